@@ -1,0 +1,73 @@
+"""A page's bytes, decoded and parsed. The rest of the project reaches the parser through here."""
+
+import hashlib
+from functools import cached_property
+
+import turbohtml
+import turbohtml.detect  # Registers the "whatwg-" codecs.
+from turbohtml import Comment, Document, Element, Node, Text, Token, TokenType, tokenize, unescape
+
+from studio.engine.errors import StudioError
+from studio.engine.limits import MB, PAGE_SIZE
+
+__all__ = [
+    "Comment",
+    "Document",
+    "Element",
+    "Node",
+    "Page",
+    "Text",
+    "Token",
+    "TokenType",
+    "decode",
+    "tokenize",
+    "unescape",
+]
+
+
+def _parse(raw: bytes, encoding: str | None) -> Document:
+    try:
+        return turbohtml.parse(raw, encoding=encoding, positions=False)
+    except LookupError:
+        raise StudioError(f"{encoding!r} is not an encoding that browsers know.") from None
+
+
+def _decode(raw: bytes, document: Document) -> str:
+    return raw.decode(f"whatwg-{document.encoding}", "replace").removeprefix("\ufeff")
+
+
+def decode(raw: bytes) -> str:
+    """The text of any file, by the rules that browsers use."""
+    return _decode(raw, _parse(raw, None))
+
+
+class Page:
+    """One page. Each view of it is made when first asked for."""
+
+    def __init__(
+        self, raw: bytes, name: str = "", *, encoding: str | None = None, url: str | None = None
+    ) -> None:
+        if len(raw) > PAGE_SIZE.value * MB:
+            raise PAGE_SIZE.exceeded(name or "The page")
+        self.raw = raw
+        self.name = name
+        self.url = url
+        self.given_encoding = encoding
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.raw).hexdigest()
+
+    @cached_property
+    def document(self) -> Document:
+        return _parse(self.raw, self.given_encoding)
+
+    @cached_property
+    def source(self) -> str:
+        """The decoded page, with every line end as one line feed. Spans refer to this."""
+        return _decode(self.raw, self.document).replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def located_document(self) -> Document:
+        """The same tree as `document`, with the offsets of its tags in `source`."""
+        return turbohtml.parse(self.source, source_locations=True)

@@ -1,0 +1,87 @@
+"""What comes out of a page, and what a person says should come out of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+Record = dict[str, list[str]]
+"""A row: each field's values. An absent field is left out."""
+
+
+class Span(NamedTuple):
+    """A stretch of `Page.source`, in code points."""
+
+    start: int
+    end: int
+
+
+class Place(Protocol):
+    """Where a value stands. Its span is worked out on request, as most callers never ask."""
+
+    def span(self) -> Span: ...
+
+
+class Status(StrEnum):
+    MATCHED = "matched"
+    PARTIAL = "partial"
+    REJECTED = "rejected"
+
+
+@dataclass(slots=True)
+class Value:
+    text: str
+    group: str
+    confidence: float
+    place: Place
+    raw: str = ""
+    """The text before the field's clean-up pattern, where that changed it."""
+    typed: object = None
+    """The value under its field's type, ready for JSON. None for text, or if it failed."""
+    problem: str = ""
+    """Why the value fails its field's type or clean-up pattern."""
+
+    @property
+    def span(self) -> Span:
+        return self.place.span()
+
+
+Row = dict[str, list[Value]]
+
+
+@dataclass(slots=True)
+class Extraction:
+    """An extractor's result on one page."""
+
+    rows: list[Row]
+    status: Status = Status.MATCHED
+    reason: str | None = None
+    typed_fields: tuple[str, ...] = ()
+
+    @property
+    def records(self) -> list[Record]:
+        return [
+            {name: [value.text for value in values] for name, values in row.items()}
+            for row in self.rows
+        ]
+
+    @property
+    def typed(self) -> list[dict[str, list[object]]]:
+        """Each record's typed fields, value for value; None stands for one that failed."""
+        return [
+            {name: [value.typed for value in row[name]] for name in self.typed_fields if name in row}
+            for row in self.rows
+        ]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """The true records of one page."""
+
+    page: str
+    records: list[Record]
+    fields: tuple[str, ...]
+    """The fields that were checked on this page. Others are not scored here."""
+    sha256: str | None = None
+    anchors: list[Mapping[str, list[Span | None]]] = field(default_factory=list)
+    """Empty, or shaped like `records`: where each value stands."""
