@@ -1,0 +1,76 @@
+"""Numbers and prices. "1,234.5" can be read one way only; "1.234" needs a locale."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from studio.engine.typed.locales import conventions
+from studio.engine.typed.problem import ValueProblemError
+
+# Longer runs of digits are identifiers, and are slow to convert.
+MAX_DIGITS = 100
+
+_NUMBER = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*")
+_SPACERS = re.compile(r"['’ ]")
+# Thousands, or the lakhs and crores of South Asia, with "_" for the mark between groups.
+_WHOLE_PART = re.compile(r"\d*|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
+_MINUS = re.compile(r"(?:^|[\s:(])[-−–](?:[A-Z]{0,3}[^\w\s] ?)?$|^[^\w\s][-−–]$")
+_SCALE = re.compile(
+    r"(?:[kKMB]|m(?=\W*$)|bn)\b"
+    r"| ?(?:[万萬億亿千]|(?i:thousand|lakh|crore|[mb]illi[oa]\w+|trillion|mio|mrd|tsd)s?\b)"
+    r"| (?:[KM]|bn)\b"
+)
+# Symbols that stand for one currency wherever they are used. "$", "¥" and "kr" do not.
+_CURRENCY_CODES = {"€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "zł": "PLN", "US$": "USD"}
+
+
+def _reading(digits: str, decimal_mark: str) -> Decimal | None:
+    """The number, if it is well formed under this decimal mark."""
+    whole, _, fraction = digits.partition(decimal_mark)
+    whole = _SPACERS.sub("_", whole).replace("," if decimal_mark == "." else ".", "_")
+    if not _WHOLE_PART.fullmatch(whole) or (fraction and not fraction.isdecimal()):
+        return None
+    return Decimal(f"{whole or 0}.{fraction}")
+
+
+def _magnitude(digits: str, locale: str | None) -> Decimal:
+    readings = {mark: number for mark in ".," if (number := _reading(digits, mark)) is not None}
+    if not readings or len(digits) > MAX_DIGITS:
+        raise ValueProblemError("not a well-formed number")
+    if len(set(readings.values())) == 1:
+        return next(iter(readings.values()))
+    if locale is None:
+        options = " or ".join(str(number) for number in readings.values())
+        raise ValueProblemError(f"ambiguous, as it could be {options}: set the locale")
+    return readings["," if conventions(locale).decimal_mark == "," else "."]
+
+
+def parse_number(text: str, locale: str | None) -> int | float:
+    """The one number in a text, which may have words around it: "1,204 reviews"."""
+    text = unicodedata.normalize("NFKC", text.translate({ord("²"): None, ord("³"): None}))
+    found = list(_NUMBER.finditer(text))
+    if not found:
+        raise ValueProblemError("not a number")
+    if len(found) > 1:
+        raise ValueProblemError("more than one number: pick one with a clean-up pattern")
+    before, after = text[: found[0].start()], text[found[0].end() :]
+    if scale := _SCALE.match(after):
+        raise ValueProblemError(f"{scale[0].strip()!r} may multiply the number")
+    number = _magnitude(found[0][0], locale)
+    sign = -1 if _MINUS.search(before) else 1
+    if number == int(number):
+        return sign * int(number)
+    if Decimal(repr(float(number))) != number:
+        raise ValueProblemError("too many digits to keep exactly")
+    return sign * float(number)
+
+
+def parse_price(text: str, locale: str | None) -> dict[str, object]:
+    """The amount, and the currency: its code where that is certain, else as the page shows it."""
+    from price_parser.parser import extract_currency_symbol  # Slow to load.
+
+    amount = parse_number(text, locale)
+    symbol = extract_currency_symbol(text, None)
+    symbol = symbol.strip() if symbol else None
+    codes = _CURRENCY_CODES | (conventions(locale).currencies if locale else {})
+    return {"amount": amount, "currency": codes.get(symbol, symbol) if symbol else None}

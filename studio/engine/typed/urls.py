@@ -1,0 +1,42 @@
+"""URLs, made absolute against the page's address."""
+
+from urllib.parse import urljoin, urlsplit
+from weakref import WeakKeyDictionary
+
+from studio.engine.page import Page
+from studio.engine.typed.problem import ValueProblemError
+
+WEB_SCHEMES = ("http", "https", "ftp")
+CONTACT_SCHEMES = ("mailto", "tel")
+
+_bases: WeakKeyDictionary[Page, str] = WeakKeyDictionary()
+
+
+def _attribute(page: Page, selector: str, name: str) -> str:
+    element = page.document.select_one(selector)
+    return str(element.attrs[name] or "").strip() if element is not None else ""
+
+
+def _base(page: Page) -> str:
+    """What links are relative to: `<base>`, over the page's own URL, over its canonical link."""
+    if page not in _bases:
+        address = page.url or _attribute(page, "link[rel~=canonical i][href]", "href")
+        _bases[page] = urljoin(address, _attribute(page, "base[href]", "href"))
+    return _bases[page]
+
+
+def parse_url(text: str, page: Page) -> str:
+    try:
+        url = text if urlsplit(text).scheme else urljoin(_base(page), text)
+        parts = urlsplit(url)
+    except ValueError:
+        raise ValueProblemError("not a URL") from None
+    if parts.scheme in CONTACT_SCHEMES:
+        return url
+    if " " in text and "/" not in text:
+        raise ValueProblemError("not a URL")
+    if not parts.scheme:
+        raise ValueProblemError("a relative URL, on a page whose own address is not known")
+    if parts.scheme not in WEB_SCHEMES or not parts.netloc:
+        raise ValueProblemError("not a web address")
+    return url.replace(" ", "%20")
