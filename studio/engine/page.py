@@ -5,7 +5,18 @@ from functools import cached_property
 
 import turbohtml
 import turbohtml.detect  # Registers the "whatwg-" codecs.
-from turbohtml import Comment, Document, Element, Node, Text, Token, TokenType, tokenize, unescape
+from turbohtml import (
+    Comment,
+    Document,
+    Element,
+    Namespace,
+    Node,
+    Text,
+    Token,
+    TokenType,
+    tokenize,
+    unescape,
+)
 
 from studio.engine.errors import StudioError
 from studio.engine.limits import MB, PAGE_SIZE
@@ -14,12 +25,14 @@ __all__ = [
     "Comment",
     "Document",
     "Element",
+    "Namespace",
     "Node",
     "Page",
     "Text",
     "Token",
     "TokenType",
     "decode",
+    "parse_text",
     "tokenize",
     "unescape",
 ]
@@ -27,9 +40,17 @@ __all__ = [
 
 def _parse(raw: bytes, encoding: str | None) -> Document:
     try:
-        return turbohtml.parse(raw, encoding=encoding, positions=False)
+        return turbohtml.parse(
+            raw, encoding=encoding, positions=False, allow_declarative_shadow_roots=False
+        )
     except LookupError:
         raise StudioError(f"{encoding!r} is not an encoding that browsers know.") from None
+
+
+def parse_text(text: str, *, located: bool = False) -> Document:
+    return turbohtml.parse(
+        text, positions=located, source_locations=located, allow_declarative_shadow_roots=False
+    )
 
 
 def _decode(raw: bytes, document: Document) -> str:
@@ -70,4 +91,4 @@ class Page:
     @cached_property
     def located_document(self) -> Document:
         """The same tree as `document`, with the offsets of its tags in `source`."""
-        return turbohtml.parse(self.source, source_locations=True)
+        return parse_text(self.source, located=True)
