@@ -1,0 +1,45 @@
+/** A stretch of the page's source, in code points, as the API counts them. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Mark extends Span {
+  /** Several marks may share an id, and are then active together. */
+  id: string;
+  /** As "#rrggbb". */
+  colour: string;
+  label: string;
+}
+
+export type PickKind = "text" | "selection" | "link" | "image" | "attribute";
+
+export interface Choice extends Span {
+  /** What a reader sees, or an attribute's decoded value. */
+  text: string;
+  kind: PickKind;
+  /** What this is, for a menu: "Text", "Whole <h1>", "Link address", "data-id". */
+  label: string;
+}
+
+export interface PagePick extends Choice {
+  /** The smallest mark at the place that was picked. */
+  markId: string | null;
+  /** Where the pick stands in the window, to place a menu beside it. */
+  rect: DOMRect;
+  /** Other values that the user may have meant. */
+  alternatives: Choice[];
+}
+
+export interface PageViewProps {
+  previewUrl: string;
+  source: string;
+  mode: "rendered" | "source";
+  marks: readonly Mark[];
+  /** Marks to stress, and whose labels to show. */
+  activeIds?: readonly string[];
+  /** Brought into view whenever it changes. If the page hides it, "Show hidden" turns on. */
+  scrollTo?: Span | null;
+  onHover?: (markId: string | null) => void;
+  onPick?: (pick: PagePick) => void;
+}
