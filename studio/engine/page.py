@@ -7,6 +7,7 @@ import turbohtml
 import turbohtml.detect  # Registers the "whatwg-" codecs.
 from turbohtml import (
     Comment,
+    Doctype,
     Document,
     Element,
     Namespace,
@@ -23,6 +24,7 @@ from studio.engine.limits import MB, PAGE_SIZE
 
 __all__ = [
     "Comment",
+    "Doctype",
     "Document",
     "Element",
     "Namespace",
