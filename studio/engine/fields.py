@@ -108,20 +108,21 @@ def _mapping(data: object) -> Mapping[str, Any]:
     return data if isinstance(data, Mapping) else {}
 
 
-def typed_text(value: Value) -> str:
-    """A value as a table shows it: "1234.5", "12.50 EUR", "2024-02-01". Untyped, its text."""
-    match value.typed:
-        case None:
-            return value.text
+def format_typed(typed: object) -> str:
+    """A typed value as a table shows it: "1234.5", "12.50 EUR", "2024-02-01"."""
+    match typed:
         case {"amount": amount, "currency": currency}:
             exact = Decimal(str(amount))
-            digits = f"{exact:.2f}"
-            return (
-                f"{digits if Decimal(digits) == exact else f'{exact:f}'} {currency or ''}".strip()
-            )
+            digits = f"{exact:.2f}" if exact == Decimal(f"{exact:.2f}") else f"{exact:f}"
+            return f"{digits} {currency}" if currency else digits
         case float(number):
             return f"{Decimal(str(number)):f}"
-    return str(value.typed)
+    return str(typed)
+
+
+def typed_text(value: Value) -> str:
+    """A value as a table shows it: typed if it has a type and fits it, else its text."""
+    return value.text if value.typed is None else format_typed(value.typed)
 
 
 _AMOUNT = r"[-−+]?\d[\d.,'’ ]{0,20}"
