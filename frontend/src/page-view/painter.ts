@@ -1,0 +1,81 @@
+/** Tints ranges with `CSS.highlights` and outlines elements, leaving the text's nodes alone. */
+import type { Span } from "./types";
+
+export type Look = "mark" | "active" | "hover" | "cursor";
+
+export interface Layer {
+  look: Look;
+  colour: string;
+  spans: readonly Span[];
+}
+
+export interface Targets {
+  ranges: AbstractRange[];
+  elements: Element[];
+}
+
+const STYLES: Record<Look, (colour: string) => [text: string, outline: string]> = {
+  mark: (c) => [`background-color:${c}38;text-decoration:underline 2px ${c}`, `2px solid ${c}`],
+  active: (c) => [`background-color:${c}80;text-decoration:underline 3px ${c}`, `4px solid ${c}`],
+  hover: (c) => [
+    `background-color:${c}24;text-decoration:underline dotted ${c}`,
+    `2px dotted ${c}`,
+  ],
+  cursor: (c) => [`background-color:${c};color:#fff`, `4px double ${c}`],
+};
+
+/** Two views may share one document, and with it the names of highlights. */
+let painters = 0;
+
+export class Painter {
+  readonly #view: Window & typeof globalThis;
+  readonly #sheet: CSSStyleSheet;
+  readonly #prefix = `trinity-${painters++}`;
+  readonly #names = new Set<string>();
+  readonly #painted = new Map<number, { name: string; elements: Element[] }[]>();
+
+  constructor(view: Window) {
+    this.#view = view as Window & typeof globalThis;
+    this.#sheet = new this.#view.CSSStyleSheet();
+    view.document.adoptedStyleSheets.push(this.#sheet);
+  }
+
+  paint(rank: number, layers: readonly Layer[], find: (spans: readonly Span[]) => Targets): void {
+    for (const { name, elements } of this.#painted.get(rank) ?? []) {
+      this.#view.CSS.highlights.get(name)?.clear();
+      for (const element of elements) element.removeAttribute(`data-${name}`);
+    }
+    const painted = layers.map((layer) => {
+      const name = this.#define(rank, layer);
+      const { ranges, elements } = find(layer.spans);
+      const highlight = this.#view.CSS.highlights.get(name);
+      for (const range of ranges) highlight?.add(range);
+      for (const element of elements) element.setAttribute(`data-${name}`, "");
+      return { name, elements };
+    });
+    this.#painted.set(rank, painted);
+  }
+
+  dispose(): void {
+    const { document, CSS } = this.#view;
+    for (const name of this.#names) CSS.highlights.delete(name);
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((s) => s !== this.#sheet);
+  }
+
+  /** A new rule restyles the whole page, so each is added once and then kept. */
+  #define(rank: number, { look, colour }: Layer): string {
+    const name = `${this.#prefix}-${rank}-${look}-${colour.slice(1).toLowerCase()}`;
+    if (!this.#names.has(name)) {
+      this.#names.add(name);
+      const highlight = new this.#view.Highlight();
+      highlight.priority = rank;
+      this.#view.CSS.highlights.set(name, highlight);
+      const [text, outline] = STYLES[look](colour);
+      // Repeating the selector makes a higher rank win.
+      const selector = `[data-${name}]`.repeat(rank + 1);
+      this.#sheet.insertRule(`::highlight(${name}){${text}}`);
+      this.#sheet.insertRule(`${selector}{outline:${outline}!important;outline-offset:-1px}`);
+    }
+    return name;
+  }
+}
