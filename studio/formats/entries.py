@@ -1,0 +1,63 @@
+"""What a file of pages holds, and how much of it may be read."""
+
+from dataclasses import dataclass
+from typing import IO
+
+from studio.engine.limits import MB, PAGE_SIZE, UPLOAD_PAGES, UPLOAD_SIZE
+from studio.engine.page import Page
+
+READ_SIZE = 256 * 1024
+
+
+@dataclass(frozen=True)
+class Asset:
+    """A style sheet, image or font, kept for the preview alone."""
+
+    name: str
+    raw: bytes
+    media_type: str
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Skipped:
+    name: str
+    reason: str
+    failed: bool = False
+    """Whether pages may have been lost, as against junk that was left out."""
+
+
+Entry = Page | Asset | Skipped
+
+
+class Budget:
+    """What one upload has unpacked so far. Going past a limit raises LimitError."""
+
+    def __init__(self) -> None:
+        self._bytes = 0
+        self._pages = 0
+
+    def check(self, size: int, pages: int = 0) -> None:
+        """Refuse now if this much more would not fit."""
+        if self._bytes + size > UPLOAD_SIZE.value * MB:
+            raise UPLOAD_SIZE.exceeded("The unpacked upload")
+        if self._pages + pages > UPLOAD_PAGES.value:
+            raise UPLOAD_PAGES.exceeded("The upload")
+
+    def spend(self, size: int, pages: int = 0) -> None:
+        self.check(size, pages)
+        self._bytes += size
+        self._pages += pages
+
+    def read(self, file: IO[bytes], head: bytes = b"") -> bytes | None:
+        """`head` and the rest of its file, or None if that is more than a page may be."""
+        chunks, size, most = [head], len(head), PAGE_SIZE.value * MB
+        while size <= most and (chunk := file.read(READ_SIZE)):
+            chunks.append(chunk)
+            size += len(chunk)
+        self.spend(size)
+        return b"".join(chunks) if size <= most else None
+
+
+def too_large(name: str, *, failed: bool = True) -> Skipped:
+    return Skipped(name, str(PAGE_SIZE.exceeded("The file")), failed)

@@ -1,0 +1,89 @@
+"""Telling pages from archives, assets and junk, by a file's name and first bytes."""
+
+import re
+from collections.abc import Container
+from enum import Enum, auto
+from posixpath import splitext
+
+HEAD_SIZE = 4096
+
+PAGE_EXTENSIONS = (".html", ".htm", ".xhtml", ".shtml")
+PAGE_TYPES = ("text/html", "application/xhtml+xml")
+ASSET_TYPES = {
+    ".css": "text/css",
+    ".jpg": "image/jpeg",
+    ".svg": "image/svg+xml",
+    ".ico": "image/x-icon",
+    **{f".{kind}": f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp", "avif", "bmp")},
+    **{f".{kind}": f"font/{kind}" for kind in ("woff", "woff2", "ttf", "otf")},
+}
+# These are never pages, though some hold markup and others are ZIP files.
+_OTHER_EXTENSION = re.compile(r"\.(?:m?js|jsonl?|md|[ct]sv|xml|rss|(?:doc|xls|ppt)x|od[stp]|jar)")
+_SYSTEM_FILE = re.compile(r"(?:^|/)(?:__MACOSX/|\._|\.(?:git|svn|hg)/|\.DS_Store$|Thumbs\.db$)")
+# "Save page as" puts a page's frames, styles and images in a folder named after the page.
+_SAVED_FOLDER = re.compile(r"(?:_files|-Dateien|_fichiers|_archivos|_arquivos|_bestanden|\.files)/")
+_MARKUP = re.compile(
+    rb"\A\s*<(?s:.*)(?<=<)(?:!doctype html|html|head|body|title|meta|div|table|p|h1|ul|a)[\s>]"
+    rb"|<(?:!doctype html|html)[\s>]",
+    re.IGNORECASE,
+)
+_MHTML = re.compile(rb"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
+_BINARY_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"%PDF-", b"RIFF")
+_ARCHIVE_EXTENSIONS = (".zip", ".tar", ".gz", ".tgz", ".warc", ".7z", ".rar", ".bz2", ".xz", ".zst")
+
+
+class Kind(Enum):
+    PAGE = auto()
+    ASSET = auto()
+    ZIP = auto()
+    TAR = auto()
+    GZIP = auto()
+    WARC = auto()
+    MHTML = auto()
+    UNKNOWN_ARCHIVE = auto()
+    OTHER = auto()
+
+
+def extension(name: str) -> str:
+    """That of "site.css?v=3", as a crawler saves it, is ".css"."""
+    return splitext(name.partition("?")[0])[1].lower()
+
+
+def is_system_file(name: str) -> bool:
+    return _SYSTEM_FILE.search(name) is not None
+
+
+def is_saved_frame(name: str, beside: Container[str]) -> bool:
+    """Whether the file is in a saved page's folder. A folder with no such page is just a folder."""
+    stems = (name[: folder.start()] for folder in _SAVED_FOLDER.finditer(name))
+    return any(stem + ending in beside for stem in stems for ending in PAGE_EXTENSIONS)
+
+
+def is_asset_type(media_type: str) -> bool:
+    return media_type == "text/css" or media_type.startswith(("image/", "font/"))
+
+
+def looks_like_html(head: bytes) -> bool:
+    # Without its byte order mark and zero bytes, UTF-16 markup reads as ASCII.
+    return _MARKUP.search(head.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"")) is not None
+
+
+def kind_of(name: str, head: bytes) -> Kind:
+    ending = extension(name)
+    if ending in ASSET_TYPES:
+        return Kind.ASSET
+    if _OTHER_EXTENSION.fullmatch(ending) or head.startswith(_BINARY_STARTS):
+        return Kind.OTHER
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return Kind.ZIP
+    if head.startswith(b"\x1f\x8b"):
+        return Kind.GZIP
+    if head[257:263] in (b"ustar\0", b"ustar "):
+        return Kind.TAR
+    if head.startswith(b"WARC/"):
+        return Kind.WARC
+    if ending in (".mht", ".mhtml") or (_MHTML.search(head) and not head.startswith(b"<")):
+        return Kind.MHTML
+    if ending in _ARCHIVE_EXTENSIONS:
+        return Kind.UNKNOWN_ARCHIVE
+    return Kind.PAGE if ending in PAGE_EXTENSIONS or looks_like_html(head) else Kind.OTHER

@@ -1,0 +1,226 @@
+"""Pages out of one file: HTML, ZIP, tar, gzip, MHTML or WARC, or one of these inside another.
+
+Entries are read one at a time and nothing is unpacked to disk. A bad file becomes a `Skipped`
+entry, and the rest is still read. Only an upload past its limits raises, with LimitError.
+"""
+
+import gzip
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Container, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import IO, cast
+
+from studio.engine.errors import LimitError
+from studio.engine.limits import MB, PAGE_SIZE
+from studio.engine.page import Page
+from studio.formats import kinds
+from studio.formats.captures import printable, read_mhtml, read_warc
+from studio.formats.entries import Asset, Budget, Entry, Skipped, too_large
+from studio.formats.kinds import Kind
+
+__all__ = ["Asset", "Budget", "Entry", "Skipped", "read_pages"]
+
+# Enough for gzipped WARC files in a gzipped tar. An archive can hold itself, so there is an end.
+MAX_DEPTH = 4
+# Real pages shrink by 30 times at most, and filler by 1,000. Small files may shrink as they like.
+MAX_COMPRESSION = 300
+SMALL_FILE = 64 * MB
+
+# Only these are read again from their start: going back in a gzip stream unpacks it anew.
+_CONTAINERS = (Kind.ZIP, Kind.TAR, Kind.GZIP, Kind.WARC)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+)
+_ESCAPING = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
+_SAVED_FROM = re.compile(rb"<!-- saved from url=\(\d+\)(https?://[!-~]+) ?-->")
+_ZIP_ENCRYPTED = 0x1
+_ZIP_UTF8_NAME = 0x800
+
+_Opener = Callable[[], IO[bytes]]
+
+
+def read_pages(
+    name: str,
+    file: IO[bytes],
+    *,
+    encoding: str | None = None,
+    budget: Budget | None = None,
+    beside: Collection[str] = (),
+) -> Iterator[Entry]:
+    """Read a seekable file. `encoding` overrides what its pages declare.
+
+    The files of one upload share a `budget`, and `beside` holds all their names, by which a saved
+    page's frames are told from pages.
+    """
+    budget = budget or Budget()
+    for entry in _Reader(encoding, budget).read(_tidy(name), file, beside):
+        if isinstance(entry, Page):
+            budget.spend(0, pages=1)
+        yield entry
+
+
+def _tidy(name: str) -> str:
+    return printable(name).replace("\\", "/").removeprefix("./")
+
+
+def _damaged(name: str, error: Exception) -> Skipped:
+    cause = printable(str(error)).rstrip(".") or "it ends early"
+    return Skipped(name, f"The file is damaged or cut short: {cause}.", failed=True)
+
+
+def _zip_name(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so."""
+    if member.flag_bits & _ZIP_UTF8_NAME:
+        return _tidy(member.filename)
+    try:
+        return _tidy(member.filename.encode("cp437").decode())
+    except UnicodeError:
+        return _tidy(member.filename)
+
+
+class _Gunzipped(gzip.GzipFile):
+    """A gzip stream that refuses to be a bomb, whichever library reads from it."""
+
+    def __init__(self, packed: IO[bytes]) -> None:
+        super().__init__(fileobj=packed, mode="rb")
+        self._packed = packed
+
+    def read(self, size: int | None = -1) -> bytes:
+        # tarfile reads a header of any stated size in one call.
+        if size is None or not 0 <= size <= max(PAGE_SIZE.value * MB, SMALL_FILE):
+            raise ValueError("a header is absurdly long")
+        content = super().read(size)
+        if self.tell() > max(SMALL_FILE, MAX_COMPRESSION * self._packed.tell()):
+            raise LimitError(
+                f"The archive unpacks to over {MAX_COMPRESSION} times its size, "
+                "which real pages never do."
+            )
+        return content
+
+
+@dataclass(frozen=True)
+class _Reader:
+    encoding: str | None
+    budget: Budget
+    depth: int = 0
+
+    def read(self, name: str, file: IO[bytes], beside: Container[str]) -> Iterator[Entry]:
+        if _ESCAPING.search(name):
+            yield Skipped(name, "Its path leads outside its folder or archive.", failed=True)
+        elif kinds.is_system_file(name):
+            yield Skipped(name, "A system file.")
+        elif self.depth > MAX_DEPTH:
+            yield Skipped(name, "The archives around it are nested too deeply.", failed=True)
+        else:
+            try:
+                yield from self._read_by_kind(name, file, beside)
+            except _DAMAGE as error:
+                yield _damaged(name, error)
+
+    def _read_by_kind(self, name: str, file: IO[bytes], beside: Container[str]) -> Iterator[Entry]:
+        head = file.read(kinds.HEAD_SIZE)
+        kind = kinds.kind_of(name, head)
+        inner = replace(self, depth=self.depth + 1)
+        if kind in _CONTAINERS:
+            file.seek(0)
+        match kind:
+            case Kind.ZIP:
+                yield from inner._read_zip(file)
+            case Kind.TAR:
+                yield from inner._read_tar(name, file)
+            case Kind.GZIP:
+                unpacked_name = re.sub(r"(?i)\.t?gz$", "", name)
+                yield from inner.read(unpacked_name, cast(IO[bytes], _Gunzipped(file)), beside)
+            case Kind.WARC:
+                yield from read_warc(file, self.encoding, self.budget)
+            case Kind.UNKNOWN_ARCHIVE:
+                yield Skipped(name, "Not a readable ZIP, tar, gzip or WARC archive.", failed=True)
+            case Kind.OTHER:
+                is_lost = kinds.extension(name) in kinds.PAGE_EXTENSIONS
+                yield Skipped(name, "Not an HTML page.", failed=is_lost)
+            case Kind.PAGE if kinds.is_saved_frame(name, beside):
+                yield Skipped(name, "A frame of a saved page.")
+            case _:
+                yield from self._read_whole(name, self.budget.read(file, head), kind)
+
+    def _read_whole(self, name: str, raw: bytes | None, kind: Kind) -> Iterator[Entry]:
+        if raw is None:
+            yield too_large(name, failed=kind is not Kind.ASSET)
+        elif kind is Kind.ASSET:
+            yield Asset(name, raw, kinds.ASSET_TYPES[kinds.extension(name)])
+        elif kind is Kind.MHTML:
+            yield from read_mhtml(name, raw, self.encoding)
+        else:
+            origin = _SAVED_FROM.search(raw, 0, kinds.HEAD_SIZE)
+            yield Page(
+                raw, name, encoding=self.encoding, url=origin[1].decode() if origin else None
+            )
+
+    def _read_member(self, name: str, opener: _Opener, beside: Container[str]) -> Iterator[Entry]:
+        try:
+            with opener() as file:
+                yield from self.read(name, file, beside)
+        except _DAMAGE as error:
+            yield _damaged(name, error)
+
+    def _read_zip(self, file: IO[bytes]) -> Iterator[Entry]:
+        with zipfile.ZipFile(file) as archive:
+            members = [(_zip_name(member), member) for member in archive.infolist()]
+            names = {name for name, _ in members}
+            self.budget.check(
+                sum(member.file_size for _, member in members),
+                sum(_is_named_as_page(name, names) for name, _ in members),
+            )
+            for name, member in members:
+                if name.endswith("/"):
+                    continue
+                if member.flag_bits & _ZIP_ENCRYPTED:
+                    yield Skipped(name, "The file is protected by a password.", failed=True)
+                elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    # zipfile unpacks the other methods with no bound on memory.
+                    yield Skipped(name, "Zip it again with the Deflate method.", failed=True)
+                else:
+                    yield from self._read_member(name, partial(archive.open, member), names)
+
+    def _read_tar(self, name: str, file: IO[bytes]) -> Iterator[Entry]:
+        with tarfile.open(fileobj=file, mode="r:", encoding="utf-8") as archive:
+            members, size = [], 0
+            try:
+                for member in archive:
+                    size += tarfile.BLOCKSIZE + member.size
+                    self.budget.check(size)
+                    members.append((_tidy(member.name), member))
+            except _DAMAGE as error:
+                yield _damaged(name, error)
+            names = {member_name for member_name, _ in members}
+            for member_name, member in members:
+                if member.isfile() or (member.islnk() and _tidy(member.linkname) in names):
+                    opener = partial(_open_tar_member, archive, member)
+                    yield from self._read_member(member_name, opener, names)
+                elif not member.isdir():
+                    yield Skipped(member_name, "A link or device, not a file.")
+
+
+def _open_tar_member(archive: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:
+    try:
+        file = archive.extractfile(member)
+    except KeyError:
+        file = None
+    if file is None:
+        raise ValueError("it links to no file")
+    return file
+
+
+def _is_named_as_page(name: str, beside: Container[str]) -> bool:
+    is_junk = kinds.is_system_file(name) or kinds.is_saved_frame(name, beside)
+    return kinds.extension(name) in kinds.PAGE_EXTENSIONS and not is_junk

@@ -1,0 +1,149 @@
+"""Results as CSV, JSONL or xlsx, streamed."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import zip_longest
+from typing import Any, Literal, Self
+
+from studio.engine.errors import StudioError
+from studio.engine.fields import format_typed
+from studio.engine.page import Page
+from studio.engine.records import Extraction, Record
+from studio.formats.cells import Cell, stream_csv, stream_xlsx
+
+FORMATS = {
+    "csv": "text/csv; charset=utf-8",
+    "jsonl": "application/x-ndjson",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+DELIMITERS = (",", ";", "\t", "|")
+LIST_STYLES = ("lines", "json", "joined")
+# Excel keeps 15 digits of a number, and its calendar is right from March 1900.
+EXCEL_DIGITS = 15
+EXCEL_FIRST_DAY = "1900-03-01"
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass(frozen=True)
+class PageResult:
+    """A page's extraction as plain data, which a database or another process can hold."""
+
+    page: str
+    records: list[Record]
+    status: str
+    reason: str | None = None
+    typed: list[dict[str, list[object]]] = field(default_factory=list)
+    """Empty if no field has a type, else shaped like `records`."""
+    url: str | None = None
+    version: int | None = None
+
+    @classmethod
+    def of(cls, page: Page, extraction: Extraction, version: int | None = None) -> Self:
+        typed = extraction.typed if extraction.typed_fields else []
+        status, reason = extraction.status.value, extraction.reason
+        return cls(page.name, extraction.records, status, reason, typed, page.url, version)
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    delimiter: str = ","
+    lists: Literal["lines", "json", "joined"] = "lines"
+    """How values share a cell: a line each, as a JSON array, or joined by "; "."""
+    raw: bool = False
+    """CSV for programs: no byte order mark, and no guard against formulas."""
+    typed: bool = True
+    """Whether a typed field's cell shows its typed value, or the text as the page shows it."""
+    url: bool = False
+    version: bool = False
+
+    def __post_init__(self) -> None:
+        if self.delimiter not in DELIMITERS:
+            raise StudioError("The delimiter is a comma, a semicolon, a tab or a vertical bar.")
+        if self.lists not in LIST_STYLES:
+            raise StudioError(f"The list style is one of {', '.join(LIST_STYLES)}.")
+
+
+DEFAULT_OPTIONS = TableOptions()
+
+
+def stream_table(
+    format: str,
+    columns: Sequence[str],
+    results: Iterable[PageResult],
+    options: TableOptions = DEFAULT_OPTIONS,
+) -> Iterator[bytes]:
+    if format == "jsonl":
+        return (json_line(_as_object(result, columns, options)) for result in results)
+    return stream_rows(format, _rows(columns, results, options, native=format == "xlsx"), options)
+
+
+def stream_rows(
+    format: str, rows: Iterable[Sequence[Cell]], options: TableOptions = DEFAULT_OPTIONS
+) -> Iterator[bytes]:
+    if format == "xlsx":
+        return stream_xlsx(rows)
+    if format == "csv":
+        return stream_csv(rows, options.delimiter, raw=options.raw)
+    raise StudioError(f"The format is one of {', '.join(FORMATS)}.")
+
+
+def json_line(data: object) -> bytes:
+    line = json.dumps(data, ensure_ascii=False)
+    for separator in "\x85\u2028\u2029":  # Some readers end a line at these.
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return f"{line}\n".encode()
+
+
+def _extras(result: PageResult, options: TableOptions) -> dict[str, str | int | None]:
+    extras: dict[str, str | int | None] = {"url": result.url} if options.url else {}
+    return extras | ({"version": result.version} if options.version else {})
+
+
+def _as_object(result: PageResult, columns: Sequence[str], options: TableOptions) -> dict[str, Any]:
+    def in_order(records: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+        return [{name: record[name] for name in columns if record.get(name)} for record in records]
+
+    line = {"page": result.page, "records": in_order(result.records)}
+    if result.typed:
+        line["typed"] = in_order(result.typed)
+    return {**line, "status": result.status, "reason": result.reason, **_extras(result, options)}
+
+
+def _rows(
+    columns: Sequence[str], results: Iterable[PageResult], options: TableOptions, *, native: bool
+) -> Iterator[Sequence[Cell]]:
+    """A row per record. A page without records has one row, so that its status is seen."""
+    yield ["page", *columns, "_status", *["_url"] * options.url, *["_version"] * options.version]
+    for result in results:
+        extras = ["" if extra is None else extra for extra in _extras(result, options).values()]
+        typed_records = result.typed if options.typed else []
+        for record, typed in zip_longest(result.records or [{}], typed_records):
+            cells = [
+                _cell(record.get(name, []), (typed or {}).get(name, []), options.lists, native)
+                for name in columns
+            ]
+            yield [result.page, *cells, result.status, *extras]
+
+
+def _cell(texts: list[str], typed: list[object], lists: str, native: bool) -> Cell:
+    if typed:
+        pairs = zip(texts, typed, strict=True)
+        texts = [text if value is None else format_typed(value) for text, value in pairs]
+    if lists == "json":
+        return json.dumps(texts, ensure_ascii=False) if texts else ""
+    if native and len(typed) == 1:
+        return _spreadsheet_value(typed[0], texts[0])
+    return ("\n" if lists == "lines" else "; ").join(texts)
+
+
+def _spreadsheet_value(typed: object, text: str) -> Cell:
+    """A real number or date, where a spreadsheet can hold it exactly."""
+    if isinstance(typed, int | float) and len(text) <= EXCEL_DIGITS:
+        return typed
+    if isinstance(typed, str) and _ISO_DATE.fullmatch(typed) and typed >= EXCEL_FIRST_DAY:
+        return date.fromisoformat(typed)
+    return text
