@@ -1,0 +1,3 @@
+from studio.cli import main
+
+main(prog_name="trinity-studio")

@@ -1,0 +1,98 @@
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from studio.cli import inputs
+from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note
+from studio.cli.output import is_standard_output, open_output, refuse_overwriting
+from studio.cli.parallel import available_cores, extract_all
+from studio.engine.records import Status
+from studio.formats.tables import FORMATS, LIST_STYLES, PageResult, TableOptions, stream_table
+
+DELIMITERS = {",": ",", ";": ";", "|": "|", "tab": "\t"}
+
+
+@click.command(short_help="Extract a table from pages.")
+@inputs.extractor_argument
+@inputs.pages_argument
+@click.option(
+    "--format", type=click.Choice(list(FORMATS)), help="[default: that of -o's extension, or csv]"
+)
+@click.option("-o", "--output", type=inputs.OUTPUT_FILE, help="[default: standard output]")
+@inputs.encoding_option
+@click.option("--delimiter", type=click.Choice(list(DELIMITERS)), default=",", show_default=True)
+@click.option(
+    "--lists",
+    type=click.Choice(LIST_STYLES),
+    default="lines",
+    show_default=True,
+    help="How values share a cell: a line each, as a JSON array, or joined by '; '.",
+)
+@click.option("--raw", is_flag=True, help="CSV with no byte order mark and no formula guard.")
+@click.option("--untyped", is_flag=True, help="Show typed fields as the page does.")
+@click.option("--with-url", is_flag=True, help="Add each page's URL, where it is known.")
+@click.option("--with-version", is_flag=True, help="Add the extractor's version number.")
+@click.option("-j", "--jobs", type=click.IntRange(1), help="Processes.  [default: one a core]")
+@click.pass_context
+def extract(
+    ctx: click.Context,
+    file: Path,
+    pages: tuple[Path, ...],
+    format: str | None,
+    output: Path | None,
+    encoding: str | None,
+    delimiter: str,
+    lists: Literal["lines", "json", "joined"],
+    raw: bool,
+    untyped: bool,
+    with_url: bool,
+    with_version: bool,
+    jobs: int | None,
+) -> None:
+    """Apply the extractor in FILE to PAGES (files, folders or archives)."""
+    extension = output.suffix.lower().removeprefix(".") if output else ""
+    format = format or (extension if extension in FORMATS else "csv")
+    is_on_screen = is_standard_output(output) and sys.stdout.isatty()
+    if format == "xlsx" and is_on_screen:
+        raise click.UsageError("A workbook cannot be shown here. Give -o FILE.")
+    refuse_overwriting(output, [file, *pages])
+    options = TableOptions(DELIMITERS[delimiter], lists, raw, not untyped, with_url, with_version)
+    extractor = inputs.load_extractor(file)
+
+    tally = _Tally()
+    with (
+        inputs.open_pages(pages, encoding) as listing,
+        open_output(output) as table,
+        Bar("Extracting", visible=not is_on_screen) as bar,
+        closing(extract_all(extractor, listing.pages, jobs or available_cores())) as results,
+    ):
+        watched = tally.watch(bar.track(results, len(listing.pages)))
+        table.writelines(stream_table(format, extractor.columns, watched, options))
+    unread = sum(entry.failed for entry in listing.skipped)
+    note(tally.summary() + (f" {counted(unread, 'file')} could not be read." if unread else ""))
+    if unread or tally.statuses.keys() - {Status.MATCHED}:
+        ctx.exit(SOME_PAGES_FAILED)
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.statuses: Counter[str] = Counter()
+        self.records = 0
+
+    def watch(self, results: Iterable[PageResult]) -> Iterator[PageResult]:
+        for result in results:
+            self.statuses[result.status] += 1
+            self.records += len(result.records)
+            if result.status != Status.MATCHED:
+                note(f"{result.page}: {result.status}: {result.reason}")
+            yield result
+
+    def summary(self) -> str:
+        parts = ", ".join(f"{self.statuses[s]:,} {s}" for s in Status if self.statuses[s])
+        pages = counted(self.statuses.total(), "page")
+        return f"{counted(self.records, 'record')} from {pages}: {parts}."

@@ -1,0 +1,131 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+import click
+from click.core import ParameterSource
+
+from studio.cli import inputs
+from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note
+from studio.cli.output import open_output, refuse_overwriting
+from studio.engine import learning
+from studio.engine.extractor import Extractor
+from studio.engine.learners.options import Options
+from studio.engine.limits import LEARNING_PAGES
+from studio.engine.page import Page
+from studio.engine.records import Annotation
+from studio.engine.scoring import score
+from studio.engine.tokens import Tokenisation
+from studio.formats.paths import StoredPage
+
+# The learner picks its varied sample from this many times as many pages, evenly spread.
+CANDIDATES_A_LEARNING_PAGE = 6
+TOKEN_LEARNERS = ("trinity", "pairwise")
+TOKEN_OPTIONS = ("min_size", "max_size", "tags", "text", "formatting_as_text")
+
+
+@click.command(short_help="Learn an extractor from pages.")
+@inputs.pages_argument
+@click.option("-o", "--output", required=True, type=inputs.OUTPUT_FILE, help="The file to write.")
+@click.option(
+    "--learner",
+    type=click.Choice(learning.LEARNERS),
+    default=learning.DEFAULT_LEARNER,
+    show_default=True,
+)
+@click.option(
+    "--annotations",
+    type=inputs.EXISTING_FILE,
+    help="True records of some of the pages (JSONL, CSV or xlsx), to label the groups from.",
+)
+@inputs.encoding_option
+@click.option(
+    "--min",
+    "min_size",
+    type=click.IntRange(1),
+    default=Options().min_size,
+    show_default=True,
+    help="The shortest shared pattern, in tokens. This and the rest are for trinity and pairwise.",
+)
+@click.option(
+    "--max",
+    "max_size",
+    type=click.IntRange(1),
+    help="The longest shared pattern, in tokens.  [default: 5% of the shortest page, at least 10]",
+)
+@click.option(
+    "--tags",
+    type=click.Choice(["name", "class", "full"]),
+    default=Tokenisation().tags,
+    show_default=True,
+    help="Tags are alike by name, by name and class, or by all their attributes.",
+)
+@click.option(
+    "--text",
+    type=click.Choice(["run", "word"]),
+    default=Tokenisation().text,
+    show_default=True,
+    help="A token is a whole run of text, or a word.",
+)
+@click.option("--formatting-as-text", is_flag=True, help="Treat tags such as <b> and <i> as text.")
+@click.pass_context
+def learn(
+    ctx: click.Context,
+    pages: tuple[Path, ...],
+    output: Path,
+    learner: str,
+    annotations: Path | None,
+    encoding: str | None,
+    min_size: int,
+    max_size: int | None,
+    tags: Literal["name", "class", "full"],
+    text: Literal["run", "word"],
+    formatting_as_text: bool,
+) -> None:
+    """Learn the template of PAGES (files, folders or archives), and write an extractor."""
+    if max_size is not None and max_size < min_size:
+        raise click.UsageError("--max cannot be less than --min.")
+    sources = {ctx.get_parameter_source(name) for name in TOKEN_OPTIONS}
+    if learner not in TOKEN_LEARNERS and ParameterSource.COMMANDLINE in sources:
+        note(f"The {learner} learner does not use --min, --max or the tokenisation options.")
+    options = Options(min_size, max_size, Tokenisation(tags, text, formatting_as_text))
+    refuse_overwriting(output, [*pages, annotations])
+
+    with inputs.open_pages(pages, encoding) as listing, open_output(output) as file:
+        known = inputs.load_annotations(annotations, listing) if annotations else []
+        annotated = [(page.load(), annotation) for page, annotation in known]
+        loaded = {page.name: page for page, _ in annotated}
+        with Bar("Learning") as bar:
+            extractor = learning.learn(
+                (loaded.get(page.name) or page.load() for page in _spread(listing.pages)),
+                learner=learner,
+                options=options,
+                annotations=annotated,
+                progress=bar.update,
+            )
+        file.write(extractor.dumps().encode())
+    _report(extractor, annotated)
+    if any(entry.failed for entry in listing.skipped):
+        ctx.exit(SOME_PAGES_FAILED)
+
+
+def _spread(pages: Sequence[StoredPage]) -> list[StoredPage]:
+    wanted = min(len(pages), int(CANDIDATES_A_LEARNING_PAGE * LEARNING_PAGES.value))
+    return [pages[index * len(pages) // wanted] for index in range(wanted)]
+
+
+def _report(extractor: Extractor, annotated: Sequence[tuple[Page, Annotation]]) -> None:
+    learnt = f"Learnt a template from {counted(len(extractor.template.learnt_from), 'page')}"
+    if not annotated:
+        note(f"{learnt}, with {counted(len(extractor.columns), 'varying group')} and no fields.")
+        return
+    note(f"{learnt}. Fields: {', '.join(field.name for field in extractor.fields)}.")
+    report = score((annotation, extractor.extract(page)) for page, annotation in annotated)
+    for name, counts in report.fields.items():
+        if not extractor.labels.get(name):
+            note(f"No group fits {name!r}, so it stays empty.")
+        elif counts.f1 is not None and counts.f1 < 1:
+            note(
+                f"{name!r} gives {counts.correct} of its {counted(counts.expected, 'annotated value')}"
+                f" and {counted(counts.extracted - counts.correct, 'other')}; `evaluate` lists them."
+            )
