@@ -126,6 +126,6 @@ def _report(extractor: Extractor, annotated: Sequence[tuple[Page, Annotation]]) 
             note(f"No group fits {name!r}, so it stays empty.")
         elif counts.f1 is not None and counts.f1 < 1:
             note(
-                f"{name!r} gives {counts.correct} of its {counted(counts.expected, 'annotated value')}"
-                f" and {counted(counts.extracted - counts.correct, 'other')}; `evaluate` lists them."
+                f"{name!r} gives {counts.correct} of {counted(counts.expected, 'annotated value')}"
+                f" and {counts.extracted - counts.correct} wrong; `evaluate` lists them."
             )

@@ -139,7 +139,7 @@ def _extracted_item(name: str, value: Value, wanted: set[str]) -> Item:
     """An annotation may give a typed value as a table shows it, in place of its text."""
     key = comparable(value.text)
     if key not in wanted and (typed := comparable(typed_text(value))) in wanted:
-        key = typed
+        return Item(name, typed, typed_text(value), value)
     return Item(name, key, value.text, value)
 
 

@@ -62,10 +62,12 @@ def read_warc(file: IO[bytes], encoding: str | None, budget: Budget) -> Iterator
 
     try:
         for record in WARCIterator(file):
+            if record.length is None:
+                raise ValueError("a WARC record has no length")
             url = printable(record.rec_headers.get_header("WARC-Target-URI") or "")
             if record.rec_type in ("response", "resource") and url.startswith(("http:", "https:")):
                 yield _read_record(record, url, encoding, budget)
-    except ArchiveLoadFailed as error:
+    except (ArchiveLoadFailed, AttributeError) as error:  # The second, for a missing header.
         raise ValueError("a WARC record is malformed") from error
 
 

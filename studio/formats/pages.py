@@ -63,10 +63,13 @@ def read_pages(
     page's frames are told from pages.
     """
     budget = budget or Budget()
+    entry = None
     for entry in _Reader(encoding, budget).read(_tidy(name), file, beside):
         if isinstance(entry, Page):
             budget.spend(0, pages=1)
         yield entry
+    if entry is None:
+        yield Skipped(_tidy(name), "The archive holds no page.", failed=True)
 
 
 def _tidy(name: str) -> str:
@@ -99,7 +102,10 @@ class _Gunzipped(gzip.GzipFile):
         # tarfile reads a header of any stated size in one call.
         if size is None or not 0 <= size <= max(PAGE_SIZE.value * MB, SMALL_FILE):
             raise ValueError("a header is absurdly long")
-        content = super().read(size)
+        try:
+            content = super().read(size)
+        except EOFError:  # warcio would take this for the end of its records.
+            raise ValueError("it ends early") from None
         if self.tell() > max(SMALL_FILE, MAX_COMPRESSION * self._packed.tell()):
             raise LimitError(
                 f"The archive unpacks to over {MAX_COMPRESSION} times its size, "
@@ -200,6 +206,9 @@ class _Reader:
                     size += tarfile.BLOCKSIZE + member.size
                     self.budget.check(size)
                     members.append((_tidy(member.name), member))
+                file.seek(archive.offset)  # tarfile takes a broken header for the end.
+                if file.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+                    raise ValueError("its list of files breaks off")
             except _DAMAGE as error:
                 yield _damaged(name, error)
             names = {member_name for member_name, _ in members}

@@ -11,10 +11,13 @@ from studio.engine.typed.problem import ValueProblemError
 MAX_DIGITS = 100
 
 _NUMBER = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*")
+_UNIT_POWER = re.compile(r"(?<=[a-z])[²³]")
+_RAISED = re.compile(r"[⁰¹²³⁴-⁹]+")
 _SPACERS = re.compile(r"['’ ]")
 # Thousands, or the lakhs and crores of South Asia, with "_" for the mark between groups.
 _WHOLE_PART = re.compile(r"\d*|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
 _MINUS = re.compile(r"(?:^|[\s:(])[-−–](?:[A-Z]{0,3}[^\w\s] ?)?$|^[^\w\s][-−–]$")
+_ACCOUNTING_MINUS = re.compile(r"\W?\([^()]*\)|.*\d-")
 _SCALE = re.compile(
     r"(?:[kKMB]|m(?=\W*$)|bn)\b"
     r"| ?(?:[万萬億亿千]|(?i:thousand|lakh|crore|[mb]illi[oa]\w+|trillion|mio|mrd|tsd)s?\b)"
@@ -47,7 +50,8 @@ def _magnitude(digits: str, locale: str | None) -> Decimal:
 
 def parse_number(text: str, locale: str | None) -> int | float:
     """The one number in a text, which may have words around it: "1,204 reviews"."""
-    text = unicodedata.normalize("NFKC", text.translate({ord("²"): None, ord("³"): None}))
+    # A raised digit belongs to a unit (m²), or is a number of its own (10⁶, a footnote).
+    text = unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", _UNIT_POWER.sub("", text)))
     found = list(_NUMBER.finditer(text))
     if not found:
         raise ValueProblemError("not a number")
@@ -70,7 +74,9 @@ def parse_price(text: str, locale: str | None) -> dict[str, object]:
     from price_parser.parser import extract_currency_symbol  # Slow to load.
 
     amount = parse_number(text, locale)
-    symbol = extract_currency_symbol(text, None)
+    if _ACCOUNTING_MINUS.fullmatch(text):
+        raise ValueProblemError("ambiguous, as accounts write a negative amount this way")
+    symbol = extract_currency_symbol(text, None) or ("元" if "元" in text else None)
     symbol = symbol.strip() if symbol else None
     codes = _CURRENCY_CODES | (conventions(locale).currencies if locale else {})
     return {"amount": amount, "currency": codes.get(symbol, symbol) if symbol else None}
