@@ -71,6 +71,10 @@ def test_images_past_the_budget_become_placeholders():
     assert "Cover" in images[2].attr("src")
 
 
+def test_a_banner_is_not_pinned_over_the_page():
+    assert own_css("<style>p{position: fixed}</style>") == "p{position:static}"
+
+
 def test_a_sheet_cannot_close_its_element():
     files = {"a.css": b"p{content:'</style><script>x</script>'}"}
     assert parse_text(preview("<link rel=stylesheet href=a.css>", files)).find("script") is None
@@ -82,6 +86,15 @@ def test_a_page_without_its_sheet_is_marked_plain():
     assert "data-trinity-plain" not in parse_text(preview(html, {"a.css": b"p{}"})).root.attrs
 
 
-@pytest.mark.parametrize("start", ["<div>" * 5000, "<img src='http://['>", "<base href=//[>"])
+@pytest.mark.parametrize(
+    "start",
+    [
+        "<div>" * 5000,
+        "<img src='http://['>",
+        "<base href=//[>",
+        f"<p style='{'@import url(a)' * 2000}'>",
+    ],
+    ids=["deep", "bad address", "bad base", "endless imports"],
+)
 def test_odd_pages_are_still_shown(start):
     assert "end" in parse_text(preview(f"{start}end")).find("body").text

@@ -3,7 +3,6 @@
 import re
 from html import escape
 from unicodedata import east_asian_width
-from urllib.parse import quote
 
 from studio.engine.page import Element
 from studio.formats.preview.assets import IMAGE_BUDGET, Assets, Budget
@@ -37,7 +36,7 @@ def _placeholder(image: Element) -> str:
     letters = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in label)
     width = 24 + letters * _LETTER_WIDTH if label else 20
     drawing = _PLACEHOLDER.format(width=width, label=escape(label))
-    return "data:image/svg+xml," + quote(drawing, safe=" '/:=")
+    return "data:image/svg+xml," + escape(drawing.replace("%", "%25").replace("#", "%23"))
 
 
 class Images:

@@ -12,13 +12,14 @@ _STRING = r""""(?:[^"\\\n\r\f]++|\\.)*+"?|'(?:[^'\\\n\r\f]++|\\.)*+'?"""
 _URL = rf"url\(\s*+(?:{_STRING}|(?:[^)\\]++|\\.)*+)\s*+\)?"
 _ESCAPE = r"\\(?:[0-9a-f]{1,6}\s?|.)"
 _TOKEN = re.compile(
-    rf"""(?=[/"'@uis\\:\[])(?:
+    rf"""(?=[/"'@uisp\\:\[])(?:
       (?P<comment>/\*.*?(?:\*/|\Z))
     | {_STRING}
-    | @import\s*+(?P<sheet>{_URL}|{_STRING})(?P<conditions>[^;{{}}]*+);?
+    | @import\s*+(?P<sheet>{_URL}|{_STRING})(?P<conditions>[^;@{{}}]*+);?
     | (?P<url>{_URL})
     | (?P<fetches>@import|image-set(?=\()|src(?=\()|@[\w-]*+\\)
     | (?:{_ESCAPE}[\w-]*+)++(?P<disguised>\()?
+    | (?P<pinned>position\s*+:\s*+fixed)
     | (?P<link>:(?:any-)?link(?![\w-])|\[href\])
     )""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
@@ -75,6 +76,8 @@ class Styles:
                     return "@removed" if token[0].startswith("@") else "removed"
                 case "disguised":
                     return "removed("
+                case "pinned":
+                    return "position:static"  # With no script, a banner could never be closed.
                 case "link":
                     return "[data-trinity-link]"  # Links lose their href.
             return token[0]

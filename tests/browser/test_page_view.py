@@ -1,0 +1,260 @@
+import socket
+
+import pytest
+from playwright.sync_api import expect
+
+from studio.engine.page import Page
+from studio.formats.preview import PREVIEW_CSP
+from tests.browser.page_view_harness import BUNDLER, Harness
+
+SHOP = Page(
+    """<!doctype html>\r\n<title>😀 Emma &amp; co</title><meta name=isbn content="97&#56;-1">\r
+<style>.stock { display: none } body { font: 16px/2 monospace }</style>\r
+<h1>😀 Fish &amp;\r\n  chips<b>!</b><br>Vol. 2</h1>\r
+<p id=price>Price: 😀 &pound;12.50 each</p>\r
+<p class=stock>Seven left</p>\r
+<a href="/book?a=1&amp;b=2" data-id=42>Details</a> <img src=cover.png alt="The cover">\r
+<table><tr><td>Cell</td></tr>Stray</table><pre>\r\nCode</pre><p>Unclosed""".encode()
+)
+
+
+@pytest.fixture(scope="module")
+def harness(tmp_path_factory):
+    if not BUNDLER.exists():
+        pytest.skip("The page view's tests need Node: run `npm ci` in frontend/.")
+    with Harness(tmp_path_factory.mktemp("bundle")) as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def view(browser):
+    with browser.new_context(viewport={"width": 900, "height": 700}) as context:
+        tab = context.new_page()
+        errors = []
+        tab.on("pageerror", lambda error: errors.append(error))
+        yield tab
+        assert not errors
+
+
+def span_of(text, page=SHOP):
+    start = page.source.index(text)
+    return {"start": start, "end": start + len(text)}
+
+
+def mark_of(text, name, page=SHOP):
+    return {"id": name, "label": name, "colour": "#cc5500", **span_of(text, page)}
+
+
+def spelt(choice, page=SHOP):
+    return choice["kind"], choice["text"], page.source[choice["start"] : choice["end"]]
+
+
+def last_pick(view):
+    return view.evaluate("picks.at(-1)")
+
+
+def shown(view):
+    """The window that the page is drawn in."""
+    return view.frames[-1]
+
+
+def box_of(view, text):
+    """The left edge, right edge and middle height of a text on the screen."""
+    return shown(view).evaluate(
+        """text => {
+          const root = document.querySelector(".page-view-source") ?? document;
+          const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+          const isShown = (node) => node.parentElement.checkVisibility();
+          while (!(isShown(texts.nextNode()) && texts.currentNode.data.includes(text)));
+          const range = new Range(), at = texts.currentNode.data.indexOf(text);
+          range.setStart(texts.currentNode, at);
+          range.setEnd(texts.currentNode, at + text.length);
+          const { left, right, top, height } = range.getBoundingClientRect();
+          return [left, right, top + height / 2 + (frameElement?.getBoundingClientRect().top ?? 0)];
+        }""",
+        text,
+    )
+
+
+def point_at(view, text):
+    left, right, y = box_of(view, text)
+    return (left + right) / 2, y
+
+
+def drag(view, first, last):
+    left, _, y = box_of(view, first)
+    _, right, last_y = box_of(view, last)
+    # Playwright's own drag waits for a timer in each frame, which a sandbox never fires.
+    devtools = view.context.new_cdp_session(view)
+    start, end = {"x": left + 1, "y": y}, {"x": right - 1, "y": last_y}
+    for kind, point in [("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)]:
+        event = {"type": kind, "button": "left", "clickCount": 1, **point}
+        devtools.send("Input.dispatchMouseEvent", event)
+
+
+def painted(view, look):
+    return shown(view).evaluate(
+        """look => [...CSS.highlights].filter(([name]) => name.includes(look))
+          .flatMap(([, ranges]) => [...ranges])
+          .map(range => range.startContainer.data.slice(range.startOffset, range.endOffset))""",
+        look,
+    )
+
+
+def press(view, keys):
+    for key in keys.split():
+        view.keyboard.press(key)
+
+
+@pytest.mark.parametrize("mode", ["rendered", "source"])
+def test_a_click_picks_the_text_under_it(harness, view, mode):
+    harness.show(view, SHOP, mode=mode)
+    for word, text, source in [
+        ("Fish", "😀 Fish & chips", "😀 Fish &amp;\n  chips"),
+        *((word, word, word) for word in ["Stray", "Cell", "Code", "Unclosed"]),
+    ]:
+        view.mouse.click(*point_at(view, word))
+        assert spelt(last_pick(view)) == ("text", text, source)
+
+
+@pytest.mark.parametrize(("mode", "sign"), [("rendered", "£"), ("source", "&pound;")])
+def test_a_selection_picks_exactly_its_stretch(harness, view, mode, sign):
+    harness.show(view, SHOP, mode=mode)
+    drag(view, sign, "12.50")
+    assert spelt(last_pick(view)) == ("selection", "£12.50", "&pound;12.50")
+    drag(view, "chips", "Vol.")
+    assert spelt(last_pick(view)) == ("selection", "chips! Vol.", "chips<b>!</b><br>Vol.")
+
+
+def test_a_pick_offers_the_values_around_it(harness, view):
+    harness.show(view, SHOP)
+    view.mouse.click(*point_at(view, "Fish"))
+    assert last_pick(view)["alternatives"][0]["text"] == "😀 Fish & chips! Vol. 2"
+    view.mouse.click(*point_at(view, "Details"))
+    assert [spelt(other) for other in last_pick(view)["alternatives"]] == [
+        ("link", "/book?a=1&b=2", "/book?a=1&amp;b=2"),
+        ("attribute", "42", "42"),
+    ]
+    shown(view).click("img")
+    assert spelt(last_pick(view)) == ("image", "cover.png", "cover.png")
+    assert last_pick(view)["alternatives"][0]["text"] == "The cover"
+
+
+@pytest.mark.parametrize(("mode", "price"), [("rendered", "£12.50"), ("source", "&pound;")])
+def test_marks_are_painted_and_named(harness, view, mode, price):
+    mark = mark_of("&pound;12.50" if mode == "rendered" else "&pound;", "price")
+    harness.show(view, SHOP, mode=mode, marks=[mark])
+    assert painted(view, "mark") == [price]
+    view.mouse.click(*point_at(view, price))
+    expect(view.locator(".page-view-labels")).to_have_text("price")
+    assert last_pick(view)["markId"] == "price"
+    view.mouse.move(*point_at(view, "each"))
+    expect(view.locator(".page-view-labels")).to_be_empty()
+    assert view.evaluate("hovers") == ["price", None]
+
+
+def test_a_marked_attribute_outlines_its_element(harness, view):
+    harness.show(view, SHOP, marks=[mark_of("cover.png", "cover")], activeIds=["cover"])
+    expect(shown(view).locator("img")).to_have_css("outline", "rgb(204, 85, 0) solid 4px")
+    expect(view.locator(".page-view-labels")).to_have_text("cover")
+
+
+def test_hidden_values_and_the_head_can_be_reached(harness, view):
+    harness.show(view, SHOP)
+    stock = shown(view).locator(".stock")
+    expect(stock).to_be_hidden()
+    view.get_by_label("Show hidden").check()
+    view.mouse.click(*point_at(view, "Seven"))
+    assert spelt(last_pick(view)) == ("text", "Seven left", "Seven left")
+    view.mouse.click(*point_at(view, "978"))
+    assert spelt(last_pick(view)) == ("attribute", "978-1", "97&#56;-1")
+    view.get_by_label("Show hidden").uncheck()
+    expect(stock).to_be_hidden()
+    view.evaluate("span => show({scrollTo: span})", span_of("Seven left"))
+    expect(stock).to_be_visible()
+
+
+@pytest.mark.parametrize("mode", ["rendered", "source"])
+def test_the_keyboard_alone_finds_narrows_and_picks(harness, view, mode):
+    harness.show(view, SHOP, mode=mode)
+    view.get_by_role("application").focus()
+    press(view, "/")
+    view.keyboard.type("VOL. 2")
+    press(view, "Enter Enter")
+    assert spelt(last_pick(view)) == ("text", "Vol. 2", "Vol. 2")
+    press(view, "ArrowDown" if mode == "rendered" else "ArrowDown ArrowDown")
+    press(view, "ArrowRight " * 4 + "Shift+ArrowRight Enter")
+    assert spelt(last_pick(view)) == ("selection", "£12.50", "&pound;12.50")
+
+
+def test_keys_in_the_frame_reach_the_studio(harness, view):
+    harness.show(view, SHOP)
+    view.mouse.click(*point_at(view, "Price"))
+    press(view, "t ArrowDown Enter")
+    assert view.evaluate("keys") == ["t"]
+    assert last_pick(view)["text"] == "Details"
+
+
+def test_the_source_view_draws_only_what_is_in_sight(harness, view):
+    page = Page(("<b>😀 filler</b>" * 40_000 + "<i>needle</i>").encode())
+    marks = [mark_of("needle", "needle", page)]
+    harness.show(view, page, mode="source", marks=marks, scrollTo=span_of("needle", page))
+    expect(view.locator(".page-view-text", has_text="needle")).to_be_in_viewport()
+    assert view.locator(".page-view-row").count() < 100
+    assert painted(view, "mark") == ["needle"]
+
+
+def test_a_preview_that_fails_says_so(harness, view):
+    harness.show(view, SHOP)
+    view.evaluate("show({previewUrl: '/gone'})")
+    expect(view.get_by_role("alert")).to_contain_text("could not be shown")
+
+
+HOSTILE = r"""<!doctype html><base href=URL><meta http-equiv=refresh content="0;url=URL">
+<link rel=preconnect href=URL><link rel=prefetch href=URL><link rel=stylesheet href=URL>
+<link rel=icon href=URL><script src=URL></script><script>parent.ran = true; fetch("URL")</script>
+<style>@import "URL"; @\69mport "URL"; @import url(URL);
+@font-face { font-family: f; src: url("URL") } body { font-family: f; background: URL( URL ) }
+h1 { background: \75 rl(URL); cursor: url(URL), auto; border-image: u\72l("URL") }
+h2 { --a: "URL"; background: image-set(var(--a) 1x); content: -webkit-image-set("URL" 1x) }
+h3 { content: "a
+; background: url(URL) }</style>
+<body background=URL onload="parent.ran = true"><h1>a</h1><h2>b</h2><h3>c</h3>
+<a class=hit href=URL ping=URL target=_top>link</a>
+<a class=hit href="javascript:parent.ran = true">script</a>
+<form action=URL><button class=hit formaction=URL>go</button><input class=hit type=image src=URL>
+</form><img class=hit src=URL srcset="URL 2x" onerror="parent.ran = true" usemap=#m>
+<map name=m><area shape=default href=URL></map><picture><source srcset=URL><img></picture>
+<iframe src=URL></iframe><iframe srcdoc="<img src=URL>"></iframe><object data=URL></object>
+<embed src=URL><video poster=URL src=URL autoplay><track src=URL></video><audio src=URL></audio>
+<table background=URL><td style="background:url(URL)">cell</table>
+<svg><image href=URL /><use href="URL#a" /><a href=URL><text class=hit y=12>svg</text></a>
+<rect width=5 height=5 fill="url(URL#a)" mask="url(URL#a)"/><feImage href=URL />
+<style>&lt;/style>&lt;img src=URL></style><set attributeName=href to=URL /></svg>
+<noscript><p title="</noscript><img src=URL>"></noscript>
+<math><mtext><table><mglyph><style><img src=URL></style></table></math>
+<div><template shadowrootmode=open><img src=URL></template></div>"""
+
+
+@pytest.mark.parametrize("policy", [PREVIEW_CSP, None], ids=["with its policy", "without"])
+def test_a_hostile_page_runs_nothing_and_reaches_nothing(harness, view, policy):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        html = HOSTILE.replace("URL( ", "uRl( ").replace("URL", url)
+        harness.requests.clear()
+        harness.show(view, Page(html.encode()), policy=policy)
+        targets = shown(view).locator(".hit").all()
+        assert len(targets) == 6
+        for target in targets:
+            target.click(force=True)
+            target.click(force=True, button="middle")
+        view.get_by_label("Show hidden").check()
+        view.evaluate("show({mode: 'source'})")
+        view.mouse.click(*point_at(view, url))
+        listener.settimeout(0.5)
+        with pytest.raises(TimeoutError):
+            listener.accept()
+    assert view.evaluate("window.ran") is None
+    assert len(view.context.pages) == 1
+    assert set(harness.requests) <= {*harness.files, "/favicon.ico"}
