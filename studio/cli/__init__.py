@@ -1,5 +1,6 @@
 """The `trinity-studio` command."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -45,3 +46,5 @@ def main() -> None:
     Exit status: 0 fine, 1 failed, 2 wrong usage, 3 the output is complete but some page was
     partial, rejected or unreadable.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A report may quote what the terminal lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -110,7 +110,7 @@ class _PageFinder:
     def find(self, claim: Claim) -> str:
         """Raises StudioError, with the reason, unless exactly one page is meant."""
         named = self._named(claim.page)
-        if claim.sha256 in self._by_hash:
+        if claim.sha256 and claim.sha256 in self._by_hash:
             same = self._by_hash[claim.sha256]
             return next((name for name in named if name in same), same[0])
         if not named:

@@ -180,12 +180,12 @@ def test_long_work_shows_a_bar_on_a_terminal(monkeypatch):
     screen, terminal = pty.openpty()
     monkeypatch.setattr(console, "BAR_DELAY_SECONDS", 0)
     monkeypatch.setenv("TERM", "xterm")
-    with open(terminal, "w", encoding="utf-8") as stderr, monkeypatch.context() as patch:
+    with os.fdopen(terminal, "w", encoding="utf-8") as stderr, monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", stderr)
         with console.Bar("Extracting") as bar:
             assert list(bar.track("abc", 3)) == ["a", "b", "c"]
     shown = b""
-    with open(screen, "rb", buffering=0) as output, suppress(OSError):
+    with os.fdopen(screen, "rb", buffering=0) as output, suppress(OSError):
         while chunk := output.read(4096):
             shown += chunk
     assert b"3 of 3 pages" in shown

@@ -211,7 +211,7 @@ def test_a_damaged_file_never_raises_anything_but_a_limit(raw, position, noise, 
 
 def test_pages_are_in_natural_order():
     ordered = ["2.html", "010.html", "10.html", "a/1.html", "B.html", "b.html", "c.html"]
-    assert sorted(reversed(ordered), key=page_order) == ordered
+    assert sorted(ordered[::-1], key=page_order) == ordered
 
 
 def test_only_the_same_bytes_under_the_same_name_are_dropped():

@@ -8,17 +8,20 @@ from functools import lru_cache
 from studio.engine.typed.locales import conventions
 from studio.engine.typed.problem import ValueProblemError
 
-# The library's time grows with the text, and no date is longer than this.
+# A date may have a few words around it, but a paragraph that mentions one is not a date.
 MAX_LENGTH = 80
 # Without a locale, month names are looked up in these languages, whose names do not clash.
 LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "ru", "ja", "zh")
 ORDERS = ("DMY", "MDY", "YMD")
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-][\d:]+)?)?")
-_NUMERIC = re.compile(r"(?<![\d:])(\d{1,4})([./-]) ?(\d\d?)\2 ?(\d{1,4})(?![\d:])")
+_NUMERIC = re.compile(r"(?<![\d:])(\d{1,4})([./-]) ?(\d\d?)\2 ?(\d{1,4})(?![\d:]|\2\d)")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
-_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
-_LABEL = re.compile(r"^[^\d:]+: ")
+_TIME = re.compile(r"\d\d?:\d\d[\d:.]*(?: ?[+-]\d\d:?\d\d)?")
+_DAY, _MONTH = r"\b\d\d?[^\W\d]{0,2}\.?", r"(?:(?:de|of) )?[^\W\d]{3,}\.?(?: de)?"
+_IN_WORDS = re.compile(
+    rf"{_DAY}[ /-]{_MONTH},?[ /-]\d{{4}}\b|{_MONTH} {_DAY},? \d{{4}}\b|\b\d{{4}},? {_MONTH} {_DAY}"
+)
 
 
 def _in_order(parts: tuple[str, ...], order: str) -> date | None:
@@ -51,16 +54,14 @@ def _in_words(text: str, locale: str | None) -> date:
     from dateparser import parse  # Slow to load, and numeric dates do without it.
     from dateparser.data.languages_info import language_order
 
-    if not _YEAR.search(text):
-        raise ValueProblemError("not a date with a day, a month and a four-digit year")
     languages = [conventions(locale).language, "en"] if locale else LANGUAGES
-    found = parse(
-        _LABEL.sub("", text).strip("()[] "),
+    found: datetime | None = parse(
+        text,
         languages=[language for language in languages if language in language_order],
         settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
     )
     if found is None:
-        raise ValueProblemError("not a date with a day, a month and a year")
+        raise ValueProblemError("not a date, or one in a language other than the locale's")
     return found.date()
 
 
@@ -70,11 +71,12 @@ def parse_date(text: str, locale: str | None) -> str:
         raise ValueProblemError("too long for a date: pick it out with a clean-up pattern")
     if _ISO.fullmatch(text):
         return _numeric(tuple(text[:10].split("-")), None).isoformat()
-    found = list(_NUMERIC.finditer(_YEAR_FIRST.sub(r"\1-\2-\3 ", text)))
-    if len(found) > 1:
-        raise ValueProblemError("more than one date: pick one with a clean-up pattern")
-    if found:
-        return _numeric(found[0].group(1, 3, 4), locale).isoformat()
-    if not any(character.isalpha() for character in text):
-        raise ValueProblemError("not a date")
-    return _in_words(text, locale).isoformat()
+    text = _TIME.sub("", _YEAR_FIRST.sub(r"\1-\2-\3 ", text))
+    found = _NUMERIC.search(text) or _IN_WORDS.search(text)
+    if not found:
+        raise ValueProblemError("not a date with a day, a month and a year")
+    if any(map(str.isdigit, text[: found.start()] + text[found.end() :])):
+        raise ValueProblemError("more than one date or number: pick one with a clean-up pattern")
+    if found.re is _NUMERIC:
+        return _numeric(found.group(1, 3, 4), locale).isoformat()
+    return _in_words(found[0], locale).isoformat()

@@ -18,6 +18,7 @@ _SPACERS = re.compile(r"['’ ]")
 _WHOLE_PART = re.compile(r"\d*|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
 _MINUS = re.compile(r"(?:^|[\s:(])[-−–](?:[A-Z]{0,3}[^\w\s] ?)?$|^[^\w\s][-−–]$")
 _ACCOUNTING_MINUS = re.compile(r"\W?\([^()]*\)|.*\d-")
+_NOT_AN_AMOUNT = re.compile(r"\d ?([%¢]|(?:p|c|ct|cents?|pence)\b)")
 _SCALE = re.compile(
     r"(?:[kKMB]|m(?=\W*$)|bn)\b"
     r"| ?(?:[万萬億亿千]|(?i:thousand|lakh|crore|[mb]illi[oa]\w+|trillion|mio|mrd|tsd)s?\b)"
@@ -76,6 +77,8 @@ def parse_price(text: str, locale: str | None) -> dict[str, object]:
     amount = parse_number(text, locale)
     if _ACCOUNTING_MINUS.fullmatch(text):
         raise ValueProblemError("ambiguous, as accounts write a negative amount this way")
+    if unit := _NOT_AN_AMOUNT.search(text):
+        raise ValueProblemError(f"in {unit[1]!r}, not in a currency's main unit")
     symbol = extract_currency_symbol(text, None) or ("元" if "元" in text else None)
     symbol = symbol.strip() if symbol else None
     codes = _CURRENCY_CODES | (conventions(locale).currencies if locale else {})

@@ -33,6 +33,8 @@ def parse_url(text: str, page: Page) -> str:
         raise ValueProblemError("not a URL") from None
     if parts.scheme in CONTACT_SCHEMES:
         return url
+    if text.startswith("www."):
+        raise ValueProblemError("ambiguous, as it does not start with http:// or https://")
     if " " in text and "/" not in text:
         raise ValueProblemError("not a URL")
     if not parts.scheme:
