@@ -1,0 +1,1 @@
+"""The learners. Each takes pages of one template and returns a `Template`."""

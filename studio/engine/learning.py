@@ -1,0 +1,61 @@
+"""From pages to an extractor."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from studio.engine.errors import LearningError
+from studio.engine.extractor import Extractor
+from studio.engine.fingerprint import Fingerprint
+from studio.engine.labelling import label
+from studio.engine.learners.options import Options
+from studio.engine.learners.pairwise import learn_pairwise
+from studio.engine.learners.trinity import learn_trinity
+from studio.engine.limits import LEARNING_TIME, Deadline
+from studio.engine.page import Page
+from studio.engine.records import Annotation
+from studio.engine.sampling import choose_pages
+from studio.engine.template import Template
+
+_LEARNERS: dict[str, Callable[[Sequence[Page], Options, Deadline], Template]] = {
+    "trinity": learn_trinity,
+    "pairwise": learn_pairwise,
+}
+LEARNERS = tuple(_LEARNERS)
+DEFAULT_LEARNER = LEARNERS[0]
+_DEFAULT_OPTIONS = Options()
+
+
+def learn(
+    pages: Iterable[Page | bytes],
+    *,
+    learner: str = DEFAULT_LEARNER,
+    options: Options = _DEFAULT_OPTIONS,
+    annotations: Iterable[tuple[Page, Annotation]] = (),
+    progress: Callable[[float, str], None] | None = None,
+) -> Extractor:
+    """Learn the pages' template from a varied sample, and label it if there are annotations.
+
+    `progress` is told the share that is done and the current step. It may raise to cancel.
+    """
+    if learner not in _LEARNERS:
+        raise LearningError(f"There is no learner {learner!r}. Choose {', '.join(LEARNERS)}.")
+    report = progress or (lambda share, step: None)
+    deadline = Deadline(LEARNING_TIME, "Learning")
+    annotated = list(annotations)
+
+    report(0.0, "Choosing pages")
+    sample = choose_pages(
+        (page if isinstance(page, Page) else Page(page) for page in pages),
+        [page for page, annotation in annotated if annotation.records],
+        deadline,
+    )
+    chosen = [candidate.page for candidate in sample]
+    report(0.25, f"Comparing {len(chosen)} pages")
+    template = _LEARNERS[learner](chosen, options, deadline)
+    fingerprint = Fingerprint.of([candidate.traits for candidate in sample])
+    extractor = Extractor(replace(template, fingerprint=fingerprint))
+    if annotated:
+        report(0.7, "Labelling groups")
+        extractor = label(extractor, annotated, chosen)
+    report(1.0, "Done")
+    return extractor

@@ -1,0 +1,58 @@
+"""Frozen dataclasses to JSON values and back, checked against their annotations.
+
+A field at its default is left out, which keeps files small and lets later formats add fields.
+"""
+
+import dataclasses
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+
+from studio.engine.errors import ExtractorError
+
+T = TypeVar("T")
+
+
+def dump(instance: Any) -> dict[str, Any]:
+    return {
+        field.name: _dump(value)
+        for field in dataclasses.fields(instance)
+        if (value := getattr(instance, field.name)) != field.default
+    }
+
+
+def _dump(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_dump(item) for item in value]
+    return dump(value) if dataclasses.is_dataclass(value) else value
+
+
+def load(kind: type[T], data: object, where: str) -> T:
+    """Build a `kind` from `data`, or raise an ExtractorError that says where it is wrong."""
+    return cast(T, _load(kind, data, where))
+
+
+@cache
+def _hints(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind)
+
+
+def _load(kind: Any, data: object, where: str) -> object:
+    if type(data) is kind or (kind is float and type(data) is int):
+        return data
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is tuple and isinstance(data, list):
+        return tuple([_load(arguments[0], item, where) for item in data])
+    if origin is Literal and data in arguments:
+        return data
+    if origin in (Union, UnionType) and NoneType in arguments:
+        return None if data is None else _load(arguments[0], data, where)
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(data, dict):
+        hints = _hints(kind)
+        if unknown := data.keys() - hints.keys():
+            raise ExtractorError(f"{where} has the unknown key {min(unknown)!r}.")
+        for field in dataclasses.fields(kind):
+            if field.default is dataclasses.MISSING and field.name not in data:
+                raise ExtractorError(f"{where} lacks {field.name!r}.")
+        return kind(**{key: _load(hints[key], data[key], f"{where}.{key}") for key in data})
+    raise ExtractorError(f"{where} cannot be {data!r:.40}.")
