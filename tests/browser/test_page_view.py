@@ -1,11 +1,13 @@
+import re
 import socket
 
 import pytest
 from playwright.sync_api import expect
 
 from studio.engine.page import Page
+from studio.engine.text import INLINE, UNSEEN, visible_text
 from studio.formats.preview import PREVIEW_CSP
-from tests.browser.page_view_harness import BUNDLER, Harness
+from tests.browser.page_view_harness import BUNDLER, FRONTEND, Harness
 
 SHOP = Page(
     """<!doctype html>\r\n<title>😀 Emma &amp; co</title><meta name=isbn content="97&#56;-1">\r
@@ -152,6 +154,22 @@ def test_marks_are_painted_and_named(harness, view, mode, price):
     view.mouse.move(*point_at(view, "each"))
     expect(view.locator(".page-view-labels")).to_be_empty()
     assert view.evaluate("hovers") == ["price", None]
+
+
+def test_a_whole_text_reads_as_the_engine_reads_it(harness, view):
+    page = Page(
+        b"<div>First<x-y>a</x-y><odd>b</odd>c<meta>d<script>no</script>e<svg><text>no</text></svg>"
+        b"f&nbsp;g<button>h</button>i<!-- no -->j<p>k</p></div>"
+    )
+    harness.show(view, page)
+    view.mouse.click(*point_at(view, "First"))
+    whole = last_pick(view)["alternatives"][0]
+    assert whole["text"] == visible_text([page.document.find("div")]) == "Firsta b c def g h ij k"
+
+
+def test_the_view_and_the_engine_agree_on_which_tags_part_words():
+    script = (FRONTEND / "src" / "page-view" / "surface.ts").read_text()
+    assert set(re.search("JOINING = `(.*?)`", script, re.DOTALL)[1].split()) == INLINE | UNSEEN
 
 
 def test_a_marked_attribute_outlines_its_element(harness, view):

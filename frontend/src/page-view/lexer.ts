@@ -1,7 +1,7 @@
 /** Cuts the source into tinted tokens, and finds the texts and values in it that can be picked. */
 import type { Segment } from "./reading";
 import type { SourceText } from "./source-text";
-import { BLOCKS } from "./surface";
+import { partsWords } from "./surface";
 
 export type Tint = "text" | "tag" | "name" | "value" | "comment" | "code";
 
@@ -83,7 +83,7 @@ export function lex(source: SourceText) {
     tokens.push({ at: match.index, tint: comment ? "comment" : "tag" });
     at = comment ? MARKUP.lastIndex : readAttributes(MARKUP.lastIndex);
     const tag = name.toLowerCase();
-    spaced ||= BLOCKS.has(tag);
+    spaced ||= !comment && partsWords(tag);
     const hasContent = !slash && text[at - 2] !== "/";
     if (hasContent && (CODE_TAGS.has(tag) || TEXT_TAGS.has(tag))) at = readContent(tag, at);
   }

@@ -1,6 +1,6 @@
 /** Reads the stamps that the server put in a preview (studio/formats/preview/stamps.py). */
 import { advance, collapse, type Run, type Segment } from "./reading";
-import { BLOCKS } from "./surface";
+import { partsWords } from "./surface";
 import type { Span } from "./types";
 
 /** A text, or else the address of an image or of a link that has nothing in it to point at. */
@@ -49,11 +49,8 @@ function valuesOf(element: Element, slice: (span: Span) => string): AttributeVal
 
 function standIn(element: Element, values: AttributeValue[]): NodeSegment | null {
   const named = (name: string) => values.find((value) => value.name === name && value.text);
-  let value: AttributeValue | undefined;
-  if (element.localName === "img") value = named("src") ?? values.find(({ text }) => text);
-  else if (named("href") && !element.textContent?.trim() && !element.querySelector("img")) {
-    value = named("href");
-  }
+  const value =
+    element.localName === "img" ? (named("src") ?? values.find(({ text }) => text)) : named("href");
   if (!value) return null;
   const { text, name, start, end } = value;
   const runs = [{ from: 0, to: text.length, start, end, copied: false }];
@@ -80,15 +77,17 @@ export function readStamps(root: Element, slice: (span: Span) => string) {
   function readElement(element: Element) {
     const own = valuesOf(element, slice);
     if (own.length) values.set(element, own);
-    const segment = standIn(element, own);
-    if (segment) segments.push(segment);
-    const isBlock = BLOCKS.has(element.localName);
+    if (element.localName === "svg") return; // The text of a drawing is no part of a value.
+    const before = segments.length;
+    const isBlock = partsWords(element.localName) || element.hasAttribute("data-trinity-break");
     spaced ||= isBlock;
     for (let child = element.firstChild; child; child = child.nextSibling) {
       if (isText(child)) readText(child);
       else if (isElement(child)) readElement(child);
     }
     spaced ||= isBlock;
+    const segment = segments.length === before && standIn(element, own);
+    if (segment) segments.push(segment);
   }
 
   readElement(root);

@@ -52,11 +52,11 @@ export function choiceOf(
   return { ...rest, kind, label };
 }
 
-/** Tags that part the words on either side of them. */
-export const BLOCKS = new Set(
-  `address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset
-  figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol
-  optgroup option p pre section select summary table tbody td tfoot th thead title tr ul`.split(
-    /\s+/,
-  ),
-);
+/** The engine's `INLINE` and `UNSEEN` (studio/engine/text.py); a test keeps them alike. */
+const JOINING = `a abbr acronym b bdi bdo big blink cite code data del dfn em font i iframe img ins
+  kbd label mark nobr noembed noframes output picture q rp rt ruby s samp script small span strike
+  strong style sub sup svg template time tt u var wbr`;
+const JOINING_TAGS = new Set(JOINING.split(/\s+/));
+
+/** Whether a tag parts the words on either side of it. */
+export const partsWords = (tag: string) => !JOINING_TAGS.has(tag) && !tag.includes("-");

@@ -12,7 +12,7 @@ from html import escape
 from studio.engine.page import Element, Page, Text
 from studio.engine.source_text import Run, decoded_runs
 from studio.engine.sourcemap import source_map
-from studio.formats.preview.vocabulary import VALUE_ATTRIBUTES
+from studio.engine.text import holds_value
 
 PREFIX = "data-trinity"
 _NAMING_ATTRIBUTES = ("itemprop", "property", "name", "rel", "http-equiv")
@@ -44,8 +44,7 @@ class Stamps:
         """Each as `[name, start, end]`, with its text where the source spells it otherwise."""
         values = []
         for name in names:
-            is_value = name in VALUE_ATTRIBUTES or name.startswith("data-")
-            if is_value and (text := element.attr(name)):
+            if holds_value(name) and (text := element.attr(name)):
                 start, end = self._map.attribute_span(element, name)
                 is_copied = len(text) == end - start
                 values.append((name, start, end) if is_copied else (name, start, end, text))

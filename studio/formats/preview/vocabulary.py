@@ -48,7 +48,4 @@ DRAWING_ATTRIBUTES = _names(
     stroke-linecap stroke-linejoin stroke-opacity stroke-width text-anchor transform viewBox
     visibility width x x1 x2 y y1 y2"""
 )
-VALUE_ATTRIBUTES = _names("alt content datetime href src title")
-"""With `data-*`, the attributes that a user can pick."""
-
 FOCUSABLE_TAGS = _names("button input select summary")

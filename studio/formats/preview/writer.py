@@ -10,6 +10,7 @@ from html import escape
 from importlib.resources import files
 
 from studio.engine.page import Doctype, Element, Namespace, Node, Page, Text
+from studio.engine.text import UNSEEN, is_inline
 from studio.formats.preview import vocabulary
 from studio.formats.preview.assets import Assets, LoadAsset
 from studio.formats.preview.images import Images
@@ -21,8 +22,6 @@ _CUSTOM_TAG = re.compile(r"[a-z][a-z0-9]*-[a-z0-9-]*")
 _INERT_ATTRIBUTE = re.compile(rf"(?!{PREFIX})(?:data-|aria-|_ng)[a-z0-9_-]+")
 """`_ng…` is how Angular scopes its styles."""
 _REFERS_OUTSIDE = re.compile(r"\\|url\((?!['\"]?#)|image-set|src\(|var\(", re.IGNORECASE)
-_GAP = "<template></template>"
-"""Holds the place of an element that is left out, for `:nth-child` and `+`."""
 
 
 def render_preview(page: Page, load_asset: LoadAsset | None = None) -> str:
@@ -54,6 +53,11 @@ def _tag_for(element: Element, is_html: bool) -> str:
     if tag in vocabulary.HTML_TAGS or _CUSTOM_TAG.fullmatch(tag):
         return tag
     return vocabulary.STAND_INS.get(tag, "span")
+
+
+def _break(element: Element) -> str:
+    """Tells the page view that an element written under another name parts two words."""
+    return "" if is_inline(element.tag) or element.tag in UNSEEN else f" {PREFIX}-break"
 
 
 class _Writer:
@@ -96,10 +100,12 @@ class _Writer:
                     is_html and node.tag in vocabulary.UNSEEN_TAGS
                 ):
                     self._set_aside(node)
-                    parts.append(_GAP)
+                    # It holds the element's place, for `:nth-child` and `+`.
+                    parts.append(f"<template{_break(node)}></template>")
                     continue
                 tag = _tag_for(node, is_html)
-                parts.append(f"<{tag}{self._attributes(node, is_html=is_html)}>")
+                renamed = _break(node) if tag != node.tag else ""
+                parts.append(f"<{tag}{renamed}{self._attributes(node, is_html=is_html)}>")
                 if tag not in vocabulary.VOID_TAGS:
                     pending.append(f"</{tag}>")
                     pending.extend(reversed(node.children))
