@@ -1,0 +1,1 @@
+"""Learning a page set's template, labelling it and extracting with it."""

@@ -1,0 +1,124 @@
+"""A page set's draft, as a row and as the engine's extractor."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from rest_framework.exceptions import NotFound
+
+from studio.api.errors import ConflictError
+from studio.engine import template as engine
+from studio.engine.extractor import Extractor
+from studio.engine.fields import Field
+from studio.engine.templates import load_template
+from studio.extractors.models import Draft, Template
+from studio.pagesets.models import PageSet
+from studio.projects.services import ensure_fields
+
+# A loaded template can take tens of megabytes, and few are worked on at a time.
+CACHED_TEMPLATES = 8
+
+Labels = tuple[tuple[str, tuple[str, ...]], ...]
+
+
+def find_draft(page_set: PageSet) -> Draft | None:
+    return Draft.objects.select_related("page_set__project").filter(page_set=page_set).first()
+
+
+def draft_of(page_set: PageSet) -> Draft:
+    draft = find_draft(page_set)
+    if draft is None:
+        raise NotFound("No template has been learnt from this page set yet.", "not_learnt")
+    return draft
+
+
+def extractor_of(page_set: PageSet) -> Extractor:
+    return to_engine(draft_of(page_set))
+
+
+def to_engine(draft: Draft) -> Extractor:
+    fields = list(draft.page_set.project.fields.all())
+    labels = tuple((f.name, tuple(draft.labels[f.key])) for f in fields if f.key in draft.labels)
+    return _extractor(
+        draft.template_id,
+        tuple(field.to_engine() for field in fields),
+        labels,
+        draft.row or None,
+        draft.page_set.locale or None,
+    )
+
+
+@lru_cache(CACHED_TEMPLATES)
+def _extractor(
+    template: UUID, fields: tuple[Field, ...], labels: Labels, row: str | None, locale: str | None
+) -> Extractor:
+    return Extractor(_template(template), fields, dict(labels), row, locale)
+
+
+@lru_cache(CACHED_TEMPLATES)
+def _template(pk: UUID) -> engine.Template:
+    return load_template(json.loads(Template.objects.only("tree").get(pk=pk).tree))
+
+
+def groups(draft: Draft) -> list[dict[str, Any]]:
+    return list(Template.objects.only("groups").get(pk=draft.template_id).groups)
+
+
+def options(draft: Draft) -> dict[str, Any]:
+    return dict(Template.objects.only("options").get(pk=draft.template_id).options)
+
+
+def pages_seen(draft: Draft) -> set[str]:
+    """The hashes of the pages that the draft was learnt or labelled from."""
+    return {*_template(draft.template_id).learnt_from, *draft.labelled_from}
+
+
+def describe(draft: Draft) -> dict[str, object]:
+    extractor = to_engine(draft)
+    return {
+        "page_set": draft.page_set_id,
+        "revision": draft.revision,
+        "template": draft.template_id,
+        "learner": extractor.template.learner,
+        "options": options(draft),
+        "learning_page_count": len(extractor.template.learnt_from),
+        "labels": extractor.labels,
+        "row": extractor.row,
+        "effective_row": extractor.effective_row,
+        "row_choices": extractor.row_choices(),
+        "columns": extractor.columns,
+    }
+
+
+def edit(page_set: PageSet, revision: int | None = None, **changes: Any) -> Draft:
+    """Change the draft's `labels`, its `row`, or both."""
+    draft = draft_of(page_set)
+    extractor = to_engine(draft)  # Loads the template now, and not while holding the write lock.
+    with transaction.atomic():
+        lock(page_set, draft.revision if revision is None else revision)
+        if "labels" in changes:
+            draft.labels = labels_by_key(page_set, changes["labels"])
+        draft.row = changes.get("row", extractor.row) or ""
+        to_engine(draft)  # Raises for an unknown group or row.
+        draft.revision += 1
+        draft.save()
+    return draft
+
+
+def lock(page_set: PageSet, revision: int | None) -> None:
+    """Hold the draft until the transaction ends, if it is at `revision` (None: not there yet)."""
+    drafts = Draft.objects.select_for_update().filter(page_set=page_set)
+    if drafts.values_list("revision", flat=True).first() != revision:
+        raise ConflictError("The labels were changed meanwhile. Reload them and try again.")
+
+
+def labels_by_key(page_set: PageSet, labels: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    """Labels as a draft stores them. Fields that the project lacks are created."""
+    by_key: dict[str, list[str]] = {}
+    for name, field in ensure_fields(page_set.project, labels).items():
+        if labels[name]:
+            by_key[field.key] = list(dict.fromkeys([*by_key.get(field.key, []), *labels[name]]))
+    return by_key

@@ -1,0 +1,199 @@
+"""The jobs that learn a page set's template and label it."""
+
+import json
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from studio.api.errors import ConflictError
+from studio.engine.errors import ExtractorError, LearningError, StudioError
+from studio.engine.extractor import Extractor
+from studio.engine.labelling import label
+from studio.engine.learners.options import Options
+from studio.engine.learning import DEFAULT_LEARNER, LEARNERS, learn
+from studio.engine.limits import LEARNING_PAGES
+from studio.engine.page import Page
+from studio.engine.survey import survey
+from studio.engine.tokens import Tokenisation
+from studio.extractors import drafts, examples
+from studio.extractors.models import Draft, Template
+from studio.jobs import services as jobs
+from studio.jobs.models import Job, JobKind
+from studio.jobs.running import Attempt
+from studio.pagesets import services as stored_pages
+from studio.pagesets.models import PageSet
+
+# The learner picks a varied sample from this many times the pages that it will use.
+CANDIDATES_A_PAGE = 6
+# How far the progress bar has come when each step ends.
+READ, LEARNT, LABELLED = 0.15, 0.7, 0.85
+GROUP_SUMMARY = ("name", "samples", "pages", "values", "varies", "kind", "suggestion", "folded")
+
+
+def start_learning(
+    page_set: PageSet,
+    author: User,
+    learner: str = DEFAULT_LEARNER,
+    options: Mapping[str, Any] | None = None,
+    pages: Sequence[int] = (),
+) -> Job:
+    if learner not in LEARNERS:
+        raise StudioError(f"The learner is one of {', '.join(LEARNERS)}.")
+    if not page_set.pages.exists():
+        raise StudioError("This page set has no pages to learn from. Upload some first.")
+    if page_set.pages.filter(pk__in=pages).count() < len(set(pages)):
+        raise StudioError("Some of the chosen pages are not in this page set.")
+    _engine_options(**(options or {}))  # Raises for parameters that do not go together.
+    parameters = {"learner": learner, "options": options or {}, "pages": pages}
+    return jobs.start(JobKind.LEARN, page_set.project_id, page_set.pk, author, parameters)
+
+
+def start_labelling(page_set: PageSet, author: User, pages: Sequence[int] = ()) -> Job:
+    drafts.draft_of(page_set)
+    annotated = page_set.pages.filter(annotation__isnull=False)
+    if not annotated.exists():
+        raise StudioError("No page is annotated yet. Import annotations, or type some.")
+    if annotated.filter(pk__in=pages).count() < len(set(pages)):
+        raise StudioError("Some of the chosen pages are not annotated pages of this page set.")
+    return jobs.start(JobKind.LABEL, page_set.project_id, page_set.pk, author, {"pages": pages})
+
+
+def run_learning(attempt: Attempt) -> None:
+    page_set, parameters = attempt.job.page_set, attempt.job.parameters
+    chosen = parameters["pages"] or examples.spread(
+        stored_pages.ids(page_set.pages.all()), int(LEARNING_PAGES.value * CANDIDATES_A_PAGE)
+    )
+    learnt = learn(
+        _read(chosen, attempt),
+        learner=parameters["learner"],
+        options=_engine_options(**parameters["options"]),
+        progress=lambda part, message: attempt.report(READ + part * (LEARNT - READ), message),
+    )
+    _despite_edits(lambda: _adopt(attempt, learnt))
+
+
+def run_labelling(attempt: Attempt) -> None:
+    _despite_edits(lambda: _relabel(attempt))
+
+
+def _engine_options(min_size: int = 1, max_size: int | None = None, **tokens: Any) -> Options:
+    return Options(min_size, max_size, Tokenisation(**tokens))
+
+
+def _read(page_ids: Sequence[int], attempt: Attempt) -> Iterator[Page]:
+    for done, page in enumerate(stored_pages.load(page_ids)):
+        attempt.report(READ * done / len(page_ids), f"Reading page {done + 1} of {len(page_ids)}")
+        yield page.to_engine()
+
+
+def _despite_edits(step: Callable[[], None]) -> None:
+    """Labels that someone saves while `step` runs are not overwritten: it starts again."""
+    while True:
+        with suppress(ConflictError):
+            return step()
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    extractor: Extractor
+    labelled_from: Collection[str]
+    warnings: list[str]
+
+
+def _adopt(attempt: Attempt, learnt: Extractor) -> None:
+    """Make a new template the draft's, labelled from the annotations and the labels so far."""
+    attempt.report(LEARNT, "Labelling the groups")
+    page_set = attempt.job.page_set
+    old = drafts.find_draft(page_set)
+    pages = examples.learning_pages(page_set, learnt.template.learnt_from)
+    shown = examples.annotated(page_set, learnt.template.learnt_from, chosen=())
+    wanted = examples.fields_shown(annotation for _, annotation in shown)
+    seen = {page.sha256 for page, _ in shown}
+    if old:
+        before = drafts.to_engine(old)
+        carried = [name for name in before.labels if name not in wanted]
+        shown += examples.extracted(before, carried, pages)
+        wanted.update(carried)
+        seen.update(old.labelled_from if carried else ())
+
+    fields = tuple(field.to_engine() for field in page_set.project.fields.all())
+    extractor, warnings = replace(learnt, fields=fields, locale=page_set.locale or None), []
+    if shown and wanted:
+        try:
+            extractor = label(extractor, shown, pages)
+        except (ExtractorError, LearningError) as error:
+            warnings.append(str(error))
+    outcome = _Outcome(extractor, seen, warnings + _unplaced(wanted, extractor))
+    template = _surveyed(attempt, extractor, pages, attempt.job.parameters["options"])
+    _save(attempt, old, template, outcome, f"Learnt from {_count(len(pages), 'page')}")
+
+
+def _relabel(attempt: Attempt) -> None:
+    attempt.report(READ, "Looking for the annotated values")
+    page_set = attempt.job.page_set
+    old = drafts.draft_of(page_set)
+    before = drafts.to_engine(old)
+    pages = examples.learning_pages(page_set, before.template.learnt_from)
+    shown = examples.annotated(page_set, drafts.pages_seen(old), attempt.job.parameters["pages"])
+    wanted = examples.fields_shown(annotation for _, annotation in shown)
+    if not wanted:
+        raise StudioError("The annotations have no values to label from.")
+
+    after = label(replace(before, labels={}, row=None), shown, pages)
+    found = {name: groups for name, groups in after.labels.items() if groups}
+    outcome = _Outcome(
+        replace(after, labels={**before.labels, **found}),
+        {*old.labelled_from, *(page.sha256 for page, _ in shown)},
+        _unplaced(wanted, after),
+    )
+    is_refined = after.template is not before.template
+    template = _surveyed(attempt, after, pages, drafts.options(old)) if is_refined else None
+    message = f"Labelled {_count(len(found), 'field')} from {_count(len(shown), 'page')}"
+    _save(attempt, old, template, outcome, message)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _unplaced(wanted: Collection[str], extractor: Extractor) -> list[str]:
+    return [
+        f"No group was found for the field {name!r}. Give it one yourself."
+        for name in sorted(wanted)
+        if not extractor.labels.get(name)
+    ]
+
+
+def _surveyed(
+    attempt: Attempt, extractor: Extractor, pages: Sequence[Page], options: Mapping[str, Any]
+) -> Template:
+    attempt.report(LABELLED, "Collecting each group's values")
+    groups = survey(extractor.template, pages)
+    return Template(
+        page_set=attempt.job.page_set,
+        tree=json.dumps(extractor.template.to_dict()),
+        groups=[{name: getattr(group, name) for name in GROUP_SUMMARY} for group in groups],
+        options=options,
+    )
+
+
+def _save(
+    attempt: Attempt, old: Draft | None, template: Template | None, outcome: _Outcome, message: str
+) -> None:
+    page_set = attempt.job.page_set
+    draft = old or Draft(page_set=page_set, revision=0)
+    with attempt.succeeding(message, outcome.warnings):
+        drafts.lock(page_set, old.revision if old else None)
+        if template:
+            # The one before stays, for requests that are still reading it.
+            page_set.templates.filter(drafts=None).only("pk").delete()
+            template.save()
+            draft.template = template
+        draft.labels = drafts.labels_by_key(page_set, outcome.extractor.labels)
+        draft.row = outcome.extractor.row or ""
+        draft.labelled_from = sorted(outcome.labelled_from)
+        draft.revision += 1
+        draft.save()

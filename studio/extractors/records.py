@@ -1,0 +1,37 @@
+"""Applying a draft to stored pages."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from studio.engine.extractor import Extractor
+from studio.engine.records import Extraction, Value
+from studio.engine.survey import group_values
+from studio.formats.tables import PageResult, stream_table
+from studio.pagesets import services as pages
+from studio.pagesets.models import Page, PageSet
+
+
+@dataclass(frozen=True)
+class Result:
+    page: Page
+    extraction: Extraction
+
+
+@dataclass(frozen=True)
+class Inspection(Result):
+    values: list[Value]
+
+
+def extract(extractor: Extractor, stored: Iterable[Page]) -> Iterator[Result]:
+    return (Result(page, extractor.extract(page.to_engine())) for page in stored)
+
+
+def inspect(extractor: Extractor, stored: Page) -> Inspection:
+    page = stored.to_engine()
+    return Inspection(stored, extractor.extract(page), group_values(extractor.template, page))
+
+
+def csv_chunks(extractor: Extractor, page_set: PageSet) -> Iterator[bytes]:
+    loaded = map(Page.to_engine, pages.load(pages.ids(page_set.pages.all())))
+    results = (PageResult.of(page, extractor.extract(page), extractor.version) for page in loaded)
+    return stream_table("csv", extractor.columns, results)

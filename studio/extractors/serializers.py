@@ -1,0 +1,148 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from studio.engine.fields import FieldType
+from studio.engine.records import Status
+
+PIECE_KINDS = ["literal", "group", "operator", "skip"]
+MAX_CHOSEN_PAGES = 500
+MAX_TOKENS = 10_000_000
+
+Serializer = serializers.Serializer[Any]
+
+
+def _names(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+def _page_ids(help_text: str) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**63 - 1),
+        required=False,
+        max_length=MAX_CHOSEN_PAGES,
+        help_text=help_text,
+    )
+
+
+class LearnersSerializer(Serializer):
+    learners = _names()
+    default = serializers.CharField()  # type: ignore[assignment]
+
+
+class OptionsSerializer(Serializer):
+    """The parameters of the learners that work on tokens."""
+
+    min_size = serializers.IntegerField(min_value=1, max_value=MAX_TOKENS, required=False)
+    max_size = serializers.IntegerField(
+        min_value=1, max_value=MAX_TOKENS, allow_null=True, required=False
+    )
+    tags = serializers.ChoiceField(["name", "class", "full"], required=False)
+    text = serializers.ChoiceField(["run", "word"], required=False)
+    formatting_as_text = serializers.BooleanField(required=False)
+
+
+class LearnSerializer(Serializer):
+    learner = serializers.CharField(required=False, help_text="One of /learners/.")
+    options = OptionsSerializer(required=False)
+    pages = _page_ids("The pages to learn from. By default, a varied sample.")
+
+
+class LabelSerializer(Serializer):
+    pages = _page_ids("The annotated pages to label from. By default some are kept for scoring.")
+
+
+class RowChoiceSerializer(Serializer):
+    name = serializers.CharField()
+    description = serializers.CharField()
+
+
+class DraftSerializer(Serializer):
+    page_set = serializers.IntegerField()
+    revision = serializers.IntegerField()
+    template = serializers.UUIDField(help_text="Changes whenever the groups do.")
+    learner = serializers.CharField()
+    options = OptionsSerializer()
+    learning_page_count = serializers.IntegerField(help_text="Groups' coverage is out of these.")
+    labels = serializers.DictField(child=_names(), help_text="Group names by field name.")
+    row = serializers.CharField(allow_null=True, help_text="Null when the labels decide.")
+    effective_row = serializers.CharField()
+    row_choices = RowChoiceSerializer(many=True)
+    columns = _names(help_text="The fields; with no label at all, the groups that vary.")
+
+
+class DraftInputSerializer(Serializer):
+    revision = serializers.IntegerField(
+        required=False, help_text="The revision that you edited; 409 if it is not the latest."
+    )
+    labels = serializers.DictField(
+        child=_names(), required=False, help_text="All labels. A new name creates its field."
+    )
+    row = serializers.CharField(required=False, allow_null=True)
+
+
+class GroupSerializer(Serializer):
+    name = serializers.CharField()
+    samples = _names()
+    pages = serializers.IntegerField(help_text="The learning pages on which it has a value.")
+    values = serializers.IntegerField()
+    varies = serializers.BooleanField()
+    type = serializers.ChoiceField([kind.value for kind in FieldType], source="kind")
+    suggestion = serializers.CharField(allow_null=True, help_text="A name for its field.")
+    folded = serializers.BooleanField(help_text="Navigation, tracking, constant or a duplicate.")
+
+
+class ExpressionQuerySerializer(Serializer):
+    simplified = serializers.BooleanField(default=False)
+
+
+class PieceSerializer(Serializer):
+    kind = serializers.ChoiceField(PIECE_KINDS)
+    text = serializers.CharField()
+    group = serializers.CharField(allow_null=True)
+    field_names = _names(source="fields")
+
+
+class ExpressionSerializer(Serializer):
+    pieces = PieceSerializer(many=True, help_text="Their texts, joined, are the notation.")
+
+
+class PatternSerializer(Serializer):
+    pattern = serializers.CharField(help_text="For the regex module, over the normalised page.")
+
+
+class OutlineNodeSerializer(Serializer):
+    depth = serializers.IntegerField()
+    text = serializers.CharField()
+    groups = _names()
+
+
+class SpanSerializer(Serializer):
+    """In code points of the page's source."""
+
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+
+
+class ValueSerializer(Serializer):
+    text = serializers.CharField()
+    group = serializers.CharField()
+    span = SpanSerializer()
+    confidence = serializers.FloatField()
+    raw = serializers.CharField(help_text="The text before clean-up, where that changed it.")
+    typed = serializers.JSONField(allow_null=True, help_text="The value under its field's type.")
+    problem = serializers.CharField(help_text="Why the value fails its type or clean-up.")
+
+
+class ExtractionSerializer(Serializer):
+    page = serializers.IntegerField(source="page.pk")
+    page_name = serializers.CharField(source="page.name")
+    status = serializers.ChoiceField([kind.value for kind in Status], source="extraction.status")
+    reason = serializers.CharField(allow_null=True, source="extraction.reason")
+    records = serializers.ListField(
+        child=serializers.DictField(child=ValueSerializer(many=True)), source="extraction.rows"
+    )
+
+
+class PageValuesSerializer(ExtractionSerializer):
+    values = ValueSerializer(many=True, help_text="The values of every group, labelled or not.")

@@ -1,0 +1,135 @@
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework import status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studio.api.pagination import ExtractionPagination
+from studio.api.responses import download
+from studio.api.views import ApiView
+from studio.engine.learning import DEFAULT_LEARNER, LEARNERS
+from studio.extractors import drafts, learning, records, sample
+from studio.extractors.serializers import (
+    DraftInputSerializer,
+    DraftSerializer,
+    ExpressionQuerySerializer,
+    ExpressionSerializer,
+    ExtractionSerializer,
+    GroupSerializer,
+    LabelSerializer,
+    LearnersSerializer,
+    LearnSerializer,
+    OutlineNodeSerializer,
+    PageValuesSerializer,
+    PatternSerializer,
+)
+from studio.formats.tables import FORMATS
+from studio.jobs.serializers import JobSerializer
+from studio.pagesets.serializers import PageSetSerializer
+from studio.pagesets.views import PageSetView, PageView, describe
+
+
+class Learners(ApiView):
+    @extend_schema(responses=LearnersSerializer)
+    def get(self, request: Request) -> Response:
+        return Response({"learners": LEARNERS, "default": DEFAULT_LEARNER})
+
+
+class SampleProject(ApiView):
+    @extend_schema(request=None, responses={201: PageSetSerializer})
+    def post(self, request: Request) -> Response:
+        """Creates a project with a small annotated shop. Its latest job learns and labels it."""
+        return describe(sample.create_sample(self.user), status.HTTP_201_CREATED)
+
+
+class Learn(PageSetView):
+    @extend_schema(request=LearnSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Learns the template. Annotations and earlier labels, if any, label the new one."""
+        job = learning.start_learning(self.target, self.user, **self.read(LearnSerializer))
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+
+
+class Label(PageSetView):
+    @extend_schema(request=LabelSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Labels the draft from annotations. Fields that they do not cover keep their labels."""
+        job = learning.start_labelling(self.target, self.user, **self.read(LabelSerializer))
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+
+
+class DraftDetail(PageSetView):
+    @extend_schema(responses=DraftSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """404 with the code `not_learnt`, like all that needs it, until a template is learnt."""
+        return Response(DraftSerializer(drafts.describe(drafts.draft_of(self.target))).data)
+
+    @extend_schema(request=DraftInputSerializer, responses=DraftSerializer)
+    def patch(self, request: Request, id: int) -> Response:
+        draft = drafts.edit(self.target, **self.read(DraftInputSerializer))
+        return Response(DraftSerializer(drafts.describe(draft)).data)
+
+
+class Groups(PageSetView):
+    @extend_schema(responses=GroupSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        """The template's groups, likeliest data first."""
+        return self.paged(GroupSerializer, drafts.groups(drafts.draft_of(self.target)))
+
+
+class Expression(PageSetView):
+    @extend_schema(parameters=[ExpressionQuerySerializer], responses=ExpressionSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        extractor = drafts.extractor_of(self.target)
+        pieces = extractor.expression(**self.query(ExpressionQuerySerializer))
+        return Response(ExpressionSerializer({"pieces": pieces}).data)
+
+
+class Pattern(PageSetView):
+    @extend_schema(parameters=[ExpressionQuerySerializer], responses=PatternSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        extractor = drafts.extractor_of(self.target)
+        return Response({"pattern": extractor.pattern(**self.query(ExpressionQuerySerializer))})
+
+
+class Outline(PageSetView):
+    @extend_schema(responses=OutlineNodeSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        """The template's tree, in pre-order."""
+        template = drafts.extractor_of(self.target).template
+        return self.paged(OutlineNodeSerializer, template.outline())
+
+
+class Records(PageSetView):
+    pagination_class = ExtractionPagination
+
+    @extend_schema(responses=ExtractionSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        """Each page's records and status, extracted now with the draft as it stands."""
+        extractor = drafts.extractor_of(self.target)
+        pages = self.window(self.target.pages.select_related("blob"))
+        results = records.extract(extractor, pages)
+        return self.get_paginated_response(ExtractionSerializer(results, many=True).data)
+
+
+class PageValues(PageView):
+    @extend_schema(responses=PageValuesSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        extractor = drafts.extractor_of(self.target.page_set)
+        return Response(PageValuesSerializer(records.inspect(extractor, self.target)).data)
+
+
+class ExtractorDownload(PageSetView):
+    @extend_schema(responses={(200, "application/json"): bytes})
+    def get(self, request: Request, id: int) -> HttpResponseBase:
+        """The extractor file, for `trinity-studio extract` and `Extractor.load`."""
+        text = drafts.extractor_of(self.target).dumps()
+        return download([text.encode()], self.target.name, ".extractor.json", "application/json")
+
+
+class RecordsDownload(PageSetView):
+    @extend_schema(responses={(200, "text/csv"): bytes})
+    def get(self, request: Request, id: int) -> HttpResponseBase:
+        """All records: the bytes that `trinity-studio extract` gives with the extractor file."""
+        chunks = records.csv_chunks(drafts.extractor_of(self.target), self.target)
+        return download(chunks, self.target.name, ".csv", FORMATS["csv"])

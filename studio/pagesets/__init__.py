@@ -1,0 +1,1 @@
+"""Page sets, and the pages that were uploaded to them."""

@@ -1,0 +1,86 @@
+from django.contrib.auth.models import User
+from django.db.models import Count, F, QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studio.api.views import ApiView
+from studio.projects import services
+from studio.projects.access import MemberView
+from studio.projects.models import Field, Project, Role
+from studio.projects.serializers import FieldInputSerializer, FieldSerializer, ProjectSerializer
+
+
+def _projects_of(user: User) -> QuerySet[Project]:
+    return (
+        Project.objects.filter(memberships__user=user)
+        .annotate(role=F("memberships__role"), page_set_count=Count("page_sets"))
+        .order_by("-id")
+    )
+
+
+def _describe(project: Project, user: User, code: int = status.HTTP_200_OK) -> Response:
+    return Response(ProjectSerializer(_projects_of(user).get(pk=project.pk)).data, code)
+
+
+class ProjectView(MemberView[Project]):
+    queryset = Project.objects.all()
+
+
+class Projects(ApiView):
+    @extend_schema(responses=ProjectSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The projects of which you are a member, newest first."""
+        return self.paged(ProjectSerializer, _projects_of(self.user))
+
+    @extend_schema(request=ProjectSerializer, responses={201: ProjectSerializer})
+    def post(self, request: Request) -> Response:
+        project = services.create_project(self.user, **self.read(ProjectSerializer))
+        return _describe(project, self.user, status.HTTP_201_CREATED)
+
+
+class ProjectDetail(ProjectView):
+    role_to_change = Role.OWNER
+
+    @extend_schema(responses=ProjectSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return _describe(self.target, self.user)
+
+    @extend_schema(request=ProjectSerializer, responses=ProjectSerializer)
+    def patch(self, request: Request, id: int) -> Response:
+        services.rename_project(self.target, **self.read(ProjectSerializer))
+        return _describe(self.target, self.user)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        """Deletes the project with its pages, annotations and extractors."""
+        self.target.delete()
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class Fields(ProjectView):
+    @extend_schema(responses=FieldSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        return self.paged(FieldSerializer, self.target.fields.all())
+
+    @extend_schema(request=FieldInputSerializer, responses={201: FieldSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        field = services.create_field(self.target, **self.read(FieldInputSerializer))
+        return Response(FieldSerializer(field).data, status.HTTP_201_CREATED)
+
+
+class FieldDetail(MemberView[Field]):
+    queryset = Field.objects.select_related("project")
+
+    @extend_schema(request=FieldInputSerializer, responses=FieldSerializer)
+    def patch(self, request: Request, id: int) -> Response:
+        """Labels and annotations follow a field that is renamed."""
+        field = services.update_field(self.target, **self.read(FieldInputSerializer, partial=True))
+        return Response(FieldSerializer(field).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        """The field leaves every extractor and annotation of the project."""
+        self.target.delete()
+        return Response(status=status.HTTP_204_NO_CONTENT)

@@ -1,0 +1,1 @@
+"""How well an extractor agrees with the annotations."""

@@ -1,0 +1,23 @@
+from django.contrib.auth.decorators import login_required
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+
+@require_safe
+@login_required
+@never_cache
+@ensure_csrf_cookie
+def workspace(request: HttpRequest) -> HttpResponse:
+    """The shell of every screen. The bundle reads the address and asks the API for the rest."""
+    return render(request, "workspace.html")
+
+
+@require_safe
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    connection.ensure_connection()
+    return JsonResponse({"status": "ok"})

@@ -1,0 +1,84 @@
+import os
+
+import pytest
+from rest_framework.test import APIClient
+
+from studio.projects.models import Membership, Role
+from studio.projects.services import create_project
+from studio.samples import sample_pages
+from tests.api_client import Api
+from tests.server_process import Server
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _without_skipping((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _without_skipping((yield))
+
+
+def _without_skipping(report):
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"No test may skip under CI. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def studio_server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("studio")) as server:
+        yield server
+
+
+@pytest.fixture
+def owner(django_user_model):
+    return django_user_model.objects.create_user("owner", password="the owner's password")
+
+
+@pytest.fixture
+def project(owner):
+    return create_project(owner, "Books")
+
+
+@pytest.fixture
+def page_set(project):
+    return project.page_sets.create(name="Shop")
+
+
+@pytest.fixture
+def api(owner):
+    """The API as the project's owner."""
+    client = APIClient()
+    client.force_login(owner)
+    return Api(client)
+
+
+@pytest.fixture
+def api_as(django_user_model, project):
+    """The API as a new user, who has the given role in the project, or none."""
+
+    def sign_in(role):
+        user = django_user_model.objects.create_user(f"a {role}")
+        if role:
+            Membership.objects.create(project=project, user=user, role=Role(role))
+        client = APIClient()
+        client.force_login(user)
+        return Api(client)
+
+    return sign_in
+
+
+@pytest.fixture
+def shop(api, page_set):
+    """The address of a page set that holds the sample pages."""
+    api.upload(page_set, dict(sample_pages()))
+    return f"page-sets/{page_set.pk}"
+
+
+@pytest.fixture
+def learnt_shop(api, shop):
+    assert api.run_job(f"{shop}/learn/")["state"] == "succeeded"
+    return shop
