@@ -21,17 +21,27 @@ SECRET_KEY = env.str("STUDIO_SECRET_KEY", "") or secret_key(DATA_FOLDER)
 DEBUG = env.bool("STUDIO_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("STUDIO_ALLOWED_HOSTS", default=[])]
 
+# Each has a urls.py, and may have models and a tasks.py.
+STUDIO_APPS = [
+    "studio.accounts",
+    "studio.projects",
+    "studio.activity",
+    "studio.jobs",
+    "studio.pagesets",
+    "studio.annotations",
+    "studio.extractors",
+    "studio.review",
+    "studio.runs",
+    "studio.team",
+    "studio.transfer",
+]
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "rest_framework",
     "drf_spectacular",
-    "studio.projects",
-    "studio.jobs",
-    "studio.pagesets",
-    "studio.annotations",
-    "studio.extractors",
+    *STUDIO_APPS,
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -111,11 +121,8 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
-    "ENUM_NAME_OVERRIDES": {
-        "JobKindEnum": "studio.jobs.models.JobKind",
-        "PieceKindEnum": "studio.extractors.serializers.PIECE_KINDS",
-        "MismatchKindEnum": "studio.review.serializers.MISMATCH_KINDS",
-    },
+    # Choices stay inline. Named enums would need one list of their names, for all the apps.
+    "POSTPROCESSING_HOOKS": [],
 }
 
 CELERY_BROKER_URL = env.str("BROKER_URL", "") or f"sqla+sqlite:///{DATA_FOLDER / 'broker.db'}"

@@ -9,7 +9,7 @@ from django.core.files.uploadhandler import FileUploadHandler
 from django.http import HttpRequest
 
 
-class ParkedFile(UploadedFile):
+class ParkedFile(UploadedFile[bytes]):
     def __init__(self, folder: TemporaryDirectory[str], path: Path, name: str | None) -> None:
         super().__init__(name=name, size=path.stat().st_size)
         self.path = path

@@ -6,10 +6,8 @@ from studio.projects.models import Project
 
 
 class JobKind(models.TextChoices):
-    """Each is the name of a Celery task."""
-
-    LEARN = "learn"
-    LABEL = "label"
+    LEARN = "learn", "Learning"
+    LABEL = "label", "Labelling"
 
 
 class JobState(models.TextChoices):
@@ -25,9 +23,10 @@ UNFINISHED = [JobState.QUEUED, JobState.RUNNING]
 
 class Job(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
-    page_set = models.ForeignKey("pagesets.PageSet", models.CASCADE, related_name="jobs")
+    page_set = models.ForeignKey("pagesets.PageSet", models.CASCADE, null=True, related_name="jobs")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
-    kind = models.CharField(max_length=20, choices=JobKind)
+    kind = models.CharField(max_length=50, help_text="The name of the task, such as `learn`.")
+    title = models.CharField(max_length=50, help_text="The kind, ready to show: `Learning`.")
     parameters = models.JSONField(default=dict)
     state = models.CharField(max_length=20, choices=JobState, default=JobState.QUEUED)
     progress = models.FloatField(default=0, help_text="From 0 to 1.")

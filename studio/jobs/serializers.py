@@ -13,6 +13,7 @@ class JobSerializer(serializers.ModelSerializer[Job]):
             "project",
             "page_set",
             "kind",
+            "title",
             "state",
             "progress",
             "message",

@@ -7,12 +7,13 @@ from functools import partial
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import TextChoices
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from studio.api.errors import ConflictError
 from studio.celery import app
-from studio.jobs.models import UNFINISHED, Job, JobKind, JobState
+from studio.jobs.models import UNFINISHED, Job, JobState
 
 logger = logging.getLogger(__name__)
 
@@ -24,12 +25,18 @@ MAX_ATTEMPTS = 3
 
 @transaction.atomic
 def start(
-    kind: JobKind, project_id: int, page_set_id: int, author: User, parameters: Mapping[str, object]
+    kind: TextChoices,
+    project_id: int,
+    page_set_id: int | None,
+    author: User,
+    parameters: Mapping[str, object],
 ) -> Job:
-    if Job.objects.filter(page_set_id=page_set_id, state__in=UNFINISHED).exists():
+    """Each app lists its own kinds: the value names a Celery task, and the label is the title."""
+    if page_set_id and Job.objects.filter(page_set_id=page_set_id, state__in=UNFINISHED).exists():
         raise ConflictError("This page set has a job under way. Wait for it, or cancel it.")
     job = Job.objects.create(
-        kind=kind,
+        kind=kind.value,
+        title=kind.label,
         project_id=project_id,
         page_set_id=page_set_id,
         author=author,

@@ -1,4 +1,5 @@
 import pytest
+from django.db.models import TextChoices
 from django.utils import timezone
 
 from studio.celery import app
@@ -36,6 +37,25 @@ def test_a_page_set_has_one_job_at_a_time(api, shop, job):
     api.post(f"{shop}/learn/", expect=409)
     assert api.post(f"jobs/{job.pk}/cancel/")["state"] == "cancelled"
     api.post(f"{shop}/learn/", expect=202)
+
+
+def test_any_kind_of_job_may_belong_to_a_whole_project(
+    api, project, owner, django_capture_on_commit_callbacks
+):
+    class Kind(TextChoices):
+        TIDY = "tidy", "Tidying"
+
+    take_messages()
+    with django_capture_on_commit_callbacks(execute=True):
+        jobs = [services.start(Kind.TIDY, project.pk, None, owner, {}) for _ in range(2)]
+    assert take_messages() == [[job.pk] for job in jobs]
+
+    run(jobs[1].pk, rename_on_success)
+    listed = api.all(f"projects/{project.pk}/jobs/")
+    assert [(job["kind"], job["title"], job["page_set"], job["state"]) for job in listed] == [
+        ("tidy", "Tidying", None, "succeeded"),
+        ("tidy", "Tidying", None, "queued"),
+    ]
 
 
 def test_a_job_cancelled_while_it_runs_saves_nothing(api, shop, job):

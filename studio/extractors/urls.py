@@ -1,0 +1,23 @@
+from django.urls import include, path
+
+from studio.extractors import views
+
+page_set = [
+    path("learn/", views.Learn.as_view()),
+    path("label/", views.Label.as_view()),
+    path("draft/", views.DraftDetail.as_view()),
+    path("groups/", views.Groups.as_view()),
+    path("expression/", views.Expression.as_view()),
+    path("pattern/", views.Pattern.as_view()),
+    path("outline/", views.Outline.as_view()),
+    path("records/", views.Records.as_view()),
+    path("records.csv", views.RecordsDownload.as_view()),
+    path("extractor.json", views.ExtractorDownload.as_view()),
+]
+
+urlpatterns = [
+    path("api/v1/learners/", views.Learners.as_view()),
+    path("api/v1/projects/sample/", views.SampleProject.as_view()),
+    path("api/v1/pages/<int:id>/values/", views.PageValues.as_view()),
+    path("api/v1/page-sets/<int:id>/", include(page_set)),
+]

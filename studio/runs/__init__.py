@@ -1,0 +1,1 @@
+"""Published versions, their runs, drift and repair."""

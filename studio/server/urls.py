@@ -1,0 +1,9 @@
+from django.urls import path, re_path
+
+from studio.server import views
+
+urlpatterns = [
+    path("", views.workspace, name="workspace"),
+    re_path(r"^projects/", views.workspace),
+    path("healthz", views.health),
+]

@@ -1,0 +1,1 @@
+"""Invitations, assignments, approval and agreement."""
