@@ -153,7 +153,6 @@ export function PageView(props: PageViewProps) {
         role="application"
         aria-label="Page"
         aria-description={KEYS}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the focus and the keys
         tabIndex={0}
         aria-busy={!surface}
         onKeyDown={onKeyDown}

@@ -1,0 +1,37 @@
+/** The calls that the shell or several screens make. A screen's own are in its `api.ts`. */
+import { all, asking, at, data, http, type Window } from "./client";
+
+export const projects = {
+  get: (id: number) => data(http.GET("/api/v1/projects/{id}/", at(id))),
+};
+
+export const fields = {
+  list: (project: number) =>
+    all((window) => data(http.GET("/api/v1/projects/{id}/fields/", asking(project, window)))),
+  create: (project: number, name: string) =>
+    data(http.POST("/api/v1/projects/{id}/fields/", { ...at(project), body: { name } })),
+};
+
+export const pageSets = {
+  list: (project: number) =>
+    all((window) => data(http.GET("/api/v1/projects/{id}/page-sets/", asking(project, window)))),
+  get: (id: number) => data(http.GET("/api/v1/page-sets/{id}/", at(id))),
+};
+
+export const pages = {
+  list: (pageSet: number, query: Window & { search?: string; annotated?: boolean }) =>
+    data(http.GET("/api/v1/page-sets/{id}/pages/", asking(pageSet, query))),
+  get: (id: number) => data(http.GET("/api/v1/pages/{id}/", at(id))),
+  source: (id: number) => data(http.GET("/api/v1/pages/{id}/source/", at(id))),
+  previewUrl: (id: number) => `/api/v1/pages/${id}/preview/`,
+};
+
+export const jobs = {
+  label: (pageSet: number) =>
+    data(http.POST("/api/v1/page-sets/{id}/label/", { ...at(pageSet), body: {} })),
+  cancel: (id: number) => data(http.POST("/api/v1/jobs/{id}/cancel/", at(id))),
+};
+
+export const drafts = {
+  get: (pageSet: number) => data(http.GET("/api/v1/page-sets/{id}/draft/", at(pageSet))),
+};

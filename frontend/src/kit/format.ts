@@ -1,0 +1,19 @@
+export function number(value: number): string {
+  return value.toLocaleString("en");
+}
+
+/** "1 page", "2,000 pages". */
+export function count(value: number, noun: string, plural = `${noun}s`): string {
+  return `${number(value)} ${value === 1 ? noun : plural}`;
+}
+
+/** Rounded down, so that only a perfect score reads 100%. */
+export function percent(share: number): string {
+  const tenths = Math.floor(share * 1000 + 1e-9);
+  return `${tenths / 10}%`;
+}
+
+export function fileSize(bytes: number): string {
+  if (bytes < 1024 ** 2) return `${number(Math.ceil(bytes / 1024))} KB`;
+  return `${(bytes / 1024 ** 2).toFixed(1)} MB`;
+}

@@ -1,0 +1,6 @@
+import type { Feature } from "../../shell/features";
+import { Download } from "./Download";
+
+export default {
+  slots: { pageSetActions: Download },
+} satisfies Feature;

@@ -1,0 +1,104 @@
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { FieldTag } from "../../kit/FieldTag";
+
+/** The fields to offer for what was typed: the likeliest first, and a new one last. */
+export function fieldChoices(typed: string, fields: readonly string[], suggestion: string | null) {
+  const text = typed.trim();
+  if (!text) return [...new Set([...(suggestion ? [suggestion] : []), ...fields])];
+  const wanted = text.toLowerCase();
+  const same = fields.find((name) => name.toLowerCase() === wanted);
+  const similar = fields.filter((name) => name !== same && name.toLowerCase().includes(wanted));
+  return same ? [same, ...similar] : [...similar, text];
+}
+
+interface Props {
+  group: string;
+  fields: readonly string[];
+  suggestion: string | null;
+  onPick: (field: string) => void;
+}
+
+/** A combobox that picks one of the project's fields, or names a new one. */
+export function FieldPicker({ group, fields, suggestion, onPick }: Props) {
+  const [typed, setTyped] = useState("");
+  const [open, setOpen] = useState(false);
+  const [active, setActive] = useState(0);
+  const list = useRef<HTMLDivElement>(null);
+  const id = useId();
+  const choices = fieldChoices(typed, fields, suggestion);
+  const expanded = open && choices.length > 0;
+
+  useEffect(() => {
+    list.current?.scrollIntoView({ block: "nearest" });
+  }, [expanded]);
+
+  function reset(text: string, opened: boolean) {
+    setTyped(text);
+    setOpen(opened);
+    setActive(0);
+  }
+
+  function pick(field: string) {
+    reset("", false);
+    onPick(field);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const choice = expanded ? choices[active] : suggestion;
+    if (event.isComposing) return;
+    if (step) {
+      event.preventDefault();
+      setActive(expanded ? (active + step + choices.length) % choices.length : 0);
+      setOpen(true);
+    } else if (event.key === "Enter" && choice) {
+      pick(choice);
+    } else if (event.key === "Escape") {
+      reset("", false);
+    }
+  }
+
+  return (
+    <div class="picker">
+      <input
+        role="combobox"
+        aria-label={`Field for group ${group}`}
+        aria-expanded={expanded}
+        aria-controls={expanded ? id : undefined}
+        aria-activedescendant={expanded ? `${id}-${active}` : undefined}
+        aria-autocomplete="list"
+        autocomplete="off"
+        spellcheck={false}
+        placeholder={suggestion ? `${suggestion}?` : "Field…"}
+        value={typed}
+        onInput={(event) => reset(event.currentTarget.value, true)}
+        onClick={() => setOpen(true)}
+        onBlur={() => reset("", false)}
+        onKeyDown={onKeyDown}
+      />
+      {suggestion && !typed && <kbd>Enter</kbd>}
+      {expanded && (
+        <div ref={list} id={id} class="menu-items" role="listbox" aria-label="Fields">
+          {choices.map((name, index) => (
+            <div
+              key={name}
+              id={`${id}-${index}`}
+              class="row"
+              role="option"
+              tabIndex={-1}
+              aria-selected={index === active}
+              onPointerMove={() => setActive(index)}
+              onMouseDown={(event) => {
+                event.preventDefault();
+                pick(name);
+              }}
+            >
+              <FieldTag name={name} />
+              {!fields.includes(name) && <span class="hint push">new field</span>}
+            </div>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

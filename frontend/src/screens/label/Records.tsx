@@ -1,0 +1,213 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Draft } from "../../api/types";
+import { useResource } from "../../api/useResource";
+import { FieldTag, useTint } from "../../kit/FieldTag";
+import { count } from "../../kit/format";
+import { Icon } from "../../kit/Icon";
+import { Loaded } from "../../kit/Loaded";
+import { own } from "../../kit/own";
+import { Pager } from "../../kit/Pager";
+import { usePageSet } from "../../shell/scopes";
+import { type CurrentPage, useGoToPage } from "../../shell/useCurrentPage";
+import { type Extraction, type Group, listRecords, type Value } from "./api";
+import { GroupChip } from "./GroupChip";
+import { placeOf, useFollowSelection } from "./Spotlight";
+import { StatusBadge } from "./StatusBadge";
+import type { EditDraft } from "./useDraft";
+
+const PAGES_SHOWN = 20;
+/** With no label, hundreds of groups may vary. These many give an idea of the data. */
+const GROUP_COLUMNS = 10;
+const VALUES_IN_A_CELL = 3;
+
+interface Props {
+  draft: Draft;
+  groups: Group[];
+  fieldsOf: Map<string, string[]>;
+  page?: CurrentPage;
+  edit: EditDraft;
+}
+
+export function Records({ draft, groups, fieldsOf, page, edit }: Props) {
+  const { pageSet } = usePageSet();
+  const position = page?.position ?? 0;
+  const pagesOffset = position - (position % PAGES_SHOWN);
+  const [offset, setOffset] = useState(pagesOffset);
+  useEffect(() => setOffset(pagesOffset), [pagesOffset]);
+
+  // The columns travel with the rows, so that the table never mixes two states of the draft.
+  const table = useResource(async () => {
+    const { results } = await listRecords(pageSet.id, { offset, limit: PAGES_SHOWN });
+    const labelled = fieldsOf.size > 0;
+    const ranked = groups.map((group) => group.name).filter((name) => draft.columns.includes(name));
+    return {
+      results,
+      labelled,
+      columns: labelled ? draft.columns : ranked.slice(0, GROUP_COLUMNS),
+    };
+  }, [offset, draft.revision, draft.columns.join("\n"), groups]);
+  const rows = table.data?.results.reduce((sum, result) => sum + result.records.length, 0);
+  const pane = useFollowSelection<HTMLDivElement>();
+
+  return (
+    <>
+      <div class="bar">
+        <RowChoice draft={draft} edit={edit} />
+        {fieldsOf.size === 0 && (
+          <span class="hint">
+            These are the likeliest groups. Give one a field to start your table.
+          </span>
+        )}
+        <span class="muted push">{rows !== undefined && count(rows, "record")}</span>
+        <Pager
+          noun="pages"
+          offset={offset}
+          size={PAGES_SHOWN}
+          total={pageSet.page_count}
+          onChange={setOffset}
+        />
+      </div>
+      <div ref={pane} class="scroll">
+        <Loaded resource={table}>
+          {({ results, labelled, columns }) => (
+            <table class="table records" aria-label="Records">
+              <thead>
+                <tr>
+                  <th>Page</th>
+                  {columns.map((name) => (
+                    <th key={name}>
+                      {labelled ? <FieldTag name={name} /> : <GroupChip group={name} fields={[]} />}
+                    </th>
+                  ))}
+                  <th class="tight">Status</th>
+                </tr>
+              </thead>
+              {results.map((result) => (
+                <PageRows
+                  key={result.page}
+                  result={result}
+                  columns={columns}
+                  current={result.page === page?.id}
+                />
+              ))}
+            </table>
+          )}
+        </Loaded>
+      </div>
+    </>
+  );
+}
+
+function RowChoice({ draft, edit }: Pick<Props, "draft" | "edit">) {
+  const effective = draft.row_choices.find((choice) => choice.name === draft.effective_row);
+  return (
+    <label class="row">
+      <span class="muted">Rows</span>
+      <select
+        class="row-choice"
+        aria-label="What makes a row"
+        value={draft.row ?? ""}
+        onChange={({ currentTarget: { value } }) => edit(() => ({ row: value || null }))}
+      >
+        <option value="">
+          Automatic{draft.row === null && effective ? `: ${effective.description}` : ""}
+        </option>
+        {draft.row_choices.map(({ name, description }) => (
+          <option key={name} value={name}>
+            {description}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+function PageRows({
+  result,
+  columns,
+  current,
+}: {
+  result: Extraction;
+  columns: string[];
+  current: boolean;
+}) {
+  const goTo = useGoToPage();
+  const open = () => goTo(result.page);
+  const records = result.records.length ? result.records : [null];
+  return (
+    <tbody aria-current={current || undefined}>
+      {records.map((record, index) => (
+        <tr key={index}>
+          {index === 0 && (
+            <th scope="rowgroup" rowSpan={records.length}>
+              <button
+                type="button"
+                class="value clip muted"
+                title={result.page_name}
+                onClick={open}
+              >
+                {result.page_name}
+              </button>
+            </th>
+          )}
+          {record ? (
+            columns.map((name) => (
+              <Cell
+                key={name}
+                field={name}
+                values={own(record, name) ?? []}
+                page={result.page}
+                onOpen={open}
+              />
+            ))
+          ) : (
+            <td class="muted" colSpan={columns.length}>
+              <span class="value">{result.reason ?? "No records on this page."}</span>
+            </td>
+          )}
+          {index === 0 && (
+            <td class="tight" rowSpan={records.length} title={result.reason ?? undefined}>
+              <StatusBadge status={result.status} />
+            </td>
+          )}
+        </tr>
+      ))}
+    </tbody>
+  );
+}
+
+interface CellProps {
+  field: string;
+  values: Value[];
+  page: number;
+  onOpen: () => void;
+}
+
+function Cell({ field, values, page, onOpen }: CellProps) {
+  const tint = useTint();
+  const [whole, setWhole] = useState(false);
+  const shown = whole ? values : values.slice(0, VALUES_IN_A_CELL);
+  return (
+    <td class="tinted" style={tint(field)}>
+      {shown.map(({ text, group, span, problem }) => (
+        <button
+          key={`${group}@${span.start}`}
+          type="button"
+          tabIndex={-1}
+          class="value clip"
+          title={problem || text}
+          data-groups={group}
+          data-place={placeOf(page, span.start)}
+          onClick={onOpen}
+        >
+          {problem && <Icon name="alert" />} {text}
+        </button>
+      ))}
+      {shown.length < values.length && (
+        <button type="button" class="value hint" onClick={() => setWhole(true)}>
+          and {values.length - shown.length} more
+        </button>
+      )}
+    </td>
+  );
+}

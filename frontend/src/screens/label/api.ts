@@ -1,0 +1,24 @@
+import { all, asking, at, data, http, type Window } from "../../api/client";
+import type { Schemas } from "../../api/types";
+
+export type DraftInput = Schemas["PatchedDraftInputRequest"];
+export type Extraction = Schemas["Extraction"];
+export type Group = Schemas["Group"];
+export type OutlineNode = Schemas["OutlineNode"];
+export type PageValues = Schemas["PageValues"];
+export type Piece = Schemas["Piece"];
+export type Value = Schemas["Value"];
+
+export const editDraft = (pageSet: number, body: DraftInput) =>
+  data(http.PATCH("/api/v1/page-sets/{id}/draft/", { ...at(pageSet), body }));
+export const listGroups = (pageSet: number) =>
+  all((window) => data(http.GET("/api/v1/page-sets/{id}/groups/", asking(pageSet, window))));
+export const getOutline = (pageSet: number) =>
+  all((window) => data(http.GET("/api/v1/page-sets/{id}/outline/", asking(pageSet, window))));
+export const getExpression = (pageSet: number, simplified: boolean) =>
+  data(http.GET("/api/v1/page-sets/{id}/expression/", asking(pageSet, { simplified })));
+export const getPattern = (pageSet: number, simplified: boolean) =>
+  data(http.GET("/api/v1/page-sets/{id}/pattern/", asking(pageSet, { simplified })));
+export const listRecords = (pageSet: number, window: Window) =>
+  data(http.GET("/api/v1/page-sets/{id}/records/", asking(pageSet, window)));
+export const getValues = (page: number) => data(http.GET("/api/v1/pages/{id}/values/", at(page)));

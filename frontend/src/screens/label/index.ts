@@ -1,0 +1,7 @@
+import type { Feature } from "../../shell/features";
+import { LabelScreen } from "./LabelScreen";
+
+export default {
+  pageSetTabs: [{ path: "label", title: "Label", order: 20, keepsPage: true, Screen: LabelScreen }],
+  jobNames: { label: "Labelling" },
+} satisfies Feature;

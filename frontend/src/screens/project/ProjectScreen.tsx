@@ -1,0 +1,173 @@
+import { useState } from "preact/hooks";
+import * as api from "../../api/endpoints";
+import type { PageSet } from "../../api/types";
+import { useResource } from "../../api/useResource";
+import { NameDialog } from "../../kit/Dialog";
+import { Empty } from "../../kit/Empty";
+import { FieldTag } from "../../kit/FieldTag";
+import { count, number } from "../../kit/format";
+import { Icon } from "../../kit/Icon";
+import { Loaded } from "../../kit/Loaded";
+import { RenameDelete } from "../../kit/RenameDelete";
+import { AddField } from "../../shell/AddField";
+
+import { useFeatures } from "../../shell/features";
+import { navigate, tabAddress } from "../../shell/routing";
+import { isActive, useProject } from "../../shell/scopes";
+import {
+  createPageSet,
+  removeField,
+  removePageSet,
+  removeProject,
+  renameField,
+  renamePageSet,
+  renameProject,
+} from "./api";
+
+export function ProjectScreen() {
+  const { project, reloadProject } = useProject();
+  return (
+    <div class="sheet">
+      <div class="row">
+        <h1>{project.name}</h1>
+        <RenameDelete
+          name={project.name}
+          consequence="Its fields, pages, annotations and extractors go with it."
+          onRename={(name) => renameProject(project.id, name).then(reloadProject)}
+          onDelete={() => removeProject(project.id).then(() => navigate("/"))}
+        />
+      </div>
+      <div class="with-aside">
+        <PageSets />
+        <Fields />
+      </div>
+    </div>
+  );
+}
+
+function PageSets() {
+  const { project } = useProject();
+  const pageSets = useResource(() => api.pageSets.list(project.id), []);
+  const [naming, setNaming] = useState(false);
+  const create = async (name: string) => {
+    navigate(tabAddress(await createPageSet(project.id, name), "pages"));
+  };
+  const add = (
+    <button type="button" class="button primary push" onClick={() => setNaming(true)}>
+      <Icon name="plus" />
+      New page set
+    </button>
+  );
+  return (
+    <section class="card">
+      <div class="bar">
+        <h2>Page sets</h2>
+        {Boolean(pageSets.data?.length) && add}
+      </div>
+      <Loaded resource={pageSets}>
+        {(list) =>
+          list.length ? (
+            <PageSetTable pageSets={list} onChange={pageSets.reload} />
+          ) : (
+            <Empty icon="folder" title="No page sets yet" actions={add}>
+              A page set holds pages that share a template, such as one shop's product pages. Make
+              one for each site.
+            </Empty>
+          )
+        }
+      </Loaded>
+      {naming && (
+        <NameDialog
+          title="New page set"
+          action="Create"
+          hint="Name it after the site and the kind of page. Downloads take this name."
+          onSubmit={create}
+          onClose={() => setNaming(false)}
+        />
+      )}
+    </section>
+  );
+}
+
+function PageSetTable({ pageSets, onChange }: { pageSets: PageSet[]; onChange: () => void }) {
+  return (
+    <table class="table">
+      <thead>
+        <tr>
+          <th>Name</th>
+          <th class="number">Pages</th>
+          <th class="number">Annotated</th>
+          <th>Template</th>
+          <td class="tight" />
+        </tr>
+      </thead>
+      <tbody>
+        {pageSets.map((set) => (
+          <tr key={set.id}>
+            <th class="wide clip" scope="row">
+              <a href={tabAddress(set, set.has_draft ? "label" : "pages")}>{set.name}</a>
+            </th>
+            <td class="number">{number(set.page_count)}</td>
+            <td class="number">{number(set.annotation_count)}</td>
+            <td>
+              <TemplateState pageSet={set} />
+            </td>
+            <td class="tight">
+              <RenameDelete
+                name={set.name}
+                consequence={`Its ${count(set.page_count, "page")}, ${count(set.annotation_count, "annotation")} and extractor go with it.`}
+                onRename={(name) => renamePageSet(set.id, name).then(onChange)}
+                onDelete={() => removePageSet(set.id).then(onChange)}
+              />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function TemplateState({ pageSet: { latest_job: job, has_draft } }: { pageSet: PageSet }) {
+  const { jobName } = useFeatures();
+  if (isActive(job)) return <span class="badge warn">{jobName(job)}</span>;
+  if (job?.state === "failed") return <span class="badge danger">{jobName(job)} failed</span>;
+  return has_draft ? <span class="badge good">Learnt</span> : <span class="badge">Not learnt</span>;
+}
+
+function Fields() {
+  const { fields, reloadProject } = useProject();
+  return (
+    <section class="card">
+      <div class="bar">
+        <h2>Fields</h2>
+        <span class="push" />
+        <AddField look="" />
+      </div>
+      {fields.length === 0 ? (
+        <p class="padded muted">
+          Fields are the columns of the project's table. Add them here, or name them as you label.
+        </p>
+      ) : (
+        <table class="table" aria-label="Fields">
+          <tbody>
+            {fields.map(({ id, name }) => (
+              <tr key={id}>
+                <th class="wide" scope="row">
+                  <FieldTag name={name} />
+                </th>
+                <td class="tight">
+                  <RenameDelete
+                    name={name}
+                    consequence="Its labels and annotated values go with it, in every page set."
+                    onRename={(next) => renameField(id, next).then(reloadProject)}
+                    onDelete={() => removeField(id).then(reloadProject)}
+                  />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}

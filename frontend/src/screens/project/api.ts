@@ -1,0 +1,15 @@
+import { at, data, http } from "../../api/client";
+
+export const renameProject = (id: number, name: string) =>
+  data(http.PATCH("/api/v1/projects/{id}/", { ...at(id), body: { name } }));
+export const removeProject = (id: number) => data(http.DELETE("/api/v1/projects/{id}/", at(id)));
+
+export const renameField = (id: number, name: string) =>
+  data(http.PATCH("/api/v1/fields/{id}/", { ...at(id), body: { name } }));
+export const removeField = (id: number) => data(http.DELETE("/api/v1/fields/{id}/", at(id)));
+
+export const createPageSet = (project: number, name: string) =>
+  data(http.POST("/api/v1/projects/{id}/page-sets/", { ...at(project), body: { name } }));
+export const renamePageSet = (id: number, name: string) =>
+  data(http.PATCH("/api/v1/page-sets/{id}/", { ...at(id), body: { name } }));
+export const removePageSet = (id: number) => data(http.DELETE("/api/v1/page-sets/{id}/", at(id)));

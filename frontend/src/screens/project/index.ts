@@ -1,0 +1,6 @@
+import type { Feature } from "../../shell/features";
+import { ProjectScreen } from "./ProjectScreen";
+
+export default {
+  projectTabs: [{ path: "", title: "Overview", order: 10, Screen: ProjectScreen }],
+} satisfies Feature;

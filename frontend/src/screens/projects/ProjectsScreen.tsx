@@ -1,0 +1,131 @@
+import "./projects.css";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Project } from "../../api/types";
+import { useResource } from "../../api/useResource";
+import { NameDialog } from "../../kit/Dialog";
+import { count } from "../../kit/format";
+import { Icon } from "../../kit/Icon";
+import { Loaded } from "../../kit/Loaded";
+import { useAction } from "../../kit/useAction";
+import { Frame } from "../../shell/Frame";
+import { navigate, projectAddress, tabAddress } from "../../shell/routing";
+import { createProject, createSample, listProjects } from "./api";
+
+const STEPS = [
+  ["upload", "Add pages", "Saved pages of one kind: products, articles, search results."],
+  ["spark", "Learn", "What the pages share is their template. What varies is the data."],
+  ["tag", "Label", "Name the parts that you want, and watch the table fill in."],
+  ["gauge", "Check and download", "Score it against true records. Take the CSV or the extractor."],
+] as const;
+
+export function ProjectsScreen() {
+  const projects = useResource(listProjects, []);
+  return (
+    <Frame title="Projects">
+      <div class="sheet">
+        <div class="row wrap">
+          <h1>Projects</h1>
+          {Boolean(projects.data?.length) && (
+            <div class="row push">
+              <StartButtons newcomer={false} />
+            </div>
+          )}
+        </div>
+        <Loaded resource={projects}>
+          {(list) =>
+            list.length ? (
+              <ProjectGrid projects={list} />
+            ) : (
+              <Welcome>
+                <StartButtons newcomer />
+              </Welcome>
+            )
+          }
+        </Loaded>
+      </div>
+    </Frame>
+  );
+}
+
+function StartButtons({ newcomer }: { newcomer: boolean }) {
+  const [naming, setNaming] = useState(false);
+  const [trySample, busy] = useAction(async () => {
+    navigate(tabAddress(await createSample(), "label"));
+  });
+  const create = async (name: string) => {
+    navigate(projectAddress((await createProject(name)).id));
+  };
+  return (
+    <>
+      <button
+        type="button"
+        class={newcomer ? "button large primary" : "button"}
+        disabled={busy}
+        onClick={trySample}
+      >
+        <Icon name="spark" />
+        Try with sample pages
+      </button>
+      <button
+        type="button"
+        class={newcomer ? "button large" : "button primary"}
+        onClick={() => setNaming(true)}
+      >
+        <Icon name="plus" />
+        New project
+      </button>
+      {naming && (
+        <NameDialog
+          title="New project"
+          action="Create"
+          hint="A project fills one table, from one site or from many."
+          onSubmit={create}
+          onClose={() => setNaming(false)}
+        />
+      )}
+    </>
+  );
+}
+
+function Welcome({ children }: { children: ComponentChildren }) {
+  return (
+    <section class="card welcome">
+      <h2>From saved pages to a clean table</h2>
+      <p>
+        The studio learns a site's template from its pages, so there are no selectors to write. See
+        it work on a small bookshop, or start with your own pages.
+      </p>
+      <div class="row wrap">{children}</div>
+      <ol>
+        {STEPS.map(([icon, title, text]) => (
+          <li key={title}>
+            <h3 class="row">
+              <Icon name={icon} />
+              {title}
+            </h3>
+            <p class="muted">{text}</p>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function ProjectGrid({ projects }: { projects: Project[] }) {
+  return (
+    <ul class="project-grid">
+      {projects.map((project) => (
+        <li key={project.id}>
+          <a class="card padded" href={projectAddress(project.id)}>
+            <h2 class="clip">{project.name}</h2>
+            <span class="muted">
+              {count(project.page_set_count, "page set")} · created{" "}
+              {new Date(project.created_at).toLocaleDateString("en", { dateStyle: "medium" })}
+            </span>
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}

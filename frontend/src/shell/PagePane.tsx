@@ -1,0 +1,129 @@
+import type { ComponentChildren, ComponentProps } from "preact";
+import { useState } from "preact/hooks";
+import * as api from "../api/endpoints";
+import { useResource } from "../api/useResource";
+import { Dialog } from "../kit/Dialog";
+import { number } from "../kit/format";
+import { Icon, IconButton } from "../kit/Icon";
+import { Loaded } from "../kit/Loaded";
+import { Segments } from "../kit/Segments";
+import { useAction } from "../kit/useAction";
+import { useShortcut } from "../kit/useShortcut";
+import { PageView } from "../page-view";
+import { useChoice } from "./routing";
+import { usePageSet } from "./scopes";
+import { type CurrentPage, pageIdAt, useGoToPage } from "./useCurrentPage";
+
+const MODES = { rendered: "Rendered", source: "Source" };
+const PAGES_OFFERED = 50;
+
+interface Props extends Omit<ComponentProps<typeof PageView>, "previewUrl" | "source" | "mode"> {
+  page: CurrentPage;
+  badge?: ComponentChildren;
+  notice?: ComponentChildren;
+}
+
+/** A page, under the controls that move through the set. */
+export function PagePane({ page, badge, notice, ...view }: Props) {
+  const { pageSet } = usePageSet();
+  const [mode, setMode] = useChoice("mode", MODES);
+  const [finding, setFinding] = useState(false);
+  const goTo = useGoToPage();
+  const has = (step: number) =>
+    page.position + step >= 0 && page.position + step < pageSet.page_count;
+  const [move] = useAction(async (step: number) => {
+    if (has(step)) goTo(await pageIdAt(pageSet.id, page.position + step));
+  });
+  useShortcut("[", () => move(-1));
+  useShortcut("]", () => move(1));
+
+  return (
+    <section class="pane" aria-label="Page">
+      <div class="bar">
+        <div class="row pager">
+          <IconButton
+            icon="left"
+            label="Previous page: ["
+            disabled={!has(-1)}
+            onClick={() => move(-1)}
+          />
+          Page {number(page.position + 1)} of {number(pageSet.page_count)}
+          <IconButton
+            icon="right"
+            label="Next page: ]"
+            disabled={!has(1)}
+            onClick={() => move(1)}
+          />
+        </div>
+        <button
+          type="button"
+          class="button quiet page-chooser"
+          title="Go to another page"
+          onClick={() => setFinding(true)}
+        >
+          <span class="clip">{page.name}</span>
+          <Icon name="down" size={12} />
+        </button>
+        {badge}
+        <span class="push" />
+        <Segments label="Show the page" options={MODES} value={mode} onChange={setMode} />
+      </div>
+      {notice}
+      <div class="pane fill">
+        <PageView
+          previewUrl={api.pages.previewUrl(page.id)}
+          source={page.source}
+          mode={mode}
+          {...view}
+        />
+      </div>
+      {finding && <PageFinder onClose={() => setFinding(false)} />}
+    </section>
+  );
+}
+
+function PageFinder({ onClose }: { onClose: () => void }) {
+  const { pageSet } = usePageSet();
+  const goTo = useGoToPage();
+  const [search, setSearch] = useState("");
+  const find = () => api.pages.list(pageSet.id, { search, offset: 0, limit: PAGES_OFFERED });
+  const found = useResource(find, [search]);
+
+  async function goToFirst() {
+    const [first] = (await find()).results;
+    if (!first) throw new Error("No page has that in its name.");
+    goTo(first.id);
+  }
+
+  return (
+    <Dialog title="Go to a page" action="Open the first" onSubmit={goToFirst} onClose={onClose}>
+      <input
+        type="search"
+        aria-label="Part of the page's name"
+        placeholder="Part of its name"
+        value={search}
+        onInput={(event) => setSearch(event.currentTarget.value)}
+      />
+      <Loaded resource={found}>
+        {({ results }) => (
+          <div class="page-choices">
+            {results.map((page) => (
+              <button
+                key={page.id}
+                type="button"
+                class="row"
+                onClick={() => {
+                  goTo(page.id);
+                  onClose();
+                }}
+              >
+                <span class="clip">{page.name}</span>
+                {page.annotated && <span class="badge good push">annotated</span>}
+              </button>
+            ))}
+          </div>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,97 @@
+/** The project and the page set that the address names, loaded once for the screens within. */
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useEffect, useMemo } from "preact/hooks";
+import * as api from "../api/endpoints";
+import type { Field, Job, PageSet, Project } from "../api/types";
+import { type Resource, useResource } from "../api/useResource";
+import { FieldNames } from "../kit/FieldTag";
+import { Loaded } from "../kit/Loaded";
+import { Frame } from "./Frame";
+
+/** Often enough for a progress bar to look alive. */
+const POLL_MS = 350;
+
+interface ProjectState {
+  project: Project;
+  fields: Field[];
+  reloadProject: () => Promise<void>;
+}
+
+interface PageSetState {
+  pageSet: PageSet;
+  reloadPageSet: () => Promise<void>;
+  /** The job that is waiting or running, if any. */
+  activeJob: Job | null;
+  /** Changes when a job starts or ends: what depends on the draft loads again. */
+  jobStamp: string;
+}
+
+const ProjectContext = createContext(undefined as unknown as ProjectState);
+const PageSetContext = createContext(undefined as unknown as PageSetState);
+
+export const useProject = () => useContext(ProjectContext);
+export const usePageSet = () => useContext(PageSetContext);
+
+interface Props {
+  id: number;
+  children: ComponentChildren;
+}
+
+function Waiting<Data>({ resource }: { resource: Resource<Data> }) {
+  return (
+    <Frame title={resource.error ? "Error" : "Loading"}>
+      <Loaded resource={resource}>{() => null}</Loaded>
+    </Frame>
+  );
+}
+
+export function ProjectScope({ id, children }: Props) {
+  const resource = useResource(async () => {
+    const [project, fields] = await Promise.all([api.projects.get(id), api.fields.list(id)]);
+    return { project, fields, names: fields.map((field) => field.name) };
+  }, [id]);
+  const { data, reload } = resource;
+  const state = useMemo(() => data && { ...data, reloadProject: reload }, [data, reload]);
+
+  if (!state) return <Waiting resource={resource} />;
+  return (
+    <ProjectContext.Provider value={state}>
+      <FieldNames.Provider value={state.names}>{children}</FieldNames.Provider>
+    </ProjectContext.Provider>
+  );
+}
+
+export function isActive(job: Job | null): job is Job & { state: "queued" | "running" } {
+  return job?.state === "queued" || job?.state === "running";
+}
+
+export function PageSetScope({ id, children }: Props) {
+  const { project, reloadProject } = useProject();
+  const resource = useResource(async () => {
+    const pageSet = await api.pageSets.get(id);
+    if (pageSet.project !== project.id) throw new Error("This project has no such page set.");
+    return pageSet;
+  }, [id]);
+  const { data: pageSet, reload } = resource;
+
+  const state = useMemo(() => {
+    if (!pageSet) return undefined;
+    const job = pageSet.latest_job;
+    const activeJob = isActive(job) ? job : null;
+    return { pageSet, reloadPageSet: reload, activeJob, jobStamp: `${job?.id} ${!activeJob}` };
+  }, [pageSet, reload]);
+
+  useEffect(() => {
+    if (!state?.activeJob) return;
+    const timer = setTimeout(reload, POLL_MS);
+    return () => clearTimeout(timer);
+  }, [state]);
+
+  // Labelling from annotations may add fields.
+  useEffect(() => {
+    if (state?.pageSet.latest_job?.state === "succeeded") reloadProject();
+  }, [state?.jobStamp]);
+
+  if (!state) return <Waiting resource={resource} />;
+  return <PageSetContext.Provider value={state}>{children}</PageSetContext.Provider>;
+}
