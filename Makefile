@@ -54,12 +54,12 @@ $(BIN)/pip:
 
 $(RUNTIME): pyproject.toml requirements.txt | $(BIN)/pip
 	@echo "Installing Trinity Studio into .venv"
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable .
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
 $(TOOLS): requirements-dev.txt $(RUNTIME)
 	@echo "Installing the test and lint tools into .venv"
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -r requirements-dev.txt
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
 	@touch $@
 
 $(NODE_TOOLS): frontend/package-lock.json

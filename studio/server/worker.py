@@ -10,7 +10,10 @@ import signal
 import subprocess
 import sys
 import threading
+import warnings
 from contextlib import suppress
+
+from celery.exceptions import SecurityWarning
 
 from studio.celery import app
 
@@ -57,6 +60,8 @@ def _end_with_parent() -> None:
 
 def main() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # As root, as in most containers, Celery advises its --uid option, which `up` does not have.
+    warnings.simplefilter("ignore", SecurityWarning)
     solitary = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", *solitary])
 
