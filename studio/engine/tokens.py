@@ -1,7 +1,7 @@
 """A page as the papers see it: a stream of tags and texts, with nothing repaired.
 
 `<p class="x" id="7">Hi <b>you` gives `<p class="x">`, `Hi`, `<b>`, `you`. Comments, scripts and
-styles give no token. The tokens, joined, are the text that a template's pattern runs over.
+styles give no token. The tokens, one a line, are the text that a template's pattern runs over.
 """
 
 from dataclasses import dataclass, field
@@ -38,6 +38,8 @@ class Lexeme(NamedTuple):
     first: int
     """The first of the tokeniser's tokens that it was made from."""
     attribute: str = ""
+    is_break: bool = False
+    """Whether it is a tag that parts the texts on its two sides, as `<br>` and `<p>` do."""
 
 
 @dataclass
@@ -83,7 +85,8 @@ class TokenStream:
         return " " if raw[-1:].isspace() else ""
 
     def _add_tag(self, index: int, token: Token, tag: str, gap: str) -> None:
-        lexeme = Lexeme("tag", gap if is_inline(tag) else " ", index)
+        is_break = not is_inline(tag)
+        lexeme = Lexeme("tag", " " if is_break else gap, index, is_break=is_break)
         if token.type == TokenType.END_TAG:
             self._add("<br/>" if tag == "br" else f"</{escape(tag)}>", lexeme)
             return

@@ -1,6 +1,6 @@
 """The parameters of the papers' learners."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from studio.engine.errors import LearningError
 from studio.engine.tokens import Tokenisation
@@ -12,7 +12,7 @@ class Options:
     """The shortest shared pattern, in tokens."""
     max_size: int | None = None
     """The longest. By default 5% of the shortest page, but at least 10."""
-    tokenisation: Tokenisation = Tokenisation()
+    tokenisation: Tokenisation = field(default_factory=Tokenisation)
 
     def __post_init__(self) -> None:
         if self.min_size < 1:

@@ -5,10 +5,12 @@ tag, and repeat. A group stands between each two patterns: `<b>Ann</b><i>3</i>` 
 `<b>Bo</b><i>4</i>` give `<b>{A}</b><i>{B}</i>`.
 
 The paper leaves open what happens when the next tags differ. Then the chunks reach to the nearest
-place where the pages agree again.
+place where the pages agree again, whatever their texts say.
 """
 
+import sys
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from studio.engine.learners.options import Options
@@ -19,6 +21,7 @@ from studio.engine.trinary.template import TokenTemplate
 
 # This many equal tokens rarely meet by chance, so they show that the pages are in step again.
 AGREEMENT = 6
+_ANY_TEXT = chr(sys.maxunicode)
 
 
 class Shared(NamedTuple):
@@ -40,6 +43,8 @@ def find_shared(
     first: str, second: str, is_tag: Callable[[str], bool], deadline: Deadline
 ) -> list[Shared]:
     shared = []
+    masks = {ord(symbol): _ANY_TEXT for symbol in {*first, *second} if not is_tag(symbol)}
+    outlines = first.translate(masks), second.translate(masks)
     i = j = 0
     while i < len(first) and j < len(second):
         deadline.check()
@@ -54,7 +59,7 @@ def find_shared(
         while j < len(second) and not is_tag(second[j]):
             j += 1
         if first[i : i + 1] != second[j : j + 1]:
-            i, j = _next_agreement(first, second, i, j, deadline)
+            i, j = _next_agreement(*outlines, i, j, deadline)
     return shared
 
 
@@ -77,11 +82,9 @@ def _as_tree(first: str, second: str, shared: list[Shared], deadline: Deadline) 
     while stack:
         deadline.check()
         node, patterns, origins = stack.pop()
-        if not patterns:
+        pivot = _pivot(node.texts, origins, patterns)
+        if pivot is None:
             continue
-        longest_first = sorted(patterns, key=lambda each: -len(each.pattern))
-        unique = (p for p in longest_first if all(t.count(p.pattern) == 1 for t in node.texts))
-        pivot = next(unique, patterns[0])
         index, size = patterns.index(pivot), len(pivot.pattern)
         cuts = [start - origin for start, origin in zip(pivot.starts, origins, strict=True)]
         prefixes = TrinaryNode([text[:cut] for text, cut in zip(node.texts, cuts, strict=True)])
@@ -92,3 +95,18 @@ def _as_tree(first: str, second: str, shared: list[Shared], deadline: Deadline) 
         after = (pivot.starts[0] + size, pivot.starts[1] + size)
         stack.append((suffixes, patterns[index + 1 :], after))
     return root
+
+
+def _pivot(texts: list[str], origins: tuple[int, int], patterns: list[Shared]) -> Shared | None:
+    """The longest pattern that occurs once, else the first that is its own first occurrence.
+
+    The matcher would take a look-alike in an earlier chunk for any other.
+    """
+
+    def is_found_by(search: Callable[[str, str], int], each: Shared) -> bool:
+        places = zip(texts, origins, each.starts, strict=True)
+        return all(origin + search(text, each.pattern) == start for text, origin, start in places)
+
+    longest_first = sorted(patterns, key=lambda each: -len(each.pattern))
+    unique = (p for p in longest_first if is_found_by(str.find, p) and is_found_by(str.rfind, p))
+    return next(chain(unique, (p for p in patterns if is_found_by(str.find, p))), None)

@@ -66,9 +66,10 @@ class Corpus:
                 "The pages are identical but for scripts, comments or attributes, so nothing tells "
                 "template from data. Add a page of the same kind with other content."
             )
-        if not root.pattern:
+        if not root.pattern or sum(map(bool, root.texts)) < 2:
             raise LearningError(
-                "The pages share nothing: no run of tokens as long as min is in all of them."
+                "The pages share nothing: no run of tokens as long as min is in all of them. "
+                "Learn from pages of one template, or lower min."
             )
         nodes: list[Node] = []
         groups: list[Group] = []
@@ -96,6 +97,11 @@ class Corpus:
             else:
                 node = Node(self._tokens(source.texts[0]))
             nodes.append(node)
+        if not groups:
+            raise LearningError(
+                "The pages differ only in parts that some have and others lack, so no value "
+                "varies. Add a page of the same kind with other content."
+            )
         learnt_from = tuple(page.sha256 for page in self._pages)
         return TokenTemplate(
             learner, learnt_from, Fingerprint(), tuple(groups), tuple(nodes), self._tokenisation

@@ -6,14 +6,16 @@ tail still say where the neighbours end. Where nothing of it is left, the neighb
 open, and a group there takes only the one text that touches its sure side.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from studio.engine.expression import FieldsOf
 from studio.engine.limits import MATCHING_TIME, Deadline
 from studio.engine.page import Page
 from studio.engine.template import Captured, Match
-from studio.engine.tokens import Tokenisation, TokenStream
-from studio.engine.trinary.nodes import Node
+from studio.engine.tokens import Lexeme, Tokenisation, TokenStream
+from studio.engine.trinary.nodes import Node, leading_to
 from studio.engine.trinary.place import TokenPlace
 
 UNKNOWN = "\0"
@@ -21,6 +23,7 @@ UNKNOWN = "\0"
 SHORTEST_REMNANT = 3
 # What is left of a value's certainty after each kind of guess.
 BROKEN, AMBIGUOUS, OPEN_ENDED, GROWN = 0.95, 0.8, 0.6, 0.7
+QUOTED = 60
 
 
 class Stretch(NamedTuple):
@@ -34,15 +37,12 @@ class Stretch(NamedTuple):
 
 
 class TokenMatcher:
-    def __init__(self, nodes: Sequence[Node], tokenisation: Tokenisation, groups: Collection[str]):
-        self.nodes, self._tokenisation = nodes, tokenisation
+    def __init__(self, nodes: Sequence[Node], tokenisation: Tokenisation, fields_of: FieldsOf):
+        self.nodes, self._tokenisation, self.fields_of = nodes, tokenisation, fields_of
         tokens = dict.fromkeys(token for node in nodes for token in node.pattern)
         self._symbols = {token: chr(number) for number, token in enumerate(tokens, 1)}
         self.patterns = ["".join(map(self._symbols.__getitem__, node.pattern)) for node in nodes]
-        self.wanted: set[int | None] = set()
-        for index in reversed(range(len(nodes))):
-            if nodes[index].group in groups or self.wanted.intersection(nodes[index].children):
-                self.wanted.add(index)
+        self.wanted = leading_to(nodes, fields_of)
 
     def __call__(self, page: Page) -> Match:
         stream = TokenStream(page, self._tokenisation)
@@ -87,7 +87,7 @@ class _Walk:
             starts = [self._likeliest(node, starts, size, stretch)]
             stretch = stretch._replace(certainty=stretch.certainty * AMBIGUOUS)
         self.visit(node.prefix, stretch._replace(end=starts[0], open_end=False))
-        for start, end in zip(starts, starts[1:], strict=False):
+        for start, end in pairwise(starts):
             self.visit(node.separator, Stretch(start + size, end, certainty=stretch.certainty))
         return stretch._replace(start=starts[-1] + size, open_start=False)
 
@@ -138,11 +138,25 @@ class _Walk:
         if open_start or open_end:
             start = end - 1 if open_start else start
             end, certainty = start + 1, certainty * OPEN_ENDED
-            if (open_start and open_end) or node.tags or start < self._taken:
+            if (open_start and open_end) or node.tags:
                 return
-        elif sum(lexeme.kind == "tag" for lexeme in lexemes[start:end]) > node.tags:
-            certainty *= GROWN
+        if start < self._taken:
+            return
         if text := self._stream.value(start, end):
+            if sum(lexeme.kind == "tag" for lexeme in lexemes[start:end]) > node.tags:
+                certainty *= GROWN
+                if not node.tags:
+                    self._warn_of_several_texts(group, lexemes[start:end], text)
             self._taken = end
             place = TokenPlace(self._stream, start, end)
             self.match.captured.append(Captured((start,), group, text, certainty, place))
+
+    def _warn_of_several_texts(self, group: str, lexemes: list[Lexeme], text: str) -> None:
+        """A field that was one text and now runs across blocks has taken in something else."""
+        fields = [name for name in self._matcher.fields_of[group] if name != group]
+        texts = [index for index, lexeme in enumerate(lexemes) if lexeme.kind == "text"]
+        if fields and texts and any(each.is_break for each in lexemes[texts[0] : texts[-1]]):
+            self.match.warnings.append(
+                f"{fields[0]} was one text in the learning pages, and here it is several: "
+                f"“{text[:QUOTED]}”. Add this page to the learning pages."
+            )

@@ -1,6 +1,6 @@
 """The trinary tree as it is stored: a flat list of nodes that name their children by index."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal as OneOf
 
@@ -38,12 +38,23 @@ def check_tree(nodes: Sequence[Node], groups: Sequence[str]) -> None:
             raise ExtractorError(f"Node {index} of the template is out of place.")
         if bool(node.pattern) == (node.group is not None):
             raise ExtractorError(f"Node {index} of the template needs a pattern or a group.")
+        if (node.group and node.children) or (node.separator is not None and not node.closure):
+            raise ExtractorError(f"Node {index} of the template has a child that it cannot use.")
         for child in node.children:
             if child in nesting or not index < child < len(nodes):
                 raise ExtractorError(f"Node {index} of the template has an impossible child.")
             nesting[child] = nesting[index] + node.optional + (child != node.suffix)
     if not nodes or [node.group for node in nodes if node.group is not None] != list(groups):
         raise ExtractorError("The template's nodes and groups do not agree.")
+
+
+def leading_to(nodes: Sequence[Node], groups: Collection[str]) -> set[int]:
+    """The nodes that are one of these groups, or have one below them."""
+    found: set[int] = set()
+    for index in reversed(range(len(nodes))):
+        if nodes[index].group in groups or found.intersection(nodes[index].children):
+            found.add(index)
+    return found
 
 
 def expression_of(nodes: Sequence[Node], index: int | None = 0) -> list[Part]:

@@ -7,6 +7,8 @@ from studio.engine.records import Span
 from studio.engine.source_text import source_offset
 from studio.engine.tokens import Lexeme, TokenStream
 
+_ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""", re.ASCII)
+
 
 class TokenPlace(NamedTuple):
     stream: TokenStream
@@ -22,11 +24,10 @@ class TokenPlace(NamedTuple):
 
     def _attribute(self, lexeme: Lexeme) -> Span:
         tag = self.stream.source_span(lexeme.first)
-        value = re.compile(
-            rf"""[\s"'/]{re.escape(lexeme.attribute)}\s*=\s*(?:"([^"]*)|'([^']*)|([^\s>]*))""",
-            re.IGNORECASE,
-        ).search(self.stream.page.source, *tag)
-        return Span(*value.span(value.lastindex or 0)) if value else tag
+        for found in _ATTRIBUTE.finditer(self.stream.page.source, *tag):
+            if found[1].lower() == lexeme.attribute:
+                return Span(*found.span(found.lastindex or 0))
+        return tag
 
     def _text(self, index: int) -> Span:
         stream, lexemes = self.stream, self.stream.lexemes

@@ -12,10 +12,12 @@ from studio.engine.text import collapse
 from studio.engine.tokens import Tokenisation, TokenStream
 from studio.engine.trinary.matcher import TokenMatcher
 from studio.engine.trinary.nodes import Node, check_tree, expression_of
-from studio.engine.trinary.pattern import render
+from studio.engine.trinary.pattern import lines, render
 from studio.engine.trinary.simplify import simplify
 
 _SHOWN = 120
+# Where attribute values are tokens, a capture may start or end inside a tag, or both.
+_MARKUP = re.compile(r"""<[^>]*>?|\A[^<]*>|\A[^<]*^" \S+="$[^<]*""", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +46,13 @@ class TokenTemplate(Template):
         return simplify(self._parts, simplified_for) if simplified_for else self._parts
 
     def pattern(self, simplified_for: FieldsOf | None = None) -> str:
-        tags = {node.group: node.tags for node in self.nodes if node.group}
-        return render(self.expression(simplified_for), tags)
+        return render(self.nodes, simplified_for or None)
 
     def normalise(self, page: Page) -> str:
-        return "".join(TokenStream(page, self.tokenisation).tokens)
+        return lines(TokenStream(page, self.tokenisation).tokens)
 
     def read_capture(self, captured: str) -> str:
-        return collapse(unescape(re.sub("<[^>]*>", " ", captured)))
+        return collapse(unescape(_MARKUP.sub(" ", captured)))
 
     def outline(self) -> list[OutlineNode]:
         if self.learner == "pairwise":
@@ -61,7 +62,7 @@ class TokenTemplate(Template):
                 for piece in flat
                 if piece.kind != "operator"
             ]
-        lines = []
+        outline = []
         places = {0: (0, "pages")}
         for index, node in enumerate(self.nodes):
             depth, side = places.pop(index)
@@ -70,8 +71,8 @@ class TokenTemplate(Template):
             notes = ["optional"] * node.optional + ["repeats"] * bool(node.closure)
             heading = f"{side} ({', '.join(notes)})" if notes else side
             text = f"{heading}: {_shorten(''.join(node.pattern))}".strip()
-            lines.append(OutlineNode(depth, text, (node.group,) if node.group else ()))
-        return lines
+            outline.append(OutlineNode(depth, text, (node.group,) if node.group else ()))
+        return outline
 
 
 def _closures(parts: Sequence[Part]) -> Iterator[Repeat]:
