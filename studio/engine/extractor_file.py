@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from studio.engine.errors import ExtractorError
 from studio.engine.fields import Field
-from studio.engine.schema import load
+from studio.engine.schema import load, refuse_unknown_keys
 from studio.engine.template import Template
 from studio.engine.templates import load_template
 
@@ -55,15 +55,24 @@ def read(text: str | bytes) -> Contents:
         return _contents(data)
     except ExtractorError as error:
         raise ExtractorError(f"The extractor file is damaged: {error}") from None
+    except RecursionError:
+        raise ExtractorError("The extractor file is damaged: it is nested too deeply.") from None
+
+
+def _field(data: object) -> Field:
+    field = Field.from_dict(entries := load(dict, data, "fields"))
+    refuse_unknown_keys(entries, field.to_dict(), f"the field {field.name!r}")
+    return field
 
 
 def _contents(data: dict[str, Any]) -> Contents:
+    refuse_unknown_keys(data, ("format", "format_version", *Contents._fields), "it")
     fields = load(list, data.get("fields"), "fields")
     labels = load(dict, data.get("labels"), "labels")
     row, locale, version = data.get("row"), data.get("locale"), data.get("version")
     return Contents(
         load_template(data.get("template")),
-        tuple(Field.from_dict(load(dict, field, "fields")) for field in fields),
+        tuple(map(_field, fields)),
         {name: load(tuple[str, ...], groups, "labels") for name, groups in labels.items()},
         None if row is None else load(str, row, "row"),
         None if locale is None else load(str, locale, "locale"),

@@ -4,6 +4,9 @@ A field at its default is left out, which keeps files small and lets later forma
 """
 
 import dataclasses
+import re
+from collections.abc import Iterable
+from dataclasses import MISSING
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
@@ -11,6 +14,9 @@ from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get
 from studio.engine.errors import ExtractorError
 
 T = TypeVar("T")
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_LARGEST_NUMBER = 2**53
 
 
 def dump(instance: Any) -> dict[str, Any]:
@@ -32,13 +38,26 @@ def load(kind: type[T], data: object, where: str) -> T:
     return cast(T, _load(kind, data, where))
 
 
+def refuse_unknown_keys(data: Iterable[str], known: Iterable[str], where: str) -> None:
+    """A mistyped key would else be passed over in silence."""
+    if unknown := set(data).difference(known):
+        raise ExtractorError(f"{where} has the unknown key {min(unknown)!r:.40}.")
+
+
 @cache
 def _hints(kind: type) -> dict[str, Any]:
     return get_type_hints(kind)
 
 
+def _is_sound(data: object) -> bool:
+    """Python's JSON reader lets in NaN, numbers of any size and halves of surrogate pairs."""
+    if isinstance(data, str):
+        return data.isascii() or not _SURROGATE.search(data)
+    return not isinstance(data, int | float) or abs(data) <= _LARGEST_NUMBER
+
+
 def _load(kind: Any, data: object, where: str) -> object:
-    if type(data) is kind or (kind is float and type(data) is int):
+    if (type(data) is kind or (kind is float and type(data) is int)) and _is_sound(data):
         return data
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is tuple and isinstance(data, list):
@@ -49,10 +68,9 @@ def _load(kind: Any, data: object, where: str) -> object:
         return None if data is None else _load(arguments[0], data, where)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(data, dict):
         hints = _hints(kind)
-        if unknown := data.keys() - hints.keys():
-            raise ExtractorError(f"{where} has the unknown key {min(unknown)!r}.")
+        refuse_unknown_keys(data, hints, where)
         for field in dataclasses.fields(kind):
-            if field.default is dataclasses.MISSING and field.name not in data:
+            if field.default is field.default_factory is MISSING and field.name not in data:
                 raise ExtractorError(f"{where} lacks {field.name!r}.")
         return kind(**{key: _load(hints[key], data[key], f"{where}.{key}") for key in data})
     raise ExtractorError(f"{where} cannot be {data!r:.40}.")
