@@ -19,9 +19,9 @@ from studio.engine.page import Page
 from studio.engine.survey import survey
 from studio.engine.tokens import Tokenisation
 from studio.extractors import drafts, examples
-from studio.extractors.models import Draft, Template
+from studio.extractors.models import Draft, JobKind, Template
 from studio.jobs import services as jobs
-from studio.jobs.models import Job, JobKind
+from studio.jobs.models import Job
 from studio.jobs.running import Attempt
 from studio.pagesets import services as stored_pages
 from studio.pagesets.models import PageSet
@@ -62,7 +62,7 @@ def start_labelling(page_set: PageSet, author: User, pages: Sequence[int] = ()) 
 
 
 def run_learning(attempt: Attempt) -> None:
-    page_set, parameters = attempt.job.page_set, attempt.job.parameters
+    page_set, parameters = _page_set(attempt), attempt.job.parameters
     chosen = parameters["pages"] or examples.spread(
         stored_pages.ids(page_set.pages.all()), int(LEARNING_PAGES.value * CANDIDATES_A_PAGE)
     )
@@ -77,6 +77,10 @@ def run_learning(attempt: Attempt) -> None:
 
 def run_labelling(attempt: Attempt) -> None:
     _despite_edits(lambda: _relabel(attempt))
+
+
+def _page_set(attempt: Attempt) -> PageSet:
+    return PageSet.objects.get(jobs=attempt.job)
 
 
 def _engine_options(min_size: int = 1, max_size: int | None = None, **tokens: Any) -> Options:
@@ -106,7 +110,7 @@ class _Outcome:
 def _adopt(attempt: Attempt, learnt: Extractor) -> None:
     """Make a new template the draft's, labelled from the annotations and the labels so far."""
     attempt.report(LEARNT, "Labelling the groups")
-    page_set = attempt.job.page_set
+    page_set = _page_set(attempt)
     old = drafts.find_draft(page_set)
     pages = examples.learning_pages(page_set, learnt.template.learnt_from)
     shown = examples.annotated(page_set, learnt.template.learnt_from, chosen=())
@@ -133,7 +137,7 @@ def _adopt(attempt: Attempt, learnt: Extractor) -> None:
 
 def _relabel(attempt: Attempt) -> None:
     attempt.report(READ, "Looking for the annotated values")
-    page_set = attempt.job.page_set
+    page_set = _page_set(attempt)
     old = drafts.draft_of(page_set)
     before = drafts.to_engine(old)
     pages = examples.learning_pages(page_set, before.template.learnt_from)
@@ -173,7 +177,7 @@ def _surveyed(
     attempt.report(LABELLED, "Collecting each group's values")
     groups = survey(extractor.template, pages)
     return Template(
-        page_set=attempt.job.page_set,
+        page_set=_page_set(attempt),
         tree=json.dumps(extractor.template.to_dict()),
         groups=[{name: getattr(group, name) for name in GROUP_SUMMARY} for group in groups],
         options=options,
@@ -183,7 +187,7 @@ def _surveyed(
 def _save(
     attempt: Attempt, old: Draft | None, template: Template | None, outcome: _Outcome, message: str
 ) -> None:
-    page_set = attempt.job.page_set
+    page_set = _page_set(attempt)
     draft = old or Draft(page_set=page_set, revision=0)
     with attempt.succeeding(message, outcome.warnings):
         drafts.lock(page_set, old.revision if old else None)

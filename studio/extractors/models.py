@@ -5,6 +5,11 @@ from django.db import models
 from studio.pagesets.models import PageSet
 
 
+class JobKind(models.TextChoices):
+    LEARN = "learn", "Learning"
+    LABEL = "label", "Labelling"
+
+
 class Template(models.Model):
     """What a learner returned. It never changes, so processes cache it by its id."""
 

@@ -27,7 +27,7 @@ def _page_ids(help_text: str) -> serializers.ListField:
 
 class LearnersSerializer(Serializer):
     learners = _names()
-    default = serializers.CharField()  # type: ignore[assignment]
+    default = serializers.CharField()
 
 
 class OptionsSerializer(Serializer):
@@ -35,7 +35,7 @@ class OptionsSerializer(Serializer):
 
     min_size = serializers.IntegerField(min_value=1, max_value=MAX_TOKENS, required=False)
     max_size = serializers.IntegerField(
-        min_value=1, max_value=MAX_TOKENS, allow_null=True, required=False
+        min_value=1, max_value=MAX_TOKENS, required=False, help_text="Automatic if left out."
     )
     tags = serializers.ChoiceField(["name", "class", "full"], required=False)
     text = serializers.ChoiceField(["run", "word"], required=False)

@@ -1,6 +1,6 @@
 from studio.celery import app
 from studio.extractors import learning
-from studio.jobs.models import JobKind
+from studio.extractors.models import JobKind
 from studio.jobs.running import run
 
 

@@ -5,11 +5,6 @@ from django.utils import timezone
 from studio.projects.models import Project
 
 
-class JobKind(models.TextChoices):
-    LEARN = "learn", "Learning"
-    LABEL = "label", "Labelling"
-
-
 class JobState(models.TextChoices):
     QUEUED = "queued"
     RUNNING = "running"

@@ -120,8 +120,9 @@ class _Writer:
         for pk, name, sha256 in newer.values_list("pk", "name", "blob_id"):
             self._names.admit(name, sha256)
             self._last_seen_id = pk
-        for name in self._page_set.assets.filter(name__in=self._assets).values_list("name"):
-            del self._assets[name[0]]
+        known = self._page_set.assets.filter(name__in=self._assets)
+        for name in known.values_list("name", flat=True):
+            del self._assets[name]
 
         Blob.objects.bulk_create(self._blobs.values(), ignore_conflicts=True)
         pages = Page.objects.bulk_create([page for page in self._pages if self._admit(page)])

@@ -1,9 +1,9 @@
 """Who may do what. Every address within a project goes through `authorise`."""
 
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.generics import get_object_or_404
 from rest_framework.permissions import SAFE_METHODS
@@ -27,7 +27,7 @@ class InProject(Protocol):
     def project_id(self) -> int: ...
 
 
-T = TypeVar("T", bound=InProject)
+T = TypeVar("T", bound=Model)
 
 
 class MemberView(ApiView, Generic[T]):
@@ -41,4 +41,4 @@ class MemberView(ApiView, Generic[T]):
         super().initial(request, *args, **kwargs)
         self.target = get_object_or_404(self.get_queryset(), pk=kwargs["id"])
         least = Role.VIEWER if request.method in SAFE_METHODS else self.role_to_change
-        authorise(self.user, self.target.project_id, least)
+        authorise(self.user, cast(InProject, self.target).project_id, least)
