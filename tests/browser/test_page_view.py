@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from studio.engine.page import Page
 from studio.engine.text import INLINE, UNSEEN, visible_text
 from studio.formats.preview import PREVIEW_CSP
+from tests.browser import workspace
 from tests.browser.page_view_harness import BUNDLER, FRONTEND, Harness
 
 SHOP = Page(
@@ -87,12 +88,7 @@ def point_at(view, text):
 def drag(view, first, last):
     left, _, y = box_of(view, first)
     _, right, last_y = box_of(view, last)
-    # Playwright's own drag waits for a timer in each frame, which a sandbox never fires.
-    devtools = view.context.new_cdp_session(view)
-    start, end = {"x": left + 1, "y": y}, {"x": right - 1, "y": last_y}
-    for kind, point in [("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)]:
-        event = {"type": kind, "button": "left", "clickCount": 1, **point}
-        devtools.send("Input.dispatchMouseEvent", event)
+    workspace.drag(view, (left + 1, y), (right - 1, last_y))
 
 
 def painted(view, look):

@@ -645,7 +645,13 @@ export interface components {
         Extraction: {
             page: number;
             page_name: string;
-            status: components["schemas"]["StatusEnum"];
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            status: "matched" | "partial" | "rejected";
             reason: string | null;
             records: {
                 [key: string]: components["schemas"]["Value"][];
@@ -655,14 +661,30 @@ export interface components {
             readonly id: number;
             readonly project: number;
             readonly name: string;
-            readonly type: components["schemas"]["TypeEnum"];
+            /**
+             * @description * `text` - text
+             *     * `number` - number
+             *     * `price` - price
+             *     * `date` - date
+             *     * `url` - url
+             * @enum {string}
+             */
+            readonly type: "text" | "number" | "price" | "date" | "url";
             readonly cleanup: string;
             readonly required: boolean;
             readonly position: number;
         };
         FieldInputRequest: {
             name: string;
-            type?: components["schemas"]["TypeEnum"];
+            /**
+             * @description * `text` - text
+             *     * `number` - number
+             *     * `price` - price
+             *     * `date` - date
+             *     * `url` - url
+             * @enum {string}
+             */
+            type?: "text" | "number" | "price" | "date" | "url";
             cleanup?: string;
             required?: boolean;
             position?: number;
@@ -696,7 +718,15 @@ export interface components {
             pages: number;
             values: number;
             varies: boolean;
-            type: components["schemas"]["TypeEnum"];
+            /**
+             * @description * `text` - text
+             *     * `number` - number
+             *     * `price` - price
+             *     * `date` - date
+             *     * `url` - url
+             * @enum {string}
+             */
+            type: "text" | "number" | "price" | "date" | "url";
             /** @description A name for its field. */
             suggestion: string | null;
             /** @description Navigation, tracking, constant or a duplicate. */
@@ -713,9 +743,20 @@ export interface components {
         Job: {
             readonly id: number;
             readonly project: number;
-            readonly page_set: number;
-            readonly kind: components["schemas"]["JobKindEnum"];
-            readonly state: components["schemas"]["StateEnum"];
+            readonly page_set: number | null;
+            /** @description The name of the task, such as `learn`. */
+            readonly kind: string;
+            /** @description The kind, ready to show: `Learning`. */
+            readonly title: string;
+            /**
+             * @description * `queued` - Queued
+             *     * `running` - Running
+             *     * `succeeded` - Succeeded
+             *     * `failed` - Failed
+             *     * `cancelled` - Cancelled
+             * @enum {string}
+             */
+            readonly state: "queued" | "running" | "succeeded" | "failed" | "cancelled";
             /**
              * Format: double
              * @description From 0 to 1.
@@ -733,12 +774,6 @@ export interface components {
             /** Format: date-time */
             readonly finished_at: string | null;
         };
-        /**
-         * @description * `learn` - Learn
-         *     * `label` - Label
-         * @enum {string}
-         */
-        JobKindEnum: "learn" | "label";
         LabelRequest: {
             /** @description The annotated pages to label from. By default some are kept for scoring. */
             pages?: number[];
@@ -760,35 +795,58 @@ export interface components {
             /** @description Whether the page was used to learn or label. */
             seen: boolean;
             field: string;
-            kind: components["schemas"]["MismatchKindEnum"];
+            /**
+             * @description * `missed` - missed
+             *     * `extra` - extra
+             *     * `wrong_boundary` - wrong_boundary
+             *     * `wrong_field` - wrong_field
+             *     * `wrong_record` - wrong_record
+             * @enum {string}
+             */
+            kind: "missed" | "extra" | "wrong_boundary" | "wrong_field" | "wrong_record";
             expected: string | null;
             extracted: string | null;
             /** @description For a wrong field, the one that the value belongs to. */
             true_field: string | null;
         };
-        /**
-         * @description * `missed` - missed
-         *     * `extra` - extra
-         *     * `wrong_boundary` - wrong_boundary
-         *     * `wrong_field` - wrong_field
-         *     * `wrong_record` - wrong_record
-         * @enum {string}
-         */
-        MismatchKindEnum: "missed" | "extra" | "wrong_boundary" | "wrong_field" | "wrong_record";
         /** @description The parameters of the learners that work on tokens. */
         Options: {
             min_size?: number;
-            max_size?: number | null;
-            tags?: components["schemas"]["TagsEnum"];
-            text?: components["schemas"]["TextEnum"];
+            /** @description Automatic if left out. */
+            max_size?: number;
+            /**
+             * @description * `name` - name
+             *     * `class` - class
+             *     * `full` - full
+             * @enum {string}
+             */
+            tags?: "name" | "class" | "full";
+            /**
+             * @description * `run` - run
+             *     * `word` - word
+             * @enum {string}
+             */
+            text?: "run" | "word";
             formatting_as_text?: boolean;
         };
         /** @description The parameters of the learners that work on tokens. */
         OptionsRequest: {
             min_size?: number;
-            max_size?: number | null;
-            tags?: components["schemas"]["TagsEnum"];
-            text?: components["schemas"]["TextEnum"];
+            /** @description Automatic if left out. */
+            max_size?: number;
+            /**
+             * @description * `name` - name
+             *     * `class` - class
+             *     * `full` - full
+             * @enum {string}
+             */
+            tags?: "name" | "class" | "full";
+            /**
+             * @description * `run` - run
+             *     * `word` - word
+             * @enum {string}
+             */
+            text?: "run" | "word";
             formatting_as_text?: boolean;
         };
         OutlineNode: {
@@ -851,7 +909,13 @@ export interface components {
         PageValues: {
             page: number;
             page_name: string;
-            status: components["schemas"]["StatusEnum"];
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            status: "matched" | "partial" | "rejected";
             reason: string | null;
             records: {
                 [key: string]: components["schemas"]["Value"][];
@@ -1005,7 +1069,15 @@ export interface components {
         };
         PatchedFieldInputRequest: {
             name?: string;
-            type?: components["schemas"]["TypeEnum"];
+            /**
+             * @description * `text` - text
+             *     * `number` - number
+             *     * `price` - price
+             *     * `date` - date
+             *     * `url` - url
+             * @enum {string}
+             */
+            type?: "text" | "number" | "price" | "date" | "url";
             cleanup?: string;
             required?: boolean;
             position?: number;
@@ -1023,19 +1095,18 @@ export interface components {
             pattern: string;
         };
         Piece: {
-            kind: components["schemas"]["PieceKindEnum"];
+            /**
+             * @description * `literal` - literal
+             *     * `group` - group
+             *     * `operator` - operator
+             *     * `skip` - skip
+             * @enum {string}
+             */
+            kind: "literal" | "group" | "operator" | "skip";
             text: string;
             group: string | null;
             field_names: string[];
         };
-        /**
-         * @description * `literal` - literal
-         *     * `group` - group
-         *     * `operator` - operator
-         *     * `skip` - skip
-         * @enum {string}
-         */
-        PieceKindEnum: "literal" | "group" | "operator" | "skip";
         Project: {
             readonly id: number;
             name: string;
@@ -1046,8 +1117,9 @@ export interface components {
              *     * `annotator` - Annotator
              *     * `editor` - Editor
              *     * `owner` - Owner
+             * @enum {string}
              */
-            readonly role: components["schemas"]["RoleEnum"];
+            readonly role: "viewer" | "annotator" | "editor" | "owner";
             readonly page_set_count: number;
             /** Format: date-time */
             readonly created_at: string;
@@ -1062,14 +1134,6 @@ export interface components {
             seen: components["schemas"]["Scores"];
             all: components["schemas"]["Scores"];
         };
-        /**
-         * @description * `viewer` - Viewer
-         *     * `annotator` - Annotator
-         *     * `editor` - Editor
-         *     * `owner` - Owner
-         * @enum {string}
-         */
-        RoleEnum: "viewer" | "annotator" | "editor" | "owner";
         RowChoice: {
             name: string;
             description: string;
@@ -1104,44 +1168,6 @@ export interface components {
             start: number;
             end: number;
         };
-        /**
-         * @description * `queued` - Queued
-         *     * `running` - Running
-         *     * `succeeded` - Succeeded
-         *     * `failed` - Failed
-         *     * `cancelled` - Cancelled
-         * @enum {string}
-         */
-        StateEnum: "queued" | "running" | "succeeded" | "failed" | "cancelled";
-        /**
-         * @description * `matched` - matched
-         *     * `partial` - partial
-         *     * `rejected` - rejected
-         * @enum {string}
-         */
-        StatusEnum: "matched" | "partial" | "rejected";
-        /**
-         * @description * `name` - name
-         *     * `class` - class
-         *     * `full` - full
-         * @enum {string}
-         */
-        TagsEnum: "name" | "class" | "full";
-        /**
-         * @description * `run` - run
-         *     * `word` - word
-         * @enum {string}
-         */
-        TextEnum: "run" | "word";
-        /**
-         * @description * `text` - text
-         *     * `number` - number
-         *     * `price` - price
-         *     * `date` - date
-         *     * `url` - url
-         * @enum {string}
-         */
-        TypeEnum: "text" | "number" | "price" | "date" | "url";
         UploadReport: {
             /** @description How many pages were added. */
             added: number;

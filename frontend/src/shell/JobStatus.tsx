@@ -3,7 +3,7 @@ import * as api from "../api/endpoints";
 import type { Job } from "../api/types";
 import { Banner } from "../kit/Banner";
 import { useAction } from "../kit/useAction";
-import { useFeatures } from "./features";
+
 import { usePageSet } from "./scopes";
 
 const DISMISSED = "dismissed-job";
@@ -40,15 +40,15 @@ export function JobStatus({ strip = false }: { strip?: boolean }) {
 function Progress({ job }: { job: Job }) {
   const { reloadPageSet } = usePageSet();
   const [cancel, busy] = useAction(() => api.jobs.cancel(job.id).then(reloadPageSet));
-  const name = useFeatures().jobName(job);
+
   const doing = job.state === "queued" ? "Waiting for a worker" : job.message;
   return (
     <div class="banner job-progress">
       <div>
         <p class="clip" role="status">
-          <strong>{name}</strong> {job.cancel_requested ? "Stopping" : doing}
+          <strong>{job.title}:</strong> {job.cancel_requested ? "Stopping" : doing}
         </p>
-        <progress value={job.progress} aria-label={name} />
+        <progress value={job.progress} aria-label={job.title} />
       </div>
       <button type="button" class="button" disabled={busy || job.cancel_requested} onClick={cancel}>
         Cancel
@@ -58,14 +58,13 @@ function Progress({ job }: { job: Job }) {
 }
 
 function Outcome({ job, onDismiss }: { job: Job; onDismiss?: () => void }) {
-  const name = useFeatures().jobName(job);
   if (job.state === "cancelled") {
-    return <Banner onDismiss={onDismiss}>{name} was cancelled. Nothing changed.</Banner>;
+    return <Banner onDismiss={onDismiss}>{job.title} was cancelled. Nothing changed.</Banner>;
   }
   if (job.state === "failed") {
     return (
       <Banner tone="danger" onDismiss={onDismiss}>
-        <strong>{name} failed.</strong> {job.error}
+        <strong>{job.title} failed.</strong> {job.error}
       </Banner>
     );
   }

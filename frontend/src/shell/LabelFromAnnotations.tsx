@@ -4,8 +4,8 @@ import { useAction } from "../kit/useAction";
 import { usePageSet } from "./scopes";
 
 export function LabelFromAnnotations({ look = "" }: { look?: "primary" | "" }) {
-  const { pageSet, activeJob, reloadPageSet } = usePageSet();
-  const [start, busy] = useAction(() => api.jobs.label(pageSet.id).then(reloadPageSet));
+  const { pageSet, activeJob, followJob } = usePageSet();
+  const [start, busy] = useAction(() => api.jobs.label(pageSet.id).then(followJob));
   if (!pageSet.annotation_count) return null;
   return (
     <button

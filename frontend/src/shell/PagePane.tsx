@@ -38,7 +38,7 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
   useShortcut("]", () => move(1));
 
   return (
-    <section class="pane" aria-label="Page">
+    <section class="pane fill" aria-label="Page">
       <div class="bar">
         <div class="row pager">
           <IconButton

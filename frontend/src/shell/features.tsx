@@ -4,7 +4,7 @@
  */
 import { type ComponentType, createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Job, PageSet, Project } from "../api/types";
+import type { PageSet, Project } from "../api/types";
 
 export interface Route {
   /** The last part of the address. The empty one is where its level opens. */
@@ -38,8 +38,6 @@ export interface Feature {
   /** At `/projects/ID/sets/ID/PATH/`, within `usePageSet` too. */
   pageSetTabs?: PageSetTab[];
   slots?: Partial<Record<SlotName, ComponentType>>;
-  /** What a job of each kind is doing: "Learning". */
-  jobNames?: Partial<Record<Job["kind"], string>>;
 }
 
 export function gather(features: Feature[]) {
@@ -49,8 +47,6 @@ export function gather(features: Feature[]) {
     projectTabs: features.flatMap((feature) => feature.projectTabs ?? []).sort(byOrder),
     pageSetTabs: features.flatMap((feature) => feature.pageSetTabs ?? []).sort(byOrder),
     slot: (name: SlotName) => features.flatMap((feature) => feature.slots?.[name] ?? []),
-    jobName: ({ kind }: Job) =>
-      features.map((feature) => feature.jobNames?.[kind]).find(Boolean) ?? kind,
   };
 }
 

@@ -20,6 +20,8 @@ interface ProjectState {
 interface PageSetState {
   pageSet: PageSet;
   reloadPageSet: () => Promise<void>;
+  /** Takes a job that was just started, shows it at once, and follows it to its end. */
+  followJob: (job: Job) => void;
   /** The job that is waiting or running, if any. */
   activeJob: Job | null;
   /** Changes when a job starts or ends: what depends on the draft loads again. */
@@ -72,14 +74,21 @@ export function PageSetScope({ id, children }: Props) {
     if (pageSet.project !== project.id) throw new Error("This project has no such page set.");
     return pageSet;
   }, [id]);
-  const { data: pageSet, reload } = resource;
+  const { data: pageSet, reload, set } = resource;
 
   const state = useMemo(() => {
     if (!pageSet) return undefined;
     const job = pageSet.latest_job;
     const activeJob = isActive(job) ? job : null;
-    return { pageSet, reloadPageSet: reload, activeJob, jobStamp: `${job?.id} ${!activeJob}` };
-  }, [pageSet, reload]);
+    const followJob = (started: Job) => set({ ...pageSet, latest_job: started });
+    return {
+      pageSet,
+      reloadPageSet: reload,
+      followJob,
+      activeJob,
+      jobStamp: `${job?.id} ${!activeJob}`,
+    };
+  }, [pageSet, reload, set]);
 
   useEffect(() => {
     if (!state?.activeJob) return;

@@ -3,5 +3,4 @@ import { LabelScreen } from "./LabelScreen";
 
 export default {
   pageSetTabs: [{ path: "label", title: "Label", order: 20, keepsPage: true, Screen: LabelScreen }],
-  jobNames: { label: "Labelling" },
 } satisfies Feature;

@@ -49,17 +49,17 @@ interface FormProps extends Props {
 }
 
 function LearnForm({ chosen, onClearChosen, offered, ...initial }: FormProps) {
-  const { pageSet, activeJob, reloadPageSet } = usePageSet();
+  const { pageSet, activeJob, followJob } = usePageSet();
   const [learner, setLearner] = useState(initial.learner);
   const [options, setOptions] = useState(initial.options);
   const hasParameters = LEARNERS[learner]?.hasParameters;
   const [learn, busy] = useAction(async () => {
-    await startLearning(pageSet.id, {
+    const job = await startLearning(pageSet.id, {
       learner,
       options: hasParameters ? options : undefined,
       pages: chosen.length ? chosen : undefined,
     });
-    await reloadPageSet();
+    followJob(job);
   });
 
   return (

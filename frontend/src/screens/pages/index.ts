@@ -12,5 +12,4 @@ export default {
       Screen: PagesScreen,
     },
   ],
-  jobNames: { learn: "Learning" },
 } satisfies Feature;

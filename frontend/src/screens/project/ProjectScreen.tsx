@@ -11,7 +11,6 @@ import { Loaded } from "../../kit/Loaded";
 import { RenameDelete } from "../../kit/RenameDelete";
 import { AddField } from "../../shell/AddField";
 
-import { useFeatures } from "../../shell/features";
 import { navigate, tabAddress } from "../../shell/routing";
 import { isActive, useProject } from "../../shell/scopes";
 import {
@@ -128,9 +127,8 @@ function PageSetTable({ pageSets, onChange }: { pageSets: PageSet[]; onChange: (
 }
 
 function TemplateState({ pageSet: { latest_job: job, has_draft } }: { pageSet: PageSet }) {
-  const { jobName } = useFeatures();
-  if (isActive(job)) return <span class="badge warn">{jobName(job)}</span>;
-  if (job?.state === "failed") return <span class="badge danger">{jobName(job)} failed</span>;
+  if (isActive(job)) return <span class="badge warn">{job.title}</span>;
+  if (job?.state === "failed") return <span class="badge danger">{job.title} failed</span>;
   return has_draft ? <span class="badge good">Learnt</span> : <span class="badge">Not learnt</span>;
 }
 
