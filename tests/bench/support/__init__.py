@@ -1,0 +1,1 @@
+"""What the benchmark's parts share: the corpus, the measures, timing and tables."""
