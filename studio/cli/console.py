@@ -2,7 +2,7 @@
 
 import re
 import sys
-import time
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, TypeVar
@@ -47,27 +47,37 @@ class Bar(AbstractContextManager["Bar"]):
 
     def __init__(self, activity: str, *, visible: bool = True) -> None:
         self._activity = activity
-        self._is_wanted = visible and sys.stderr.isatty()
-        self._due = time.monotonic() + BAR_DELAY_SECONDS
         self._display: Progress | None = None
+        self._state: tuple[float | None, str] = (None, "")
+        # A timer, since one step of the work may take long and report nothing meanwhile.
+        self._timer = threading.Timer(BAR_DELAY_SECONDS, self._show)
+        if visible and sys.stderr.isatty():
+            self._timer.start()
 
     def __exit__(self, *exception: object) -> None:
+        self._timer.cancel()
+        if self._timer.is_alive():
+            self._timer.join()
         if self._display:
             self._display.stop()
 
     def update(self, fraction: float | None, detail: str) -> None:
         """A fraction of None says that the end is not known."""
-        if self._display is None and self._is_wanted and time.monotonic() >= self._due:
-            self._display = self._start(total=None if fraction is None else 1)
-        if self._display:
-            self._display.update(self._display.task_ids[0], completed=fraction, description=detail)
+        self._state = fraction, detail
+        self._draw()
 
     def track(self, pages: Iterable[T], total: int) -> Iterator[T]:
         for done, page in enumerate(pages, 1):
             self.update(done / total, f"{done:,} of {total:,} pages")
             yield page
 
-    def _start(self, total: int | None) -> "Progress":
+    def _draw(self) -> None:
+        if display := self._display:
+            fraction, detail = self._state
+            total = None if fraction is None else 1
+            display.update(display.task_ids[0], total=total, completed=fraction, description=detail)
+
+    def _show(self) -> None:
         from rich import progress
         from rich.console import Console
 
@@ -81,6 +91,7 @@ class Bar(AbstractContextManager["Bar"]):
             transient=True,
             redirect_stdout=False,
         )
-        display.add_task("", total=total)
+        display.add_task("", total=None)
+        self._display = display
+        self._draw()
         display.start()
-        return display

@@ -58,7 +58,7 @@ TOKEN_OPTIONS = ("min_size", "max_size", "tags", "text", "formatting_as_text")
     type=click.Choice(["name", "class", "full"]),
     default=Tokenisation().tags,
     show_default=True,
-    help="Tags are alike by name, by name and class, or by all their attributes.",
+    help="Tags are alike by name, or by name and class. With full, links can be extracted too.",
 )
 @click.option(
     "--text",
@@ -88,6 +88,8 @@ def learn(
     sources = {ctx.get_parameter_source(name) for name in TOKEN_OPTIONS}
     if learner not in TOKEN_LEARNERS and ParameterSource.COMMANDLINE in sources:
         note(f"The {learner} learner does not use --min, --max or the tokenisation options.")
+    if learner == "pairwise" and max_size is not None:
+        note("The pairwise learner does not use --max.")
     options = Options(min_size, max_size, Tokenisation(tags, text, formatting_as_text))
     refuse_overwriting(output, [*pages, annotations])
 
@@ -129,3 +131,10 @@ def _report(extractor: Extractor, annotated: Sequence[tuple[Page, Annotation]]) 
                 f"{name!r} gives {counts.correct} of {counted(counts.expected, 'annotated value')}"
                 f" and {counts.extracted - counts.correct} wrong; `evaluate` lists them."
             )
+    if extractor.template.learner in TOKEN_LEARNERS and not all(
+        map(extractor.labels.get, report.fields)
+    ):
+        note(
+            "This learner finds only values that differ between pages. Links need --tags full, "
+            "and parts of a text --text word."
+        )

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import select
 import subprocess
 import sys
 import zipfile
@@ -170,20 +171,31 @@ def test_show(extractor, pages):
     assert loaded.notation() in run("show", extractor, "--expression", "--full").stdout.decode()
 
 
+def test_learn_says_what_it_did_not_use_and_what_might_help(pages, tmp_path):
+    line = {"page": "0.html", "records": [{"title": ["Emma"], "shop": ["Corner Books"]}]}
+    known = write_lines(tmp_path / "known.jsonl", [line])
+    done = run(
+        "learn", pages, "--learner", "pairwise", "--max", 9, "--annotations", known, "-o", "-"
+    )
+    assert "does not use --max" in done.stderr
+    assert "No group fits 'shop'" in done.stderr
+    assert "--tags full" in done.stderr
+
+
 def test_tokenisation_options_reach_the_learner(pages):
     plain = run("learn", pages, "--learner", "trinity", "-o", "-").stdout
     assert run("learn", pages, "--learner", "trinity", "--text", "word", "-o", "-").stdout != plain
     run("learn", pages, "--min", 5, "--max", 2, "-o", "-", status=2)
 
 
-def test_long_work_shows_a_bar_on_a_terminal(monkeypatch):
+def test_one_long_step_shows_a_bar_on_a_terminal(monkeypatch):
     screen, terminal = pty.openpty()
-    monkeypatch.setattr(console, "BAR_DELAY_SECONDS", 0)
     monkeypatch.setenv("TERM", "xterm")
     with os.fdopen(terminal, "w", encoding="utf-8") as stderr, monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", stderr)
         with console.Bar("Extracting") as bar:
             assert list(bar.track("abc", 3)) == ["a", "b", "c"]
+            assert select.select([screen], [], [], 30)[0]
     shown = b""
     with os.fdopen(screen, "rb", buffering=0) as output, suppress(OSError):
         while chunk := output.read(4096):
