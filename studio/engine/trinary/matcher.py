@@ -139,24 +139,30 @@ class _Walk:
             start = end - 1 if open_start else start
             end, certainty = start + 1, certainty * OPEN_ENDED
             if (open_start and open_end) or node.tags:
+                if not node.optional:
+                    self._warn(group, "may be missing a value, as the markup around it has changed")
                 return
         if start < self._taken:
             return
         if text := self._stream.value(start, end):
             if sum(lexeme.kind == "tag" for lexeme in lexemes[start:end]) > node.tags:
                 certainty *= GROWN
-                if not node.tags:
-                    self._warn_of_several_texts(group, lexemes[start:end], text)
+                if not node.tags and _runs_across_blocks(lexemes[start:end]):
+                    problem = "was one text in the learning pages, and here it is several"
+                    self._warn(group, f"{problem}: “{text[:QUOTED]}”")
             self._taken = end
             place = TokenPlace(self._stream, start, end)
             self.match.captured.append(Captured((start,), group, text, certainty, place))
 
-    def _warn_of_several_texts(self, group: str, lexemes: list[Lexeme], text: str) -> None:
-        """A field that was one text and now runs across blocks has taken in something else."""
-        fields = [name for name in self._matcher.fields_of[group] if name != group]
-        texts = [index for index, lexeme in enumerate(lexemes) if lexeme.kind == "text"]
-        if fields and texts and any(each.is_break for each in lexemes[texts[0] : texts[-1]]):
-            self.match.warnings.append(
-                f"{fields[0]} was one text in the learning pages, and here it is several: "
-                f"“{text[:QUOTED]}”. Add this page to the learning pages."
-            )
+    def _warn(self, group: str, problem: str) -> None:
+        """Only of fields. A group under its generated name may well be an advert."""
+        self.match.warnings += [
+            f"{name} {problem}. Add this page to the learning pages."
+            for name in self._matcher.fields_of[group]
+            if name != group
+        ]
+
+
+def _runs_across_blocks(lexemes: list[Lexeme]) -> bool:
+    texts = [index for index, lexeme in enumerate(lexemes) if lexeme.kind == "text"]
+    return bool(texts) and any(each.is_break for each in lexemes[texts[0] : texts[-1]])

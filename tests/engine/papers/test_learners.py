@@ -1,9 +1,11 @@
 """Parameters, tokenisation, operators, places and failures of the papers' learners."""
 
+from dataclasses import replace
+
 import pytest
 import regex
 
-from studio.engine import Extractor, Page, learn
+from studio.engine import Extractor, Field, Page, learn
 from studio.engine.errors import LearningError, LimitError
 from studio.engine.learners.options import Options
 from studio.engine.survey import group_values
@@ -126,6 +128,18 @@ def test_a_new_advert_in_a_pattern_moves_no_value(learner):
     page = "<div><h1>{}</h1></div><hr>{}<section><div><p>{}</p></div></section>".format
     extractor = learnt(page("a", "", "b"), page("c", "", "d"), learner=learner)
     assert values(extractor, page("e", "<aside>Buy now</aside>", "f")) == ["e", "f"]
+
+
+@both
+def test_a_field_that_has_lost_both_its_sides_makes_the_page_partial(learner):
+    page = "<h1>Shop</h1><h2>{}</h2><p>Open daily</p><hr>{}".format
+    extractor = learnt(page("a", "<b>1</b>"), page("b", "<b>2</b>"), learner=learner)
+    fields, labels = (Field("title"), Field("price")), {"title": ("A",), "price": ("B",)}
+    changed = page("c", "<b>3</b>").replace("<hr><b>3</b>", "<i>3</i>").encode()
+    extraction = replace(extractor, fields=fields, labels=labels).extract(changed)
+    assert (extraction.records, extraction.status) == ([{"title": ["c"]}], "partial")
+    assert extraction.reason.startswith("price may be missing a value")
+    assert extractor.extract(changed).status == "matched"
 
 
 @both
