@@ -89,7 +89,7 @@ function Report({ quality, unlabelled }: { quality: Quality; unlabelled: string[
       <Figures scores={scores} />
       <ByField scores={scores} />
       <Mismatches
-        key={scope}
+        key={`${scope} ${scores.mismatch_count}`}
         scores={scores}
         seen={scope === "all" ? undefined : scope === "seen"}
       />
