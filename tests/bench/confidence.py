@@ -30,7 +30,7 @@ def run(corpus):
         (
             [kind, labels, *measure([corpus.trial(each, labels) for each in sets])]
             for labels in ("all", "one")
-            for kind, sets in (kinds | {"all": corpus.real_sets}).items()
+            for kind, sets in (kinds | {"all real sets": corpus.real_sets}).items()
         ),
     )
 
