@@ -22,6 +22,8 @@ class Literal:
 @dataclass(frozen=True, slots=True)
 class Capture:
     group: str
+    constant: str = ""
+    """Shown in the group's place while it has no label, if learning saw no other value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,8 @@ def _pieces(parts: Sequence[Part], fields_of: FieldsOf, by_field: bool) -> Itera
                 yield Piece("literal", text)
             case Skip():
                 yield Piece("skip", "…")
+            case Capture(group, constant) if constant and group not in fields_of:
+                yield Piece("literal", constant)
             case Capture(group):
                 fields = fields_of.get(group, ())
                 name = ",".join(fields) if by_field and fields else group

@@ -100,6 +100,7 @@ class Extractor:
             return self.row if self.row in self._repetitions else WHOLE_PAGE
         labelled = len({name for names in self.fields_of.values() for name in names})
         sizes = {name: len(self._columns_in(each)) for name, each in self._repetitions.items()}
+        sizes = {name: size for name, size in sizes.items() if self._repetitions[name].is_likely}
         fitting = [name for name in reversed(sizes) if sizes[name] > labelled / 2]
         return max(fitting, key=lambda name: sizes[name], default=WHOLE_PAGE)
 

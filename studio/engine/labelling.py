@@ -7,6 +7,8 @@ from dataclasses import replace
 from studio.engine.errors import LearningError
 from studio.engine.extractor import Extractor
 from studio.engine.fields import Field
+from studio.engine.nested.refining import refine
+from studio.engine.nested.template import NestedTemplate
 from studio.engine.page import Page
 from studio.engine.records import Annotation, Record
 from studio.engine.template import Template
@@ -29,7 +31,11 @@ def label(
     """
     annotated = list(annotated)
     checked = dict.fromkeys(name for _, annotation in annotated for name in annotation.fields)
-    labels = _best_groups(extractor.template, annotated, checked)
+    template = extractor.template
+    if isinstance(template, NestedTemplate):
+        template, labels = refine(template, annotated, pages)
+    else:
+        labels = _best_groups(template, annotated, checked)
     if not any(labels.values()):
         raise LearningError(
             "No group gives any annotated value. Check that the annotations belong to these pages, "
@@ -39,6 +45,7 @@ def label(
     added = [Field(name) for name in checked if name not in known]
     extractor = replace(
         extractor,
+        template=template,
         fields=(*extractor.fields, *added),
         labels={**extractor.labels, **{name: found for name, found in labels.items() if found}},
         row=None,

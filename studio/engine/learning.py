@@ -7,6 +7,7 @@ from studio.engine.errors import LearningError
 from studio.engine.extractor import Extractor
 from studio.engine.fingerprint import Fingerprint
 from studio.engine.labelling import label
+from studio.engine.learners.nested import learn_nested
 from studio.engine.learners.options import Options
 from studio.engine.learners.pairwise import learn_pairwise
 from studio.engine.learners.trinity import learn_trinity
@@ -17,6 +18,7 @@ from studio.engine.sampling import choose_pages
 from studio.engine.template import Template
 
 _LEARNERS: dict[str, Callable[[Sequence[Page], Options, Deadline], Template]] = {
+    "nested": learn_nested,
     "trinity": learn_trinity,
     "pairwise": learn_pairwise,
 }

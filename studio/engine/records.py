@@ -69,7 +69,11 @@ class Extraction:
     def typed(self) -> list[dict[str, list[object]]]:
         """Each record's typed fields, value for value; None stands for one that failed."""
         return [
-            {name: [value.typed for value in row[name]] for name in self.typed_fields if name in row}
+            {
+                name: [value.typed for value in row[name]]
+                for name in self.typed_fields
+                if name in row
+            }
             for row in self.rows
         ]
 

@@ -75,7 +75,7 @@ def _runs(
     """Join the units that make one record. A whole element is a record by itself."""
     if not units:
         return []
-    opener = fields_of[repetition.opener or units[0][0].group]
+    opener = fields_of[units[0][0].group]
     records: list[list[Captured]] = []
     seen: set[tuple[str, ...]] = set()
     after_whole = True

@@ -54,8 +54,8 @@ class Repetition:
     """For each group inside, how many steps of its trail lie below the unit that repeats."""
     is_run: bool
     """Whether a row is a run of units, with no element around it."""
-    opener: str | None = None
-    """The group that starts a run, where that is known."""
+    is_likely: bool = True
+    """Whether it may make the row when nobody has chosen one."""
 
 
 class OutlineNode(NamedTuple):

@@ -3,11 +3,16 @@
 import re
 
 from studio.engine.errors import ExtractorError
+from studio.engine.nested.template import NestedTemplate
 from studio.engine.schema import load
 from studio.engine.template import Template
 from studio.engine.trinary.template import TokenTemplate
 
-_KINDS: dict[str, type[Template]] = {"trinity": TokenTemplate, "pairwise": TokenTemplate}
+_KINDS: dict[str, type[Template]] = {
+    "nested": NestedTemplate,
+    "trinity": TokenTemplate,
+    "pairwise": TokenTemplate,
+}
 
 
 def load_template(data: object) -> Template:

@@ -1,5 +1,8 @@
 """A value's text is what a reader sees: white space collapsed, and a space between blocks."""
 
+import unicodedata
+from collections.abc import Sequence
+
 from studio.engine.page import Element, Node, Text
 
 
@@ -14,6 +17,8 @@ INLINE = FORMATTING | _tags(
 )
 UNSEEN = _tags("script style template noembed noframes iframe")
 VOID = _tags("area base br col embed hr img input link meta param source track wbr")
+
+SEPARATORS = " :|,"
 
 _VALUE_ATTRIBUTES = _tags("href src alt title content datetime value aria-label")
 
@@ -34,14 +39,14 @@ def collapse(text: str) -> str:
 
 def comparable(text: str) -> str:
     """A value without the separators that annotations often include or leave out."""
-    return collapse(text).strip(" :|,")
+    return collapse(unicodedata.normalize("NFC", text)).strip(SEPARATORS)
 
 
 def escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def text_pieces(nodes: list[Node]) -> list[Text | None]:
+def text_pieces(nodes: Sequence[Node]) -> list[Text | None]:
     """The text nodes that a reader sees in `nodes`, in order. None is a break between blocks."""
     pieces: list[Text | None] = []
     stack: list[Node | None] = [*reversed(nodes)]
@@ -57,7 +62,7 @@ def text_pieces(nodes: list[Node]) -> list[Text | None]:
     return pieces
 
 
-def visible_text(nodes: list[Node]) -> str:
+def visible_text(nodes: Sequence[Node]) -> str:
     return collapse("".join([" " if piece is None else piece.data for piece in text_pieces(nodes)]))
 
 

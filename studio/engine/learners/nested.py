@@ -1,0 +1,167 @@
+"""The `nested` learner: Trinity's hypothesis, that what pages share is template, level by level.
+
+It starts with the pages' roots as one role. The children of a role's nodes are divided into further
+roles, and each text and attribute of a role becomes a group. So
+
+    <ul><li><b>Emma</b> £4</li><li><b>Kim</b> £7</li></ul>   gives   <ul>(<li><b>{A}</b>{B}</li>)+</ul>
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from statistics import mean
+
+from studio.engine.errors import LearningError
+from studio.engine.fingerprint import Fingerprint
+from studio.engine.learners.options import Options
+from studio.engine.limits import Deadline
+from studio.engine.nested.groups import describe_values
+from studio.engine.nested.lists import evenly, list_signatures
+from studio.engine.nested.nodes import LINE, MAX_DEPTH, TEXT, Node, root_of
+from studio.engine.nested.parts import shared_cuts
+from studio.engine.nested.readings import Reading
+from studio.engine.nested.roles import divide
+from studio.engine.nested.routes import Route
+from studio.engine.nested.steps import Path, Step, anchored, observed, repeats_of
+from studio.engine.nested.template import NestedTemplate
+from studio.engine.page import Page
+from studio.engine.template import Group, generated_names
+from studio.engine.text import holds_value
+
+# A part with more nodes than this is left out if it never changes, or if one page of many has it.
+# Its values can still be labelled: that adds groups.
+_CONSTANT_SIZE, _RARE_SIZE, _MANY_PAGES = 4, 40, 4
+# An element with blocks inside is offered as one value if it has no more texts than this.
+_TEXTS_IN_A_VALUE = 4
+_PAGES_FOR_LISTS = 10
+
+
+def learn_nested(pages: Sequence[Page], options: Options, deadline: Deadline) -> NestedTemplate:
+    roots = [root_of(page, number) for number, page in enumerate(pages)]
+    lists = {number for root in evenly(roots, _PAGES_FOR_LISTS) for number in list_signatures(root)}
+    aligner = _Aligner(len(pages), deadline)
+    aligner.visit((), roots, roots, offer_both=True)
+    routes = aligner.routes
+    if len(pages) == 1 and not any(group.varies for group in routes):
+        raise LearningError(
+            "There is one page only, and no list in it, so nothing tells template from data. "
+            "Add a second page of the same kind."
+        )
+    if not any(group.varies for group in routes):
+        raise LearningError(
+            "The pages show identical content, so nothing tells template from data. "
+            "Add a page of the same kind with other content."
+        )
+    learnt_from = tuple(page.sha256 for page in pages)
+    template = NestedTemplate("nested", learnt_from, Fingerprint(), (), lists=tuple(sorted(lists)))
+    return template.with_routes(routes)
+
+
+class _Aligner:
+    def __init__(self, page_count: int, deadline: Deadline) -> None:
+        self.routes: dict[Group, Route] = {}
+        self._page_count = page_count
+        self._deadline = deadline
+        self._names = generated_names()
+        self._seen: set[tuple[Node, ...]] = set()
+
+    def visit(self, path: Path, nodes: list[Node], scopes: list[Node], *, offer_both: bool) -> None:
+        self._deadline.check()
+        for reading in _readings(nodes) if path else ():
+            self._add(path, nodes, reading)
+        if len(path) >= MAX_DEPTH or all(map(_is_plain, nodes)):
+            return
+        roles = [
+            self._role(step, nodes, scopes)
+            for tag in _tags(nodes)
+            for step in divide(tag, nodes, offer_both=offer_both)
+        ]
+        roles = [role for role in roles if role[1]]
+        overlapping = sum(len(found) for _, found in roles) - len({n for _, f in roles for n in f})
+        for step, found in sorted(roles, key=lambda role: mean(n.position for n in role[1][:20])):
+            if tuple(found) not in self._seen and not self._is_left_out(found):
+                self._seen.add(tuple(found))
+                inner_scopes = found if step.repeats else scopes
+                is_free = offer_both and not (overlapping and step.index is not None)
+                self.visit((*path, step), found, inner_scopes, offer_both=is_free)
+
+    def _role(self, step: Step, parents: list[Node], scopes: list[Node]) -> tuple[Step, list[Node]]:
+        step, nodes = observed(step, parents)
+        step = replace(step, repeats=repeats_of(nodes))
+        if not nodes or self._is_left_out(nodes):
+            return step, []
+        return anchored(step, nodes, scopes)
+
+    def _is_left_out(self, nodes: list[Node]) -> bool:
+        first = nodes[0]
+        if first.element is None or self._page_count == 1:
+            return False
+        if len(nodes) == 1:
+            return self._page_count >= _MANY_PAGES and _has_more_than(first, _RARE_SIZE)
+        return (
+            first.page != nodes[-1].page
+            and all(n.element is not None and n.element.equals(first.element) for n in nodes[1:])
+            and _has_more_than(first, _CONSTANT_SIZE)
+        )
+
+    def _add(self, path: Path, nodes: list[Node], reading: Reading) -> None:
+        values = [(node.page, text) for node in nodes for text, _ in reading.parts(node)]
+        if not values:
+            return
+        group, constant = describe_values(next(self._names), values, self._page_count)
+        self.routes[group] = Route(path, reading, constant)
+        is_prose = reading.attribute == "content" or not reading.attribute
+        if group.varies and is_prose and reading.cut is None and not _has_parts(nodes):
+            for cut in shared_cuts([text for _, text in values]):
+                self._add(path, nodes, replace(reading, cut=cut))
+
+
+def _has_more_than(node: Node, size: int) -> bool:
+    return next(islice(node.walk(), size, None), None) is not None
+
+
+def _is_plain(node: Node) -> bool:
+    return node.tag == LINE or all(child.tag == TEXT for child in node.children)
+
+
+def _has_parts(nodes: list[Node]) -> bool:
+    """Whether elements inside already part the text."""
+    return sum(len(node.children) > 1 for node in nodes) * 2 > len(nodes)
+
+
+def _tags(nodes: list[Node]) -> list[str]:
+    tags = dict.fromkeys(child.tag for node in nodes for child in node.children)
+    tags.pop("br", None)
+    has_mixed_lines = TEXT in tags and any(
+        len(node.lines) > 1 and any(len(line.children) > 1 for line in node.lines)
+        for node in evenly(nodes, 20)
+    )
+    return [*tags, *[LINE] * has_mixed_lines]
+
+
+def _readings(nodes: list[Node]) -> Iterator[Reading]:
+    if _is_one_value(evenly(nodes, 30)):
+        yield Reading()
+    names = (name for node in nodes if node.element is not None for name in node.element.attrs)
+    yield from (Reading(name) for name in dict.fromkeys(names) if holds_value(name))
+
+
+def _is_one_value(nodes: list[Node]) -> bool:
+    """Whether the nodes' whole text could be a value that no role further down gives."""
+    if all(map(_is_plain, nodes)):
+        return True
+    if len({tuple(child.tag for child in node.children) for node in nodes} - {()}) == 1:
+        only = next(node for node in nodes if node.children)
+        if len(only.children) == 1:
+            return False
+    return sum(map(_is_short, nodes)) * 4 >= len(nodes) * 3
+
+
+def _is_short(node: Node) -> bool:
+    texts, is_prose = 0, True
+    for inner in node.walk():
+        texts += inner.tag == TEXT
+        is_prose = is_prose and (inner.is_inline or inner.tag in ("br", "p"))
+        if texts > _TEXTS_IN_A_VALUE and not is_prose:
+            return False
+    return True

@@ -1,0 +1,245 @@
+"""Refining a template from annotations: for each field, routes that give its values.
+
+The values are looked up in their pages. Each path of tags at which many are found is a family; a
+search finds the tests that single out the right members; and the best such route is kept. If values
+are still missing, the same is done again for those.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from studio.engine.likeness import Likeness
+from studio.engine.limits import Deadline
+from studio.engine.nested.building import Builder, Plan, plan, repeating
+from studio.engine.nested.cutting import Example, propose_cuts
+from studio.engine.nested.family import Family
+from studio.engine.nested.lists import evenly
+from studio.engine.nested.matcher import walk
+from studio.engine.nested.nodes import LINE, TEXT, Node
+from studio.engine.nested.readings import Reading
+from studio.engine.nested.routes import Route, Target, grow
+from studio.engine.nested.sample import Occurrence, Sample
+from studio.engine.nested.search import Goal, Values, Wanted, fit, search
+from studio.engine.template import Group
+from studio.engine.text import SEPARATORS, collapse, comparable
+
+Texts = Mapping[int, Sequence[str]]
+"""A field's values by page number."""
+
+_LOOKED_UP, _FAMILIES, _ROUTES = 30, 8, 6
+# A family is tried if it holds this share of the values that the best one holds.
+_CONTENDER = 0.5
+# Costs, in the units of a test. Other things equal, a value is read where a reader sees it.
+_IN_ATTRIBUTE, _IN_HEAD, _CONSTANT, _UNNAMED, _BLOCKS_INSIDE = 1.5, 1.0, 6.0, 1.0, 0.5
+_DISAGREEING = 4.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    plan: Plan
+    anchors: bool
+    texts: Texts
+    cost: float
+
+    @property
+    def values(self) -> Values:
+        return _counted(self.texts)
+
+
+def _counted(texts: Texts) -> dict[int, Counter[str]]:
+    return {page: Counter(filter(None, map(comparable, some))) for page, some in texts.items()}
+
+
+def read(sample: Sample, route: Route) -> dict[int, list[str]]:
+    """What the matcher gives for a route on each page."""
+    trunk = grow([Target(Group("A", True, Likeness()), route, "")])
+    return {
+        root.page: [value.text for value in walk(trunk, page, root).captured]
+        for page, root in zip(sample.pages, sample.roots, strict=True)
+    }
+
+
+class Inducer:
+    def __init__(self, sample: Sample, deadline: Deadline) -> None:
+        self._sample, self._deadline = sample, deadline
+        self.builder = Builder(sample.roots)
+
+    def cover(self, annotated: Texts) -> list[Candidate]:
+        """Routes that together give a field's values. Pages not in `annotated` have no say."""
+        truth = _counted(annotated)
+        chosen: list[Candidate] = []
+        given: dict[int, Counter[str]] = {root.page: Counter() for root in self._sample.roots}
+        while len(chosen) < _ROUTES:
+            open_pages = [page for page in given if page not in truth and not chosen]
+            wanted = Wanted(truth, given, open_pages)
+            candidates = list(self._candidates(annotated, wanted, given))
+            best = _best(candidates, wanted, given)
+            if best is None:
+                break
+            chosen.append(_trimmed(best, annotated))
+            given = _joined(given, best.values)
+        return chosen
+
+    def _candidates(self, annotated: Texts, wanted: Wanted, given: Values) -> Iterator[Candidate]:
+        absent = {
+            (page, text): None
+            for page, texts in annotated.items()
+            for text in texts
+            if comparable(text) and comparable(text) not in given[page]
+        }
+        places: dict[tuple[tuple[str, ...], str], list[tuple[Occurrence, str]]] = {}
+        for page, text in evenly(list(absent), _LOOKED_UP):
+            self._deadline.check()
+            for found in self._sample.occurrences(page, text):
+                tags = tuple(node.tag for node in found.node.lineage())
+                places.setdefault((tags, found.attribute), []).append((found, text))
+        votes = {
+            (place, whole): len({(o.node.page, text) for o, text in found if o.is_whole >= whole})
+            for place, found in places.items()
+            for whole in {o.is_whole for o, _ in found}
+        }
+        needed = _CONTENDER * max(votes.values(), default=0)
+        for whole in (True, False):
+            ranked = [p for p, w in votes if w == whole and votes[p, w] >= needed]
+            ranked.sort(key=lambda p: (-votes[p, whole], bool(p[1]), p[0][-1] in (TEXT, LINE)))
+            is_perfect = False
+            for tags, attribute in ranked[:_FAMILIES]:
+                self._deadline.check()
+                family = self._sample.family(tags)
+                readings = [(Reading(attribute), 0.0)]
+                if not whole:
+                    readings = self._cut_readings(
+                        family, attribute, places[tags, attribute], wanted
+                    )
+                if candidate := self._candidate(family, readings, wanted):
+                    is_perfect |= _is_complete(_joined(given, candidate.values), wanted.truth)
+                    yield candidate
+            if is_perfect:
+                return
+
+    def _cut_readings(
+        self, family: Family, attribute: str, found: list[tuple[Occurrence, str]], wanted: Wanted
+    ) -> list[tuple[Reading, float]]:
+        texts = [(node.page, Reading(attribute).source(node)) for node in family.nodes]
+
+        @cache
+        def is_template(delimiter: str) -> bool:
+            holders = {(page, text) for page, text in texts if delimiter in text}
+            pages, distinct = (
+                (len(set(each)) for each in zip(*holders, strict=True)) if holders else (0, 0)
+            )
+            return pages >= min(2, len(self._sample.roots)) and distinct >= 2
+
+        examples = [
+            Example(each.text, collapse(text).strip(SEPARATORS), wanted.truth[each.node.page])
+            for each, text in found
+        ]
+        return [
+            (Reading(attribute, cut), cost) for cut, cost in propose_cuts(examples, is_template)
+        ]
+
+    def _candidate(
+        self, family: Family, readings: list[tuple[Reading, float]], wanted: Wanted
+    ) -> Candidate | None:
+        goals = [(Goal(family, reading, wanted), cost) for reading, cost in readings]
+        tried = [(search(goal), goal, cost) for goal, cost in goals if goal.right]
+        if not tried:
+            return None
+        choice, goal, cost = max(tried, key=lambda each: each[0].score - wanted.unit * each[2])
+        nodes = [family.nodes[index] for index in family.indexes(choice.members & ~goal.wrong)]
+        sure = [node for node in nodes if node.page in wanted.truth]
+        if not sure:
+            return None
+        tests = [(test.level, test.condition) for test in choice.tests]
+        planned = plan(tests, goal.reading, sure, [n for n in nodes if n.page not in wanted.truth])
+        cost += sum(test.cost for test in choice.tests) * 0.5 + _place_cost(planned)
+        kept = set(planned.nodes)
+        members = family.set_of(i for i, node in enumerate(family.nodes) if node in kept)
+        options = []
+        for anchors in (True, False):
+            path = self.builder.path(planned, repeating(planned.nodes), anchors=anchors)
+            texts = read(self._sample, Route(path, goal.reading))
+            rescued = sum(
+                bool(texts[p]) and not members & family.by_page.get(p, 0) for p in wanted.open_pages
+            )
+            misfit = goal.misfit(members, choice.tests) - wanted.misfit(rescued, 0, 0, False)
+            options.append(Candidate(planned, anchors, texts, cost + max(misfit, 0)))
+            if not _tally(options[-1].values, wanted.truth)[2]:
+                break
+        return max(options, key=lambda option: _fit(option.values, wanted.truth))
+
+
+def _place_cost(planned: Plan) -> float:
+    steps, attribute = planned.steps, planned.reading.attribute
+    nodes = evenly(planned.nodes, 20)
+    cost = _IN_ATTRIBUTE * bool(attribute) + _IN_HEAD * any(step.tag == "head" for step in steps)
+    cost += _UNNAMED * (not any(step.is_named for step in steps[-2:])) + 0.01 * len(steps)
+    if not attribute:
+        cost += {TEXT: 0.4, LINE: 0.3}.get(steps[-1].tag, 0.0)
+        cost += _BLOCKS_INSIDE * all(_only_wraps(node) for node in nodes)
+    return cost
+
+
+def _only_wraps(node: Node) -> bool:
+    return len(node.children) == 1 and node.children[0].tag != TEXT
+
+
+def _joined(a: Values, b: Values) -> dict[int, Counter[str]]:
+    """As rows join them: what two groups both give comes out once."""
+    return {page: a[page] | b[page] for page in a}
+
+
+def _tally(found: Values, truth: Values) -> tuple[int, int, int]:
+    hits = [found[page] & truth[page] for page in truth]
+    total = sum(each.total() for each in hits)
+    return sum(map(len, hits)), total, sum(found[page].total() for page in truth) - total
+
+
+def _fit(found: Values, truth: Values, weight: float = 0.5) -> float:
+    sizes = sum(map(len, truth.values())), sum(values.total() for values in truth.values())
+    return fit(*_tally(found, truth), sizes, weight)
+
+
+def _is_complete(found: Values, truth: Values) -> bool:
+    distinct, _, extra = _tally(found, truth)
+    return not extra and distinct == sum(map(len, truth.values()))
+
+
+def _best(candidates: list[Candidate], wanted: Wanted, given: Values) -> Candidate | None:
+    """The one that adds most. Of equals, one that varies and that others agree with."""
+    values = [candidate.values for candidate in candidates]
+    fits = [_fit(_joined(given, each), wanted.truth, 0.6) for each in values]
+    floor = _fit(given, wanted.truth, 0.6)
+    leaders = [each for each, own in zip(values, fits, strict=True) if own == max(fits)]
+
+    def merit(index: int) -> float:
+        own, cost = values[index], candidates[index].cost
+        if pages := wanted.open_pages:
+            agreeing = sum(own[p].keys() == other[p].keys() for other in leaders for p in pages)
+            cost += _DISAGREEING * (1 - agreeing / len(leaders) / len(pages))
+            cost += _CONSTANT * (len({frozenset(each) for each in own.values() if each}) == 1)
+        return fits[index] - wanted.unit * cost
+
+    best = max((i for i, own in enumerate(fits) if own > floor), key=merit, default=None)
+    return None if best is None else candidates[best]
+
+
+def _trimmed(candidate: Candidate, annotated: Texts) -> Candidate:
+    """Drop the punctuation around values, if the annotations do."""
+
+    def exact(clean: partial[str]) -> int:
+        return sum(
+            len({clean(text) for text in candidate.texts[page]} & set(map(collapse, texts)))
+            for page, texts in annotated.items()
+        )
+
+    if exact(partial(_strip, SEPARATORS)) <= exact(partial(_strip, "")):
+        return candidate
+    reading = replace(candidate.plan.reading, trim=True)
+    return replace(candidate, plan=candidate.plan._replace(reading=reading))
+
+
+def _strip(padding: str, text: str) -> str:
+    return text.strip(padding)

@@ -1,0 +1,174 @@
+"""The walk: down the paths of the labelled groups, and nowhere else.
+
+It tolerates two kinds of change. A part that has moved is found again by its anchor. A part that
+was always there and has lost its mark is taken for an unknown sibling, but its values count only if
+a mark or label further down confirms them, or with a warning. It never falls back on position.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from studio.engine.likeness import shape
+from studio.engine.limits import MATCHING_TIME, Deadline
+from studio.engine.nested.lists import list_signatures
+from studio.engine.nested.nodes import Node, root_of
+from studio.engine.nested.place import NodePlace
+from studio.engine.nested.routes import Branch, Target
+from studio.engine.page import Page
+from studio.engine.template import Captured, Match
+
+# What is left of a value's certainty when it was found…
+_BY_POSITION = 0.95
+_MOVED = 0.85
+_AMONG_SEVERAL = 0.75  # where learning saw one
+_AMONG_OTHERS = 0.7  # by position, among more or fewer siblings than learning saw
+_RENAMED = 0.5
+
+Trail = tuple[int, ...]
+
+
+class Trust(NamedTuple):
+    """How the walk got to a node."""
+
+    certainty: float = 1.0
+    lost_mark: str = ""
+    """The mark that a node on the way lacked, if nothing since has confirmed the way."""
+    ambiguous: bool = False
+    """Whether several siblings could have been the one that lost it."""
+    shifted: bool = False
+
+    def times(self, factor: float) -> "Trust":
+        return self._replace(certainty=self.certainty * factor)
+
+
+class NestedMatcher:
+    def __init__(self, trunk: Branch, known_lists: Collection[int]) -> None:
+        self._trunk = trunk
+        self._known_lists = frozenset(known_lists)
+        targets = [target for branch in trunk.walk() for target in branch.targets]
+        listed = {t.group.name for t in targets if any(step.repeats for step in t.route.path)}
+        self._listed = listed if len(listed) * 2 >= len(targets) else set()
+
+    def __call__(self, page: Page) -> Match:
+        root = root_of(page)
+        match = walk(self._trunk, page, root)
+        is_empty = self._listed and not any(v.group in self._listed for v in match.captured)
+        if is_empty and list_signatures(root) - self._known_lists:
+            match.warnings.append("The page has a list that is built unlike the template's.")
+        root.release()
+        return match
+
+
+def walk(trunk: Branch, page: Page, root: Node) -> Match:
+    walker = _Walker(page, root)
+    walker.enter_scope(trunk, root, (), Trust())
+    return walker.match
+
+
+class _Walker:
+    def __init__(self, page: Page, scope: Node) -> None:
+        self.match = Match()
+        self._page = page
+        self._scope = scope
+        self._reached: set[Branch] = set()
+        self._deadline = Deadline(MATCHING_TIME, "Matching the page")
+
+    def enter_scope(self, branch: Branch, node: Node, trail: Trail, trust: Trust) -> None:
+        """Walk a page or a record, then look for the anchors that the walk did not reach."""
+        outer, self._scope = self._scope, node
+        self._reached.difference_update(branch.anchors)
+        self._enter(branch, node, trail, trust)
+        for anchor in branch.anchors:
+            if anchor not in self._reached:
+                self._find_moved(anchor, branch, trail, Trust(trust.certainty * _MOVED))
+        self._scope = outer
+
+    def _find_moved(self, anchor: Branch, scope: Branch, trail: Trail, trust: Trust) -> None:
+        self._deadline.check()
+        moved = anchor.step.search(self._scope)
+        if len(moved) > 1 and not anchor.step.repeats:
+            return
+        for node in moved:
+            own = tuple(each.position for each in node.lineage())
+            if trail:  # Rows count on a value's depth in its record.
+                below = own[len(self._scope.lineage()) :]
+                own = trail + (below + (0,) * anchor.depth)[: anchor.depth - scope.depth]
+            enter = self.enter_scope if anchor.step.repeats else self._enter
+            enter(anchor, node, own, trust)
+
+    def _enter(self, branch: Branch, node: Node, trail: Trail, trust: Trust) -> None:
+        for target in branch.targets:
+            self._read(target, node, trail, trust)
+        for below in branch.branches.values():
+            step = below.step
+            if nodes := step.select(node):
+                own = Trust(trust.certainty) if step.is_named and trust != _FULL else trust
+                if step.widths:
+                    is_usual = len(node.named(step.tag)) in step.widths
+                    own = own.times(_BY_POSITION if is_usual else _AMONG_OTHERS)
+                    own = own if is_usual else own._replace(shifted=True)
+                if step.anchor:
+                    self._reached.add(below)
+                self._take(below, nodes, trail, own)
+                if step.repeats and step.mark and len(below.titles) > 1:
+                    self._check_skipped(below, node)
+            elif step.mark and not step.optional:
+                self._guess(below, node, trail, trust)
+
+    def _take(self, branch: Branch, nodes: list[Node], trail: Trail, trust: Trust) -> None:
+        if branch.step.repeats:
+            for node in nodes:
+                self._deadline.check()
+                self.enter_scope(branch, node, (*trail, node.position), trust)
+            return
+        captured = self.match.captured
+        start, fruitful = len(captured), 0
+        for node in nodes:
+            before = len(captured)
+            self._enter(branch, node, (*trail, node.position), trust)
+            fruitful += len(captured) > before
+        if fruitful > 1 and len({v.group for v in captured[start:]}) < len(captured) - start:
+            captured[start:] = [
+                value._replace(certainty=value.certainty * _AMONG_SEVERAL)
+                for value in captured[start:]
+            ]
+
+    def _guess(self, branch: Branch, parent: Node, trail: Trail, trust: Trust) -> None:
+        step = branch.step
+        strangers = step.strangers(parent)
+        if strangers and not (step.anchor and step.search(self._scope)):
+            is_ambiguous = trust.ambiguous or (len(strangers) > 1 and not step.repeats)
+            guess = Trust(trust.certainty * _MOVED, step.mark, is_ambiguous)
+            self._take(branch, strangers, trail, guess)
+
+    def _check_skipped(self, branch: Branch, parent: Node) -> None:
+        for node in branch.step.strangers(parent):
+            trial = _Walker(self._page, node)
+            trial._enter(branch, node, (), _FULL)
+            if len({value.group for value in trial.match.captured}) * 2 > len(branch.titles):
+                self.match.warnings.append(
+                    f"“{node.text[:60]}” looks like a record, but lacks {branch.step.mark} "
+                    "and was skipped."
+                )
+                return
+
+    def _read(self, target: Target, node: Node, trail: Trail, trust: Trust) -> None:
+        group, route, title = target
+        reading, certainty = route.reading, trust.certainty
+        for text, start in reading.parts(node):
+            if trust.lost_mark:
+                if trust.ambiguous or shape(text) not in group.likeness.shapes:
+                    continue
+                certainty = min(certainty, _RENAMED)
+                self.match.warnings.append(
+                    f"{title} is a guess: the page no longer marks its place {trust.lost_mark}."
+                )
+            elif trust.shifted and shape(text) not in group.likeness.shapes:
+                self.match.warnings.append(
+                    f"{title} may be wrong: it goes by position, and its neighbours have changed."
+                )
+            place = NodePlace(self._page, node, reading.attribute, start, start + len(text))
+            self.match.captured.append(Captured(trail, group.name, text, certainty, place))
+
+
+_FULL = Trust()

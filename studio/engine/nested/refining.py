@@ -1,0 +1,70 @@
+"""Giving a template the groups that annotations ask for. Its own groups keep their names."""
+
+from collections.abc import Mapping, Sequence
+
+from studio.engine.limits import LEARNING_TIME, Deadline
+from studio.engine.nested.building import repeating
+from studio.engine.nested.groups import describe_values
+from studio.engine.nested.induction import Inducer, read
+from studio.engine.nested.lists import evenly
+from studio.engine.nested.routes import Route
+from studio.engine.nested.sample import Sample
+from studio.engine.nested.template import NestedTemplate
+from studio.engine.page import Page
+from studio.engine.records import Annotation
+from studio.engine.template import generated_names
+
+Labels = dict[str, tuple[str, ...]]
+
+# Pages without annotations only break ties, and this many are enough for that.
+_OPEN_PAGES = 15
+
+
+def refine(
+    template: NestedTemplate, annotated: Sequence[tuple[Page, Annotation]], pages: Sequence[Page]
+) -> tuple[NestedTemplate, Labels]:
+    known = {page.sha256: page for page, _ in annotated}
+    others = [page for page in pages if page.sha256 not in known]
+    sample = Sample([*known.values(), *evenly(others, _OPEN_PAGES)])
+    numbers = {sha256: number for number, sha256 in enumerate(known)}
+    values: dict[str, dict[int, list[str]]] = {}
+    for page, annotation in annotated:
+        for name in annotation.fields:
+            texts = [text for record in annotation.records for text in record.get(name, ())]
+            values.setdefault(name, {})[numbers[page.sha256]] = texts
+    inducer = Inducer(sample, Deadline(LEARNING_TIME, "Labelling"))
+    chosen = {name: inducer.cover(texts) for name, texts in values.items()}
+    units = {node for some in chosen.values() for c in some for node in repeating(c.plan.nodes)}
+    routes = {
+        name: [
+            Route(inducer.builder.path(each.plan, units, anchors=each.anchors), each.plan.reading)
+            for each in some
+        ]
+        for name, some in chosen.items()
+    }
+    return graft(template, routes, sample)
+
+
+def graft(
+    template: NestedTemplate, wanted: Mapping[str, Sequence[Route]], sample: Sample
+) -> tuple[NestedTemplate, Labels]:
+    """Add routes as groups. One that gives just what a group gives takes that group's place."""
+    entries = {group.name: (group, route) for group, route in template.routes.items()}
+    fresh = (name for name in generated_names() if name not in entries)
+    names: dict[Route, str] = {}
+    for route in dict.fromkeys(route for routes in wanted.values() for route in routes):
+        texts = read(sample, route)
+        twins = (
+            name
+            for name, (_, other) in entries.items()
+            if name not in names.values()
+            and other.reading.attribute == route.reading.attribute
+            and [step.tag for step in other.path] == [step.tag for step in route.path]
+            and read(sample, other) == texts
+        )
+        name = names[route] = next(twins, None) or next(fresh)
+        values = [(page, text) for page, some in texts.items() for text in some]
+        group, constant = describe_values(name, values, len(sample.pages))
+        entries[name] = (group, route._replace(constant=constant))
+    labels = {name: tuple(names[route] for route in routes) for name, routes in wanted.items()}
+    return template.with_routes(dict(entries.values())), labels

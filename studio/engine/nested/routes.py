@@ -1,0 +1,56 @@
+"""A route is all that is needed to read one group. Routes that start alike share a tree."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from studio.engine.nested.readings import Reading
+from studio.engine.nested.steps import Path, Step
+from studio.engine.template import Group
+
+
+class Route(NamedTuple):
+    path: Path
+    reading: Reading
+    constant: str = ""
+
+
+class Target(NamedTuple):
+    group: Group
+    route: Route
+    title: str
+    """What warnings call it."""
+
+
+@dataclass(eq=False)
+class Branch:
+    step: Step
+    depth: int = 0
+    targets: list[Target] = field(default_factory=list)
+    branches: dict[Step, "Branch"] = field(default_factory=dict)
+    anchors: list["Branch"] = field(default_factory=list)
+    """For a page or a record: the branches to search it for, if the walk does not reach them."""
+    titles: set[str] = field(default_factory=set)
+    """Those of all targets from here down."""
+
+    def walk(self) -> Iterator["Branch"]:
+        yield self
+        for branch in self.branches.values():
+            yield from branch.walk()
+
+
+def grow(targets: Iterable[Target]) -> Branch:
+    trunk = Branch(Step(""))
+    for target in targets:
+        branch = scope = trunk
+        for step in target.route.path:
+            if (below := branch.branches.get(step)) is None:
+                below = branch.branches[step] = Branch(step, branch.depth + 1)
+                if step.anchor:
+                    scope.anchors.append(below)
+            branch = below
+            branch.titles.add(target.title)
+            if step.repeats:
+                scope = branch
+        branch.targets.append(target)
+    return trunk

@@ -1,0 +1,185 @@
+"""A step: how to get from an element to those of its children that play one role."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+from studio.engine.errors import ExtractorError
+from studio.engine.nested.cues import CUES, LABELS, POSITIONS, cues, label
+from studio.engine.nested.lists import evenly
+from studio.engine.nested.marks import attribute_filter
+from studio.engine.nested.nodes import LINE, TEXT, Node
+from studio.engine.page import Element
+
+Repeats = Literal["", "adjacent", "spaced"]
+_RIVALS_KEPT = 24
+_SCOPES_TRIED = 50
+
+
+@dataclass(frozen=True)
+class Condition:
+    cue: str
+    value: str
+    negated: bool = False
+
+    def __post_init__(self) -> None:
+        if self.cue not in CUES:
+            raise ExtractorError(f"There is no cue {self.cue!r:.40}.")
+
+    def holds(self, node: Node) -> bool:
+        return (self.value in cues(node, self.cue)) != self.negated
+
+    @property
+    def is_label(self) -> bool:
+        return self.cue in LABELS and not self.negated
+
+
+@dataclass(frozen=True)
+class Step:
+    tag: str
+    mark: str = ""
+    conditions: tuple[Condition, ...] = ()
+    index: int | None = None
+    """Which of the children that pass to take. By default all."""
+    repeats: Repeats = ""
+    optional: bool = False
+    anchor: bool = False
+    """Whether mark and conditions suffice to find it anywhere in its record, or page."""
+    rivals: tuple[str, ...] = ()
+    """The marks of siblings that play other roles. "" stands for having none."""
+    widths: tuple[int, ...] = ()
+    """If it goes by position: how many such siblings it has been seen among."""
+
+    def passing(self, nodes: list[Node]) -> list[Node]:
+        for condition in self.conditions:
+            nodes = [node for node in nodes if condition.holds(node)]
+        if self.index is None:
+            return nodes
+        return [nodes[self.index]] if -len(nodes) <= self.index < len(nodes) else []
+
+    def select(self, parent: Node) -> list[Node]:
+        nodes = parent.named(self.tag)
+        if mark := self.mark:
+            nodes = [node for node in nodes if mark in node.marks]
+        return self.passing(nodes)
+
+    def strangers(self, parent: Node) -> list[Node]:
+        """Children that lack only the mark, and that no other role is known to claim."""
+        mark, rivals = self.mark, set(self.rivals)
+        nodes = [
+            node
+            for node in parent.named(self.tag)
+            if mark not in node.marks and rivals.isdisjoint(node.marks or ("",))
+        ]
+        return self.passing(nodes)
+
+    def search(self, scope: Node) -> list[Node]:
+        """The nodes at any depth of `scope` that have the mark and meet the conditions."""
+        found = (scope.find(element) for element in self._candidates(scope))
+        return self.passing([n for n in found if n and (not self.mark or self.mark in n.marks)])
+
+    def _candidates(self, scope: Node) -> Iterable[Element]:
+        filters = attribute_filter(self.mark) if self.mark else {}
+        lead = next((c.value for c in self.conditions if c.is_label and c.cue == "lead"), "")
+        for top in scope.content:
+            if type(top) is Element:
+                own = [top] if top.tag == self.tag else []
+                for element in own + top.find_all(self.tag, attrs=filters):
+                    start = next(iter(element.stripped_strings), "") if lead else ""
+                    if label(" ".join(start[:200].split())).rstrip(":") == lead.rstrip(":"):
+                        yield element
+
+    @cached_property
+    def is_named(self) -> bool:
+        """Whether the page itself says what these nodes are."""
+        return bool(self.mark) or any(condition.is_label for condition in self.conditions)
+
+    @cached_property
+    def is_positional(self) -> bool:
+        return self.index is not None or any(
+            condition.cue in POSITIONS and not condition.negated for condition in self.conditions
+        )
+
+    @property
+    def can_anchor(self) -> bool:
+        is_findable = self.mark or any(c.is_label and c.cue == "lead" for c in self.conditions)
+        return bool(is_findable) and self.tag not in (TEXT, LINE) and not self.is_positional
+
+    def excludes(self, other: "Step") -> bool:
+        """Whether no node can be taken by both steps."""
+        wanted = {c.cue: c.value for c in self.conditions if not c.negated}
+        return (
+            self.tag != other.tag
+            or bool(self.mark and self.mark in other.rivals and other.mark in self.rivals)
+            or (None not in (self.index, other.index) and self.index != other.index)
+            or any(replace(c, negated=not c.negated) in self.conditions for c in other.conditions)
+            or any(
+                wanted.get(c.cue, c.value) != c.value
+                for c in other.conditions
+                if not c.negated and c.cue in (*LABELS, "previous")
+            )
+        )
+
+
+Path = tuple[Step, ...]
+
+
+def observed(step: Step, parents: Sequence[Node]) -> tuple[Step, list[Node]]:
+    """The step with what the learning pages show about it, and the nodes that it takes."""
+    chosen = [step.select(parent) for parent in parents]
+    nodes = [node for some in chosen for node in some]
+    widths = {len(p.named(step.tag)) for p in parents} if step.is_positional else set()
+    step = replace(
+        step,
+        optional=not all(chosen),
+        rivals=_rivals(step.tag, parents, nodes) if step.mark else (),
+        widths=tuple(sorted(widths)),
+    )
+    return step, nodes
+
+
+def _rivals(tag: str, parents: Sequence[Node], nodes: list[Node]) -> tuple[str, ...]:
+    taken = set(nodes)
+    own = {mark for node in nodes for mark in node.marks}
+    counts = Counter(
+        mark
+        for parent in parents
+        for node in parent.named(tag)
+        if node not in taken
+        for mark in [mark for mark in node.marks if mark not in own] or node.marks or ("",)
+    )
+    return tuple(sorted(mark for mark, _ in counts.most_common(_RIVALS_KEPT)))
+
+
+def repeats_of(nodes: Collection[Node]) -> Repeats:
+    """Whether nodes in page order repeat within a parent, and if so with others between them."""
+    gaps = [b.position - a.position for a, b in pairwise(nodes) if a.parent is b.parent]
+    if not gaps:
+        return ""
+    return "adjacent" if gaps.count(1) * 3 >= len(gaps) else "spaced"
+
+
+def anchored(step: Step, nodes: list[Node], scopes: Sequence[Node]) -> tuple[Step, list[Node]]:
+    """The step as an anchor, with the nodes that it then finds, if it could stand as one.
+
+    It can if searching a page or record finds nothing but the step's own nodes wherever it has any.
+    """
+    if not step.can_anchor:
+        return step, nodes
+    scope_set = set(scopes)
+    own: dict[Node, list[Node]] = {}
+    for node in nodes:
+        scope = node
+        while scope.parent is not None and (scope := scope.parent) not in scope_set:
+            pass
+        own.setdefault(scope, []).append(node)
+    if any(step.search(scope) != own[scope] for scope in evenly(list(own), _SCOPES_TRIED)):
+        return step, nodes
+    everywhere: list[Node] = []
+    for scope in scopes:
+        found = own.get(scope) or step.search(scope)
+        everywhere += found if scope in own or step.repeats or len(found) == 1 else ()
+    return replace(step, anchor=True), everywhere

@@ -1,0 +1,113 @@
+"""A template over the element tree: a tree of steps, with groups that read the nodes reached."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from studio.engine.errors import ExtractorError
+from studio.engine.expression import FieldsOf, Part
+from studio.engine.nested import notation
+from studio.engine.nested.matcher import NestedMatcher
+from studio.engine.nested.nodes import MAX_DEPTH, root_of
+from studio.engine.nested.pattern import Vocabulary, read_capture, render, serialise
+from studio.engine.nested.readings import Reading
+from studio.engine.nested.repetitions import repetitions
+from studio.engine.nested.routes import Branch, Route, Target, grow
+from studio.engine.nested.steps import Path, Step
+from studio.engine.page import Page
+from studio.engine.template import Group, Matcher, OutlineNode, Repetition, Template
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Where a group's values are."""
+
+    step: int
+    reading: Reading = Reading()
+    constant: str = ""
+    """The start of the value, if learning saw no other."""
+
+
+@dataclass(frozen=True, eq=False)
+class NestedTemplate(Template):
+    steps: tuple[Step, ...] = ()
+    parents: tuple[int, ...] = ()
+    """For each step, the number of the one before it, or -1."""
+    rules: tuple[Rule, ...] = ()
+    """One for each group."""
+    lists: tuple[int, ...] = ()
+    """The signatures of all lists in the learning pages, be they data or navigation."""
+
+    def __post_init__(self) -> None:
+        if not (
+            len(self.parents) == len(self.steps)
+            and len(self.rules) == len(self.groups)
+            and all(-1 <= parent < index for index, parent in enumerate(self.parents))
+            and all(0 <= rule.step < len(self.steps) for rule in self.rules)
+        ):
+            raise ExtractorError("The template's steps, rules and groups do not fit together.")
+        depths = {-1: 0}
+        for index, parent in enumerate(self.parents):
+            depths[index] = depths[parent] + 1
+        if max(depths.values()) > MAX_DEPTH + 1:
+            raise ExtractorError(f"The template is more than {MAX_DEPTH} elements deep.")
+
+    def with_routes(self, routes: Mapping[Group, Route]) -> Self:
+        """The template with exactly these groups."""
+        numbers: dict[tuple[int, Step], int] = {}
+        rules = []
+        for route in routes.values():
+            number = -1
+            for step in route.path:
+                number = numbers.setdefault((number, step), len(numbers))
+            rules.append(Rule(number, route.reading, route.constant))
+        return replace(
+            self,
+            groups=tuple(routes),
+            steps=tuple(step for _, step in numbers),
+            parents=tuple(parent for parent, _ in numbers),
+            rules=tuple(rules),
+        )
+
+    @cached_property
+    def routes(self) -> dict[Group, Route]:
+        paths: dict[int, Path] = {-1: ()}
+        for index, (step, parent) in enumerate(zip(self.steps, self.parents, strict=True)):
+            paths[index] = (*paths[parent], step)
+        return {
+            group: Route(paths[rule.step], rule.reading, rule.constant)
+            for group, rule in zip(self.groups, self.rules, strict=True)
+        }
+
+    def _tree(self, fields_of: FieldsOf | None) -> Branch:
+        return grow(
+            Target(group, route, ", ".join((fields_of or {}).get(group.name, ())) or group.name)
+            for group, route in self.routes.items()
+            if fields_of is None or group.name in fields_of
+        )
+
+    def matcher(self, fields_of: FieldsOf) -> Matcher:
+        return NestedMatcher(self._tree(fields_of), self.lists)
+
+    def repetitions(self, groups: Collection[str]) -> list[Repetition]:
+        return repetitions({g.name: r.path for g, r in self.routes.items() if g.name in groups})
+
+    def expression(self, simplified_for: FieldsOf | None = None) -> Sequence[Part]:
+        return notation.expression(self._tree(simplified_for or None), bool(simplified_for))
+
+    def pattern(self, simplified_for: FieldsOf | None = None) -> str:
+        return render(self._tree(simplified_for or None))
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.steps)
+
+    def normalise(self, page: Page) -> str:
+        return serialise(root_of(page), self._vocabulary)
+
+    def read_capture(self, captured: str) -> str:
+        return read_capture(captured)
+
+    def outline(self) -> list[OutlineNode]:
+        return notation.outline(self._tree(None))
