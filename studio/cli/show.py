@@ -7,6 +7,7 @@ from studio.cli import inputs
 from studio.cli.console import counted, harmless
 from studio.engine.extractor import Extractor
 from studio.engine.survey import survey
+from studio.engine.template import OutlineNode
 
 SURVEYED_PAGES = 50
 SAMPLES_SHOWN = 3
@@ -36,7 +37,7 @@ def show(
     if view == "expression":
         lines = [extractor.notation(simplified)]
     elif view == "tree":
-        lines = ["  " * node.depth + node.text for node in extractor.template.outline()]
+        lines = [_branch(extractor, node) for node in extractor.template.outline()]
     elif pages:
         lines = list(_surveyed_groups(extractor, pages, encoding))
     elif view == "groups":
@@ -67,6 +68,11 @@ def _summary(extractor: Extractor) -> Iterator[str]:
 def _group(extractor: Extractor, name: str) -> str:
     fields = [field for field, groups in extractor.labels.items() if name in groups]
     return f"{name} ({', '.join(fields)})" if fields else name
+
+
+def _branch(extractor: Extractor, node: OutlineNode) -> str:
+    groups = (f"{{{_group(extractor, name)}}}" for name in node.groups)
+    return "  " * node.depth + " ".join([node.text, *groups])
 
 
 def _surveyed_groups(
