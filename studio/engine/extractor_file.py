@@ -46,10 +46,11 @@ def read(text: str | bytes) -> Contents:
         raise ExtractorError(f"This is not an extractor file: it is not JSON ({error}).") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ExtractorError(f'This is not an extractor file: its "format" is not "{FORMAT}".')
-    if data.get("format_version") != FORMAT_VERSION:
+    format_version = load(int, data.get("format_version"), "The extractor file's format_version")
+    if format_version != FORMAT_VERSION:
         raise ExtractorError(
-            f"The extractor file has format version {data.get('format_version')!r:.20}, and this "
-            f"Trinity Studio reads version {FORMAT_VERSION}. A newer release may read it."
+            f"The extractor file has format version {format_version}, and this Trinity Studio "
+            f"reads version {FORMAT_VERSION}. A newer release may read it."
         )
     try:
         return _contents(data)

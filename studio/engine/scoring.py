@@ -5,7 +5,6 @@ counts once. A record is right only if all its checked fields are, repeated valu
 what went wrong, each true record is paired with the extracted row that is most like it.
 """
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,11 +15,7 @@ from studio.engine.fields import typed_text
 from studio.engine.measures import Counts, Roc, roc_curve
 from studio.engine.pairing import Item, Items, overlap, pair, stand_ins, subtract, unequal
 from studio.engine.records import Annotation, Extraction, Span, Status, Value
-
-
-def comparable(text: str) -> str:
-    """The form in which values are compared: spacing and stray outer separators do not count."""
-    return " ".join(unicodedata.normalize("NFC", text).split()).strip(" :|,")
+from studio.engine.text import comparable
 
 
 class MismatchKind(StrEnum):

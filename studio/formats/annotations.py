@@ -11,7 +11,7 @@ from studio.engine.errors import StudioError
 from studio.engine.fields import Field, FieldType
 from studio.engine.page import Page, unescape
 from studio.engine.records import Annotation, Record, Span
-from studio.engine.scoring import comparable
+from studio.engine.text import comparable
 from studio.formats.annotation_files import CHECKED_COLUMN, Anchors, Claim, parse_annotations
 from studio.formats.tables import json_line, stream_rows
 

@@ -12,6 +12,7 @@ from studio.formats.entries import READ_SIZE, Asset, Budget, Entry, Skipped, too
 from studio.formats.kinds import HEAD_SIZE, PAGE_TYPES, is_asset_type, looks_like_html
 
 _CONTENT_ENCODINGS = ("", "identity", "none", "gzip", "x-gzip", "deflate")
+_TRANSFER_ENCODING = "Content-Transfer-Encoding"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -41,6 +42,8 @@ def read_mhtml(name: str, raw: bytes, encoding: str | None) -> Iterator[Entry]:
     message = email.message_from_bytes(raw)
     has_page = False
     for part in message.walk():
+        if transfer := part[_TRANSFER_ENCODING]:  # With a space after it, it is not recognised.
+            part.replace_header(_TRANSFER_ENCODING, str(transfer).strip())
         content, media_type = part.get_payload(decode=True), part.get_content_type()
         if not isinstance(content, bytes):
             continue

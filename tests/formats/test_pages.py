@@ -151,8 +151,9 @@ def test_a_gzip_bomb_is_refused():
         read("a.warc.gz", gzipped(head) + gzipped(bytes(2**20)) * 1000)
 
 
-def test_mhtml_gives_one_page_with_its_url_charset_and_assets():
-    page, style = read("saved.mhtml", mhtml())
+@pytest.mark.parametrize("padding", [b"", b" \t"])
+def test_mhtml_gives_one_page_with_its_url_charset_and_assets(padding):
+    page, style = read("saved.mhtml", mhtml().replace(b"-printable", b"-printable" + padding))
     assert (page.name, page.url) == ("saved.mhtml", "https://shop.example/1")
     assert "Žluť" in page.source
     assert (style.name, style.media_type) == ("https://shop.example/s.css", "text/css")
@@ -211,7 +212,8 @@ def test_a_damaged_file_never_raises_anything_but_a_limit(raw, position, noise, 
 
 def test_pages_are_in_natural_order():
     ordered = ["2.html", "010.html", "10.html", "a/1.html", "B.html", "b.html", "c.html"]
-    assert sorted(ordered[::-1], key=page_order) == ordered
+    backwards = ordered[::-1]
+    assert sorted(backwards, key=page_order) == ordered
 
 
 def test_only_the_same_bytes_under_the_same_name_are_dropped():
