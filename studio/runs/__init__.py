@@ -1,1 +1,1 @@
-"""Published versions, their runs, drift and repair."""
+"""Published versions, their runs, and the health of page sets."""

@@ -1,0 +1,112 @@
+from django.conf import settings
+from django.db import models
+
+from studio.jobs.models import Job, JobState
+from studio.pagesets.models import Page, PageSet
+
+
+class JobKind(models.TextChoices):
+    RUN = "run", "Running"
+
+
+class Origin(models.TextChoices):
+    DRAFT = "draft"
+    IMPORT = "import"
+    ROLLBACK = "rollback"
+    REPAIR = "repair"
+
+
+class Version(models.Model):
+    """A published extractor. It never changes, and the highest number is the current one."""
+
+    page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    note = models.TextField(blank=True)
+    origin = models.CharField(max_length=20, choices=Origin, default=Origin.DRAFT)
+    created_at = models.DateTimeField(auto_now_add=True)
+    columns = models.JSONField(help_text="The fields' names as they were, in order.")
+    field_keys = models.JSONField(help_text="The key of each column's field, by its name then.")
+    scores = models.JSONField(null=True, help_text="Null if no page was annotated.")
+    digest = models.CharField(max_length=64, help_text="Equal for versions that extract alike.")
+    pages_seen = models.JSONField(help_text="The hashes of the pages that it was made from.")
+    file = models.TextField(help_text="The whole extractor file, with its baseline.")
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["page_set", "number"], name="one_version_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Version {self.number} of {self.page_set}"
+
+    @property
+    def project_id(self) -> int:
+        return self.page_set.project_id
+
+
+class Run(models.Model):
+    """A version applied to pages. Its counts grow with each chunk."""
+
+    page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="runs")
+    number = models.PositiveIntegerField()
+    version = models.ForeignKey(Version, models.CASCADE, related_name="runs")
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="run")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    source = models.TextField(help_text="Which pages were run, in words.")
+    page_count = models.PositiveIntegerField()
+    matched = models.PositiveIntegerField(default=0)
+    partial = models.PositiveIntegerField(default=0)
+    rejected = models.PositiveIntegerField(default=0)
+    record_count = models.PositiveIntegerField(default=0)
+    drift = models.JSONField(null=True, help_text="The findings. Null until it is compared.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, help_text="Set once every page has its result.")
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["page_set", "number"], name="one_run_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Run {self.number} of {self.page_set}"
+
+    @property
+    def project_id(self) -> int:
+        return self.page_set.project_id
+
+    @property
+    def state(self) -> str:
+        if self.finished_at:
+            return JobState.SUCCEEDED
+        return self.job.state if self.job else JobState.FAILED
+
+
+class Result(models.Model):
+    """What a run made of one page. It outlives the page.
+
+    The long columns come last, so that SQLite filters by the others without reading them.
+    """
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="results", db_index=False)
+    page = models.ForeignKey(Page, models.SET_NULL, null=True, related_name="results")
+    position = models.PositiveIntegerField(help_text="The page's place in the run.")
+    status = models.CharField(max_length=10)
+    gaps = models.TextField(help_text="The columns that some record lacks, for filters.")
+    name = models.TextField()
+    url = models.TextField(blank=True)
+    reason = models.TextField(blank=True)
+    words = models.TextField(help_text="The name and the values, folded for searching.")
+    data = models.TextField(help_text="[records, typed] as JSON. jsonb would alter numbers.")
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["run", "position"], name="one_result_a_position")
+        ]
+        indexes = [models.Index(fields=["run", "status", "position"])]
+
+    def __str__(self) -> str:
+        return f"{self.name} in {self.run}"
