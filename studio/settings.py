@@ -1,12 +1,13 @@
 """Settings, from the environment. docs/deployment.md lists the variables."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
 import environ
 
-from studio.engine.limits import UPLOAD_PAGES
+from studio.engine.limits import UPLOAD_PAGES, Limit
 from studio.server.data import data_folder, secret_key
 
 django_stubs_ext.monkeypatch()
@@ -32,6 +33,7 @@ STUDIO_APPS = [
     "studio.extractors",
     "studio.review",
     "studio.runs",
+    "studio.repair",
     "studio.team",
     "studio.transfer",
 ]
@@ -124,6 +126,9 @@ SPECTACULAR_SETTINGS = {
     # Choices stay inline. Named enums would need one list of their names, for all the apps.
     "POSTPROCESSING_HOOKS": [],
 }
+
+# Silence after which a worker counts as lost. Longer than a wait for SQLite's write lock.
+WORKER_SILENCE = timedelta(seconds=Limit("STUDIO_WORKER_SILENCE_SECONDS", 30, "s").value)
 
 CELERY_BROKER_URL = env.str("BROKER_URL", "") or f"sqla+sqlite:///{DATA_FOLDER / 'broker.db'}"
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

@@ -1,12 +1,26 @@
-"""Looking after the embedded broker. Other brokers look after themselves."""
+"""Messages to the workers. One that is lost is sent again, and a spare one does no harm."""
 
+import logging
+
+from kombu.exceptions import OperationalError
 from kombu.transport.sqlalchemy import Channel
 
 from studio.celery import app
+from studio.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+
+def send(job: Job, times: int = 1) -> None:
+    try:
+        for _ in range(times):
+            app.send_task(job.kind, args=[job.pk], ignore_result=True)
+    except OperationalError as error:
+        logger.warning("The broker did not take %s, which will be sent again: %s", job, error)
 
 
 def prune() -> None:
-    """Drop the messages that were delivered, which this broker would keep for ever.
+    """Drop the messages that were delivered, which the embedded broker would keep for ever.
 
     It also creates the broker's tables, over which processes that start together would race.
     """

@@ -4,18 +4,20 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, TypeVar
 
-from django.db import DatabaseError, connection, transaction
-from django.db.models import F
+from django.db import Error, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from studio.engine.errors import StudioError
+from studio.jobs import workers
 from studio.jobs.models import Job, JobState
 
 logger = logging.getLogger(__name__)
 
-HEARTBEAT_SECONDS = 3
 PROGRESS_SECONDS = 0.2  # Often enough to look live; each report is a write.
 
 
@@ -28,29 +30,44 @@ class Attempt:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self._held = Job.objects.filter(pk=job.pk, state=JobState.RUNNING, attempt=job.attempt)
+        self._job_row = Job.objects.filter(pk=job.pk, state=JobState.RUNNING, attempt=job.attempt)
+        self._held: QuerySet[Any] = self._job_row
         self._next_report = 0.0
 
     def report(self, progress: float, message: str) -> None:
         if time.monotonic() >= self._next_report:
-            self._go_on(progress=progress, message=message)
-            self._next_report = time.monotonic() + PROGRESS_SECONDS
+            with self.saving(progress=progress, message=message):
+                self._next_report = time.monotonic() + PROGRESS_SECONDS
 
     @contextmanager
-    def succeeding(self, message: str, warnings: Sequence[str] = ()) -> Iterator[None]:
-        """The transaction in which to save the result: it is kept only if the job succeeds."""
+    def saving(self, **job_values: object) -> Iterator[None]:
+        """A transaction that begins only while the hold lasts, and keeps it until it commits."""
         with transaction.atomic():
-            self._go_on(
-                state=JobState.SUCCEEDED,
-                progress=1,
-                message=message,
-                warnings=list(warnings),
-                finished_at=timezone.now(),
-            )
+            if not self._job_row.filter(cancel_requested=False).update(seen_at=Now(), **job_values):
+                raise WithdrawnError
             yield
 
-    def end(self, state: JobState, error: str = "") -> None:
-        self._held.update(state=state, message="", error=error, finished_at=timezone.now())
+    def succeeding(
+        self, message: str, warnings: Sequence[str] = ()
+    ) -> AbstractContextManager[None]:
+        """The transaction in which to save the result: it is kept only if the job succeeds."""
+        return self.saving(
+            state=JobState.SUCCEEDED,
+            progress=1,
+            message=message,
+            warnings=list(warnings),
+            finished_at=timezone.now(),
+        )
+
+    def fail(self, error: str) -> None:
+        self._end(self._job_row, JobState.FAILED, error)
+
+    def let_go(self) -> None:
+        self._end(self._job_row.filter(cancel_requested=True), JobState.CANCELLED)
+
+    def _end(self, row: QuerySet[Job], state: JobState, error: str = "") -> None:
+        if self._held.exists():
+            row.update(state=state, message="", error=error, finished_at=timezone.now())
 
     @contextmanager
     def heartbeats(self) -> Iterator[None]:
@@ -64,39 +81,44 @@ class Attempt:
             thread.join()
 
     def _beat(self, done: threading.Event) -> None:
-        while not done.wait(HEARTBEAT_SECONDS):
+        while not done.wait(workers.beat_seconds()):
             try:
-                self._held.update(seen_at=timezone.now())
-            except DatabaseError as error:
+                self._held.update(seen_at=Now())
+            except Error as error:
                 logger.warning("A heartbeat of %s was not written: %s", self.job, error)
+                connection.close()
         connection.close()
 
-    def _go_on(self, **values: object) -> None:
-        if not self._held.filter(cancel_requested=False).update(**values):
-            raise WithdrawnError
+
+A = TypeVar("A", bound=Attempt)
 
 
 def run(job_id: int, work: Callable[[Attempt], None]) -> None:
-    job = _claim(job_id)
-    if job is None:
-        return
-    attempt = Attempt(job)
+    if job := _claim(job_id):
+        carry_out(Attempt(job), work)
+
+
+def carry_out(attempt: A, work: Callable[[A], None]) -> None:
     try:
         with attempt.heartbeats():
             work(attempt)
     except WithdrawnError:
-        attempt.end(JobState.CANCELLED)
+        attempt.let_go()
     except StudioError as error:
-        attempt.end(JobState.FAILED, str(error))
+        attempt.fail(str(error))
+    except (OperationalError, InterfaceError):
+        raise  # The database is away or busy. The heartbeats end, so the work is sent again.
+    except MemoryError:
+        attempt.fail("The worker ran out of memory on this job.")
     except Exception:
-        logger.exception("%s failed", job)
-        attempt.end(JobState.FAILED, "The studio met a fault of its own. Its log has the details.")
+        logger.exception("%s failed", attempt.job)
+        attempt.fail("The studio met a fault of its own. Its log has the details.")
 
 
 @transaction.atomic
 def _claim(job_id: int) -> Job | None:
     row = Job.objects.filter(pk=job_id)
     claimed = row.filter(state=JobState.QUEUED).update(
-        state=JobState.RUNNING, attempt=F("attempt") + 1, message="Starting", seen_at=timezone.now()
+        state=JobState.RUNNING, attempt=F("attempt") + 1, message="Starting", seen_at=Now()
     )
     return row.get() if claimed else None

@@ -14,6 +14,7 @@ class JobSerializer(serializers.ModelSerializer[Job]):
             "page_set",
             "kind",
             "title",
+            "exclusive",
             "state",
             "progress",
             "message",

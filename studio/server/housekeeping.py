@@ -7,14 +7,13 @@ from collections.abc import Callable
 
 from django.db import close_old_connections
 
-from studio.jobs import broker
-from studio.jobs import services as jobs
+from studio.jobs import broker, recovery
 from studio.pagesets.services import delete_unused_blobs
 
 logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN: dict[Callable[[], None], int] = {
-    jobs.recover: 5,
+    recovery.recover: 5,
     broker.prune: 600,
     delete_unused_blobs: 60,
 }

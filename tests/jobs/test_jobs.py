@@ -1,9 +1,10 @@
 import pytest
+from django.conf import settings
 from django.db.models import TextChoices
 from django.utils import timezone
 
 from studio.celery import app
-from studio.jobs import broker, services
+from studio.jobs import broker, recovery, services
 from studio.jobs.models import Job
 from studio.jobs.running import run
 
@@ -14,12 +15,7 @@ def job(api, shop):
 
 
 def make_stale(**values):
-    Job.objects.update(seen_at=timezone.now() - 2 * services.STALE_AFTER, **values)
-
-
-def take_messages():
-    with app.connection_for_read() as connection, connection.SimpleQueue("celery", True) as queue:
-        return [queue.get_nowait().payload[0] for _ in range(queue.qsize())]
+    Job.objects.update(seen_at=timezone.now() - 2 * settings.WORKER_SILENCE, **values)
 
 
 def rename_on_success(attempt):
@@ -40,15 +36,14 @@ def test_a_page_set_has_one_job_at_a_time(api, shop, job):
 
 
 def test_any_kind_of_job_may_belong_to_a_whole_project(
-    api, project, owner, django_capture_on_commit_callbacks
+    api, project, owner, take_messages, django_capture_on_commit_callbacks
 ):
     class Kind(TextChoices):
         TIDY = "tidy", "Tidying"
 
-    take_messages()
     with django_capture_on_commit_callbacks(execute=True):
         jobs = [services.start(Kind.TIDY, project.pk, None, owner, {}) for _ in range(2)]
-    assert take_messages() == [[job.pk] for job in jobs]
+    assert take_messages() == [job.pk for job in jobs]
 
     run(jobs[1].pk, rename_on_success)
     listed = api.all(f"projects/{project.pk}/jobs/")
@@ -73,7 +68,7 @@ def test_a_job_cancelled_while_it_runs_saves_nothing(api, shop, job):
 def test_a_worker_that_was_given_up_on_saves_nothing(api, shop, job):
     def work(attempt):
         make_stale()
-        services.recover()
+        recovery.recover()
         rename_on_success(attempt)
 
     run(job.pk, work)
@@ -88,23 +83,22 @@ def test_a_fault_fails_the_job_and_goes_to_the_log(job, caplog):
     assert "ZeroDivisionError" in caplog.text
 
 
-def test_a_lost_job_is_sent_again_until_the_cap(job):
-    take_messages()
-    services.recover()
+def test_a_lost_job_is_sent_again_until_the_cap(job, take_messages):
+    recovery.recover()
     assert take_messages() == []
 
-    make_stale(state="running", attempt=services.MAX_ATTEMPTS - 1)
-    services.recover()
-    assert take_messages() == [[job.pk]]
+    make_stale(state="running", attempt=recovery.MAX_ATTEMPTS - 1)
+    recovery.recover()
+    assert take_messages() == [job.pk]
 
-    make_stale(state="running", attempt=services.MAX_ATTEMPTS)
-    services.recover()
+    make_stale(state="running", attempt=recovery.MAX_ATTEMPTS)
+    recovery.recover()
     job.refresh_from_db()
     assert (job.state, take_messages()) == ("failed", [])
     assert "The worker stopped 3 times" in job.error
 
 
-def test_pruning_drops_only_delivered_messages():
+def test_pruning_drops_only_delivered_messages(take_messages):
     app.send_task("learn", [1])
     take_messages()
     app.send_task("learn", [2])
@@ -112,4 +106,4 @@ def test_pruning_drops_only_delivered_messages():
     with app.connection_for_read() as connection:
         channel = connection.default_channel
         assert channel.session.query(channel.message_cls).count() == 1
-    assert take_messages() == [[2]]
+    assert take_messages() == [2]

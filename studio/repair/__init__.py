@@ -1,0 +1,1 @@
+"""Mending an extractor after its site has changed."""
