@@ -3,11 +3,15 @@
 import io
 import json
 import zipfile
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, Request, build_opener
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from studio.celery import app
 from studio.samples import sample_annotations
+
+MOST_TURNS = 100
 
 
 def zipped(files):
@@ -21,6 +25,25 @@ def zipped(files):
 def sample_jsonl(count=None):
     lines = ({"page": a.page, "records": a.records} for a in sample_annotations()[:count])
     return "\n".join(map(json.dumps, lines)).encode()
+
+
+def first_token(server, username="ada", password="seven shelves of books"):
+    """Creates the first account of a real server, and gives an API token of that account."""
+    cookies = HTTPCookieProcessor()
+    browser = build_opener(cookies)
+
+    def post(url, body, **headers):
+        [csrf] = [cookie.value for cookie in cookies.cookiejar if cookie.name == "csrftoken"]
+        with browser.open(Request(url, body.encode(), {"X-CSRFToken": csrf, **headers})) as answer:
+            return answer.read()
+
+    browser.open(server.first_account_link).close()
+    account = {"username": username, "password1": password, "password2": password}
+    post(server.first_account_link, urlencode(account))
+    made = post(
+        f"{server.url}/api/v1/tokens/", '{"name": "tests"}', **{"Content-Type": "application/json"}
+    )
+    return json.loads(made)["token"]
 
 
 class Api:
@@ -70,8 +93,12 @@ class Api:
     def finish(self, job):
         """Do what a worker would. tests/server has the tests with a real one."""
         app.loader.import_default_modules()
-        app.tasks[job["kind"]](job["id"])
-        return self.get(f"jobs/{job['id']}/")
+        for _ in range(MOST_TURNS):  # A job in chunks gives way when another is queued.
+            app.tasks[job["kind"]](job["id"])
+            job = self.get(f"jobs/{job['id']}/")
+            if job["finished_at"]:
+                break
+        return job
 
     def run_job(self, path, **body):
         return self.finish(self.post(path, expect=202, **body))

@@ -1,1 +1,1 @@
-"""Signing in, and the first account."""
+"""Signing in, passwords and API tokens."""

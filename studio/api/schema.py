@@ -13,7 +13,11 @@ FAILURE = OpenApiResponse(
 
 
 class Schema(AutoSchema):
-    """Gives every operation the API's one error shape."""
+    """Gives every operation the API's one error shape, and the least role that may call it."""
+
+    def get_extensions(self) -> dict[str, Any]:
+        least_role = getattr(self.view, "least_role", None)
+        return {"x-role": least_role(self.method)} if least_role else {}
 
     def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
         bodies = super()._get_response_bodies(direction)

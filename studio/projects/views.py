@@ -7,8 +7,8 @@ from rest_framework.response import Response
 
 from studio.api.views import ApiView
 from studio.projects import services
-from studio.projects.access import MemberView
-from studio.projects.models import Field, Project, Role
+from studio.projects.access import Ability, MemberView
+from studio.projects.models import Field, Project
 from studio.projects.serializers import FieldInputSerializer, FieldSerializer, ProjectSerializer
 
 
@@ -41,7 +41,7 @@ class Projects(ApiView):
 
 
 class ProjectDetail(ProjectView):
-    role_to_change = Role.OWNER
+    to_change = Ability.MANAGE
 
     @extend_schema(responses=ProjectSerializer)
     def get(self, request: Request, id: int) -> Response:

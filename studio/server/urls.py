@@ -5,5 +5,6 @@ from studio.server import views
 urlpatterns = [
     path("", views.workspace, name="workspace"),
     re_path(r"^projects/", views.workspace),
+    re_path(r"^(?:account|accounts|api-docs)/$", views.workspace),
     path("healthz", views.health),
 ]

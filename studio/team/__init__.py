@@ -1,1 +1,1 @@
-"""Invitations, assignments, approval and agreement."""
+"""Working together: members, invitations, accounts, the log, and what a deletion takes."""

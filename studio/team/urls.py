@@ -1,3 +1,20 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from studio.team import pages, views
+
+project = [
+    path("members/", views.Members.as_view()),
+    path("leave/", views.Leave.as_view()),
+    path("invitations/", views.Invitations.as_view()),
+    path("activity/", views.Activities.as_view()),
+]
+
+urlpatterns = [
+    path("join/<str:secret>/", pages.invitation, name="invitation"),
+    path("api/v1/projects/<int:id>/", include(project)),
+    path("api/v1/members/<int:id>/", views.MemberDetail.as_view()),
+    path("api/v1/invitations/<int:id>/", views.InvitationDetail.as_view()),
+    path("api/v1/accounts/", views.Accounts.as_view()),
+    path("api/v1/accounts/<int:id>/", views.AccountDetail.as_view()),
+    path("api/v1/accounts/<int:id>/reset-link/", views.ResetLink.as_view()),
+]
