@@ -1,15 +1,19 @@
 """A template's groups as a person meets them: with samples and coverage, likeliest data first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
-from studio.engine.fields import detect_type
 from studio.engine.page import Page
+from studio.engine.ranking import Sighting, rank
 from studio.engine.records import Value
+from studio.engine.setting import Settings
+from studio.engine.suggestions import suggest
 from studio.engine.template import Template
 
 _SAMPLES = 5
+_LONGEST_SAMPLE = 200
+# A group's setting is read on this many pages, so that one page's oddity does not name it.
+_SETTINGS = 3
 
 
 @dataclass(frozen=True)
@@ -22,9 +26,15 @@ class GroupSummary:
     varies: bool
     kind: str
     """The field type that its values look like."""
-    suggestion: str | None
+    attribute: str
+    names: list[str]
+    """Names for its field, the best first."""
     folded: bool
     """Whether it is constant, navigation, tracking or a copy of a better group."""
+
+    @property
+    def suggestion(self) -> str | None:
+        return next(iter(self.names), None)
 
 
 def group_values(template: Template, page: Page) -> list[Value]:
@@ -33,22 +43,34 @@ def group_values(template: Template, page: Page) -> list[Value]:
     return [Value(text, group, certainty, place) for _, group, text, certainty, place in captured]
 
 
-def survey(template: Template, pages: Sequence[Page]) -> list[GroupSummary]:
-    found: dict[str, list[tuple[int, str]]] = {name: [] for name in template.group_names}
+def survey(
+    template: Template, pages: Sequence[Page], only: Collection[str] | None = None
+) -> list[GroupSummary]:
+    """Of all groups, or `only` of some."""
+    seen = {g.name: Sighting(g) for g in template.groups if only is None or g.name in only}
+    matcher = template.full_matcher if only is None else template.matcher(dict.fromkeys(only, ()))
     for number, page in enumerate(pages):
-        for value in group_values(template, page):
-            found[value.group].append((number, value.text))
-    summaries = [
-        GroupSummary(
-            group.name,
-            list(islice(dict.fromkeys(text for _, text in found[group.name]), _SAMPLES)),
-            len({number for number, _ in found[group.name]}),
-            len(found[group.name]),
-            group.varies,
-            detect_type(text for _, text in found[group.name]).value,
-            None,
-            not group.varies,
-        )
-        for group in template.groups
-    ]
-    return sorted(summaries, key=lambda summary: (summary.folded, -summary.pages))
+        settings = Settings(page)
+        for trail, name, text, _, place in matcher(page).captured:
+            sighting = seen[name]
+            if number not in sighting.trails:
+                sighting.trails[number] = trail
+                if len(sighting.settings) < _SETTINGS:
+                    sighting.settings.append(settings.of(place, text))
+            sighting.values.append((number, text))
+    ranked = rank(list(seen.values()), len(pages), template.repetitions(seen))
+    return [_summary(sighting, is_folded) for sighting, is_folded in ranked]
+
+
+def _summary(sighting: Sighting, is_folded: bool) -> GroupSummary:
+    return GroupSummary(
+        sighting.group.name,
+        [text[:_LONGEST_SAMPLE] for text in sighting.texts[:_SAMPLES]],
+        len(sighting.trails),
+        len(sighting.values),
+        sighting.group.varies,
+        sighting.kind.value,
+        sighting.setting.attribute,
+        suggest(sighting.settings, sighting.kind),
+        is_folded,
+    )

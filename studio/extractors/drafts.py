@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from rest_framework.exceptions import NotFound
 
 from studio.api.errors import ConflictError
@@ -20,6 +19,8 @@ from studio.projects.services import ensure_fields
 
 # A loaded template can take tens of megabytes, and few are worked on at a time.
 CACHED_TEMPLATES = 8
+VERB = "labelled"
+"""What the activity log calls every change of a draft."""
 
 Labels = tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -59,8 +60,28 @@ def _extractor(
 
 
 @lru_cache(CACHED_TEMPLATES)
+def _slot(pk: UUID) -> list[engine.Template]:
+    return []
+
+
 def _template(pk: UUID) -> engine.Template:
-    return load_template(json.loads(Template.objects.only("tree").get(pk=pk).tree))
+    if not (slot := _slot(pk)):
+        slot.append(load_template(json.loads(Template.objects.only("tree").get(pk=pk).tree)))
+    return slot[0]
+
+
+def new_template(
+    page_set: PageSet,
+    template: engine.Template,
+    groups: list[dict[str, Any]],
+    surveyed: int,
+    options: Mapping[str, Any],
+) -> Template:
+    """An unsaved row. This process will not have to load the template from it."""
+    tree = json.dumps(template.to_dict())
+    row = Template(page_set=page_set, tree=tree, groups=groups, surveyed=surveyed, options=options)
+    _slot(row.pk).append(template)
+    return row
 
 
 def groups(draft: Draft) -> list[dict[str, Any]]:
@@ -78,13 +99,19 @@ def pages_seen(draft: Draft) -> set[str]:
 
 def describe(draft: Draft) -> dict[str, object]:
     extractor = to_engine(draft)
+    template = Template.objects.only("options", "surveyed").get(pk=draft.template_id)
+    near = draft.steps.filter(number__range=(draft.step - 1, draft.step + 1))
+    steps = dict(near.values_list("number", "summary"))
     return {
         "page_set": draft.page_set_id,
         "revision": draft.revision,
         "template": draft.template_id,
         "learner": extractor.template.learner,
-        "options": options(draft),
+        "options": template.options,
         "learning_page_count": len(extractor.template.learnt_from),
+        "surveyed_page_count": template.surveyed,
+        "undo": steps.get(draft.step) if draft.step - 1 in steps else None,
+        "redo": steps.get(draft.step + 1),
         "labels": extractor.labels,
         "row": extractor.row,
         "effective_row": extractor.effective_row,
@@ -93,26 +120,13 @@ def describe(draft: Draft) -> dict[str, object]:
     }
 
 
-def edit(page_set: PageSet, revision: int | None = None, **changes: Any) -> Draft:
-    """Change the draft's `labels`, its `row`, or both."""
-    draft = draft_of(page_set)
-    extractor = to_engine(draft)  # Loads the template now, and not while holding the write lock.
-    with transaction.atomic():
-        lock(page_set, draft.revision if revision is None else revision)
-        if "labels" in changes:
-            draft.labels = labels_by_key(page_set, changes["labels"])
-        draft.row = changes.get("row", extractor.row) or ""
-        to_engine(draft)  # Raises for an unknown group or row.
-        draft.revision += 1
-        draft.save()
-    return draft
-
-
 def lock(page_set: PageSet, revision: int | None) -> None:
     """Hold the draft until the transaction ends, if it is at `revision` (None: not there yet)."""
     drafts = Draft.objects.select_for_update().filter(page_set=page_set)
     if drafts.values_list("revision", flat=True).first() != revision:
-        raise ConflictError("The labels were changed meanwhile. Reload them and try again.")
+        last = page_set.activities.filter(verb=VERB, user__isnull=False).first()
+        who = last.user if last else "Someone"
+        raise ConflictError(f"{who} changed the labels meanwhile, so your change was not made.")
 
 
 def labels_by_key(page_set: PageSet, labels: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:

@@ -1,6 +1,5 @@
 """The jobs that learn a page set's template and label it."""
 
-import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,9 +15,8 @@ from studio.engine.learners.options import Options
 from studio.engine.learning import DEFAULT_LEARNER, LEARNERS, learn
 from studio.engine.limits import LEARNING_PAGES
 from studio.engine.page import Page
-from studio.engine.survey import survey
 from studio.engine.tokens import Tokenisation
-from studio.extractors import drafts, examples
+from studio.extractors import drafts, examples, groups, history
 from studio.extractors.models import Draft, JobKind, Template
 from studio.jobs import services as jobs
 from studio.jobs.models import Job
@@ -30,7 +28,6 @@ from studio.pagesets.models import PageSet
 CANDIDATES_A_PAGE = 6
 # How far the progress bar has come when each step ends.
 READ, LEARNT, LABELLED = 0.15, 0.7, 0.85
-GROUP_SUMMARY = ("name", "samples", "pages", "values", "varies", "kind", "suggestion", "folded")
 
 
 def start_learning(
@@ -147,7 +144,7 @@ def _relabel(attempt: Attempt) -> None:
         raise StudioError("The annotations have no values to label from.")
 
     after = label(replace(before, labels={}, row=None), shown, pages)
-    found = {name: groups for name, groups in after.labels.items() if groups}
+    found = {name: chosen for name, chosen in after.labels.items() if chosen}
     outcome = _Outcome(
         replace(after, labels={**before.labels, **found}),
         {*old.labelled_from, *(page.sha256 for page, _ in shown)},
@@ -175,29 +172,20 @@ def _surveyed(
     attempt: Attempt, extractor: Extractor, pages: Sequence[Page], options: Mapping[str, Any]
 ) -> Template:
     attempt.report(LABELLED, "Collecting each group's values")
-    groups = survey(extractor.template, pages)
-    return Template(
-        page_set=_page_set(attempt),
-        tree=json.dumps(extractor.template.to_dict()),
-        groups=[{name: getattr(group, name) for name in GROUP_SUMMARY} for group in groups],
-        options=options,
-    )
+    return groups.surveyed(_page_set(attempt), extractor.template, pages, options)
 
 
 def _save(
     attempt: Attempt, old: Draft | None, template: Template | None, outcome: _Outcome, message: str
 ) -> None:
     page_set = _page_set(attempt)
-    draft = old or Draft(page_set=page_set, revision=0)
-    with attempt.succeeding(message, outcome.warnings):
-        drafts.lock(page_set, old.revision if old else None)
+    with (
+        attempt.succeeding(message, outcome.warnings),
+        history.step(page_set, attempt.job.author, old.revision if old else None, message) as draft,
+    ):
         if template:
-            # The one before stays, for requests that are still reading it.
-            page_set.templates.filter(drafts=None).only("pk").delete()
             template.save()
             draft.template = template
         draft.labels = drafts.labels_by_key(page_set, outcome.extractor.labels)
         draft.row = outcome.extractor.row or ""
         draft.labelled_from = sorted(outcome.labelled_from)
-        draft.revision += 1
-        draft.save()

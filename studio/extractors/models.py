@@ -1,13 +1,16 @@
 import uuid
 
+from django.conf import settings
 from django.db import models
 
+from studio.jobs.models import Job
 from studio.pagesets.models import PageSet
 
 
 class JobKind(models.TextChoices):
     LEARN = "learn", "Learning"
     LABEL = "label", "Labelling"
+    TALLY = "tally", "Checking all pages"
 
 
 class Template(models.Model):
@@ -17,6 +20,7 @@ class Template(models.Model):
     page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="templates")
     tree = models.TextField(help_text="The engine's template, as JSON.")
     groups = models.JSONField(help_text="A summary of each group, likeliest data first.")
+    surveyed = models.PositiveIntegerField(default=0, help_text="The pages behind the summaries.")
     options = models.JSONField(help_text="The learner's parameters.")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -24,18 +28,67 @@ class Template(models.Model):
         return f"Template of {self.page_set}"
 
 
-class Draft(models.Model):
-    """The extractor that a page set's editors are working on."""
+class Labelling(models.Model):
+    """All that undo restores."""
 
-    page_set = models.OneToOneField(PageSet, models.CASCADE, related_name="draft")
-    template = models.ForeignKey(Template, models.RESTRICT, related_name="drafts")
+    template = models.ForeignKey(Template, models.RESTRICT, related_name="%(class)ss")
     labels = models.JSONField(default=dict, help_text="Group names by field key.")
     row = models.TextField(blank=True, help_text="Empty when the labels decide.")
     labelled_from = models.JSONField(
-        default=list, help_text="The hashes of the pages whose annotations chose the labels."
+        default=list, help_text="The hashes of the pages that chose the labels."
     )
+    picks = models.JSONField(
+        default=dict, help_text="By field key, the values pointed at: sha256, start, end, right."
+    )
+
+    class Meta:
+        abstract = True
+
+
+class Draft(Labelling):
+    """The extractor that a page set's editors are working on."""
+
+    page_set = models.OneToOneField(PageSet, models.CASCADE, related_name="draft")
     revision = models.PositiveIntegerField(default=1)
+    step = models.PositiveIntegerField(default=0, help_text="Where it stands in its history.")
     updated_at = models.DateTimeField(auto_now=True)
 
     def __str__(self) -> str:
         return f"Draft of {self.page_set}"
+
+
+class Step(Labelling):
+    """A draft as one change left it."""
+
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="steps")
+    number = models.PositiveIntegerField()
+    summary = models.TextField()
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    field_changes = models.JSONField(
+        default=dict, help_text="By key, a field before (null if it was new) and after."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["draft", "number"], name="one_step_each")]
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+class Tally(models.Model):
+    """What a draft gives on all pages of its set. It can always be counted again."""
+
+    page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="tallies")
+    subject = models.CharField(max_length=20, help_text="`records` or `pattern`.")
+    stamp = models.CharField(max_length=64, help_text="A hash of the extractor and the pages.")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    counts = models.JSONField(null=True, help_text="Null until the job has ended.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["page_set", "subject"], name="one_tally_a_subject")
+        ]
+
+    def __str__(self) -> str:
+        return f"Tally of {self.page_set}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from studio.engine.extractor import Extractor
 from studio.engine.records import Extraction, Value
 from studio.engine.survey import group_values
+from studio.extractors import parsed
 from studio.formats.tables import PageResult, stream_table
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
@@ -26,8 +27,13 @@ def extract(extractor: Extractor, stored: Iterable[Page]) -> Iterator[Result]:
     return (Result(page, extractor.extract(page.to_engine())) for page in stored)
 
 
+def preview(extractor: Extractor, stored: Page) -> Result:
+    """For a page that is on screen, and so will be extracted again at the next label."""
+    return Result(stored, extractor.extract(parsed.page(stored)))
+
+
 def inspect(extractor: Extractor, stored: Page) -> Inspection:
-    page = stored.to_engine()
+    page = parsed.page(stored)
     return Inspection(stored, extractor.extract(page), group_values(extractor.template, page))
 
 

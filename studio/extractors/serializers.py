@@ -2,8 +2,10 @@ from typing import Any
 
 from rest_framework import serializers
 
-from studio.engine.fields import FieldType
-from studio.engine.records import Status
+from studio.engine.fields import FieldType, typed_text
+from studio.engine.records import Span, Status, Value
+from studio.jobs.serializers import JobSerializer
+from studio.projects.serializers import FieldInputSerializer
 
 PIECE_KINDS = ["literal", "group", "operator", "skip"]
 MAX_CHOSEN_PAGES = 500
@@ -63,7 +65,10 @@ class DraftSerializer(Serializer):
     template = serializers.UUIDField(help_text="Changes whenever the groups do.")
     learner = serializers.CharField()
     options = OptionsSerializer()
-    learning_page_count = serializers.IntegerField(help_text="Groups' coverage is out of these.")
+    learning_page_count = serializers.IntegerField()
+    surveyed_page_count = serializers.IntegerField(help_text="Groups' coverage is out of these.")
+    undo = serializers.CharField(allow_null=True, help_text="The change that undo takes back.")
+    redo = serializers.CharField(allow_null=True, help_text="The change that redo makes again.")
     labels = serializers.DictField(child=_names(), help_text="Group names by field name.")
     row = serializers.CharField(allow_null=True, help_text="Null when the labels decide.")
     effective_row = serializers.CharField()
@@ -71,14 +76,27 @@ class DraftSerializer(Serializer):
     columns = _names(help_text="The fields; with no label at all, the groups that vary.")
 
 
-class DraftInputSerializer(Serializer):
+class RevisionSerializer(Serializer):
     revision = serializers.IntegerField(
         required=False, help_text="The revision that you edited; 409 if it is not the latest."
     )
+
+
+class FieldChangeSerializer(FieldInputSerializer):
+    class Meta(FieldInputSerializer.Meta):
+        extra_kwargs = {**FieldInputSerializer.Meta.extra_kwargs, "name": {"required": False}}
+
+
+class DraftInputSerializer(RevisionSerializer):
     labels = serializers.DictField(
         child=_names(), required=False, help_text="All labels. A new name creates its field."
     )
     row = serializers.CharField(required=False, allow_null=True)
+    field_changes = serializers.DictField(
+        child=FieldChangeSerializer(),
+        required=False,
+        help_text="By field name. Unlike a change at /fields/, it can be undone.",
+    )
 
 
 class GroupSerializer(Serializer):
@@ -89,6 +107,7 @@ class GroupSerializer(Serializer):
     varies = serializers.BooleanField()
     type = serializers.ChoiceField([kind.value for kind in FieldType], source="kind")
     suggestion = serializers.CharField(allow_null=True, help_text="A name for its field.")
+    attribute = serializers.CharField(help_text="The attribute that it reads. Empty for text.")
     folded = serializers.BooleanField(help_text="Navigation, tracking, constant or a duplicate.")
 
 
@@ -120,18 +139,35 @@ class OutlineNodeSerializer(Serializer):
 class SpanSerializer(Serializer):
     """In code points of the page's source."""
 
-    start = serializers.IntegerField()
-    end = serializers.IntegerField()
+    start = serializers.IntegerField(min_value=0)
+    end = serializers.IntegerField(min_value=0)
+
+    def validate(self, attrs: dict[str, int]) -> Span:
+        return Span(**attrs)
 
 
-class ValueSerializer(Serializer):
+class PickSerializer(RevisionSerializer):
+    page = serializers.IntegerField(min_value=1, max_value=2**63 - 1)
+    field = serializers.CharField(help_text="A new name creates its field.")
+    right = SpanSerializer(required=False, help_text="A value that belongs to the field.")
+    wrong = SpanSerializer(required=False, help_text="An extracted value that does not.")
+
+
+class CellValueSerializer(Serializer):
     text = serializers.CharField()
     group = serializers.CharField()
-    span = SpanSerializer()
     confidence = serializers.FloatField()
     raw = serializers.CharField(help_text="The text before clean-up, where that changed it.")
     typed = serializers.JSONField(allow_null=True, help_text="The value under its field's type.")
+    shown = serializers.SerializerMethodField(help_text="The value as a table has it.")
     problem = serializers.CharField(help_text="Why the value fails its type or clean-up.")
+
+    def get_shown(self, value: Value) -> str:
+        return typed_text(value)
+
+
+class ValueSerializer(CellValueSerializer):
+    span = SpanSerializer()
 
 
 class ExtractionSerializer(Serializer):
@@ -140,9 +176,53 @@ class ExtractionSerializer(Serializer):
     status = serializers.ChoiceField([kind.value for kind in Status], source="extraction.status")
     reason = serializers.CharField(allow_null=True, source="extraction.reason")
     records = serializers.ListField(
+        child=serializers.DictField(child=CellValueSerializer(many=True)), source="extraction.rows"
+    )
+
+
+class PageRecordsSerializer(ExtractionSerializer):
+    records = serializers.ListField(
         child=serializers.DictField(child=ValueSerializer(many=True)), source="extraction.rows"
     )
 
 
-class PageValuesSerializer(ExtractionSerializer):
+class PageValuesSerializer(PageRecordsSerializer):
     values = ValueSerializer(many=True, help_text="The values of every group, labelled or not.")
+
+
+def _some_pages(help_text: str) -> serializers.ListField:
+    return serializers.ListField(child=serializers.IntegerField(), help_text=help_text)
+
+
+class FieldCountsSerializer(Serializer):
+    records = serializers.IntegerField(help_text="The records that have the field.")
+    flagged = serializers.IntegerField(help_text="Its values that fail their type or clean-up.")
+    lacking_pages = _some_pages("The first pages on which a record lacks it.")
+    flagged_pages = _some_pages("The first pages with a flagged value.")
+
+
+class StatusCountsSerializer(Serializer):
+    count = serializers.IntegerField()
+    pages = _some_pages("The first pages with the status.")
+
+
+class RecordCountsSerializer(Serializer):
+    records = serializers.IntegerField()
+    by_status = serializers.DictField(child=StatusCountsSerializer())
+    by_field = serializers.DictField(child=FieldCountsSerializer())
+
+
+class RecordsTallySerializer(Serializer):
+    job = JobSerializer(allow_null=True)
+    counts = RecordCountsSerializer(allow_null=True, help_text="Null until the job has ended.")
+
+
+class AgreementCountsSerializer(Serializer):
+    pages = serializers.IntegerField()
+    agreeing = serializers.IntegerField()
+    differing_pages = _some_pages("The first pages on which pattern and matcher differ.")
+
+
+class PatternTallySerializer(Serializer):
+    job = JobSerializer(allow_null=True)
+    counts = AgreementCountsSerializer(allow_null=True, help_text="Null until the job has ended.")

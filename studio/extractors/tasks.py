@@ -1,5 +1,5 @@
 from studio.celery import app
-from studio.extractors import learning
+from studio.extractors import learning, tallies
 from studio.extractors.models import JobKind
 from studio.jobs.running import run
 
@@ -12,3 +12,8 @@ def learn(job_id: int) -> None:
 @app.task(name=JobKind.LABEL.value)
 def label(job_id: int) -> None:
     run(job_id, learning.run_labelling)
+
+
+@app.task(name=JobKind.TALLY.value)
+def tally(job_id: int) -> None:
+    run(job_id, tallies.run_tally)

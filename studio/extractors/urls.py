@@ -6,6 +6,10 @@ page_set = [
     path("learn/", views.Learn.as_view()),
     path("label/", views.Label.as_view()),
     path("draft/", views.DraftDetail.as_view()),
+    path("draft/undo/", views.Undo.as_view()),
+    path("draft/redo/", views.Redo.as_view()),
+    path("tally/", views.RecordsTally.as_view()),
+    path("pattern/agreement/", views.PatternTally.as_view()),
     path("groups/", views.Groups.as_view()),
     path("expression/", views.Expression.as_view()),
     path("pattern/", views.Pattern.as_view()),
@@ -18,6 +22,7 @@ page_set = [
 urlpatterns = [
     path("api/v1/learners/", views.Learners.as_view()),
     path("api/v1/projects/sample/", views.SampleProject.as_view()),
+    path("api/v1/pages/<int:id>/records/", views.PageRecords.as_view()),
     path("api/v1/pages/<int:id>/values/", views.PageValues.as_view()),
     path("api/v1/page-sets/<int:id>/", include(page_set)),
 ]

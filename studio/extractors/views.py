@@ -8,7 +8,8 @@ from studio.api.pagination import ExtractionPagination
 from studio.api.responses import download
 from studio.api.views import ApiView
 from studio.engine.learning import DEFAULT_LEARNER, LEARNERS
-from studio.extractors import drafts, learning, records, sample
+from studio.extractors import drafts, editing, groups, history, learning, records, sample, tallies
+from studio.extractors.models import Draft
 from studio.extractors.serializers import (
     DraftInputSerializer,
     DraftSerializer,
@@ -20,8 +21,12 @@ from studio.extractors.serializers import (
     LearnersSerializer,
     LearnSerializer,
     OutlineNodeSerializer,
+    PageRecordsSerializer,
     PageValuesSerializer,
     PatternSerializer,
+    PatternTallySerializer,
+    RecordsTallySerializer,
+    RevisionSerializer,
 )
 from studio.formats.tables import FORMATS
 from studio.jobs.serializers import JobSerializer
@@ -58,23 +63,55 @@ class Label(PageSetView):
         return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
 
 
+def _answer(draft: Draft) -> Response:
+    return Response(DraftSerializer(drafts.describe(draft)).data)
+
+
 class DraftDetail(PageSetView):
     @extend_schema(responses=DraftSerializer)
     def get(self, request: Request, id: int) -> Response:
         """404 with the code `not_learnt`, like all that needs it, until a template is learnt."""
-        return Response(DraftSerializer(drafts.describe(drafts.draft_of(self.target))).data)
+        return _answer(drafts.draft_of(self.target))
 
     @extend_schema(request=DraftInputSerializer, responses=DraftSerializer)
     def patch(self, request: Request, id: int) -> Response:
-        draft = drafts.edit(self.target, **self.read(DraftInputSerializer))
-        return Response(DraftSerializer(drafts.describe(draft)).data)
+        return _answer(editing.edit(self.target, self.user, **self.read(DraftInputSerializer)))
+
+
+class Undo(PageSetView):
+    @extend_schema(request=RevisionSerializer, responses=DraftSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Takes back the draft's last change, with what it did to the template and the fields."""
+        return _answer(history.undo(self.target, self.user, **self.read(RevisionSerializer)))
+
+
+class Redo(PageSetView):
+    @extend_schema(request=RevisionSerializer, responses=DraftSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        return _answer(history.redo(self.target, self.user, **self.read(RevisionSerializer)))
+
+
+class RecordsTally(PageSetView):
+    @extend_schema(responses=RecordsTallySerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """What the draft gives on all pages. A job counts it: ask again until `counts` is there."""
+        tally = tallies.current(self.target, self.user, tallies.RECORDS)
+        return Response(RecordsTallySerializer(tally).data)
+
+
+class PatternTally(PageSetView):
+    @extend_schema(responses=PatternTallySerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """On how many pages the simplified pattern gives the matcher's values. As for /tally/."""
+        tally = tallies.current(self.target, self.user, tallies.PATTERN)
+        return Response(PatternTallySerializer(tally).data)
 
 
 class Groups(PageSetView):
     @extend_schema(responses=GroupSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """The template's groups, likeliest data first."""
-        return self.paged(GroupSerializer, drafts.groups(drafts.draft_of(self.target)))
+        return self.paged(GroupSerializer, groups.listed(drafts.draft_of(self.target)))
 
 
 class Expression(PageSetView):
@@ -108,8 +145,16 @@ class Records(PageSetView):
         """Each page's records and status, extracted now with the draft as it stands."""
         extractor = drafts.extractor_of(self.target)
         pages = self.window(self.target.pages.select_related("blob"))
-        results = records.extract(extractor, pages)
+        results = (records.preview(extractor, page) for page in pages)
         return self.get_paginated_response(ExtractionSerializer(results, many=True).data)
+
+
+class PageRecords(PageView):
+    @extend_schema(responses=PageRecordsSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """The page's records under the draft, with each value's place in the source."""
+        extractor = drafts.extractor_of(self.target.page_set)
+        return Response(PageRecordsSerializer(records.preview(extractor, self.target)).data)
 
 
 class PageValues(PageView):

@@ -1,0 +1,91 @@
+"""The changes that a person makes to a draft directly."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from studio.engine.errors import StudioError
+from studio.engine.extractor import Extractor
+from studio.extractors import drafts, examples, groups, history
+from studio.extractors.models import Draft
+from studio.pagesets import services as pages
+from studio.pagesets.models import PageSet
+from studio.projects.services import create_field, update_field
+
+# An adopted template is surveyed while its user waits.
+SURVEYED_AT_ONCE = 10
+
+
+def edit(page_set: PageSet, user: User, revision: int | None = None, **changes: Any) -> Draft:
+    """Change any of the draft's `labels`, its `row`, and the project's fields (`field_changes`)."""
+    old = drafts.draft_of(page_set)
+    extractor = drafts.to_engine(old)  # Loads the template now, and not while holding the lock.
+    summary = "; ".join(_describe(extractor, changes)) or "Saved the labels"
+    revision = old.revision if revision is None else revision
+    with history.step(page_set, user, revision, summary) as draft:
+        if "labels" in changes:
+            draft.labels = drafts.labels_by_key(page_set, changes["labels"])
+            # Picks would bring back a group that was taken from their field.
+            draft.picks = {
+                key: picks
+                for key, picks in draft.picks.items()
+                if set(old.labels.get(key, ())) <= set(draft.labels.get(key, ()))
+            }
+        draft.row = changes.get("row", extractor.row) or ""
+        for name, values in changes.get("field_changes", {}).items():
+            field = page_set.project.fields.filter(name=name).first()
+            if field is None:
+                raise StudioError(f"The project has no field named {name!r}.")
+            update_field(field, **values)
+    return draft
+
+
+def _describe(before: Extractor, changes: Mapping[str, Any]) -> Iterable[str]:
+    labels: Mapping[str, Sequence[str]] = changes.get("labels", before.labels)
+    for name in {**before.labels, **labels}:
+        old, new = before.labels.get(name, ()), labels.get(name, ())
+        if added := [group for group in new if group not in old]:
+            yield f"Labelled group {', '.join(added)} as {name}"
+        if removed := [group for group in old if group not in new]:
+            yield f"Took group {', '.join(removed)} from {name}"
+    if changes.get("row", before.row) != before.row:
+        yield "Chose what makes a row"
+    for name, values in changes.get("field_changes", {}).items():
+        yield f"Changed the field {name} ({', '.join(values)})"
+
+
+def adopt(
+    page_set: PageSet,
+    extractor: Extractor,
+    user: User | None,
+    summary: str,
+    labelled_from: Iterable[str] = (),
+    revision: int | None = None,
+) -> Draft:
+    """Make an extractor the draft. Fields that the project has keep their types."""
+    old = drafts.find_draft(page_set)
+    template = None
+    if old is None or drafts.to_engine(old).template is not extractor.template:
+        hashes = examples.spread(extractor.template.learnt_from, SURVEYED_AT_ONCE)
+        some = examples.spread(pages.ids(page_set.pages.all()), SURVEYED_AT_ONCE)
+        shown = examples.learning_pages(page_set, hashes) or [
+            page.to_engine() for page in pages.load(some)
+        ]
+        options = drafts.options(old) if old else {}
+        template = groups.surveyed(page_set, extractor.template, shown, options)
+    if revision is None and old:
+        revision = old.revision
+    with history.step(page_set, user, revision, summary) as draft:
+        if template:
+            template.save()
+            draft.template = template
+        known = {field.name.casefold() for field in page_set.project.fields.all()}
+        for field in extractor.fields:
+            if field.name.casefold() not in known:
+                create_field(page_set.project, **field.to_dict())
+        draft.labels = drafts.labels_by_key(page_set, extractor.labels)
+        draft.row = extractor.row or ""
+        draft.labelled_from = sorted(set(labelled_from))
+        draft.picks = {}
+    return draft

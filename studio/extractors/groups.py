@@ -1,0 +1,53 @@
+"""The summaries of a template's groups, as they are stored and as a person is offered them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from studio.engine import template as engine
+from studio.engine.page import Page
+from studio.engine.suggestions import KnownField, known_name
+from studio.engine.survey import GroupSummary, survey
+from studio.extractors import drafts
+from studio.extractors.models import Draft, Template
+from studio.pagesets.models import PageSet
+
+# Each of the other page sets costs the reading of all its summaries.
+SETS_CONSULTED = 8
+
+
+def surveyed(
+    page_set: PageSet, template: engine.Template, pages: Sequence[Page], options: Mapping[str, Any]
+) -> Template:
+    summaries = [asdict(group) for group in survey(template, pages)]
+    return drafts.new_template(page_set, template, summaries, len(pages), options)
+
+
+def listed(draft: Draft) -> list[GroupSummary]:
+    """Likeliest data first. A group that is like one of the project's fields suggests it."""
+    known = list(_known_fields(draft.page_set))
+    summaries = (GroupSummary(**group) for group in drafts.groups(draft))
+    return [
+        replace(group, names=[name, *group.names])
+        if not group.folded and (name := known_name(group.names, group.samples, known))
+        else group
+        for group in summaries
+    ]
+
+
+def _known_fields(page_set: PageSet) -> Iterator[KnownField]:
+    others = Draft.objects.filter(page_set__project=page_set.project_id).exclude(page_set=page_set)
+    recent = others.order_by("-updated_at").values_list("labels", "template__groups")
+    labelled = [
+        (labels, {group["name"]: group for group in groups})
+        for labels, groups in recent[:SETS_CONSULTED]
+    ]
+    for field in page_set.project.fields.all():
+        feeding = [
+            groups[name] for labels, groups in labelled for name in labels.get(field.key, ())
+        ]
+        yield KnownField(
+            field.name,
+            {name for group in feeding for name in group["names"][:1]},
+            {text for group in feeding for text in group["samples"]},
+        )
