@@ -2,6 +2,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
+from django.db import connection
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
@@ -25,20 +26,27 @@ def is_first_account_token(token: str) -> bool:
 
 def reset_path(user: User) -> str:
     """The secret address that sets a new password, until the user next signs in."""
-    if not user.is_active:
-        raise StudioError(f"The account of {user.username} is disabled. Enable it first.")
+    _check_enabled(user)
     identity = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("reset-password", args=[identity, default_token_generator.make_token(user)])
 
 
 def find_user(username: str) -> User:
     """For whoever runs the server, and may know the administrators' names."""
+    if User._meta.db_table not in connection.introspection.table_names():
+        raise StudioError("No studio has run with this STUDIO_DATA or DATABASE_URL.")
     user = User.objects.filter(username=username).first()
     if user is None:
         names = User.objects.filter(is_superuser=True).values_list("username", flat=True)
         known = f"The administrators are: {', '.join(names)}." if names else "There are none yet."
         raise StudioError(f"No account is named {username!r}. {known}")
+    _check_enabled(user)
     return user
+
+
+def _check_enabled(user: User) -> None:
+    if not user.is_active:
+        raise StudioError(f"The account of {user.username} is disabled. Enable it first.")
 
 
 def set_password(user: User, password: str) -> None:

@@ -1,13 +1,11 @@
 from django.conf import settings
 from django.db import models
 
-from studio.projects.models import Project
-
 
 class Activity(models.Model):
     """One change. It outlives its user and its page set, so `summary` names what was changed."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="activities")
+    project = models.ForeignKey("projects.Project", models.CASCADE, related_name="activities")
     page_set = models.ForeignKey(
         "pagesets.PageSet", models.SET_NULL, null=True, related_name="activities"
     )

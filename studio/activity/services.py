@@ -2,15 +2,14 @@ from django.contrib.auth.models import User
 from django.db.models import Model
 
 from studio.activity.models import Activity
-from studio.projects.models import Project
 
 
 def record(
-    project: Project, user: User | None, verb: str, summary: str, page_set: Model | None = None
+    project: Model, user: User | None, verb: str, summary: str, page_set: Model | None = None
 ) -> Activity:
     """Call this in the change's transaction, so that the log holds only what happened."""
     return Activity.objects.create(
-        project=project,
+        project_id=project.pk,
         user=user,
         verb=verb,
         summary=summary,

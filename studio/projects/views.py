@@ -36,6 +36,7 @@ class Projects(ApiView):
 
     @extend_schema(request=ProjectSerializer, responses={201: ProjectSerializer})
     def post(self, request: Request) -> Response:
+        """Creates a project, with you as its owner."""
         project = services.create_project(self.user, **self.read(ProjectSerializer))
         return _describe(project, self.user, status.HTTP_201_CREATED)
 
@@ -49,12 +50,12 @@ class ProjectDetail(ProjectView):
 
     @extend_schema(request=ProjectSerializer, responses=ProjectSerializer)
     def patch(self, request: Request, id: int) -> Response:
-        services.rename_project(self.target, **self.read(ProjectSerializer))
+        services.rename_project(self.target, self.user, **self.read(ProjectSerializer))
         return _describe(self.target, self.user)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        """Deletes the project with its pages, annotations and extractors."""
+        """Deletes the project with all that `deletion/` lists."""
         self.target.delete()
         return Response(status=status.HTTP_204_NO_CONTENT)
 
@@ -66,7 +67,7 @@ class Fields(ProjectView):
 
     @extend_schema(request=FieldInputSerializer, responses={201: FieldSerializer})
     def post(self, request: Request, id: int) -> Response:
-        field = services.create_field(self.target, **self.read(FieldInputSerializer))
+        field = services.create_field(self.target, by=self.user, **self.read(FieldInputSerializer))
         return Response(FieldSerializer(field).data, status.HTTP_201_CREATED)
 
 
@@ -76,11 +77,12 @@ class FieldDetail(MemberView[Field]):
     @extend_schema(request=FieldInputSerializer, responses=FieldSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """Labels and annotations follow a field that is renamed."""
-        field = services.update_field(self.target, **self.read(FieldInputSerializer, partial=True))
+        values = self.read(FieldInputSerializer, partial=True)
+        field = services.update_field(self.target, by=self.user, **values)
         return Response(FieldSerializer(field).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        """The field leaves every extractor and annotation of the project."""
-        self.target.delete()
+        """The field leaves every draft and annotation of the project."""
+        services.delete_field(self.target, self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)

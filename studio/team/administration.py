@@ -5,6 +5,7 @@ from django.db import transaction
 
 from studio.engine.errors import StudioError
 from studio.projects.access import Ability, roles_with
+from studio.projects.services import lock
 from studio.team import members
 
 
@@ -23,7 +24,7 @@ def update_account(user: User, **values: bool) -> None:
 def _check_projects_keep_an_owner(user: User) -> None:
     owned = user.memberships.filter(role__in=roles_with(Ability.MANAGE))
     for membership in owned.order_by("project_id"):
-        members.lock(membership.project_id)
+        lock(membership.project)
         # A project that they had to themselves leaves nobody stranded.
         others = membership.project.memberships.filter(user__is_active=True).exclude(user=user)
         if others.exists() and members.is_last_owner(membership):

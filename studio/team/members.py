@@ -8,17 +8,12 @@ from studio.activity.services import record
 from studio.engine.errors import StudioError
 from studio.projects.access import Ability, members_who_can, roles_with
 from studio.projects.models import Membership, Project
-
-
-def lock(project_id: int) -> None:
-    """Changes to a project's members take turns, or two owners could each remove the other."""
-    if not Project.objects.select_for_update().filter(pk=project_id):
-        raise Http404
+from studio.projects.services import lock
 
 
 @transaction.atomic
 def add(project: Project, by: User, username: str, role: str) -> Membership:
-    lock(project.pk)
+    lock(project)
     user = User.objects.filter(username__iexact=username, is_active=True).first()
     if user is None:
         raise StudioError(f"No account is named {username!r}. Send them an invitation instead.")
@@ -59,7 +54,7 @@ def is_last_owner(membership: Membership) -> bool:
 
 
 def _reread(membership: Membership) -> None:
-    lock(membership.project_id)
+    lock(membership.project)  # Or two owners could each remove the other.
     try:
         membership.refresh_from_db(fields=["role"])
     except Membership.DoesNotExist:

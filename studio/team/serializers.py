@@ -70,3 +70,9 @@ class ActivityFilterSerializer(serializers.Serializer[Any]):
     search = serializers.CharField(
         required=False, source="summary__icontains", max_length=200, help_text="In the summary."
     )
+
+
+class DeletionSerializer(serializers.Serializer[Any]):
+    losses = serializers.ListField(
+        child=serializers.CharField(), help_text="Each kind, ready to show: `12 pages`."
+    )

@@ -10,14 +10,16 @@ from rest_framework.response import Response
 from studio.accounts.serializers import AccountSerializer
 from studio.accounts.services import reset_path
 from studio.accounts.views import BrowserView
+from studio.pagesets.views import PageSetView
 from studio.projects.access import Ability, MemberView, members_who_can
-from studio.projects.models import Membership
+from studio.projects.models import Field, Membership
 from studio.projects.views import ProjectView
-from studio.team import administration, invitations, members
+from studio.team import administration, deletion, invitations, members
 from studio.team.models import Invitation
 from studio.team.serializers import (
     ActivityFilterSerializer,
     ActivitySerializer,
+    DeletionSerializer,
     InvitationSerializer,
     LinkSerializer,
     MemberFilterSerializer,
@@ -107,6 +109,29 @@ class Activities(ProjectView):
         """Who changed what, newest first."""
         found = self.target.activities.filter(**self.query(ActivityFilterSerializer))
         return self.paged(ActivitySerializer, found.select_related("user", "page_set"))
+
+
+class ProjectDeletion(ProjectView):
+    @extend_schema(responses=DeletionSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """What would go with the project."""
+        return Response({"losses": deletion.of_project(self.target)})
+
+
+class PageSetDeletion(PageSetView):
+    @extend_schema(responses=DeletionSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """What would go with the page set."""
+        return Response({"losses": deletion.of_page_set(self.target)})
+
+
+class FieldDeletion(MemberView[Field]):
+    queryset = Field.objects.all()
+
+    @extend_schema(responses=DeletionSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """What would go with the field. Published versions and their runs keep it."""
+        return Response({"losses": deletion.of_field(self.target)})
 
 
 class AdministratorView(BrowserView):

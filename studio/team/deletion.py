@@ -1,0 +1,59 @@
+"""What goes with a thing that is deleted, counted when the user is asked."""
+
+from django.db.models import Count, QuerySet
+
+from studio.annotations.models import Annotation
+from studio.extractors.models import Draft
+from studio.pagesets.models import PageSet
+from studio.projects.models import Field, Project
+
+IN_A_PAGE_SET = {
+    "page": "pages",
+    "annotation": "pages__annotation",
+    "draft extractor": "draft",
+    "published version": "versions",
+    "run": "runs",
+}
+
+
+def of_project(project: Project) -> list[str]:
+    return [
+        *_some(project.page_sets.count(), "page set"),
+        *_within(project.page_sets.all()),
+        *_some(project.fields.count(), "field"),
+        *_some(project.memberships.count() - 1, "other member", "the access of {}"),
+        "the activity log",
+    ]
+
+
+def of_page_set(page_set: PageSet) -> list[str]:
+    return _within(PageSet.objects.filter(pk=page_set.pk))
+
+
+def of_field(field: Field) -> list[str]:
+    drafts = Draft.objects.filter(page_set__project=field.project_id)
+    labelled = sum(
+        bool(labels.get(field.key)) for labels in drafts.values_list("labels", flat=True)
+    )
+    annotations = Annotation.objects.filter(page__page_set__project=field.project_id).order_by()
+    values = sum(
+        len(record.get(field.key, ()))
+        for records in annotations.values_list("records", flat=True).iterator()
+        for record in records
+    )
+    return [
+        *_some(labelled, "draft extractor", "its labels in {}"),
+        *_some(values, "annotated value"),
+    ]
+
+
+def _within(page_sets: QuerySet[PageSet]) -> list[str]:
+    return [
+        loss
+        for noun, relation in IN_A_PAGE_SET.items()
+        for loss in _some(page_sets.aggregate(count=Count(relation))["count"], noun)
+    ]
+
+
+def _some(count: int, noun: str, phrase: str = "{}") -> list[str]:
+    return [phrase.format(f"{count:,} {noun}{'s' * (count > 1)}")] if count else []
