@@ -16,7 +16,7 @@ from studio.engine.page import Page
 from studio.engine.portable import PortablePattern
 from studio.engine.records import Extraction, Row, Status, Value
 from studio.engine.rows import Cells, build_rows
-from studio.engine.template import Matcher, Repetition, Template
+from studio.engine.template import Match, Matcher, Repetition, Template
 from studio.engine.typed.locales import conventions
 from studio.engine.verdict import judge
 
@@ -125,10 +125,12 @@ class Extractor:
             match = self._matcher(page)
         except StudioError as error:
             return Extraction([], Status.REJECTED, str(error))
+        if not self.is_labelled:  # Nobody has said what matters, so no doubt is worth a warning.
+            match = Match([value for value in match.captured if value.group not in match.guessed])
         repetition = self._repetitions.get(self.effective_row)
         all_cells = build_rows(match.captured, self.fields_of, repetition)
         rows = [self._row(cells, page) for cells in all_cells]
-        status, reason = judge(rows, self._fed_fields, match.warnings, is_list=bool(repetition))
+        status, reason = judge(rows, self._fed_fields, match, is_list=bool(repetition))
         typed = tuple(each.name for each in self._fed_fields if each.type != FieldType.TEXT)
         return Extraction([] if status == Status.REJECTED else rows, status, reason, typed)
 

@@ -10,6 +10,7 @@ _SHAPES = re.compile(
     r"|(?P<price>(?:[A-ZÂ]{0,3}[$£€¥₹]|[A-Z]{3} ) ?\d[\d.,]*|\d[\d., ]* ?(?:[$£€¥₹元円]|[A-Z]{3}))"
     r"|(?P<date>\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\w{3,9}\.? \d\d?, \d{4}|\d\d?\.? \w{3,9} \d{4})"
     r"|(?P<number>[-+]?\d[\d.,]*)"
+    r"|(?P<code>[+(]*\d[\d ().:/-]*)"
     r"|(?P<measure>\d.{0,24})"
     r"|(?P<mark>\W+)"
 )
@@ -22,7 +23,7 @@ _LOWEST = 0.3
 
 
 def shape(text: str) -> str:
-    """One of url, price, date, number, measure (a number, then more), mark or text."""
+    """One of url, price, date, number, code, measure (a number, then more), mark or text."""
     found = _SHAPES.fullmatch(text) if len(text) <= _LONGEST_SHAPED else None
     return (found and found.lastgroup) or "text"
 

@@ -75,23 +75,24 @@ def _runs(
     """Join the units that make one record. A whole element is a record by itself."""
     if not units:
         return []
-    opener = fields_of[units[0][0].group]
+    openers = {fields_of[group] for group in (units[0][0].group, *repetition.openers)}
     records: list[list[Captured]] = []
     seen: set[tuple[str, ...]] = set()
-    after_whole = True
+    after_whole, is_opening = True, False
     for unit in units:
         first = fields_of[unit[0].group]
         is_whole = not repetition.is_run and unit[0].group in repetition.heights
         if (
             is_whole
             or after_whole
-            or first == opener
+            or (first in openers and (first in seen or not is_opening))
             or (first in seen and first != fields_of[records[-1][-1].group])
         ):
             records.append([])
             seen.clear()
         records[-1] += unit
         seen.update(fields_of[value.group] for value in unit)
+        is_opening = first in openers
         after_whole = is_whole
     return records
 

@@ -39,6 +39,8 @@ class Match:
     captured: list[Captured] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     """Reasons to call the page partial."""
+    guessed: set[str] = field(default_factory=set)
+    """The groups whose values the matcher had to guess."""
 
 
 Matcher = Callable[[Page], Match]
@@ -54,6 +56,8 @@ class Repetition:
     """For each group inside, how many steps of its trail lie below the unit that repeats."""
     is_run: bool
     """Whether a row is a run of units, with no element around it."""
+    openers: frozenset[str] = frozenset()
+    """The groups that a run may start with, where that is known."""
     is_likely: bool = True
     """Whether it may make the row when nobody has chosen one."""
 

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from studio.engine.fields import Field
 from studio.engine.records import Row, Status
+from studio.engine.template import Match
 
 _REASONS_SHOWN = 3
 _QUOTED = 60
 
 
 def judge(
-    rows: list[Row], fields: Sequence[Field], warnings: list[str], *, is_list: bool
+    rows: list[Row], fields: Sequence[Field], match: Match, *, is_list: bool
 ) -> tuple[Status, str | None]:
+    warnings = match.warnings
     if not rows:
         if warnings:
             return Status.REJECTED, f"No record came out. {warnings[0]}"
@@ -30,7 +32,8 @@ def judge(
             flagged = (v for row in rows for v in row.get(field.name, ()) if v.problem)
             if value := next(flagged, None):
                 reasons.append(f"{field.name} “{value.text[:_QUOTED]}”: {value.problem}.")
-    if not is_list and len(absent) > len(rows[0]):
+    sure = sum(cell[0].group not in match.guessed for cell in rows[0].values())
+    if absent and not is_list and len(absent) + len(rows[0]) - sure >= 2 * sure:
         return Status.REJECTED, (
             f"Most fields are missing ({', '.join(absent)}). Is it another kind of page?"
         )

@@ -3,12 +3,11 @@
 It starts with the pages' roots as one role. The children of a role's nodes are divided into further
 roles, and each text and attribute of a role becomes a group. So
 
-    <ul><li><b>Emma</b> £4</li><li><b>Kim</b> £7</li></ul>   gives   <ul>(<li><b>{A}</b>{B}</li>)+</ul>
+    <li><b>Emma</b> £4</li><li><b>Kim</b> £7</li>   gives   (<li><b>{A}</b>{B}</li>)+
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from statistics import mean
 
 from studio.engine.errors import LearningError
@@ -54,7 +53,13 @@ def learn_nested(pages: Sequence[Page], options: Options, deadline: Deadline) ->
         )
     learnt_from = tuple(page.sha256 for page in pages)
     template = NestedTemplate("nested", learnt_from, Fingerprint(), (), lists=tuple(sorted(lists)))
-    return template.with_routes(routes)
+    return template.with_routes(dict(sorted(routes.items(), key=lambda item: _remoteness(item[1]))))
+
+
+def _remoteness(route: Route) -> int:
+    """How far a value is from what a reader sees. The nearest are the first columns."""
+    in_head = len(route.path) > 1 and route.path[1].tag == "head"
+    return 2 * (in_head or bool(route.reading.attribute)) + (route.reading.cut is not None)
 
 
 class _Aligner:
@@ -97,11 +102,11 @@ class _Aligner:
         if first.element is None or self._page_count == 1:
             return False
         if len(nodes) == 1:
-            return self._page_count >= _MANY_PAGES and _has_more_than(first, _RARE_SIZE)
+            return self._page_count >= _MANY_PAGES and first.has_more_than(_RARE_SIZE)
         return (
             first.page != nodes[-1].page
             and all(n.element is not None and n.element.equals(first.element) for n in nodes[1:])
-            and _has_more_than(first, _CONSTANT_SIZE)
+            and first.has_more_than(_CONSTANT_SIZE)
         )
 
     def _add(self, path: Path, nodes: list[Node], reading: Reading) -> None:
@@ -114,10 +119,6 @@ class _Aligner:
         if group.varies and is_prose and reading.cut is None and not _has_parts(nodes):
             for cut in shared_cuts([text for _, text in values]):
                 self._add(path, nodes, replace(reading, cut=cut))
-
-
-def _has_more_than(node: Node, size: int) -> bool:
-    return next(islice(node.walk(), size, None), None) is not None
 
 
 def _is_plain(node: Node) -> bool:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from studio.engine.nested.cues import cues, label
 from studio.engine.nested.lists import are_alike, evenly
-from studio.engine.nested.nodes import Node
+from studio.engine.nested.nodes import Node, page_order
 from studio.engine.nested.readings import Reading
 from studio.engine.nested.steps import Condition, Path, Step, anchored, observed, repeats_of
 
@@ -52,11 +52,7 @@ def plan(
     if not any(step.is_named for step in steps[-_LABEL_REACH:]):
         _add_label(steps, reading, lineages)
     nodes = sure + [lineage[-1] for lineage in open_lineages]
-    return Plan(tuple(steps), reading, sorted(nodes, key=_page_order))
-
-
-def _page_order(node: Node) -> list[int]:
-    return [node.page, *(each.position for each in node.lineage())]
+    return Plan(tuple(steps), reading, sorted(nodes, key=page_order))
 
 
 def _shared_mark(known: list[Node], others: list[Node]) -> str:
@@ -95,6 +91,22 @@ def _add_label(steps: list[Step], reading: Reading, lineages: list[list[Node]]) 
                     return
 
 
+def recurring(planned: Plan) -> list[Plan]:
+    """The plan for records that stand inside one another, if its own do."""
+    units = repeating(planned.nodes)
+    lineages = [node.lineage() for node in evenly(planned.nodes, 50)]
+    for level, step in enumerate(planned.steps[:-1]):
+        records = [lineage[level] for lineage in lineages if lineage[level] in units]
+        if step.mark and not step.is_positional and any(map(step.search, records)):
+            steps = (
+                *planned.steps[:level],
+                replace(step, recurs=True),
+                *planned.steps[level + 1 :],
+            )
+            return [planned._replace(steps=steps)]
+    return []
+
+
 def repeating(nodes: list[Node]) -> set[Node]:
     """Those of the nodes and their ancestors that have a sibling among them."""
     found: set[Node] = set()
@@ -124,7 +136,10 @@ class Builder:
             key = (path, replace(step, repeats="adjacent" if is_unit else ""), anchors)
             if key not in self._known:
                 step, nodes = observed(step, parents)
-                step = replace(step, repeats=repeats_of(nodes) if is_unit else "")
+                step = replace(
+                    step,
+                    repeats="adjacent" if step.recurs else repeats_of(nodes) if is_unit else "",
+                )
                 self._known[key] = anchored(step, nodes, scopes) if anchors else (step, nodes)
             step, parents = self._known[key]
             path += (step,)

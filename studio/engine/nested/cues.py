@@ -10,12 +10,13 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from studio.engine.likeness import shape
+from studio.engine.nested.grid import header_of
 from studio.engine.nested.marks import stem
 from studio.engine.nested.nodes import LINE, TEXT, Node
 
 Values = tuple[str, ...]
 
-LABELS = ("lead", "after", "under", "column")
+LABELS = ("lead", "after", "before", "under", "column")
 """The cues that are text which a reader would take for the value's name."""
 POSITIONS = ("nth", "twin")
 
@@ -26,7 +27,6 @@ _COLON = re.compile(r"：|:(?![\d/])|(?<!\d):(?!/)")
 _NOISE = re.compile(r"\(s\)|[^\w\s]|s\b")
 _NUMBER = re.compile(r"(?<![\w-])\d[\d.,]*")
 _LINK_PREFIX = re.compile(r"(?:\w+:)?(?://[^/]*)?[./]*([^\d/?#=]*[/?=]?)([^\d/?#=]*[/?=])?")
-_WIDEST_CELL = 50
 
 
 @lru_cache(8192)
@@ -87,6 +87,16 @@ def _after(node: Node) -> Values:
     return () if _COLON.search(text.rstrip(":： ")) else found
 
 
+def _before(node: Node) -> Values:
+    """The caption that follows a value. One with a colon is the next value's."""
+    siblings = node.parent.children if node.parent else []
+    position = (node.children[-1] if node.tag == LINE else node).position + 1
+    if position == len(siblings) or siblings[position].tag == node.tag == "td":
+        return ()
+    found = _label_of(short_text(siblings[position]), siblings[position].tag in _NAMING_TAGS)
+    return () if found and found[0].endswith(":") else found
+
+
 def _caption(node: Node) -> Values:
     """The label of a node that heads what follows it."""
     text = short_text(node)
@@ -114,47 +124,6 @@ def _under(node: Node) -> Values:
 def _column(node: Node) -> Values:
     header = header_of(node)
     return _label_of(short_text(header), header.tag == "th") if header else ()
-
-
-def header_of(cell: Node) -> Node | None:
-    """The cell that heads this one's column: in the last row of `th`s, else in the first row."""
-    row = cell.parent
-    table = row and row.parent and row.parent.parent
-    if cell.tag not in ("td", "th") or table is None:
-        return None
-    if "header" not in cell.cues:
-        _lay_out(table)
-    if not (place := cell.cues.setdefault("header", ())):
-        return None
-    section, number, position = map(int, place)
-    return table.children[section].children[number].children[position]
-
-
-def _lay_out(table: Node) -> None:
-    headers: dict[int, Values] = {}
-    busy_until: dict[int, int] = {}
-    rows = [(section, row) for section in table.children for row in section.named("tr")]
-    for number, (section, row) in enumerate(rows):
-        cells = [cell for cell in row.children if cell.tag in ("td", "th")]
-        heads = len(cells) > 1 and (
-            not headers or section.tag == "thead" or all(cell.tag == "th" for cell in cells)
-        )
-        column = 0
-        for cell in cells:
-            while busy_until.get(column, 0) > number:
-                column += 1
-            cell.cues["header"] = () if heads else headers.get(column, ())
-            height = _extent(cell, "rowspan")
-            for _ in range(_extent(cell, "colspan")):
-                busy_until[column] = number + height
-                if heads:
-                    headers[column] = (str(section.position), str(row.position), str(cell.position))
-                column += 1
-
-
-def _extent(cell: Node, name: str) -> int:
-    size = cell.attribute(name)
-    return min(int(size), _WIDEST_CELL) or 1 if size.isdecimal() and len(size) < 5 else 1
 
 
 def _names(node: Node) -> Values:
@@ -212,6 +181,7 @@ CUES: dict[str, Callable[[Node], Values]] = {
     "mark": lambda node: node.marks or ("",),
     "lead": _lead,
     "after": _after,
+    "before": _before,
     "under": _under,
     "column": _column,
     "attribute": _attributes,

@@ -7,12 +7,11 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from studio.engine.nested.lists import evenly
-from studio.engine.nested.parts import TOKEN
+from studio.engine.nested.parts import DELIMITER_TOKENS, TOKEN
 from studio.engine.nested.readings import FORMS, LAST, Cut, Form, has_word
 from studio.engine.nested.sample import starts
 from studio.engine.text import comparable
 
-_TOKENS_IN_DELIMITER = 3
 _MOST_PASSED = 8
 _LONGEST_SEPARATOR = 6
 _MODELS, _TRIALS, _KEPT = 4, 40, 6
@@ -124,7 +123,7 @@ def _delimiters(
     """The nearest token, the nearest two, and so on, up to the first that is data."""
     found: list[str] = []
     joined = ""
-    for token in tokens[:_TOKENS_IN_DELIMITER]:
+    for token in tokens[:DELIMITER_TOKENS]:
         joined = token + joined if backwards else joined + token
         singular = joined[:-1] if not backwards and len(token) > 3 and token[-1] == "s" else joined
         if token[-1].isdigit() or (has_word(token) and not is_template(singular)):

@@ -3,7 +3,7 @@
 A set of members is an integer with a bit for each, so that tests combine at the speed of C.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -19,6 +19,7 @@ COSTS = {
     "lead": 1.1,
     "after": 1.2,
     "under": 1.15,
+    "before": 1.4,
     "attribute": 2.2,
     "has": 2.4,
     "shape": 2.5,
@@ -49,7 +50,9 @@ def bits(ranges: Iterable[tuple[int, int]], size: int) -> int:
 
 
 class Family:
-    def __init__(self, tags: tuple[str, ...], roots: Sequence[Node]) -> None:
+    def __init__(self, tags: tuple[str, ...], roots: Sequence[Node], data: Set[str]) -> None:
+        """`data` are texts that look like labels, but are known to be values."""
+        self._data = data
         self.tags = tags
         nodes = list(roots)
         for tag in tags:
@@ -96,7 +99,11 @@ class Family:
             is_telling = is_telling or level >= len(self.tags) - _NEAR
             for cue in kinds:
                 for value in cues(node, cue) if is_telling or cue == "mark" else ():
-                    if (test := self.test(level, cue, value)).members != self.everyone:
+                    is_data = cue in LABELS and value in self._data
+                    if (
+                        not is_data
+                        and (test := self.test(level, cue, value)).members != self.everyone
+                    ):
                         yield test
 
     def test(self, level: int, cue: str, value: str) -> Test:
@@ -141,7 +148,9 @@ def _are_listed(a: Node, b: Node) -> bool:
             between = a.parent.children[a.position + 1 : b.position]
             return (
                 a.tag not in ("td", "#text", "#line")
-                and not any(v.endswith(":") for v in cues(b, "lead") + cues(b, "after"))
+                and not any(
+                    v.endswith(":") for v in cues(a, "lead") + cues(b, "lead") + cues(b, "after")
+                )
                 and len(between) < 3
             )
         a, b = a.parent, b.parent

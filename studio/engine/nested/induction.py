@@ -6,13 +6,14 @@ are still missing, the same is done again for those.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from itertools import product
 
 from studio.engine.likeness import Likeness
 from studio.engine.limits import Deadline
-from studio.engine.nested.building import Builder, Plan, plan, repeating
+from studio.engine.nested.building import Builder, Plan, plan, recurring, repeating
 from studio.engine.nested.cutting import Example, propose_cuts
 from studio.engine.nested.family import Family
 from studio.engine.nested.lists import evenly
@@ -21,19 +22,18 @@ from studio.engine.nested.nodes import LINE, TEXT, Node
 from studio.engine.nested.readings import Reading
 from studio.engine.nested.routes import Route, Target, grow
 from studio.engine.nested.sample import Occurrence, Sample
-from studio.engine.nested.search import Goal, Values, Wanted, fit, search
+from studio.engine.nested.search import Goal, Texts, Values, Wanted, counted, fit, search
 from studio.engine.template import Group
 from studio.engine.text import SEPARATORS, collapse, comparable
-
-Texts = Mapping[int, Sequence[str]]
-"""A field's values by page number."""
 
 _LOOKED_UP, _FAMILIES, _ROUTES = 30, 8, 6
 # A family is tried if it holds this share of the values that the best one holds.
 _CONTENDER = 0.5
 # Costs, in the units of a test. Other things equal, a value is read where a reader sees it.
-_IN_ATTRIBUTE, _IN_HEAD, _CONSTANT, _UNNAMED, _BLOCKS_INSIDE = 1.5, 1.0, 6.0, 1.0, 0.5
-_DISAGREEING = 4.0
+_IN_ATTRIBUTE, _IN_HEAD, _CONSTANT, _UNNAMED, _WRAPPING = 1.5, 1.0, 6.0, 1.0, 0.5
+_CUT, _DISAGREEING = 3.0, 4.0
+# A second place for a value shares none of this many nodes above the first.
+_NEAR, _BACKUPS = 2, 2
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,11 @@ class Candidate:
     anchors: bool
     texts: Texts
     cost: float
+    backups: tuple["Candidate", ...] = ()
 
-    @property
+    @cached_property
     def values(self) -> Values:
-        return _counted(self.texts)
-
-
-def _counted(texts: Texts) -> dict[int, Counter[str]]:
-    return {page: Counter(filter(None, map(comparable, some))) for page, some in texts.items()}
+        return counted(self.texts)
 
 
 def read(sample: Sample, route: Route) -> dict[int, list[str]]:
@@ -68,17 +65,18 @@ class Inducer:
 
     def cover(self, annotated: Texts) -> list[Candidate]:
         """Routes that together give a field's values. Pages not in `annotated` have no say."""
-        truth = _counted(annotated)
         chosen: list[Candidate] = []
         given: dict[int, Counter[str]] = {root.page: Counter() for root in self._sample.roots}
         while len(chosen) < _ROUTES:
-            open_pages = [page for page in given if page not in truth and not chosen]
-            wanted = Wanted(truth, given, open_pages)
-            candidates = list(self._candidates(annotated, wanted, given))
-            best = _best(candidates, wanted, given)
-            if best is None:
+            open_pages = [page for page in given if page not in annotated and not chosen]
+            wanted = Wanted(annotated, given, open_pages)
+            ranked = _ranked(list(self._candidates(annotated, wanted, given)), wanted, given)
+            if not ranked:
                 break
-            chosen.append(_trimmed(best, annotated))
+            best = ranked[0]
+            backups = _backups(best, ranked[1:]) if _is_complete(best.values, wanted.truth) else []
+            backups = [_trimmed(each, annotated) for each in backups]
+            chosen.append(replace(_trimmed(best, annotated), backups=tuple(backups)))
             given = _joined(given, best.values)
         return chosen
 
@@ -157,15 +155,22 @@ class Inducer:
         cost += sum(test.cost for test in choice.tests) * 0.5 + _place_cost(planned)
         kept = set(planned.nodes)
         members = family.set_of(i for i, node in enumerate(family.nodes) if node in kept)
+        cost += goal.misfit(members, choice.tests)
+        empty = [page for page in wanted.open_pages if not members & family.by_page.get(page, 0)]
         options = []
-        for anchors in (True, False):
-            path = self.builder.path(planned, repeating(planned.nodes), anchors=anchors)
+        for variant, anchors in (
+            *product(recurring(planned), [False]),
+            (planned, True),
+            (planned, False),
+        ):
+            path = self.builder.path(variant, repeating(variant.nodes), anchors=anchors)
             texts = read(self._sample, Route(path, goal.reading))
-            rescued = sum(
-                bool(texts[p]) and not members & family.by_page.get(p, 0) for p in wanted.open_pages
+            rescued = wanted.misfit(
+                sum(bool(texts[page]) for page in empty), 0, 0, choice.is_labelled
             )
-            misfit = goal.misfit(members, choice.tests) - wanted.misfit(rescued, 0, 0, False)
-            options.append(Candidate(planned, anchors, texts, cost + max(misfit, 0)))
+            options.append(
+                Candidate(variant, anchors, texts, cost - rescued + wanted.disorder(texts))
+            )
             if not _tally(options[-1].values, wanted.truth)[2]:
                 break
         return max(options, key=lambda option: _fit(option.values, wanted.truth))
@@ -175,15 +180,24 @@ def _place_cost(planned: Plan) -> float:
     steps, attribute = planned.steps, planned.reading.attribute
     nodes = evenly(planned.nodes, 20)
     cost = _IN_ATTRIBUTE * bool(attribute) + _IN_HEAD * any(step.tag == "head" for step in steps)
-    cost += _UNNAMED * (not any(step.is_named for step in steps[-2:])) + 0.01 * len(steps)
+    is_named = any(step.is_named or step.tag == "h1" for step in steps[-2:])
+    cost += _UNNAMED * (not is_named) + 0.01 * len(steps) - any(s.tag == "h1" for s in steps[-3:])
+    if planned.reading.cut:
+        cost += _CUT
     if not attribute:
         cost += {TEXT: 0.4, LINE: 0.3}.get(steps[-1].tag, 0.0)
-        cost += _BLOCKS_INSIDE * all(_only_wraps(node) for node in nodes)
+        # Of an element and its only child, take the child if it says what it is, or is a link.
+        cost += _WRAPPING * all(len(n.children) == 1 and _is_telling(n.children[0]) for n in nodes)
+        cost += _WRAPPING * all(_is_bare_content(node) for node in nodes)
     return cost
 
 
-def _only_wraps(node: Node) -> bool:
-    return len(node.children) == 1 and node.children[0].tag != TEXT
+def _is_telling(node: Node) -> bool:
+    return bool(node.marks) or node.tag in ("a", "h1", "time")
+
+
+def _is_bare_content(node: Node) -> bool:
+    return not _is_telling(node) and node.parent is not None and len(node.parent.children) == 1
 
 
 def _joined(a: Values, b: Values) -> dict[int, Counter[str]]:
@@ -207,8 +221,8 @@ def _is_complete(found: Values, truth: Values) -> bool:
     return not extra and distinct == sum(map(len, truth.values()))
 
 
-def _best(candidates: list[Candidate], wanted: Wanted, given: Values) -> Candidate | None:
-    """The one that adds most. Of equals, one that varies and that others agree with."""
+def _ranked(candidates: list[Candidate], wanted: Wanted, given: Values) -> list[Candidate]:
+    """Those that add most first. Of equals, those that vary and that others agree with."""
     values = [candidate.values for candidate in candidates]
     fits = [_fit(_joined(given, each), wanted.truth, 0.6) for each in values]
     floor = _fit(given, wanted.truth, 0.6)
@@ -222,8 +236,25 @@ def _best(candidates: list[Candidate], wanted: Wanted, given: Values) -> Candida
             cost += _CONSTANT * (len({frozenset(each) for each in own.values() if each}) == 1)
         return fits[index] - wanted.unit * cost
 
-    best = max((i for i, own in enumerate(fits) if own > floor), key=merit, default=None)
-    return None if best is None else candidates[best]
+    useful = [index for index, own in enumerate(fits) if own > floor]
+    return [candidates[index] for index in sorted(useful, key=merit, reverse=True)]
+
+
+def _backups(best: Candidate, others: list[Candidate]) -> list[Candidate]:
+    """Those that give the same single value on every page, in another part of it."""
+    values = best.values
+    if any(each.total() != 1 for each in values.values()) or len(values) < 2:
+        return []
+    if len({text for each in values.values() for text in each}) < 2:
+        return []
+    chosen, places = [], set(best.plan.nodes[0].lineage()[-_NEAR:])
+    for other in others:
+        own = other.plan.nodes[0].lineage()[-_NEAR:]
+        is_named = any(step.is_named or step.tag == "h1" for step in other.plan.steps[-2:])
+        if is_named and other.values == values and places.isdisjoint(own):
+            chosen.append(other)
+            places.update(own)
+    return chosen[:_BACKUPS]
 
 
 def _trimmed(candidate: Candidate, annotated: Texts) -> Candidate:

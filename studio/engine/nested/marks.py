@@ -51,12 +51,3 @@ def marks_of(element: Element) -> tuple[str, ...]:
 @lru_cache(8192)
 def _class_marks(classes: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f".{kept}" for name in classes.split() if (kept := stem(name))))
-
-
-def attribute_filter(mark: str) -> dict[str, re.Pattern[str]]:
-    """An attribute filter that every element with this mark passes, and few others."""
-    if mark[0] in ".#":
-        name, value = "class" if mark[0] == "." else "id", mark[1:]
-    else:
-        name, _, value = mark.partition("=")
-    return {name: re.compile(re.escape(max(re.split(r"[-_\d]+", value), key=len)))}

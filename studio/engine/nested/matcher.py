@@ -5,23 +5,26 @@ was always there and has lost its mark is taken for an unknown sibling, but its 
 a mark or label further down confirms them, or with a warning. It never falls back on position.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
 from studio.engine.likeness import shape
 from studio.engine.limits import MATCHING_TIME, Deadline
 from studio.engine.nested.lists import list_signatures
-from studio.engine.nested.nodes import Node, root_of
+from studio.engine.nested.nodes import LINE, TEXT, Node, root_of
 from studio.engine.nested.place import NodePlace
-from studio.engine.nested.routes import Branch, Target
+from studio.engine.nested.routes import Branch, Target, grow
 from studio.engine.page import Page
 from studio.engine.template import Captured, Match
+from studio.engine.text import is_inline
 
 # What is left of a value's certainty when it was found…
 _BY_POSITION = 0.95
 _MOVED = 0.85
 _AMONG_SEVERAL = 0.75  # where learning saw one
 _AMONG_OTHERS = 0.7  # by position, among more or fewer siblings than learning saw
+_IN_SECOND_PLACE = 0.8
 _RENAMED = 0.5
 
 Trail = tuple[int, ...]
@@ -46,17 +49,35 @@ class NestedMatcher:
         self._trunk = trunk
         self._known_lists = frozenset(known_lists)
         targets = [target for branch in trunk.walk() for target in branch.targets]
+        self._backups = [
+            (target.group.name, grow([target._replace(route=route)]))
+            for target in targets
+            for route in target.route.backups
+        ]
         listed = {t.group.name for t in targets if any(step.repeats for step in t.route.path)}
         self._listed = listed if len(listed) * 2 >= len(targets) else set()
 
     def __call__(self, page: Page) -> Match:
         root = root_of(page)
         match = walk(self._trunk, page, root)
+        found = {value.group for value in match.captured}
+        for group, backup in self._backups:
+            if group not in found:
+                self._try_backup(backup, match, page, root, found)
         is_empty = self._listed and not any(v.group in self._listed for v in match.captured)
         if is_empty and list_signatures(root) - self._known_lists:
             match.warnings.append("The page has a list that is built unlike the template's.")
         root.release()
         return match
+
+    def _try_backup(
+        self, backup: Branch, match: Match, page: Page, root: Node, found: set[str]
+    ) -> None:
+        second = walk(backup, page, root)
+        if len(second.captured) == 1 and not second.warnings:
+            value = second.captured[0]
+            match.captured.append(value._replace(certainty=value.certainty * _IN_SECOND_PLACE))
+            found.add(value.group)
 
 
 def walk(trunk: Branch, page: Page, root: Node) -> Match:
@@ -110,28 +131,51 @@ class _Walker:
                 if step.anchor:
                     self._reached.add(below)
                 self._take(below, nodes, trail, own)
-                if step.repeats and step.mark and len(below.titles) > 1:
+                if step.repeats and step.mark and not step.recurs and len(below.titles) > 1:
                     self._check_skipped(below, node)
             elif step.mark and not step.optional:
                 self._guess(below, node, trail, trust)
 
     def _take(self, branch: Branch, nodes: list[Node], trail: Trail, trust: Trust) -> None:
-        if branch.step.repeats:
-            for node in nodes:
+        step, captured = branch.step, self.match.captured
+        if step.repeats:
+            for number, node in enumerate(nodes):
                 self._deadline.check()
-                self.enter_scope(branch, node, (*trail, node.position), trust)
+                position = number if step.recurs else node.position
+                self.enter_scope(branch, node, (*trail, position), trust)
             return
-        captured = self.match.captured
-        start, fruitful = len(captured), 0
+        if len(nodes) == 1:
+            self._enter(branch, nodes[0], (*trail, nodes[0].position), trust)
+            return
+        start, yields = len(captured), {}
         for node in nodes:
-            before = len(captured)
             self._enter(branch, node, (*trail, node.position), trust)
-            fruitful += len(captured) > before
-        if fruitful > 1 and len({v.group for v in captured[start:]}) < len(captured) - start:
-            captured[start:] = [
-                value._replace(certainty=value.certainty * _AMONG_SEVERAL)
-                for value in captured[start:]
-            ]
+            if len(captured) > start:
+                yields[node] = captured[start:]
+                del captured[start:]
+        captured += self._settle(branch, yields)
+
+    def _settle(self, branch: Branch, yields: dict[Node, list[Captured]]) -> list[Captured]:
+        """Several siblings give values where learning saw one do so: the best fit wins, if any."""
+        groups = {node: {value.group for value in values} for node, values in yields.items()}
+        holders = Counter(group for own in groups.values() for group in own)
+        if holders.total() == len(holders):
+            return [value for values in yields.values() for value in values]
+        step = branch.step
+        is_list = step.tag in (TEXT, LINE) or is_inline(step.tag) or bool(branch.targets)
+        fits = {
+            node: (0, False) if is_list else (len(own), not (step.mark or node.marks))
+            for node, own in groups.items()
+        }
+        best = [node for node in yields if fits[node] == max(fits.values())]
+        return [
+            value._replace(certainty=value.certainty * _AMONG_SEVERAL)
+            if holders[value.group] > 1
+            else value
+            for node, values in yields.items()
+            for value in values
+            if node in best or value.group not in groups[best[0]]
+        ]
 
     def _guess(self, branch: Branch, parent: Node, trail: Trail, trust: Trust) -> None:
         step = branch.step
@@ -160,6 +204,7 @@ class _Walker:
                 if trust.ambiguous or shape(text) not in group.likeness.shapes:
                     continue
                 certainty = min(certainty, _RENAMED)
+                self.match.guessed.add(group.name)
                 self.match.warnings.append(
                     f"{title} is a guess: the page no longer marks its place {trust.lost_mark}."
                 )

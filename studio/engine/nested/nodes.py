@@ -6,7 +6,7 @@ again. And an element offers its inline content, from break to break, as `#line`
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from studio.engine import page as dom
 from studio.engine.nested.marks import marks_of
@@ -32,6 +32,7 @@ class Node:
         "content",
         "cues",
         "element",
+        "layout",
         "page",
         "parent",
         "position",
@@ -56,6 +57,8 @@ class Node:
         self.position = position
         """Its index among its parent's children. A line has that of its first node."""
         self.cues: dict[str, tuple[str, ...]] = {}
+        self.layout: object = None
+        """A table's grid, once it is worked out."""
         self._children: list[Node] | None = [] if tag == TEXT else None
         self._by_source: dict[dom.Node, Node] | None = None
         self._lines: list[Node] | None = None
@@ -130,6 +133,15 @@ class Node:
             if level < depth and node.tag != TEXT:
                 stack += [(child, level + 1) for child in reversed(node.children)]
 
+    def is_below(self, other: "Node") -> bool:
+        node = self.parent
+        while node is not None and node is not other:
+            node = node.parent
+        return node is not None
+
+    def has_more_than(self, size: int) -> bool:
+        return next(islice(self.walk(), size, None), None) is not None
+
     def find(self, target: dom.Node) -> "Node | None":
         """The node below this one that stands for one of the parser's."""
         chain = [target]
@@ -161,7 +173,11 @@ class Node:
             node = stack.pop()
             if node._children:
                 stack += node._children
-                node._children = node._lines = node._by_source = None
+                node._children = node._lines = node._by_source = node.layout = None
+
+
+def page_order(node: Node) -> list[int]:
+    return [node.page, *(each.position for each in node.lineage())]
 
 
 def root_of(page: Page, number: int = 0) -> Node:

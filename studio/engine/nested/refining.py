@@ -1,12 +1,13 @@
 """Giving a template the groups that annotations ask for. Its own groups keep their names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.nested.building import repeating
 from studio.engine.nested.groups import describe_values
-from studio.engine.nested.induction import Inducer, read
+from studio.engine.nested.induction import Candidate, Inducer, read
 from studio.engine.nested.lists import evenly
+from studio.engine.nested.nodes import Node
 from studio.engine.nested.routes import Route
 from studio.engine.nested.sample import Sample
 from studio.engine.nested.template import NestedTemplate
@@ -25,23 +26,25 @@ def refine(
 ) -> tuple[NestedTemplate, Labels]:
     known = {page.sha256: page for page, _ in annotated}
     others = [page for page in pages if page.sha256 not in known]
-    sample = Sample([*known.values(), *evenly(others, _OPEN_PAGES)])
     numbers = {sha256: number for number, sha256 in enumerate(known)}
     values: dict[str, dict[int, list[str]]] = {}
     for page, annotation in annotated:
         for name in annotation.fields:
             texts = [text for record in annotation.records for text in record.get(name, ())]
             values.setdefault(name, {})[numbers[page.sha256]] = texts
+    data = (text for by_page in values.values() for texts in by_page.values() for text in texts)
+    sample = Sample([*known.values(), *evenly(others, _OPEN_PAGES)], data)
     inducer = Inducer(sample, Deadline(LEARNING_TIME, "Labelling"))
     chosen = {name: inducer.cover(texts) for name, texts in values.items()}
     units = {node for some in chosen.values() for c in some for node in repeating(c.plan.nodes)}
-    routes = {
-        name: [
-            Route(inducer.builder.path(each.plan, units, anchors=each.anchors), each.plan.reading)
-            for each in some
-        ]
-        for name, some in chosen.items()
-    }
+
+    def route(candidate: Candidate, units: Collection[Node]) -> Route:
+        path = inducer.builder.path(candidate.plan, units, anchors=candidate.anchors)
+        is_single = not any(step.repeats for step in path)
+        backups = tuple(route(each, ()) for each in candidate.backups if is_single)
+        return Route(path, candidate.plan.reading, backups=backups)
+
+    routes = {name: [route(each, units) for each in some] for name, some in chosen.items()}
     return graft(template, routes, sample)
 
 

@@ -24,7 +24,9 @@ def repetitions(paths: Mapping[str, Path]) -> list[Repetition]:
     def repetition(name: str, description: str, units: list[Path], is_run: bool) -> Repetition:
         groups = [group for unit in units for group in members[unit]]
         heights = {group: len(paths[group]) - len(units[0]) for group in groups}
-        return Repetition(f"R{crc32(name.encode()):08x}", description, heights, is_run)
+        first = min(unit[-1].earliest for unit in units)
+        openers = frozenset(g for u in units if u[-1].earliest == first for g in members[u])
+        return Repetition(f"R{crc32(name.encode()):08x}", description, heights, is_run, openers)
 
     found = []
     for tags in sorted(under, key=len):
@@ -40,6 +42,10 @@ def repetitions(paths: Mapping[str, Path]) -> list[Repetition]:
         if len(run.heights) > 1:
             # Beside records that follow one another, the rest is likelier to be headings.
             found.append(replace(run, is_likely=not has_records))
+        body = [unit for unit in units if members[unit][0] not in run.openers]
+        if len(body) > 1:
+            headed = repetition(f"{place}~~", f"run of {names}, under headings", body, True)
+            found.append(replace(headed, is_likely=False))
         found += elements
     return found
 

@@ -21,11 +21,13 @@ Siblings = list[list[Node]]
 
 # Labels decide when they name this share of the siblings; marks, when they single out this share.
 _LABELLED, _MARKED = 0.4, 0.7
-# More siblings than this are a list, even if there are always as many. Cells and leaves may be more.
+# More siblings than this are a list, even if there are always as many. Cells may be many.
 _FEW, _MANY = 6, 60
 # Both readings are offered only for nodes this small, or the template would double at each level.
 _SMALL = 60
 _SPLITS = 3
+# A larger node is layout, whatever its first words are.
+_LABELLED_SIZE = 30
 
 
 def _flat(siblings: Siblings) -> list[Node]:
@@ -77,11 +79,7 @@ def divide(tag: str, parents: Sequence[Node], *, offer_both: bool) -> list[Step]
 
 
 def _is_small(siblings: Siblings) -> bool:
-    sample = evenly(_flat(siblings), 8)
-    return (
-        mean(sum(1 for _ in zip(n.walk(), range(_SMALL * 2), strict=False)) for n in sample)
-        < _SMALL
-    )
+    return not any(node.has_more_than(_SMALL) for node in evenly(_flat(siblings), 4))
 
 
 def _by_mark(tag: str, siblings: Siblings) -> list[tuple[Step, Siblings]]:
@@ -149,13 +147,17 @@ class _Divider:
 
     def by_label(self, step: Step, siblings: Siblings) -> None:
         nodes = _flat(siblings)
-        kinds = ["column"] * (step.tag in ("td", "th")) + ["under", "after", "lead"]
-        found = {cue: _labels(siblings, cue) for cue in kinds}
+        is_single = len(nodes) == len(siblings)
+        is_small = not any(node.has_more_than(_LABELLED_SIZE) for node in evenly(nodes, 5))
+        if is_single and not is_small:
+            return self.by_position(step, siblings)
+        kinds = ["column"] * (step.tag in ("td", "th")) + ["before", "under", "after", "lead"]
+        found = {cue: _labels(siblings, cue, is_small) for cue in kinds}
         cue = max(reversed(kinds), key=lambda cue: (_cover(found[cue]), cue == "column"))
         labels = found[cue]
-        if _cover(labels) < _LABELLED * len(nodes):
+        if is_single or _cover(labels) < _LABELLED * len(nodes):
             labels = {name: count for name, count in labels.items() if name.endswith(":")}
-        if not labels or (step.mark and len(labels) == 1 and len(nodes) == len(siblings)):
+        if not labels or (step.mark and len(labels) == 1 and is_single):
             return self.by_position(step, siblings)
         by_value: dict[str, dict[Node | None, list[Node]]] = {}
         for node in nodes:
@@ -182,13 +184,13 @@ class _Divider:
         has_places = most <= (_MANY if is_cell else 2 * _FEW if is_leaf else _FEW) and (
             is_fixed or is_cell or (most <= 4 and step.tag != "a")
         )
-        if not alike and not (has_places and (is_fixed or is_cell)) and splits:
-            if condition := _period(siblings) or _best_split(nodes):
-                for side in (condition, replace(condition, negated=True)):
-                    self.by_position(_with(step, side), _only(siblings, side.holds), splits - 1)
-                if self._offer_both and is_leaf and splits == _SPLITS:
-                    self.steps.append(step)
-                return None
+        may_split = splits and not alike and not (has_places and (is_fixed or is_cell))
+        if may_split and (condition := _period(siblings) or _best_split(nodes)):
+            for side in (condition, replace(condition, negated=True)):
+                self.by_position(_with(step, side), _only(siblings, side.holds), splits - 1)
+            if self._offer_both and splits == _SPLITS:
+                self.steps.append(step)
+            return None
         is_list = not has_places or (alike and not is_fixed and not is_cell)
         may_be_list = is_list or (alike and self._offer_both) or (is_leaf and not is_fixed)
         if may_be_list:
@@ -202,7 +204,7 @@ def _cover(labels: dict[str, int]) -> int:
     return sum(labels.values())
 
 
-def _labels(siblings: Siblings, cue: str) -> dict[str, int]:
+def _labels(siblings: Siblings, cue: str, is_small: bool) -> dict[str, int]:
     """The values of a cue that are the template's words, with how many nodes each names."""
     sample = siblings if len(siblings) <= _MANY else evenly(siblings, _MANY)
     census = _Census(sample, cue)
@@ -214,7 +216,7 @@ def _labels(siblings: Siblings, cue: str) -> dict[str, int]:
     }
     if not found:
         return {}
-    if sum(census.nodes[value] for value in found) >= _LABELLED * len(_flat(sample)):
+    if is_small and sum(census.nodes[value] for value in found) >= _LABELLED * len(_flat(sample)):
         found.update(v for v in _Census(siblings, cue).nodes if v.endswith(":"))
     counts = Counter(
         value
@@ -222,7 +224,8 @@ def _labels(siblings: Siblings, cue: str) -> dict[str, int]:
         for value in cues(node, cue)
         if value in found and (cue != "lead" or _says_more(node, value))
     )
-    return dict(counts)
+    is_layout = cue == "before" and any(node.has_more_than(1) for node in _flat(sample))
+    return {} if is_layout else dict(counts)
 
 
 def _says_more(node: Node, lead: str) -> bool:
@@ -232,23 +235,19 @@ def _says_more(node: Node, lead: str) -> bool:
 
 def _period(siblings: Siblings) -> Condition | None:
     """Something that every second or third sibling has: the sign of records that span several."""
-    longest = max(siblings, key=len)[:_MANY]
-    if len(longest) < 4 or longest[0].tag in (TEXT, LINE, "td"):
+    lists = [some[:_MANY] for some in evenly([s for s in siblings if len(s) > 1], 10)]
+    longest = max(lists, key=len)
+    if len(longest) < 4 or sum(map(len, lists)) < 6 or longest[0].tag in (TEXT, LINE, "td"):
         return None
-    places: dict[str, list[int]] = {}
-    for index, node in enumerate(longest):
-        for value in cues(node, "has"):
-            places.setdefault(value, []).append(index)
-    for value, indexes in places.items():
-        gaps = {b - a for a, b in pairwise(indexes)}
-        if len(gaps) == 1 and 1 < (gap := gaps.pop()) <= 4 and len(indexes) >= len(longest) // gap:
-            condition = Condition("has", value)
-            if value.isalnum() and not any(
-                condition.holds(a) and condition.holds(b)
-                for some in evenly(siblings, 10)
-                for a, b in pairwise(some[:_MANY])
-            ):
-                return condition
+    for value in dict.fromkeys(v for node in longest[:4] for v in cues(node, "has") if v.isalnum()):
+        condition = Condition("has", value)
+        places = [[i for i, node in enumerate(some) if condition.holds(node)] for some in lists]
+        gaps = {b - a for indexes in places for a, b in pairwise(indexes)}
+        gap = gaps.pop() if len(gaps) == 1 else 0
+        if 1 < gap <= 4 and all(
+            len(p) >= len(s) // gap for p, s in zip(places, lists, strict=True)
+        ):
+            return condition
     return None
 
 

@@ -13,6 +13,8 @@ class Route(NamedTuple):
     path: Path
     reading: Reading
     constant: str = ""
+    backups: tuple["Route", ...] = ()
+    """Where the learning pages all show the same value again. Read if this route finds none."""
 
 
 class Target(NamedTuple):

@@ -1,9 +1,10 @@
 """The pages that a template is refined on, and where a text occurs in them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from studio.engine.nested.cues import label
 from studio.engine.nested.family import Family
 from studio.engine.nested.nodes import LINE, MAX_DEPTH, TEXT, Node, root_of
 from studio.engine.page import Element, Page
@@ -21,8 +22,10 @@ class Occurrence(NamedTuple):
 
 
 class Sample:
-    def __init__(self, pages: Sequence[Page]) -> None:
+    def __init__(self, pages: Sequence[Page], values: Iterable[str] = ()) -> None:
+        """`values` are known to be data, so no rule may take them for labels."""
         self.pages = pages
+        self._data = {name for name in map(label, set(values)) if not name.endswith(":")}
         self.roots = [root_of(page, number) for number, page in enumerate(pages)]
         self._families: dict[tuple[str, ...], Family] = {}
         self._squeezed: dict[Node, str] = {}
@@ -30,7 +33,7 @@ class Sample:
 
     def family(self, tags: tuple[str, ...]) -> Family:
         if tags not in self._families:
-            self._families[tags] = Family(tags, self.roots)
+            self._families[tags] = Family(tags, self.roots, self._data)
         return self._families[tags]
 
     def occurrences(self, page: int, value: str) -> Iterator[Occurrence]:

@@ -6,6 +6,7 @@ no more of it than on the annotated pages, and of the same shape.
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from studio.engine.likeness import shape
@@ -15,8 +16,10 @@ from studio.engine.nested.lists import evenly
 from studio.engine.nested.readings import Reading
 from studio.engine.text import comparable
 
+Texts = Mapping[int, Sequence[str]]
+"""A field's values by page number."""
 Values = Mapping[int, Counter[str]]
-"""By page number, in comparable form."""
+"""The same, counted in comparable form."""
 
 # A second rule can add what the first misses, but cannot take back what it gets wrong.
 _PRECISION_WEIGHT = 0.75
@@ -24,14 +27,24 @@ _PRECISION_WEIGHT = 0.75
 _REPEAT_WEIGHT = 0.3
 # What it costs, in the units of a test, to be amiss on all pages that have no annotation.
 _EMPTY, _EMPTY_IF_LABELLED, _TOO_MANY, _ODD = 12.0, 1.5, 8.0, 8.0
+_DISORDER = 20.0
 _BEAM, _MOST_TESTS, _EXAMPLES, _AMBIGUOUS_KEPT = 3, 5, 10, 100
+
+
+def counted(texts: Texts) -> dict[int, Counter[str]]:
+    return {page: Counter(filter(None, map(comparable, some))) for page, some in texts.items()}
 
 
 class Wanted:
     """A field's annotated values, less those that earlier rules give."""
 
-    def __init__(self, truth: Values, given: Values, open_pages: Sequence[int]) -> None:
-        self.truth = truth
+    def __init__(self, annotated: Texts, given: Values, open_pages: Sequence[int]) -> None:
+        self.truth = truth = counted(annotated)
+        self._successions = {
+            (page, *pair)
+            for page, texts in annotated.items()
+            for pair in pairwise(map(comparable, texts))
+        }
         self.missing = {page: truth[page] - given.get(page, Counter()) for page in truth}
         self.open_pages = open_pages
         """The pages without annotation on which a rule is expected to find something."""
@@ -42,6 +55,13 @@ class Wanted:
         self.is_single = all(values.total() <= 1 for values in truth.values())
         self.unit = min(0.002, 0.1 / (sum(values.total() for values in truth.values()) or 1))
         """One unit of cost, in F1: less than one error, so that a cheap test is worth fixing it."""
+
+    def disorder(self, texts: Texts) -> float:
+        """The cost of giving values in another order than the annotations, as a wrong column may."""
+        pairs = [
+            (p, *pair) for p in self.truth for pair in pairwise(map(comparable, texts.get(p, ())))
+        ]
+        return _DISORDER * sum(pair not in self._successions for pair in pairs) / (len(pairs) or 1)
 
     def is_odd(self, text: str) -> bool:
         return shape(text) not in self._shapes or len(text) > 5 * self._longest + 60
@@ -65,6 +85,10 @@ class Choice(NamedTuple):
     score: float
     members: int
     tests: tuple[Test, ...]
+
+    @property
+    def is_labelled(self) -> bool:
+        return any(test.is_label for test in self.tests)
 
 
 class Goal:
@@ -144,14 +168,27 @@ class Goal:
         quality = fit(*self.tally(members), self._sizes, _PRECISION_WEIGHT)
         return Choice(quality - self._wanted.unit * cost, members, tests)
 
+    def in_order(self, choice: Choice) -> Choice:
+        """The choice with the order of its values counted in, which is too slow to do for all."""
+        if not self._several:
+            return choice
+        texts: dict[int, list[str]] = {}
+        for index in self.family.indexes(choice.members & self.right):
+            node = self.family.nodes[index]
+            texts.setdefault(node.page, []).extend(text for text, _ in self.reading.parts(node))
+        return choice._replace(
+            score=choice.score - self._wanted.unit * self._wanted.disorder(texts)
+        )
+
 
 def search(goal: Goal) -> Choice:
     """Marks and labels are tried alone first: they are cheap to find, and nothing beats them."""
-    best = goal.choice(())
+    best = goal.in_order(goal.choice(()))
     ceiling = goal.tally(goal.right)[:2]
     for kinds in (("mark", *LABELS), tuple(COSTS)):
         cost = sum(test.cost for test in best.tests) + goal.misfit(best.members, best.tests)
-        if goal.tally(best.members) == (*ceiling, 0) and cost < (2.5 if best.tests else 1):
+        is_right = goal.tally(best.members) == (*ceiling, 0) and best == goal.choice(best.tests)
+        if is_right and cost < (2.5 if best.tests else 1):
             break
         best = max(best, _beam(goal, _candidates(goal, kinds)), key=_score)
     return best
@@ -179,6 +216,7 @@ def _candidates(goal: Goal, kinds: Sequence[str]) -> list[Test]:
 def _beam(goal: Goal, tests: list[Test]) -> Choice:
     best = goal.choice(())
     beam, seen = [best], {best.members}
+    best = goal.in_order(best)
     for _ in range(_MOST_TESTS):
         grown = []
         for choice in beam:
@@ -189,7 +227,7 @@ def _beam(goal: Goal, tests: list[Test]) -> Choice:
                     if (longer := goal.choice((*choice.tests, test))).score > choice.score:
                         grown.append(longer)
         beam = sorted(grown, key=_score, reverse=True)[:_BEAM]
-        best = max([best, *(_pruned(goal, choice) for choice in beam)], key=_score)
+        best = max([best, *(goal.in_order(_pruned(goal, choice)) for choice in beam)], key=_score)
     return best
 
 

@@ -1,21 +1,21 @@
 """A step: how to get from an element to those of its children that play one role."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
 from studio.engine.errors import ExtractorError
-from studio.engine.nested.cues import CUES, LABELS, POSITIONS, cues, label
+from studio.engine.nested.cues import CUES, LABELS, POSITIONS, cues
+from studio.engine.nested.finding import near_label, with_mark
+from studio.engine.nested.grid import spanning_into
 from studio.engine.nested.lists import evenly
-from studio.engine.nested.marks import attribute_filter
-from studio.engine.nested.nodes import LINE, TEXT, Node
-from studio.engine.page import Element
+from studio.engine.nested.nodes import Node
 
 Repeats = Literal["", "adjacent", "spaced"]
-_RIVALS_KEPT = 24
+_ALIASES_KEPT, _RIVALS_KEPT = 2, 24
 _SCOPES_TRIED = 50
 
 
@@ -48,10 +48,16 @@ class Step:
     optional: bool = False
     anchor: bool = False
     """Whether mark and conditions suffice to find it anywhere in its record, or page."""
+    recurs: bool = False
+    """Whether its nodes also stand inside one another, as replies to comments do."""
+    aliases: tuple[str, ...] = ()
+    """Further marks that its nodes alone have. They serve if no child has the mark."""
     rivals: tuple[str, ...] = ()
     """The marks of siblings that play other roles. "" stands for having none."""
     widths: tuple[int, ...] = ()
     """If it goes by position: how many such siblings it has been seen among."""
+    earliest: int = 0
+    """If it repeats: the fewest siblings that its first node has been seen after."""
 
     def passing(self, nodes: list[Node]) -> list[Node]:
         for condition in self.conditions:
@@ -61,36 +67,46 @@ class Step:
         return [nodes[self.index]] if -len(nodes) <= self.index < len(nodes) else []
 
     def select(self, parent: Node) -> list[Node]:
+        if self.recurs:
+            return self.search(parent)
         nodes = parent.named(self.tag)
         if mark := self.mark:
-            nodes = [node for node in nodes if mark in node.marks]
-        return self.passing(nodes)
+            marked = [node for node in nodes if mark in node.marks]
+            if not marked and self.aliases:
+                marked = [node for node in nodes if any(m in self.aliases for m in node.marks)]
+            nodes = marked
+        if not self.conditions and self.index is None:
+            return nodes
+        return self.passing(nodes) or (
+            self.passing(spanning_into(parent)) if self._by_column else []
+        )
 
     def strangers(self, parent: Node) -> list[Node]:
         """Children that lack only the mark, and that no other role is known to claim."""
-        mark, rivals = self.mark, set(self.rivals)
+        mark, rivals = self.mark, self.rivals
         nodes = [
             node
             for node in parent.named(self.tag)
-            if mark not in node.marks and rivals.isdisjoint(node.marks or ("",))
+            if mark not in node.marks and not any(m in rivals for m in node.marks or ("",))
         ]
         return self.passing(nodes)
 
     def search(self, scope: Node) -> list[Node]:
         """The nodes at any depth of `scope` that have the mark and meet the conditions."""
-        found = (scope.find(element) for element in self._candidates(scope))
-        return self.passing([n for n in found if n and (not self.mark or self.mark in n.marks)])
+        if self.mark:
+            found = with_mark(scope, self.tag, self.mark)
+        else:
+            found = near_label(scope, self.tag, self._caption)
+        return self.passing(found)
 
-    def _candidates(self, scope: Node) -> Iterable[Element]:
-        filters = attribute_filter(self.mark) if self.mark else {}
-        lead = next((c.value for c in self.conditions if c.is_label and c.cue == "lead"), "")
-        for top in scope.content:
-            if type(top) is Element:
-                own = [top] if top.tag == self.tag else []
-                for element in own + top.find_all(self.tag, attrs=filters):
-                    start = next(iter(element.stripped_strings), "") if lead else ""
-                    if label(" ".join(start[:200].split())).rstrip(":") == lead.rstrip(":"):
-                        yield element
+    @cached_property
+    def _by_column(self) -> bool:
+        return any(c.is_label and c.cue == "column" for c in self.conditions)
+
+    @cached_property
+    def _caption(self) -> str:
+        labels = (c.value for c in self.conditions if c.is_label and c.cue != "column")
+        return next((name for name in labels if name.endswith(":")), "")
 
     @cached_property
     def is_named(self) -> bool:
@@ -105,8 +121,8 @@ class Step:
 
     @property
     def can_anchor(self) -> bool:
-        is_findable = self.mark or any(c.is_label and c.cue == "lead" for c in self.conditions)
-        return bool(is_findable) and self.tag not in (TEXT, LINE) and not self.is_positional
+        is_findable = bool(self.mark or self._caption)
+        return is_findable and not self.is_positional and not self.recurs
 
     def excludes(self, other: "Step") -> bool:
         """Whether no node can be taken by both steps."""
@@ -132,26 +148,32 @@ def observed(step: Step, parents: Sequence[Node]) -> tuple[Step, list[Node]]:
     chosen = [step.select(parent) for parent in parents]
     nodes = [node for some in chosen for node in some]
     widths = {len(p.named(step.tag)) for p in parents} if step.is_positional else set()
+    aliases, rivals = _other_marks(step, parents, nodes) if step.mark else ((), ())
     step = replace(
         step,
         optional=not all(chosen),
-        rivals=_rivals(step.tag, parents, nodes) if step.mark else (),
+        aliases=aliases,
+        rivals=rivals,
         widths=tuple(sorted(widths)),
+        earliest=min(node.position for node in nodes) if len(nodes) > sum(map(bool, chosen)) else 0,
     )
     return step, nodes
 
 
-def _rivals(tag: str, parents: Sequence[Node], nodes: list[Node]) -> tuple[str, ...]:
+def _other_marks(
+    step: Step, parents: Sequence[Node], nodes: list[Node]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
     taken = set(nodes)
-    own = {mark for node in nodes for mark in node.marks}
-    counts = Counter(
+    own = Counter(mark for node in nodes for mark in node.marks)
+    others = [node for parent in parents for node in parent.named(step.tag) if node not in taken]
+    rivals = Counter(
         mark
-        for parent in parents
-        for node in parent.named(tag)
-        if node not in taken
+        for node in others
         for mark in [mark for mark in node.marks if mark not in own] or node.marks or ("",)
     )
-    return tuple(sorted(mark for mark, _ in counts.most_common(_RIVALS_KEPT)))
+    elsewhere = {step.mark, *(mark for node in others for mark in node.marks)}
+    aliases = [mark for mark in own if own[mark] == len(nodes) and mark not in elsewhere]
+    return tuple(aliases[:_ALIASES_KEPT]), tuple(sorted(dict(rivals.most_common(_RIVALS_KEPT))))
 
 
 def repeats_of(nodes: Collection[Node]) -> Repeats:

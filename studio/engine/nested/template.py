@@ -18,15 +18,22 @@ from studio.engine.nested.steps import Path, Step
 from studio.engine.page import Page
 from studio.engine.template import Group, Matcher, OutlineNode, Repetition, Template
 
+_WHOLE_TEXT = Reading()
+
 
 @dataclass(frozen=True)
-class Rule:
+class Source:
+    step: int
+    reading: Reading = _WHOLE_TEXT
+
+
+@dataclass(frozen=True)
+class Rule(Source):
     """Where a group's values are."""
 
-    step: int
-    reading: Reading = Reading()
     constant: str = ""
     """The start of the value, if learning saw no other."""
+    backups: tuple[Source, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +51,9 @@ class NestedTemplate(Template):
             len(self.parents) == len(self.steps)
             and len(self.rules) == len(self.groups)
             and all(-1 <= parent < index for index, parent in enumerate(self.parents))
-            and all(0 <= rule.step < len(self.steps) for rule in self.rules)
+            and all(
+                0 <= s.step < len(self.steps) for rule in self.rules for s in (rule, *rule.backups)
+            )
         ):
             raise ExtractorError("The template's steps, rules and groups do not fit together.")
         depths = {-1: 0}
@@ -56,12 +65,22 @@ class NestedTemplate(Template):
     def with_routes(self, routes: Mapping[Group, Route]) -> Self:
         """The template with exactly these groups."""
         numbers: dict[tuple[int, Step], int] = {}
-        rules = []
-        for route in routes.values():
+
+        def last_step(path: Path) -> int:
             number = -1
-            for step in route.path:
+            for step in path:
                 number = numbers.setdefault((number, step), len(numbers))
-            rules.append(Rule(number, route.reading, route.constant))
+            return number
+
+        rules = [
+            Rule(
+                last_step(route.path),
+                route.reading,
+                route.constant,
+                tuple(Source(last_step(each.path), each.reading) for each in route.backups),
+            )
+            for route in routes.values()
+        ]
         return replace(
             self,
             groups=tuple(routes),
@@ -76,7 +95,12 @@ class NestedTemplate(Template):
         for index, (step, parent) in enumerate(zip(self.steps, self.parents, strict=True)):
             paths[index] = (*paths[parent], step)
         return {
-            group: Route(paths[rule.step], rule.reading, rule.constant)
+            group: Route(
+                paths[rule.step],
+                rule.reading,
+                rule.constant,
+                tuple(Route(paths[each.step], each.reading) for each in rule.backups),
+            )
             for group, rule in zip(self.groups, self.rules, strict=True)
         }
 
