@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import IO
 
-from studio.engine.limits import MB, PAGE_SIZE, UPLOAD_PAGES, UPLOAD_SIZE
+from studio.engine.limits import MB, PAGE_SIZE, UPLOAD_PAGES, UPLOAD_SIZE, Limit
 from studio.engine.page import Page
 
 READ_SIZE = 256 * 1024
+# Of any kind. An archive's whole list of files is held in memory, however small they are.
+UPLOAD_FILES = Limit("STUDIO_MAX_UPLOAD_FILES", 200_000, "files")
 
 
 @dataclass(frozen=True)
@@ -34,20 +36,24 @@ class Budget:
     """What one upload has unpacked so far. Going past a limit raises LimitError."""
 
     def __init__(self) -> None:
-        self._bytes = 0
+        self.spent = 0
         self._pages = 0
+        self._files = 0
 
-    def check(self, size: int, pages: int = 0) -> None:
+    def check(self, size: int, pages: int = 0, files: int = 0) -> None:
         """Refuse now if this much more would not fit."""
-        if self._bytes + size > UPLOAD_SIZE.value * MB:
+        if self.spent + size > UPLOAD_SIZE.value * MB:
             raise UPLOAD_SIZE.exceeded("The unpacked upload")
         if self._pages + pages > UPLOAD_PAGES.value:
             raise UPLOAD_PAGES.exceeded("The upload")
+        if files and self._files + files > UPLOAD_FILES.value:
+            raise UPLOAD_FILES.exceeded("The upload")
 
-    def spend(self, size: int, pages: int = 0) -> None:
-        self.check(size, pages)
-        self._bytes += size
+    def spend(self, size: int, pages: int = 0, files: int = 0) -> None:
+        self.check(size, pages, files)
+        self.spent += size
         self._pages += pages
+        self._files += files
 
     def read(self, file: IO[bytes], head: bytes = b"") -> bytes | None:
         """`head` and the rest of its file, or None if that is more than a page may be."""

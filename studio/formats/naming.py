@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from posixpath import splitext
 
 _DIGITS = re.compile(r"0*([0-9]+)")
+_ENDING = re.compile(r"(?i)(?:\.(?:[xsm]?html?|mht|php|aspx?|jsp|txt))?\Z")
 
 
 def page_order(name: str) -> str:
@@ -14,26 +14,36 @@ def page_order(name: str) -> str:
 
 
 class PageNames:
-    """Gives each page of a set a name of its own."""
+    """Gives each page of a set a name of its own: a second "a.html" is "a (2).html"."""
 
     def __init__(self, existing: Iterable[tuple[str, str]] = ()) -> None:
         """`existing` holds the name and sha256 of each page that the set has already."""
         self._hashes: dict[str, str] = {}
         self._first_names: dict[str, str] = {}
+        # So that the thousandth namesake does not try the names of all before it.
+        self._next_numbers: dict[str, int] = {}
+        self._renamed: dict[tuple[str, str], str] = {}
         for name, sha256 in existing:
             self._add(name, sha256)
 
     def admit(self, name: str, sha256: str) -> str | None:
         """The name for a new page, or None if the set has these bytes under this name already."""
-        stem, extension = splitext(name)
-        number = 1
-        while name in self._hashes:
-            if self._hashes[name] == sha256:
+        if self._hashes.get(name) == sha256 or (name, sha256) in self._renamed:
+            return None
+        free = name
+        while free in self._hashes:
+            number = self._next_numbers.get(name, 2)
+            self._next_numbers[name] = number + 1
+            free = _ENDING.sub(rf" ({number})\g<0>", name, count=1)
+            self._renamed[name, self._hashes.get(free, sha256)] = free
+            if self._hashes.get(free) == sha256:
                 return None
-            number += 1
-            name = f"{stem} ({number}){extension}"
-        self._add(name, sha256)
-        return name
+        self._add(free, sha256)
+        return free
+
+    def holder(self, name: str, sha256: str) -> str:
+        """The name under which the set has a page that it did not admit."""
+        return name if self._hashes[name] == sha256 else self._renamed[name, sha256]
 
     def original(self, name: str) -> str | None:
         """The earlier page that this one is a copy of, if any."""

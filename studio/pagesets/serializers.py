@@ -3,9 +3,16 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from studio.engine import page as engine
 from studio.engine.typed.locales import conventions
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.models import Page, PageSet
+
+MOST_CHOSEN = 1000
+
+
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=2**63 - 1, **options)
 
 
 class PageSetSerializer(serializers.ModelSerializer[PageSet]):
@@ -51,7 +58,17 @@ class PageSerializer(serializers.ModelSerializer[Page]):
 
     class Meta:
         model = Page
-        fields = ["id", "page_set", "name", "sha256", "size", "url", "encoding", "annotated"]
+        fields = [
+            "id",
+            "page_set",
+            "name",
+            "sha256",
+            "size",
+            "url",
+            "encoding",
+            "is_shell",
+            "annotated",
+        ]
         read_only_fields = fields
 
 
@@ -66,48 +83,50 @@ class PageDetailSerializer(PageSerializer):
 
 
 class PageFilterSerializer(serializers.Serializer[Any]):
-    search = serializers.CharField(required=False, allow_blank=True, help_text="Part of a name.")
+    search = serializers.CharField(
+        required=False, allow_blank=True, help_text="Part of a name or URL."
+    )
     annotated = serializers.BooleanField(required=False)
+    is_shell = serializers.BooleanField(required=False)
+    batch = id_field(required=False)
 
 
 class PageSourceSerializer(serializers.Serializer[Any]):
     source = serializers.CharField(help_text="The decoded page. Spans count its code points.")  # type: ignore[assignment]
 
 
-class UploadSerializer(serializers.Serializer[Any]):
-    files = serializers.ListField(
-        child=serializers.FileField(allow_empty_file=True),
-        allow_empty=False,
-        help_text="HTML files, archives, or the files of a folder.",
-    )
-    paths = serializers.ListField(
-        child=serializers.CharField(trim_whitespace=False, max_length=2000),
-        required=False,
-        help_text="For a folder: each file's path within it, without the folder's own name.",
-    )
+class EncodingField(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        help_text = "Such as windows-1252. Empty for what each page declares."
+        super().__init__(max_length=40, allow_blank=True, help_text=help_text, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        name = super().to_internal_value(data)
+        if not name.isascii() or not name.isprintable():
+            raise serializers.ValidationError("This is not the name of an encoding.")
+        _ = engine.Page(b"", encoding=name or None).document  # Raises for one that is not known.
+        return name
+
+
+class PreviewQuerySerializer(serializers.Serializer[Any]):
+    encoding = EncodingField(required=False)
+
+
+class PageChoiceSerializer(PageFilterSerializer):
+    """The pages that meet all that is given."""
+
+    pages = serializers.ListField(child=id_field(), required=False, max_length=MOST_CHOSEN)
+    all = serializers.BooleanField(default=False, help_text="Needed if `pages` is not given.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        paths = attrs.get("paths") or [file.name for file in attrs["files"]]
-        if len(paths) != len(attrs["files"]):
-            raise serializers.ValidationError({"paths": "Give one path for each file, or none."})
-        return {"files": attrs["files"], "paths": paths}
+        if "pages" not in attrs and not attrs["all"]:
+            raise serializers.ValidationError("Give `pages`, or set `all`.")
+        return attrs
 
 
-class FileNoteSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    reason = serializers.CharField()
+class PageEncodingSerializer(PageChoiceSerializer):
+    encoding = EncodingField()
 
 
-class FileNotesSerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField()
-    files = FileNoteSerializer(many=True, help_text="The first hundred.")
-
-
-class UploadReportSerializer(serializers.Serializer[Any]):
-    added = serializers.IntegerField(help_text="How many pages were added.")
-    assets = serializers.IntegerField(help_text="Styles and images kept for the preview.")
-    duplicates = FileNotesSerializer(
-        help_text="Pages already there are left out; copies under a new name are added."
-    )
-    skipped = FileNotesSerializer()
-    failed = FileNotesSerializer()
+class PageCountSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField(help_text="How many pages were changed.")

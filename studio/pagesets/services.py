@@ -1,18 +1,36 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from studio.activity.services import record
 from studio.formats.preview import render_preview
-from studio.pagesets.models import Blob, Page, PageSet
+from studio.pagesets.models import Arrival, Asset, Blob, Page, PageSet, Upload
+from studio.pagesets.reports import count_pages
+from studio.pagesets.writing import delete_in_turns
+from studio.projects.models import Project
 
 # Pages may be megabytes each, so few are held or deleted at a time.
 PAGES_A_QUERY = 20
+BLOBS_A_TURN = 50
 
 
-def update_page_set(page_set: PageSet, **values: Any) -> None:
+@transaction.atomic
+def create_page_set(project: Project, user: User, **values: Any) -> PageSet:
+    page_set = project.page_sets.create(**values)
+    record(project, user, "created", f"Created the page set {page_set.name}", page_set)
+    return page_set
+
+
+@transaction.atomic
+def update_page_set(page_set: PageSet, user: User, **values: Any) -> None:
     PageSet.objects.filter(pk=page_set.pk).update(**values)
+    for key, value in values.items():
+        if value != getattr(page_set, key):
+            summary = f"Changed the {key} of {page_set.name} to {value or 'none'}"
+            record(page_set.project, user, "changed", summary, page_set)
 
 
 def ids(pages: QuerySet[Page]) -> list[int]:
@@ -28,17 +46,47 @@ def load(page_ids: Iterable[int]) -> Iterator[Page]:
         yield from (found[pk] for pk in batch if pk in found)
 
 
-def preview(page: Page) -> str:
+def preview(page: Page | Arrival) -> str:
+    """A page takes its styles and images from its own uploads, or else from its set's others."""
+    if isinstance(page, Arrival):
+        own, others = [page.upload_id], Upload.objects.none()
+    else:
+        own = list(page.batches.values_list("upload", flat=True))
+        others = Upload.objects.filter(batches__page_set=page.page_set_id)
+    assets = Asset.objects.filter(upload__in=[*own, *others.values_list("pk", flat=True)])
+    best_first = assets.alias(is_own=Q(upload__in=own or [0])).order_by("-is_own", "-upload")
+
     def load_asset(name: str) -> bytes | None:
-        blob = Blob.objects.filter(assets__page_set=page.page_set, assets__name=name).first()
-        return blob.read() if blob else None
+        asset = best_first.filter(name=name).first() if "\0" not in name else None
+        return asset.blob.read() if asset else None
 
     return render_preview(page.to_engine(), load_asset)
 
 
+@transaction.atomic
+def set_encoding(page_set: PageSet, pages: QuerySet[Page], encoding: str, user: User) -> int:
+    count = pages.exclude(encoding=encoding).update(encoding=encoding)
+    if count:
+        summary = f"Set the encoding of {count_pages(count)} to {encoding or 'what each declares'}"
+        record(page_set.project, user, "changed", summary, page_set)
+    return count
+
+
+def delete_pages(page_set: PageSet, pages: QuerySet[Page], user: User) -> int:
+    count = pages.count()
+    what = pages.get().name if count == 1 else count_pages(count)
+    delete_in_turns(pages)
+    if count:
+        record(page_set.project, user, "deleted", f"Deleted {what}", page_set)
+    return count
+
+
+def delete_page_set(page_set: PageSet, user: User) -> None:
+    delete_in_turns(page_set.pages.all())
+    with transaction.atomic():
+        record(page_set.project, user, "deleted", f"Deleted the page set {page_set.name}")
+        page_set.delete()
+
+
 def delete_unused_blobs() -> None:
-    unused = Blob.objects.filter(pages=None, assets=None).only("pk")
-    hashes = list(unused.values_list("pk", flat=True))
-    for start in range(0, len(hashes), PAGES_A_QUERY):
-        with transaction.atomic():
-            unused.filter(pk__in=hashes[start : start + PAGES_A_QUERY]).delete()
+    delete_in_turns(Blob.objects.filter(pages=None, assets=None, arrivals=None), BLOBS_A_TURN)

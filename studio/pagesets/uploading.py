@@ -1,147 +1,228 @@
-"""Storing an upload. Files are read and compressed outside any transaction, then written in small
-batches, so that other writers never wait long for the database.
+"""An upload's life: received in parts, unpacked, perhaps sorted and reviewed, then made batches.
+
+Each step ends by one conditional update of the upload's state, in the transaction that holds its
+result. So a step that is cut short or done twice adds nothing, and loses nothing.
 """
 
-import hashlib
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+from typing import Any
 
+from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, Sum, TextChoices
+from django.utils import timezone
 
-from studio.engine import page as engine
-from studio.engine.errors import LimitError
+from studio.activity.services import record
+from studio.api.errors import ConflictError
+from studio.engine.errors import LimitError, StudioError
 from studio.engine.limits import MB
-from studio.formats.naming import PageNames, page_order
-from studio.formats.pages import Budget, Entry, Skipped, read_pages
-from studio.pagesets.models import Asset, Blob, Page, PageSet
+from studio.formats.pages import Budget, Entry
+from studio.jobs import services as jobs
+from studio.jobs.models import JobState
+from studio.jobs.running import Attempt
+from studio.pagesets import parts, unpacking
+from studio.pagesets.batches import place
+from studio.pagesets.models import (
+    UNDER_WAY,
+    Arrival,
+    Asset,
+    Batch,
+    Chunk,
+    PageSet,
+    Upload,
+    UploadState,
+)
+from studio.pagesets.piles import Piles
+from studio.pagesets.services import create_page_set
+from studio.pagesets.writing import delete_in_turns
+from studio.projects.models import NAME_LENGTH
 
-BATCH_FILES = 200
-BATCH_BYTES = 4 * MB
-LISTED_FILES = 100
-# On HTML, higher levels take twice the time to save a tenth of the space.
-COMPRESSION_LEVEL = 3
-
-
-@dataclass
-class Notes:
-    count: int = 0
-    files: list[dict[str, str]] = field(default_factory=list)
-
-    def add(self, name: str, reason: str) -> None:
-        self.count += 1
-        if self.count <= LISTED_FILES:
-            self.files.append({"name": name, "reason": reason})
-
-
-@dataclass
-class Report:
-    added: int = 0
-    assets: int = 0
-    duplicates: Notes = field(default_factory=Notes)
-    skipped: Notes = field(default_factory=Notes)
-    failed: Notes = field(default_factory=Notes)
+# A request unpacks this much itself, in about a second. More is a worker's job.
+SENT_AT_ONCE = 8 * MB
+UNPACKED_AT_ONCE = 32 * MB
+FILES_AT_ONCE = 1000
+ABANDONED_AFTER = timedelta(minutes=30)
+_NEVER_FINISHED = "Its files stopped coming before all had been sent. Upload them again."
 
 
-def upload(page_set: PageSet, files: Sequence[tuple[str, Path]]) -> Report:
-    """Add the pages in `files`, each given as its name and where its bytes are."""
-    return store(page_set, _entries(files))
+class JobKind(TextChoices):
+    UNPACK = "unpack", "Unpacking"
 
 
-def store(page_set: PageSet, entries: Iterable[Entry]) -> Report:
-    """An upload that turns out to be over a limit adds nothing."""
-    writer = _Writer(page_set)
+class _TooMuchForARequestError(Exception):
+    pass
+
+
+def receive(upload: Upload, number: int, files: parts.Files, *, continued: bool = False) -> None:
+    with _failing_past_a_limit(upload):
+        parts.receive(upload, number, files, continued=continued)
+
+
+def finish(upload: Upload, part_count: int, user: User) -> None:
+    """Unpack a small upload now, and start a job for a large one. Asking again does no harm."""
+    if upload.state != UploadState.RECEIVING:
+        return
+    parts.check_complete(upload, part_count)
+    if not upload.name:
+        first, *others = parts.stored_files(upload)
+        more = f" and {len(others):,} more" if others else ""
+        upload.name = first.name[-(NAME_LENGTH - len(more)) :] + more
+    if upload.chunks.aggregate(size=Sum("size"))["size"] <= SENT_AT_ONCE:
+        with suppress(_TooMuchForARequestError), _failing_past_a_limit(upload):
+            _unpack_now(upload)
+            return
+    with transaction.atomic():
+        if _move(upload, UploadState.UNPACKING):
+            job = jobs.start(JobKind.UNPACK, upload.project_id, None, user, {"upload": upload.pk})
+            Upload.objects.filter(pk=upload.pk).update(job=job)
+
+
+def _unpack_now(upload: Upload) -> None:
+    budget, steps = Budget(), iter(range(FILES_AT_ONCE))
+
+    def check(*progress: object) -> None:
+        if budget.spent > UNPACKED_AT_ONCE or next(steps, None) is None:
+            raise _TooMuchForARequestError
+
+    _read(upload, budget, check)
+    with transaction.atomic():
+        _conclude(upload)
+    _clear(upload)
+
+
+def unpack(attempt: Attempt) -> None:
+    upload = Upload.objects.filter(job=attempt.job, state=UploadState.UNPACKING).first()
+    if upload is None:
+        raise StudioError("The upload was cancelled.")
+    _read(upload, Budget(), attempt.report)
+    with attempt.succeeding(f"Unpacked {upload.name}."):
+        _conclude(upload)
+    _clear(upload)
+
+
+def _read(upload: Upload, budget: Budget, on_progress: unpacking.OnProgress) -> None:
+    def on_page(size: int) -> None:
+        budget.spent += size
+        on_progress(1, "Sorting by template")
+
+    piles = Piles(upload) if upload.sort else None
+    found = unpacking.entries(upload, budget, on_progress)
+    upload.report = asdict(unpacking.unpack(upload, found, piles))
+    upload.piles = piles.propose(on_page) if piles else []
+
+
+def _conclude(upload: Upload) -> None:
+    state = UploadState.SORTED if upload.piles else UploadState.DONE
+    if not _move(upload, state, report=upload.report, piles=upload.piles) or upload.piles:
+        return
+    page_set = PageSet.objects.filter(uploads=upload).first()
+    if upload.arrivals.exists() or (page_set and upload.assets.exists()):
+        if page_set is None:
+            raise StudioError("The page set was deleted during the upload.")
+        batch = place(upload, upload.arrivals.all(), page_set, upload.author)
+        Upload.objects.filter(pk=upload.pk).update(report=batch.report)
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Piles that go together: to the page set with this id, or to a new one with this name."""
+
+    piles: Sequence[int]
+    page_set: int | None = None
+    name: str = ""
+
+
+def confirm(upload: Upload, placements: Sequence[Placement], user: User) -> None:
+    """Make a batch for each placement. The piles that none names are discarded."""
+    named = [number for placement in placements for number in placement.piles]
+    with transaction.atomic():
+        if upload.state != UploadState.SORTED or not _move(upload, UploadState.DONE):
+            raise ConflictError("This upload is not waiting for its pages to be placed.")
+        if len(set(named)) < len(named) or not set(named) <= set(range(len(upload.piles))):
+            raise StudioError("Name only this upload's piles, and each at most once.")
+        piles_by_set: dict[PageSet, list[int]] = {}
+        for placement in placements:
+            page_set = _destination(upload, placement, user)
+            piles_by_set.setdefault(page_set, []).extend(placement.piles)
+        for page_set, numbers in piles_by_set.items():
+            place(upload, upload.arrivals.filter(pile__in=numbers), page_set, user)
+    _clear(upload)
+
+
+def _destination(upload: Upload, placement: Placement, user: User) -> PageSet:
+    if placement.page_set is None:
+        return create_page_set(upload.project, user, name=placement.name)
+    if existing := upload.project.page_sets.filter(pk=placement.page_set).first():
+        return existing
+    raise StudioError(f"This project has no page set {placement.page_set}.")
+
+
+@transaction.atomic
+def cancel(upload: Upload, user: User) -> None:
+    """Nothing of it is added. `tidy_uploads` drops what had been stored."""
+    if upload.job:
+        jobs.cancel(upload.job)
+    if Upload.objects.filter(pk=upload.pk, state__in=UNDER_WAY).update(state=UploadState.CANCELLED):
+        record(upload.project, user, "cancelled", f"Cancelled the upload {upload.name}".strip())
+
+
+@transaction.atomic
+def store(
+    page_set: PageSet, entries: Iterable[Entry], author: User | None = None, name: str = ""
+) -> Batch:
+    """Add a few pages that are at hand, as a batch."""
+    upload = page_set.project.uploads.create(
+        page_set=page_set, author=author, name=name or page_set.name
+    )
+    upload.report = asdict(unpacking.unpack(upload, entries))
+    _conclude(upload)
+    _clear(upload)
+    return upload.batches.get()
+
+
+def _move(upload: Upload, state: UploadState, **values: Any) -> bool:
+    """Change the state, unless another request or worker has changed it since it was read."""
+    row = Upload.objects.filter(pk=upload.pk, state=upload.state)
+    return bool(row.update(state=state, name=upload.name, **values))
+
+
+@contextmanager
+def _failing_past_a_limit(upload: Upload) -> Iterator[None]:
     try:
-        for entry in entries:
-            writer.add(entry)
-    except LimitError:
-        writer.undo()
+        yield
+    except LimitError as error:
+        _move(upload, UploadState.FAILED, error=str(error))
         raise
-    writer.flush()
-    return writer.report
 
 
-def _entries(files: Sequence[tuple[str, Path]]) -> Iterator[Entry]:
-    budget, names = Budget(), {name for name, _ in files}
-    for name, path in sorted(files, key=lambda file: page_order(file[0])):
-        with path.open("rb") as file:
-            yield from read_pages(name, file, budget=budget, beside=names)
+def _clear(upload: Upload) -> None:
+    """Drop what the upload no longer needs."""
+    upload.refresh_from_db(fields=["state"])
+    if upload.state in (UploadState.RECEIVING, UploadState.UNPACKING):
+        return
+    parts.delete(upload.chunks.all())
+    if upload.state != UploadState.SORTED:
+        delete_in_turns(upload.arrivals.all())
+        if not upload.batches.exists():
+            delete_in_turns(upload.assets.all())
 
 
-class _Writer:
-    def __init__(self, page_set: PageSet) -> None:
-        self.report = Report()
-        self._page_set = page_set
-        self._names = PageNames()
-        self._last_seen_id = 0
-        self._written: list[tuple[type[Page | Asset], list[int]]] = []
-        self._start_batch()
+def tidy_uploads() -> None:
+    """End the uploads whose sender or job is gone, and drop what ended ones left behind."""
+    silent = Q(state=UploadState.RECEIVING, seen_at__lt=timezone.now() - ABANDONED_AFTER)
+    for upload in Upload.objects.filter(silent):
+        _move(upload, UploadState.FAILED, error=_NEVER_FINISHED)
+    lost = Q(state=UploadState.UNPACKING, job__state__in=[JobState.FAILED, JobState.CANCELLED])
+    for upload in Upload.objects.filter(lost).select_related("job"):
+        upload.follow_job()
+        upload.save(update_fields=["state", "error"])
 
-    def _start_batch(self) -> None:
-        self._blobs: dict[str, Blob] = {}
-        self._pages: list[Page] = []
-        self._assets: dict[str, Asset] = {}
-        self._size = 0
+    def has(model: type[Chunk | Arrival | Asset | Batch]) -> Exists:
+        return Exists(model.objects.filter(upload=OuterRef("pk")))
 
-    def add(self, entry: Entry) -> None:
-        if isinstance(entry, Skipped):
-            notes = self.report.failed if entry.failed else self.report.skipped
-            notes.add(entry.name, entry.reason)
-        elif isinstance(entry, engine.Page):
-            self._pages.append(
-                Page(
-                    page_set=self._page_set,
-                    name=entry.name,
-                    blob_id=self._keep(entry.raw),
-                    size=len(entry.raw),
-                    url=entry.url or "",
-                    encoding=entry.given_encoding or "",
-                )
-            )
-        else:
-            asset = Asset(page_set=self._page_set, name=entry.name, blob_id=self._keep(entry.raw))
-            self._assets.setdefault(entry.name, asset)
-        if len(self._pages) + len(self._assets) >= BATCH_FILES or self._size >= BATCH_BYTES:
-            self.flush()
-
-    def _keep(self, raw: bytes) -> str:
-        sha256 = hashlib.sha256(raw).hexdigest()
-        if sha256 not in self._blobs:
-            self._blobs[sha256] = blob = Blob(sha256, zlib.compress(raw, COMPRESSION_LEVEL))
-            self._size += len(blob.compressed)
-        return sha256
-
-    @transaction.atomic
-    def flush(self) -> None:
-        # Uploads to one set take turns here, so that each knows the names that the others took.
-        PageSet.objects.select_for_update().get(pk=self._page_set.pk)
-        newer = self._page_set.pages.filter(pk__gt=self._last_seen_id).order_by("pk")
-        for pk, name, sha256 in newer.values_list("pk", "name", "blob_id"):
-            self._names.admit(name, sha256)
-            self._last_seen_id = pk
-        known = self._page_set.assets.filter(name__in=self._assets)
-        for name in known.values_list("name", flat=True):
-            del self._assets[name]
-
-        Blob.objects.bulk_create(self._blobs.values(), ignore_conflicts=True)
-        pages = Page.objects.bulk_create([page for page in self._pages if self._admit(page)])
-        assets = Asset.objects.bulk_create(self._assets.values())
-        self._written += [(Page, [row.pk for row in pages]), (Asset, [row.pk for row in assets])]
-        self.report.added += len(pages)
-        self.report.assets += len(assets)
-        self._start_batch()
-
-    def _admit(self, page: Page) -> bool:
-        name = self._names.admit(page.name, page.blob_id)
-        if name is None:
-            self.report.duplicates.add(page.name, "Already in this page set, so left out.")
-            return False
-        if original := self._names.original(name):
-            self.report.duplicates.add(name, f"Added, but it has the same content as {original}.")
-        page.name, page.sort_key = name, page_order(name).encode()
-        return True
-
-    def undo(self) -> None:
-        for model, ids in self._written:
-            model.objects.filter(pk__in=ids).delete()
+    untidy = has(Chunk) | has(Arrival) | (has(Asset) & ~has(Batch))
+    for upload in Upload.objects.exclude(state__in=UNDER_WAY).filter(untidy):
+        _clear(upload)

@@ -1,27 +1,33 @@
+from typing import Any
+
 from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studio.formats.preview import PREVIEW_CSP
 from studio.jobs.models import Job
-from studio.pagesets import services, uploading
-from studio.pagesets.models import Page, PageSet
+from studio.pagesets import services
+from studio.pagesets.models import Arrival, Page, PageSet
 from studio.pagesets.serializers import (
+    PageChoiceSerializer,
+    PageCountSerializer,
     PageDetailSerializer,
+    PageEncodingSerializer,
     PageFilterSerializer,
     PageSerializer,
     PageSetInputSerializer,
     PageSetSerializer,
     PageSourceSerializer,
-    UploadReportSerializer,
-    UploadSerializer,
+    PreviewQuerySerializer,
 )
 from studio.projects.access import MemberView
 from studio.projects.views import ProjectView
+
+_EXCLUSIVE_JOBS = Job.objects.filter(exclusive=True)
+_IS_ANNOTATED = Q(annotation__isnull=False)
 
 
 def _page_sets() -> QuerySet[PageSet]:
@@ -31,13 +37,13 @@ def _page_sets() -> QuerySet[PageSet]:
             annotation_count=Count("pages__annotation"),
             has_draft=Exists(PageSet.objects.filter(pk=OuterRef("pk"), draft__isnull=False)),
         )
-        .prefetch_related(Prefetch("jobs", Job.objects.all()[:1], to_attr="latest_jobs"))
+        .prefetch_related(Prefetch("jobs", _EXCLUSIVE_JOBS[:1], to_attr="latest_jobs"))
         .order_by("id")
     )
 
 
 def _pages() -> QuerySet[Page]:
-    return Page.objects.annotate(annotated=Q(annotation__isnull=False))
+    return Page.objects.annotate(annotated=_IS_ANNOTATED)
 
 
 def describe(page_set: PageSet, code: int = status.HTTP_200_OK) -> Response:
@@ -59,7 +65,9 @@ class PageSets(ProjectView):
 
     @extend_schema(request=PageSetInputSerializer, responses={201: PageSetSerializer})
     def post(self, request: Request, id: int) -> Response:
-        page_set = self.target.page_sets.create(**self.read(PageSetInputSerializer))
+        page_set = services.create_page_set(
+            self.target, self.user, **self.read(PageSetInputSerializer)
+        )
         return describe(page_set, status.HTTP_201_CREATED)
 
 
@@ -70,36 +78,51 @@ class PageSetDetail(PageSetView):
 
     @extend_schema(request=PageSetInputSerializer, responses=PageSetSerializer)
     def patch(self, request: Request, id: int) -> Response:
-        services.update_page_set(self.target, **self.read(PageSetInputSerializer, partial=True))
+        services.update_page_set(
+            self.target, self.user, **self.read(PageSetInputSerializer, partial=True)
+        )
         return describe(self.target)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
         """Deletes the page set with its pages, annotations and extractor."""
-        self.target.delete()
+        services.delete_page_set(self.target, self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class Upload(PageSetView):
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=UploadSerializer, responses=UploadReportSerializer)
-    def post(self, request: Request, id: int) -> Response:
-        """Adds pages. One bad file fails alone, and sending an upload again adds nothing."""
-        body = self.read(UploadSerializer)
-        files = [(name, file.path) for name, file in zip(body["paths"], body["files"], strict=True)]
-        report = uploading.upload(self.target, files)
-        return Response(UploadReportSerializer(report).data)
+def _chosen(page_set: PageSet, wanted: dict[str, Any]) -> QuerySet[Page]:
+    pages = page_set.pages.all()
+    if search := wanted.get("search"):
+        pages = pages.filter(Q(name__icontains=search) | Q(url__icontains=search))
+    if "annotated" in wanted:
+        pages = pages.filter(annotation__isnull=not wanted["annotated"])
+    lookups = {"is_shell": "is_shell", "batch": "batches", "pages": "pk__in"}
+    return pages.filter(**{lookups[key]: wanted[key] for key in lookups if key in wanted})
 
 
 class Pages(PageSetView):
     @extend_schema(parameters=[PageFilterSerializer], responses=PageSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        wanted = self.query(PageFilterSerializer)
-        pages = _pages().filter(page_set=self.target, name__icontains=wanted.get("search", ""))
-        if "annotated" in wanted:
-            pages = pages.filter(annotation__isnull=not wanted["annotated"])
-        return self.paged(PageSerializer, pages)
+        pages = _chosen(self.target, self.query(PageFilterSerializer))
+        return self.paged(PageSerializer, pages.annotate(annotated=_IS_ANNOTATED))
+
+
+class PagesDeletion(PageSetView):
+    @extend_schema(request=PageChoiceSerializer, responses=PageCountSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Deletes pages with their annotations."""
+        pages = _chosen(self.target, self.read(PageChoiceSerializer))
+        return Response({"count": services.delete_pages(self.target, pages, self.user)})
+
+
+class PagesEncoding(PageSetView):
+    @extend_schema(request=PageEncodingSerializer, responses=PageCountSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Reads pages in another encoding from now on. Their bytes do not change."""
+        body = self.read(PageEncodingSerializer)
+        pages = _chosen(self.target, body)
+        count = services.set_encoding(self.target, pages, body["encoding"], self.user)
+        return Response({"count": count})
 
 
 class PageDetail(PageView):
@@ -110,7 +133,7 @@ class PageDetail(PageView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
         """Deletes the page with its annotation."""
-        self.target.delete()
+        services.delete_pages(self.target.page_set, Page.objects.filter(pk=id), self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -120,9 +143,18 @@ class PageSource(PageView):
         return Response(PageSourceSerializer(self.target.to_engine()).data)
 
 
+def show(page: Page | Arrival) -> HttpResponse:
+    headers = {"Content-Security-Policy": PREVIEW_CSP, "X-Frame-Options": "SAMEORIGIN"}
+    return HttpResponse(services.preview(page), headers=headers)
+
+
 class PagePreview(PageView):
-    @extend_schema(responses={(200, "text/html"): str})
+    @extend_schema(parameters=[PreviewQuerySerializer], responses={(200, "text/html"): str})
     def get(self, request: Request, id: int) -> HttpResponse:
-        """The page for a sandboxed frame: it runs no script and makes no request."""
-        headers = {"Content-Security-Policy": PREVIEW_CSP, "X-Frame-Options": "SAMEORIGIN"}
-        return HttpResponse(services.preview(self.target), headers=headers)
+        """The page for a sandboxed frame: it runs no script and makes no request.
+
+        `encoding` tries another encoding, and changes nothing.
+        """
+        page = self.target
+        page.encoding = self.query(PreviewQuerySerializer).get("encoding", page.encoding)
+        return show(page)

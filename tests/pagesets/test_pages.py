@@ -1,6 +1,6 @@
 import resource
 
-from studio.pagesets import uploading
+from studio.pagesets import unpacking
 from studio.pagesets.models import Blob
 from tests.api_client import zipped
 
@@ -60,7 +60,7 @@ def test_a_folder_may_hold_more_files_than_can_be_open(api, page_set):
 def test_an_upload_over_a_limit_adds_nothing(api, page_set, monkeypatch):
     api.upload(page_set, {"old.html": html("old")})
     monkeypatch.setenv("STUDIO_MAX_UPLOAD_PAGES", "5")
-    monkeypatch.setattr(uploading, "BATCH_FILES", 2)
+    monkeypatch.setattr(unpacking, "FILES_A_TURN", 2)
     error = api.upload(page_set, {f"{n}.html": html(n) for n in range(6)}, expect=413)
     assert "STUDIO_MAX_UPLOAD_PAGES" in error["detail"]
     assert names(api, page_set) == ["old.html"]

@@ -1,0 +1,39 @@
+"""What became of an upload's files. Uploads and batches keep it as JSON."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+LISTED_FILES = 100
+
+
+@dataclass
+class Notes:
+    count: int = 0
+    files: list[dict[str, str]] = field(default_factory=list)
+
+    def add(self, name: str, reason: str) -> None:
+        self.count += 1
+        if self.count <= LISTED_FILES:
+            self.files.append({"name": name, "reason": reason})
+
+
+@dataclass
+class Report:
+    added: int = 0
+    assets: int = 0
+    duplicates: Notes = field(default_factory=Notes)
+    skipped: Notes = field(default_factory=Notes)
+    failed: Notes = field(default_factory=Notes)
+    shells: Notes = field(default_factory=Notes)
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> "Report":
+        values: dict[str, Any] = {
+            key: Notes(value["count"], list(value["files"])) if isinstance(value, dict) else value
+            for key, value in stored.items()
+        }
+        return cls(**values)
+
+
+def count_pages(count: int) -> str:
+    return "1 page" if count == 1 else f"{count:,} pages"

@@ -1,0 +1,104 @@
+"""Reading an upload into arrivals and assets, which no page set sees yet.
+
+Files are read and compressed outside any transaction, then written a few at a time. Reading again
+writes the same rows, so work that was cut short is simply done again.
+"""
+
+import hashlib
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+
+from studio.engine import page as engine
+from studio.engine.limits import MB
+from studio.engine.shells import is_shell
+from studio.formats.naming import page_order
+from studio.formats.pages import Budget, Entry, Skipped, read_pages
+from studio.pagesets.models import Arrival, Asset, Blob, Upload
+from studio.pagesets.parts import stored_files
+from studio.pagesets.piles import Piles
+from studio.pagesets.reports import Report, count_pages
+from studio.pagesets.writing import turn
+
+FILES_A_TURN = 100
+BYTES_A_TURN = 2 * MB
+# On HTML, higher levels take twice the time to save a tenth of the space.
+COMPRESSION_LEVEL = 3
+
+OnProgress = Callable[[float, str], None]
+
+
+def entries(upload: Upload, budget: Budget, on_progress: OnProgress) -> Iterator[Entry]:
+    files = sorted(stored_files(upload), key=lambda file: page_order(file.name))
+    names, total = {file.name for file in files}, sum(file.size for file in files) or 1
+    done = pages = 0
+    for stored in files:
+        with stored.open() as file:
+            found = read_pages(
+                stored.name, file, encoding=upload.encoding or None, budget=budget, beside=names
+            )
+            for entry in found:
+                pages += isinstance(entry, engine.Page)
+                on_progress(min(1, (done + file.tell()) / total), f"Read {count_pages(pages)}")
+                yield entry
+        done += stored.size
+
+
+def unpack(upload: Upload, found: Iterable[Entry], piles: Piles | None = None) -> Report:
+    report, writer = Report(), _Writer()
+    asset_names: set[str] = set()
+    number = 0
+    for entry in found:
+        if isinstance(entry, Skipped):
+            (report.failed if entry.failed else report.skipped).add(entry.name, entry.reason)
+        elif isinstance(entry, engine.Page):
+            arrival = Arrival(
+                upload=upload,
+                number=number,
+                name=entry.name,
+                sort_key=page_order(entry.name).encode(),
+                size=len(entry.raw),
+                url=entry.url or "",
+                encoding=entry.given_encoding or "",
+                is_shell=is_shell(entry),
+            )
+            writer.add(arrival, entry.raw)
+            number += 1
+            if piles:
+                piles.add(entry, is_shell=arrival.is_shell)
+        elif entry.name not in asset_names:
+            asset_names.add(entry.name)
+            writer.add(Asset(upload=upload, name=entry.name), entry.raw)
+    writer.flush()
+    report.assets = len(asset_names)
+    return report
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self._blobs: dict[str, Blob] = {}
+        self._rows: list[Arrival | Asset] = []
+        self._size = 0
+
+    def add(self, row: Arrival | Asset, raw: bytes) -> None:
+        row.blob_id = sha256 = hashlib.sha256(raw).hexdigest()
+        if sha256 not in self._blobs:
+            self._blobs[sha256] = blob = Blob(sha256, zlib.compress(raw, COMPRESSION_LEVEL))
+            self._size += len(blob.compressed)
+        self._rows.append(row)
+        if len(self._rows) >= FILES_A_TURN or self._size >= BYTES_A_TURN:
+            self.flush()
+
+    def flush(self) -> None:
+        arrivals = [row for row in self._rows if isinstance(row, Arrival)]
+        assets = [row for row in self._rows if isinstance(row, Asset)]
+        with turn():
+            # Updating locks a blob that exists, so that it is not swept away as unused meanwhile.
+            Blob.objects.bulk_create(
+                [self._blobs[sha256] for sha256 in sorted(self._blobs)],
+                update_conflicts=True,
+                update_fields=["compressed"],
+                unique_fields=["sha256"],
+            )
+            Arrival.objects.bulk_create(arrivals, ignore_conflicts=True)
+            Asset.objects.bulk_create(assets, ignore_conflicts=True)
+        self._blobs, self._rows, self._size = {}, [], 0
