@@ -6,15 +6,24 @@ BIN := .venv/bin
 RUNTIME := .venv/runtime.installed
 TOOLS := .venv/tools.installed
 NODE_TOOLS := frontend/node_modules/.package-lock.json
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+NO_DATABASE := bench browser cli engine formats samples
 SCRATCH := $(CURDIR)/.venv/scratch
 
-.PHONY: up test bench bundle tools lint lint-python lint-frontend lint-generated
+.PHONY: up test test-stack test-install bench bundle tools lint lint-python lint-frontend lint-generated
 
 up: $(RUNTIME)
 	@exec $(BIN)/trinity-studio up --host $(HOST) --port $(PORT)
 
 test: $(TOOLS)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# The tests that use a database, on a PostgreSQL and a Redis that are started for them.
+test-stack: $(TOOLS)
+	$(BIN)/python -m tests.stack $(PYTEST) $(addprefix --ignore tests/,$(NO_DATABASE)) $(ARGS)
+
+test-install: $(TOOLS)
+	$(BIN)/pytest tests/install/check_install.py $(ARGS)
 
 bench: $(TOOLS)
 	$(if $(CORPUS),,$(error Name the corpus: make bench CORPUS=FOLDER [PARTS=...]))
@@ -57,7 +66,7 @@ $(RUNTIME): pyproject.toml requirements.txt | $(BIN)/pip
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-$(TOOLS): requirements-dev.txt $(RUNTIME)
+$(TOOLS): requirements-dev.txt requirements-servers.txt $(RUNTIME)
 	@echo "Installing the test and lint tools into .venv"
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
 	@touch $@

@@ -3,12 +3,23 @@
 import os
 
 from celery import Celery
+from kombu.transport import TRANSPORT_ALIASES
 from kombu.transport.sqlalchemy import Transport
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studio.settings")
 
-# The embedded broker is polled, by default once a second. It takes no option for this.
-Transport.polling_interval = 0.1
+
+class EmbeddedTransport(Transport):  # type: ignore[misc]
+    """The SQLAlchemy transport, without two waits for which it takes no option."""
+
+    polling_interval = 0.1
+
+    def drain_events(self, connection: object, timeout: float | None = None) -> None:
+        """A finished task's slot is freed only between these calls, which would take 2 s."""
+        super().drain_events(connection, self.polling_interval)
+
+
+TRANSPORT_ALIASES["embedded"] = f"{__name__}:EmbeddedTransport"
 
 app = Celery("studio")
 app.config_from_object("django.conf:settings", namespace="CELERY")

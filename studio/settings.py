@@ -1,12 +1,15 @@
 """Settings, from the environment. docs/deployment.md lists the variables."""
 
+import math
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 
+from studio.engine.errors import StudioError
 from studio.engine.limits import UPLOAD_PAGES, Limit
 from studio.server.data import data_folder, secret_key
 
@@ -21,6 +24,22 @@ DATA_FOLDER = data_folder()
 SECRET_KEY = env.str("STUDIO_SECRET_KEY", "") or secret_key(DATA_FOLDER)
 DEBUG = env.bool("STUDIO_DEBUG", False)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("STUDIO_ALLOWED_HOSTS", default=[])]
+
+# The address that people use, when a proxy stands in front of the studio.
+PUBLIC_URL = env.str("STUDIO_URL", "").rstrip("/")
+PROXY = env.str("STUDIO_PROXY", "127.0.0.1")
+if PUBLIC_URL:
+    url = urlsplit(PUBLIC_URL)
+    if url.scheme not in ("http", "https") or not url.hostname or url.path:
+        raise StudioError("STUDIO_URL must be like https://studio.example.com, with no path.")
+    ALLOWED_HOSTS.append(url.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    if url.scheme == "https":
+        SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+        SECURE_SSL_HOST = url.netloc
+        SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+        SECURE_HSTS_SECONDS = 30 * 24 * 3600
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Each has a urls.py, and may have models and a tasks.py.
 STUDIO_APPS = [
@@ -87,7 +106,7 @@ if database["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL",
     }
-DATABASES = {"default": database}
+DATABASES = {"default": {**database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LOGIN_URL = "sign-in"
@@ -130,13 +149,21 @@ SPECTACULAR_SETTINGS = {
 # Silence after which a worker counts as lost. Longer than a wait for SQLite's write lock.
 WORKER_SILENCE = timedelta(seconds=Limit("STUDIO_WORKER_SILENCE_SECONDS", 30, "s").value)
 
-CELERY_BROKER_URL = env.str("BROKER_URL", "") or f"sqla+sqlite:///{DATA_FOLDER / 'broker.db'}"
+CELERY_BROKER_URL = env.str("BROKER_URL", "") or f"embedded+sqlite:///{DATA_FOLDER / 'broker.db'}"
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Redis delivers a message again after its visibility time-out, an hour, even to a job that still
+# runs. That is left alone: a spare message claims nothing, and lost work is found by heartbeats.
+if CELERY_BROKER_URL.startswith("redis"):
+    # A request that starts a job must not wait long for a broker that is away.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
+# With a multiplier of 1, late acknowledgement keeps a busy worker from reserving more work.
 CELERY_TASK_ACKS_LATE = True
-CELERY_TASK_REJECT_ON_WORKER_LOST = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_CONCURRENCY = env.int("STUDIO_WORKERS", 2)
+CELERY_WORKER_CONCURRENCY = math.ceil(Limit("STUDIO_WORKERS", 2, "processes").value)
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 400 * 1024  # In KiB. A larger process is replaced when idle.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 

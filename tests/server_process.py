@@ -1,4 +1,4 @@
-"""A real `trinity-studio up`, with its worker, for tests."""
+"""A real studio for tests: on SQLite, or under tests.stack on PostgreSQL and Redis."""
 
 import os
 import re
@@ -6,18 +6,14 @@ import signal
 import socket
 import subprocess
 import sys
-import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from itertools import chain
+
+from tests import stack
+from tests.processes import wait_for
 
 PORTS = range(8100, 8200)
-
-
-def wait_for(condition, seconds=60):
-    end = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < end, f"Waited {seconds} s in vain."
-        time.sleep(0.05)
-    return result
+STUDIO = (sys.executable, "-m", "studio.cli")
 
 
 def free_ports():
@@ -28,39 +24,87 @@ def free_ports():
 
 
 def up_command(port):
-    return [sys.executable, "-m", "studio.cli", "up", "--port", str(port)]
+    return [*STUDIO, "up", "--port", str(port)]
 
 
 class Server:
-    """Has `url` (no trailing slash), `first_account_link` (None once used), `data` and `output`."""
+    """Has `url` (no trailing slash), `first_account_link` (None once used), `data` and `output`.
 
-    def __init__(self, folder):
-        self.data = folder / "data"
+    `command` is `up` or `web`, and `variables` join its environment. It may be entered again, and
+    then has the same data. With `sqlite`, it stays off PostgreSQL and Redis even under tests.stack.
+    """
+
+    def __init__(self, folder, command="up", *, sqlite=False, program=STUDIO, **variables):
+        folder.mkdir(exist_ok=True)
+        self.folder, self.data, self.port = folder, folder / "data", None
+        self._command, self._program = command, program
         self._log = folder / "server.log"
+        self._workers = 0
+        self.redis = None
+        self.variables = {"STUDIO_DATA": str(self.data), "DATABASE_URL": "", "BROKER_URL": ""}
+        if stack.POSTGRESQL in os.environ and not sqlite:
+            self.redis = stack.Redis()
+            self.variables["DATABASE_URL"] = stack.new_database(os.environ[stack.POSTGRESQL])
+            self.variables["BROKER_URL"] = self.redis.url
+        self.variables.update(variables)
 
     @property
     def output(self):
         return self._log.read_text()
 
     def __enter__(self):
-        for self.port in free_ports():
-            self._start()
+        with ExitStack() as self._running:
+            if self.redis:
+                self._running.enter_context(self.redis)
+            self.start()
+            self._running = self._running.pop_all()
+        return self
+
+    def __exit__(self, *exception):
+        self._running.close()
+
+    def start(self):
+        """Also starts a server again that was killed, on its old port if that is still free."""
+        for port in chain([self.port] if self.port else [], free_ports()):
+            self.port = port
+            self.process = self._spawn([self._command, "--port", str(self.port)], self._log)
             if "is in use" not in self.output:  # Another test run may have been quicker.
                 break
         assert self.process.poll() is None, self.output
-        self.url = re.search(r"is at (\S+)/", self.output)[1]
+        self.url = f"http://127.0.0.1:{self.port}"
         link = re.search(r"\S+/first-account/\S+", self.output)
         self.first_account_link = link and link[0]
-        return self
 
-    def _start(self):
-        environment = {**os.environ, "STUDIO_DATA": str(self.data)}
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                up_command(self.port), env=environment, stdout=log, stderr=log
+    def start_worker(self, **variables):
+        """A `trinity-studio worker`, with a data folder of its own where the stack allows."""
+        self._workers += 1
+        log = self.folder / f"worker-{self._workers}.log"
+        if self.redis:
+            variables["STUDIO_DATA"] = str(log.with_suffix(""))
+        process = self._spawn(["worker"], log, **variables)
+        assert process.poll() is None, log.read_text()
+        return process
+
+    def run(self, *arguments):
+        """Another command, on this studio's data."""
+        return subprocess.run(
+            [*self._program, *map(str, arguments)],
+            env={**os.environ, **self.variables},
+            capture_output=True,
+            text=True,
+        )
+
+    def _spawn(self, arguments, log, **variables):
+        environment = {**os.environ, **self.variables, **variables}
+        with log.open("w") as out:
+            process = subprocess.Popen(
+                [*self._program, *arguments], env=environment, stdout=out, stderr=out
             )
-        wait_for(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
+        self._running.callback(_stop, process)
+        wait_for(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None, 120)
+        return process
 
-    def __exit__(self, *exception):
-        self.process.send_signal(signal.SIGINT)
-        self.process.wait(30)
+
+def _stop(process):
+    process.send_signal(signal.SIGINT)
+    process.wait(30)

@@ -11,7 +11,7 @@ import click
 from studio.engine.errors import StudioError
 
 # Each is in the module of its name, loaded only when it is run: `up` brings Django with it.
-COMMANDS = ("up", "learn", "extract", "evaluate", "show")
+COMMANDS = ("up", "learn", "extract", "evaluate", "show", "web", "worker")
 
 
 class _Commands(click.Group):
@@ -21,7 +21,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        name = cmd_name.replace("-", "_")
+        command: click.Command = getattr(import_module(f"{__name__}.{name}"), name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

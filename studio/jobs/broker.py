@@ -1,11 +1,11 @@
 """Messages to the workers. One that is lost is sent again, and a spare one does no harm."""
 
 import logging
+from typing import Any
 
 from kombu.exceptions import OperationalError
-from kombu.transport.sqlalchemy import Channel
 
-from studio.celery import app
+from studio.celery import EmbeddedTransport, app
 from studio.jobs.models import Job
 
 logger = logging.getLogger(__name__)
@@ -25,8 +25,8 @@ def prune() -> None:
     It also creates the broker's tables, over which processes that start together would race.
     """
     with app.connection_for_write() as connection:
-        channel = connection.default_channel
-        if isinstance(channel, Channel):
+        if isinstance(connection.transport, EmbeddedTransport):
+            channel: Any = connection.default_channel
             with channel.session as session:
                 session.query(channel.message_cls).filter_by(visible=False).delete()
                 session.commit()

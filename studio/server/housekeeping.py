@@ -1,34 +1,46 @@
-"""Chores that the web process does in the background, so that they go on when a worker is lost."""
+"""Chores that each web server and each worker's keeper does, so that they outlive any of them."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable
 
+from django.core.management import call_command
 from django.db import close_old_connections
 
-from studio.jobs import broker, recovery
+from studio.jobs import broker, recovery, workers
 from studio.pagesets.services import delete_unused_blobs
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN: dict[Callable[[], None], int] = {
-    recovery.recover: 5,
-    broker.prune: 600,
-    delete_unused_blobs: 60,
-}
+Chore = Callable[[], None]
 
 
 def start() -> None:
-    for chore, seconds in SECONDS_BETWEEN.items():
-        threading.Thread(target=_repeat, args=[chore, seconds], daemon=True).start()
+    # Each list has a thread, and so a connection. Slow tidying must not hold up recovery.
+    rounds: list[tuple[float, list[Chore]]] = [
+        (workers.beat_seconds(), [recovery.recover]),
+        (60, [delete_unused_blobs, broker.prune, _delete_expired_sessions]),
+    ]
+    for seconds, chores in rounds:
+        threading.Thread(target=_repeat, args=[seconds, chores], daemon=True).start()
 
 
-def _repeat(chore: Callable[[], None], seconds: int) -> None:
+def do(chore: Chore) -> None:
+    """Do a chore that will come round again, so that its failure is only logged."""
+    try:
+        chore()
+    except Exception:
+        logger.exception("A chore failed")
+    close_old_connections()
+
+
+def _repeat(seconds: float, chores: list[Chore]) -> None:
     while True:
         time.sleep(seconds)
-        try:
-            chore()
-        except Exception:
-            logger.exception("%s failed, and will be tried again", chore.__name__)
-        close_old_connections()
+        for chore in chores:
+            do(chore)
+
+
+def _delete_expired_sessions() -> None:
+    call_command("clearsessions")

@@ -1,47 +1,60 @@
-"""Running the whole studio: the web server in this process, and a worker beside it."""
+"""The web server, with or without a worker beside it."""
 
 import socket
+from contextlib import nullcontext
+from typing import Any
 
 import click
 from django.conf import settings
-from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.urls import get_resolver
 from waitress.server import create_server
 
 from studio.accounts.services import first_account_path
 from studio.engine.limits import MB, UPLOAD_SIZE
 from studio.jobs import broker
-from studio.server import housekeeping
+from studio.server import database, housekeeping
 from studio.server.worker import Worker
 
 THREADS = 8
+# A browser keeps up to six connections open, and waitress would stop accepting at 100.
+CONNECTIONS = 500
 # Room for the multipart headers around files that are themselves just within the limit.
 ENVELOPE = 64 * MB
 
 
-def serve(listener: socket.socket, address: str) -> None:
+def serve(listener: socket.socket, address: str, *, with_worker: bool) -> None:
     """Serve until KeyboardInterrupt or SystemExit."""
-    call_command("migrate", interactive=False, verbosity=0)
+    database.migrate()
     broker.prune()
+    get_resolver().check()  # Imports every view, which the first visitor would wait for.
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
         threads=THREADS,
+        connection_limit=CONNECTIONS,
         max_request_body_size=int(UPLOAD_SIZE.value * MB) + ENVELOPE,
         asyncore_use_poll=True,
         ident="trinity-studio",
+        **_proxy_options(),
     )
-    with Worker():
+    with Worker() if with_worker else nullcontext():
         housekeeping.start()
-        _announce(address)
+        _announce(settings.PUBLIC_URL or address)
         server.run()
 
 
+def _proxy_options() -> dict[str, Any]:
+    """Waitress drops these headers unless they come from the proxy."""
+    headers = {"x-forwarded-for", "x-forwarded-proto"}
+    trust = {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": headers}
+    return trust if settings.PUBLIC_URL else {}
+
+
 def _announce(address: str) -> None:
-    lines = [
-        f"Trinity Studio is at {address}/",
-        f"Its data is in {settings.DATA_FOLDER}. Ctrl-C stops it.",
-    ]
+    place = settings.DATA_FOLDER if connection.vendor == "sqlite" else "PostgreSQL"
+    lines = [f"Trinity Studio is at {address}/", f"Its data is in {place}. Ctrl-C stops it."]
     if path := first_account_path():
         lines += ["", "Create the first account with this link, which works once:", address + path]
     click.echo("\n".join(lines))

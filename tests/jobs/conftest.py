@@ -9,7 +9,7 @@ def take_messages():
 
     def take():
         with app.connection_for_read() as connection, connection.SimpleQueue("celery", True) as q:
-            return [q.get_nowait().payload[0][0] for _ in range(q.qsize())]
+            return [message.payload[0][0] for message in iter(lambda: q.queue.get(True), None)]
 
     take()
     return take

@@ -3,7 +3,7 @@ from django.conf import settings
 from django.db.models import TextChoices
 from django.utils import timezone
 
-from studio.celery import app
+from studio.celery import EmbeddedTransport, app
 from studio.jobs import broker, recovery, services
 from studio.jobs.models import Job
 from studio.jobs.running import run
@@ -105,5 +105,6 @@ def test_pruning_drops_only_delivered_messages(take_messages):
     broker.prune()
     with app.connection_for_read() as connection:
         channel = connection.default_channel
-        assert channel.session.query(channel.message_cls).count() == 1
+        if isinstance(connection.transport, EmbeddedTransport):
+            assert channel.session.query(channel.message_cls).count() == 1
     assert take_messages() == [2]

@@ -1,0 +1,31 @@
+"""Waiting for, and looking at, the processes that a test has started."""
+
+import subprocess
+import time
+
+
+def wait_for(condition, seconds=60):
+    end = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < end, f"Waited {seconds} s in vain."
+        time.sleep(0.05)
+    return result
+
+
+def living():
+    """The parent of each process."""
+    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True)
+    rows = map(str.split, table.splitlines())
+    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+
+
+def worker_processes(keeper):
+    """The Celery worker that this process keeps, and then its pool, once the pool has started."""
+
+    def find():
+        parents = living()
+        workers = [pid for pid, parent in parents.items() if parent == keeper.pid]
+        pool = [pid for pid, parent in parents.items() if parent in workers]
+        return pool and workers + pool
+
+    return wait_for(find)
