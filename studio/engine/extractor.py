@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from studio.engine import extractor_file
+from studio.engine.collector import collector_paused
 from studio.engine.errors import ExtractorError, StudioError
 from studio.engine.expression import Piece, pieces
 from studio.engine.fields import Field, FieldType
@@ -105,7 +106,7 @@ class Extractor:
         return max(fitting, key=lambda name: sizes[name], default=WHOLE_PAGE)
 
     @cached_property
-    def _matcher(self) -> Matcher:
+    def matcher(self) -> Matcher:
         return self.template.matcher(self.fields_of)
 
     @cached_property
@@ -116,15 +117,20 @@ class Extractor:
     def _fed_fields(self) -> tuple[Field, ...]:
         return tuple(each for each in self.fields if self.labels.get(each.name))
 
+    @collector_paused()
     def extract(self, page: Page | bytes) -> Extraction:
         """The page's records. A page that cannot be read is rejected with a reason."""
         try:
             page = page if isinstance(page, Page) else Page(page)
             if objection := self.template.fingerprint.objection(page):
                 return Extraction([], Status.REJECTED, objection)
-            match = self._matcher(page)
+            match = self.matcher(page)
         except StudioError as error:
             return Extraction([], Status.REJECTED, str(error))
+        return self.assemble(page, match)
+
+    def assemble(self, page: Page, match: Match) -> Extraction:
+        """The records in what the matcher found."""
         if not self.is_labelled:  # Nobody has said what matters, so no doubt is worth a warning.
             match = Match([value for value in match.captured if value.group not in match.guessed])
         repetition = self._repetitions.get(self.effective_row)
@@ -170,7 +176,7 @@ class Extractor:
     def pattern_agrees(self, page: Page) -> bool:
         """Whether the simplified pattern gives the values that the matcher gives."""
         try:
-            return self._portable.agrees(page, self._matcher(page))
+            return self._portable.agrees(page, self.matcher(page))
         except StudioError:
             return False
 

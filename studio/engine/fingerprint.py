@@ -7,10 +7,13 @@ text or parent. A page of the template has most of them, whatever is labelled.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeVar
 
 from studio.engine.page import Element, Page, Text
 from studio.engine.text import UNSEEN
 
+T = TypeVar("T")
 TEXT, PARENT = "#text", "#parent"
 Trait = tuple[str, str, str]
 """A landmark as a plain tuple: pages have thousands."""
@@ -23,7 +26,8 @@ _SIZE = 24
 # Below this many attributes and texts, bare structure has to serve as well.
 _FEW = 8
 # A landmark may be missing from a few learning pages.
-_COMMON = 0.8
+_ABSENT = 0.2
+_PROBES, _SPARES = 2, 5
 # A redesigned header or footer leaves more than this; another site shares far less.
 _REQUIRED = 0.35
 
@@ -46,25 +50,27 @@ class Landmark:
 
 def _own_text(element: Element) -> str:
     first = element[0] if len(element) else None
-    return first.data.strip() if isinstance(first, Text) else ""
+    return first.data.strip() if type(first) is Text else ""
 
 
 def _parent_tag(element: Element) -> str:
-    return parent.tag if isinstance(parent := element.parent, Element) else ""
+    return parent.tag if type(parent := element.parent) is Element else ""
 
 
 def traits(page: Page) -> dict[Trait, None]:
-    """Everything in a page that could be a landmark, in page order."""
-    found: dict[Trait, None] = {}
-    for element in page.document.iter_elements():
-        if (tag := element.tag) in _IN_ANY_PAGE:
-            continue
-        found[tag, PARENT, _parent_tag(element)] = None
-        for name in element.attrs:
-            if name in _STRUCTURAL or name in _CONTENT:
-                found[tag, name, element.attr(name) or ""] = None
-        found[tag, TEXT, _own_text(element)] = None
-    return {trait: None for trait in found if 0 < len(trait[2]) <= _LONGEST}
+    """Everything in a page that could be a landmark, kind by kind and in page order."""
+    document = page.document
+    found: list[Trait] = []
+    for name in (*_STRUCTURAL, *_CONTENT):
+        found += [(e.tag, name, e.attr(name) or "") for e in document.select(f"[{name}]")]
+    elements = list(document.iter_elements())
+    found += [(element.tag, TEXT, _own_text(element)) for element in elements]
+    found += [(element.tag, PARENT, _parent_tag(element)) for element in elements]
+    return {
+        trait: None
+        for trait in dict.fromkeys(found)
+        if 0 < len(trait[2]) <= _LONGEST and trait[0] not in _IN_ANY_PAGE
+    }
 
 
 def is_structural(trait: Trait) -> bool:
@@ -76,19 +82,29 @@ class Fingerprint:
     landmarks: tuple[Landmark, ...] = ()
 
     @classmethod
-    def of(cls, pages: Sequence[dict[Trait, None]]) -> "Fingerprint":
-        counts = Counter(trait for page in pages for trait in page)
-        common = [trait for trait, count in counts.items() if count >= _COMMON * len(pages)]
+    def of(cls, pages: Sequence[Page]) -> "Fingerprint":
+        """A few pages propose landmarks, and all of them vote."""
+        probes = _spread(pages, _PROBES)
+        counts = Counter(chain.from_iterable(map(traits, probes)))
+        common = [trait for trait, count in counts.items() if count == len(probes)]
         if len(pages) == 1:  # Nothing tells one page's texts, links and ids from its data.
             common = [trait for trait in common if trait[1] in ("class", PARENT)]
         telling = [trait for trait in common if trait[1] != PARENT]
         pool = telling if len(telling) >= _FEW else common
+        others = [page for page in pages if page not in probes]
+
+        def elect(candidates: list[Trait], size: int) -> list[Landmark]:
+            spare = _spread(candidates, size * _SPARES)
+            in_turn = (Landmark(*t) for start in range(_SPARES) for t in spare[start::_SPARES])
+            return list(islice(filter(is_common, in_turn), size))
+
+        def is_common(landmark: Landmark) -> bool:
+            return sum(not landmark.is_in(page) for page in others) <= _ABSENT * len(pages)
+
         # Half of each kind, so that neither new class names nor new wording alone reject a page.
-        structure = _spread([trait for trait in pool if is_structural(trait)], _SIZE // 2)
-        content = _spread([t for t in pool if not is_structural(t)], _SIZE - len(structure))
-        chosen = {*structure, *content}
-        cheapest_first = sorted(pool, key=lambda trait: trait[1] in (TEXT, PARENT))
-        return cls(tuple(Landmark(*trait) for trait in cheapest_first if trait in chosen))
+        chosen = elect([trait for trait in pool if is_structural(trait)], _SIZE // 2)
+        chosen += elect([t for t in pool if not is_structural(t)], _SIZE - len(chosen))
+        return cls(tuple(sorted(chosen, key=lambda each: each.key in (TEXT, PARENT))))
 
     def objection(self, page: Page) -> str | None:
         """Why the page is not of this template, if it is not."""
@@ -105,7 +121,7 @@ class Fingerprint:
         )
 
 
-def _spread(items: list[Trait], size: int) -> list[Trait]:
+def _spread(items: Sequence[T], size: int) -> Sequence[T]:
     if len(items) <= size:
         return items
     return [items[index * len(items) // size] for index in range(size)]

@@ -1,9 +1,10 @@
 """Labelling from annotations: the groups, and the row, that best give the annotated records."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from studio.engine.collector import collector_paused
 from studio.engine.errors import LearningError
 from studio.engine.extractor import Extractor
 from studio.engine.fields import Field
@@ -11,7 +12,7 @@ from studio.engine.nested.refining import refine
 from studio.engine.nested.template import NestedTemplate
 from studio.engine.page import Page
 from studio.engine.records import Annotation, Record
-from studio.engine.template import Template
+from studio.engine.template import Match, Template
 from studio.engine.text import comparable
 
 Annotated = Sequence[tuple[Page, Annotation]]
@@ -22,6 +23,7 @@ Values = set[tuple[int, str]]
 _RECORDS_TO_REQUIRE = 3
 
 
+@collector_paused()
 def label(
     extractor: Extractor, annotated: Iterable[tuple[Page, Annotation]], pages: Sequence[Page] = ()
 ) -> Extractor:
@@ -50,8 +52,11 @@ def label(
         labels={**extractor.labels, **{name: found for name, found in labels.items() if found}},
         row=None,
     )
-    extractor = replace(extractor, row=_best_row(extractor, annotated))
-    return _require(extractor, added, annotated, pages)
+    all_pages = dict.fromkeys([*(page for page, _ in annotated), *pages])
+    matches = {page: extractor.matcher(page) for page in all_pages}
+    extractor = replace(extractor, row=_best_row(extractor, annotated, matches))
+    extracted = [r for page in pages for r in extractor.assemble(page, matches[page]).records]
+    return _require(extractor, added, annotated, extracted)
 
 
 def _best_groups(
@@ -96,12 +101,12 @@ def _cover(wanted: Values, given: dict[str, Values]) -> tuple[str, ...]:
     return tuple(group for group in given if group in chosen)
 
 
-def _best_row(extractor: Extractor, annotated: Annotated) -> str:
+def _best_row(extractor: Extractor, annotated: Annotated, matches: Mapping[Page, Match]) -> str:
     def fit(row: str) -> tuple[float, int, bool]:
         candidate = replace(extractor, row=row)
         hits = total = miscount = 0
         for page, annotation in annotated:
-            found = _pairs(candidate.extract(page).records, annotation.fields)
+            found = _pairs(candidate.assemble(page, matches[page]).records, annotation.fields)
             wanted = _pairs(annotation.records, annotation.fields)
             hits += (found & wanted).total()
             total += found.total() + wanted.total()
@@ -119,11 +124,10 @@ def _pairs(records: list[Record], fields: Sequence[str]) -> Counter[object]:
 
 
 def _require(
-    extractor: Extractor, added: list[Field], annotated: Annotated, pages: Sequence[Page]
+    extractor: Extractor, added: list[Field], annotated: Annotated, extracted: list[Record]
 ) -> Extractor:
     """Make the new fields that no record lacks required, so that losing one is never silent."""
     records = [record for _, annotation in annotated for record in annotation.records]
-    extracted = [record for page in pages for record in extractor.extract(page).records]
     if max(len(records), len(extracted)) < _RECORDS_TO_REQUIRE:
         return extractor
     fields = tuple(

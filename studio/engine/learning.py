@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from studio.engine.collector import collector_paused
 from studio.engine.errors import LearningError
 from studio.engine.extractor import Extractor
 from studio.engine.fingerprint import Fingerprint
 from studio.engine.labelling import label
-from studio.engine.learners.nested import learn_nested
+from studio.engine.learners.nested import frame, learn_nested
 from studio.engine.learners.options import Options
 from studio.engine.learners.pairwise import learn_pairwise
 from studio.engine.learners.trinity import learn_trinity
@@ -27,6 +28,7 @@ DEFAULT_LEARNER = LEARNERS[0]
 _DEFAULT_OPTIONS = Options()
 
 
+@collector_paused()
 def learn(
     pages: Iterable[Page | bytes],
     *,
@@ -46,16 +48,17 @@ def learn(
     annotated = list(annotations)
 
     report(0.0, "Choosing pages")
-    sample = choose_pages(
+    chosen = choose_pages(
         (page if isinstance(page, Page) else Page(page) for page in pages),
         [page for page, annotation in annotated if annotation.records],
         deadline,
     )
-    chosen = [candidate.page for candidate in sample]
     report(0.25, f"Comparing {len(chosen)} pages")
-    template = _LEARNERS[learner](chosen, options, deadline)
-    fingerprint = Fingerprint.of([candidate.traits for candidate in sample])
-    extractor = Extractor(replace(template, fingerprint=fingerprint))
+    if annotated and learner == "nested":  # Labelling adds the groups that it needs.
+        template: Template = frame(chosen)
+    else:
+        template = _LEARNERS[learner](chosen, options, deadline)
+    extractor = Extractor(replace(template, fingerprint=Fingerprint.of(chosen)))
     if annotated:
         report(0.7, "Labelling groups")
         extractor = label(extractor, annotated, chosen)

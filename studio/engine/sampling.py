@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from statistics import median
 
 from studio.engine.errors import LearningError
@@ -31,9 +32,7 @@ class Candidate:
         return frozenset(filter(is_structural, self.traits))
 
 
-def choose_pages(
-    pages: Iterable[Page], wanted: Sequence[Page], deadline: Deadline
-) -> list[Candidate]:
+def choose_pages(pages: Iterable[Page], wanted: Sequence[Page], deadline: Deadline) -> list[Page]:
     """A sample of `pages` in their order. The annotated pages, `wanted`, are chosen first."""
     size = max(2, int(LEARNING_PAGES.value))
     pool, given = _spread(pages, size * _POOL_FACTOR, deadline)
@@ -46,14 +45,16 @@ def choose_pages(
             f"All {given} pages are identical, so nothing tells template from data. "
             "Add a page of the same kind with other content."
         )
+    annotated = {page.sha256 for page in wanted}
+    if len(pool) <= size and annotated.issuperset(pool):
+        return list(pool.values())
     candidates = []
     for page in pool.values():
         deadline.check()
         candidates.append(Candidate(page, traits(page)))
-    annotated = {page.sha256 for page in wanted}
     kept = _without_strays(candidates, annotated)
     chosen = _most_varied(kept, size, annotated)
-    return [candidate for candidate in kept if candidate in chosen]
+    return [candidate.page for candidate in kept if candidate in chosen]
 
 
 def _spread(pages: Iterable[Page], size: int, deadline: Deadline) -> tuple[dict[str, Page], int]:
@@ -72,8 +73,8 @@ def _spread(pages: Iterable[Page], size: int, deadline: Deadline) -> tuple[dict[
 def _without_strays(candidates: list[Candidate], annotated: set[str]) -> list[Candidate]:
     if len(candidates) == 1:
         return candidates
-    counts = Counter(trait for candidate in candidates for trait in candidate.traits)
-    telling = [[t for t in candidate.traits if t[1] != PARENT] for candidate in candidates]
+    counts = Counter(chain.from_iterable(candidate.traits for candidate in candidates))
+    telling = ([t for t in candidate.traits if t[1] != PARENT] for candidate in candidates)
     if all(
         len(own) >= _PLAIN and sum(counts[trait] > 1 for trait in own) < _UNRELATED * len(own)
         for own in telling

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from studio.engine.page import Element, Node, Text
 
@@ -23,6 +24,7 @@ SEPARATORS = " :|,"
 _VALUE_ATTRIBUTES = _tags("href src alt title content datetime value aria-label")
 
 
+@lru_cache(1024)
 def holds_value(attribute: str) -> bool:
     """Whether an attribute can carry data, as opposed to presentation."""
     return attribute in _VALUE_ATTRIBUTES or attribute.startswith("data-")

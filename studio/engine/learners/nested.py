@@ -15,7 +15,7 @@ from studio.engine.fingerprint import Fingerprint
 from studio.engine.learners.options import Options
 from studio.engine.limits import Deadline
 from studio.engine.nested.groups import describe_values
-from studio.engine.nested.lists import evenly, list_signatures
+from studio.engine.nested.lists import evenly
 from studio.engine.nested.nodes import LINE, MAX_DEPTH, TEXT, Node, root_of
 from studio.engine.nested.parts import shared_cuts
 from studio.engine.nested.readings import Reading
@@ -32,12 +32,10 @@ from studio.engine.text import holds_value
 _CONSTANT_SIZE, _RARE_SIZE, _MANY_PAGES = 4, 40, 4
 # An element with blocks inside is offered as one value if it has no more texts than this.
 _TEXTS_IN_A_VALUE = 4
-_PAGES_FOR_LISTS = 10
 
 
 def learn_nested(pages: Sequence[Page], options: Options, deadline: Deadline) -> NestedTemplate:
     roots = [root_of(page, number) for number, page in enumerate(pages)]
-    lists = {number for root in evenly(roots, _PAGES_FOR_LISTS) for number in list_signatures(root)}
     aligner = _Aligner(len(pages), deadline)
     aligner.visit((), roots, roots, offer_both=True)
     routes = aligner.routes
@@ -51,9 +49,13 @@ def learn_nested(pages: Sequence[Page], options: Options, deadline: Deadline) ->
             "The pages show identical content, so nothing tells template from data. "
             "Add a page of the same kind with other content."
         )
-    learnt_from = tuple(page.sha256 for page in pages)
-    template = NestedTemplate("nested", learnt_from, Fingerprint(), (), lists=tuple(sorted(lists)))
-    return template.with_routes(dict(sorted(routes.items(), key=lambda item: _remoteness(item[1]))))
+    nearest_first = dict(sorted(routes.items(), key=lambda item: _remoteness(item[1])))
+    return frame(pages).with_routes(nearest_first).knowing_lists(roots, always=True)
+
+
+def frame(pages: Sequence[Page]) -> NestedTemplate:
+    """A template that has no groups yet."""
+    return NestedTemplate("nested", tuple(page.sha256 for page in pages), Fingerprint(), ())
 
 
 def _remoteness(route: Route) -> int:

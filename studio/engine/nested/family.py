@@ -92,13 +92,15 @@ class Family:
             levels.append(above)
         return levels[::-1]
 
-    def tests(self, index: int, kinds: Iterable[str]) -> Iterator[Test]:
-        """The tests of these kinds that a member passes and some other does not."""
-        for level, node in enumerate(self.nodes[index].lineage()):
+    def tests(self, indexes: Iterable[int], kinds: Sequence[str]) -> Iterator[Test]:
+        """The tests of these kinds that one of these members passes, and some other does not."""
+        lineages = [self.nodes[index].lineage() for index in indexes]
+        for level, nodes in enumerate(zip(*lineages, strict=True)):
             is_telling = len(self._ranges[level]) > len(self._ranges[max(level - 1, 0)])
             is_telling = is_telling or level >= len(self.tags) - _NEAR
-            for cue in kinds:
-                for value in cues(node, cue) if is_telling or cue == "mark" else ():
+            distinct = dict.fromkeys(nodes)
+            for cue in kinds if is_telling else ("mark",):
+                for value in {value: None for node in distinct for value in cues(node, cue)}:
                     is_data = cue in LABELS and value in self._data
                     if (
                         not is_data

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from studio.engine.nested.cues import label
 from studio.engine.nested.nodes import Node, page_order
@@ -14,21 +15,25 @@ _PROBE = 4
 
 
 def with_mark(scope: Node, tag: str, mark: str) -> list[Node]:
-    filters, elements = _attribute_filter(mark), []
+    selector, elements = _selector(mark), []
     for top in scope.content:
         if type(top) is Element:
-            elements += [top] * (top.tag == tag) + top.find_all(tag, attrs=filters)
-    return [node for each in elements if (node := scope.find(each)) and mark in node.marks]
+            elements += [top, *top.select(selector)]
+    nodes = (scope.find(element) for element in elements if element.tag == tag)
+    return [node for node in nodes if node and mark in node.marks]
 
 
 @lru_cache(1024)
-def _attribute_filter(mark: str) -> dict[str, re.Pattern[str]]:
-    """One that every element with this mark passes, and few others."""
+def _selector(mark: str) -> str:
+    """One that every element with this mark matches, and few others."""
     if mark[0] in ".#":
         name, value = "class" if mark[0] == "." else "id", mark[1:]
     else:
         name, _, value = mark.partition("=")
-    return {name: re.compile(re.escape(max(re.split(r"[-_\d]+", value), key=len)))}
+    letters = max(re.findall("[A-Za-z]*", value), key=len)
+    if not re.fullmatch("[a-z][a-z-]*", name):
+        return "*"
+    return f'[{name}*="{letters}"]' if letters else f"[{name}]"
 
 
 def near_label(scope: Node, tag: str, name: str) -> list[Node]:
@@ -43,22 +48,11 @@ def near_label(scope: Node, tag: str, name: str) -> list[Node]:
 
 def _labels(scope: Node, name: str) -> list[Node]:
     word = max(re.split(r"[\s0]", name), key=len)[:_PROBE]
-    texts: list[Text] = []
-    for top in scope.content:
-        if type(top) is Text:
-            texts.append(top)
-        elif type(top) is Element and word in top.text.casefold():
-            texts += _texts_with(top, word)
+    texts = [
+        raw
+        for top in scope.content
+        for raw in chain([top], top.descendants)
+        if type(raw) is Text and word in raw.data.casefold()
+    ]
     labels = (t for t in texts if label(" ".join(t.data.split())[:60]).rstrip(":") == name)
     return [node for text in labels if (node := scope.find(text))]
-
-
-def _texts_with(top: Element, word: str) -> list[Text]:
-    found, pending = [], [top]
-    while pending:
-        for child in pending.pop().children:
-            if type(child) is Text:
-                found += [child] * (word in child.data.casefold())
-            elif type(child) is Element and word in child.text.casefold():
-                pending.append(child)
-    return found

@@ -6,7 +6,7 @@ are still missing, the same is done again for those.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import product
@@ -16,7 +16,7 @@ from studio.engine.limits import Deadline
 from studio.engine.nested.building import Builder, Plan, plan, recurring, repeating
 from studio.engine.nested.cutting import Example, propose_cuts
 from studio.engine.nested.family import Family
-from studio.engine.nested.lists import evenly
+from studio.engine.nested.lists import are_alike, evenly
 from studio.engine.nested.matcher import walk
 from studio.engine.nested.nodes import LINE, TEXT, Node
 from studio.engine.nested.readings import Reading
@@ -31,7 +31,8 @@ _LOOKED_UP, _FAMILIES, _ROUTES = 30, 8, 6
 _CONTENDER = 0.5
 # Costs, in the units of a test. Other things equal, a value is read where a reader sees it.
 _IN_ATTRIBUTE, _IN_HEAD, _CONSTANT, _UNNAMED, _WRAPPING = 1.5, 1.0, 6.0, 1.0, 0.5
-_CUT, _DISAGREEING = 3.0, 4.0
+_CUT, _DISAGREEING, _ONE_OF_A_LIST = 3.0, 4.0, 14.0
+_RECORD_SIZE = 8
 # A second place for a value shares none of this many nodes above the first.
 _NEAR, _BACKUPS = 2, 2
 
@@ -40,6 +41,7 @@ _NEAR, _BACKUPS = 2, 2
 class Candidate:
     plan: Plan
     anchors: bool
+    """Whether `texts` depend on anchors."""
     texts: Texts
     cost: float
     backups: tuple["Candidate", ...] = ()
@@ -53,32 +55,33 @@ def read(sample: Sample, route: Route) -> dict[int, list[str]]:
     """What the matcher gives for a route on each page."""
     trunk = grow([Target(Group("A", True, Likeness()), route, "")])
     return {
-        root.page: [value.text for value in walk(trunk, page, root).captured]
-        for page, root in zip(sample.pages, sample.roots, strict=True)
+        root.page: [value.text for value in walk(trunk, sample.pages[root.page], root).captured]
+        for root in sample.roots
     }
 
 
 class Inducer:
-    def __init__(self, sample: Sample, deadline: Deadline) -> None:
+    def __init__(self, sample: Sample, builder: Builder, deadline: Deadline) -> None:
         self._sample, self._deadline = sample, deadline
-        self.builder = Builder(sample.roots)
+        self._builder = builder
 
     def cover(self, annotated: Texts) -> list[Candidate]:
         """Routes that together give a field's values. Pages not in `annotated` have no say."""
         chosen: list[Candidate] = []
         given: dict[int, Counter[str]] = {root.page: Counter() for root in self._sample.roots}
         while len(chosen) < _ROUTES:
-            open_pages = [page for page in given if page not in annotated and not chosen]
-            wanted = Wanted(annotated, given, open_pages)
-            ranked = _ranked(list(self._candidates(annotated, wanted, given)), wanted, given)
-            if not ranked:
+            if not (ranked := self.ranked(annotated, given)):
                 break
             best = ranked[0]
-            backups = _backups(best, ranked[1:]) if _is_complete(best.values, wanted.truth) else []
-            backups = [_trimmed(each, annotated) for each in backups]
-            chosen.append(replace(_trimmed(best, annotated), backups=tuple(backups)))
+            chosen.append(finished(best, ranked[1:], annotated))
             given = _joined(given, best.values)
         return chosen
+
+    def ranked(self, annotated: Texts, given: Values) -> list[Candidate]:
+        """The routes that add to the values already `given`, the best first."""
+        is_first = not any(given.values())
+        wanted = Wanted(annotated, given, [p for p in given if p not in annotated and is_first])
+        return _ranked(list(self._candidates(annotated, wanted, given)), wanted, given)
 
     def _candidates(self, annotated: Texts, wanted: Wanted, given: Values) -> Iterator[Candidate]:
         absent = {
@@ -102,8 +105,10 @@ class Inducer:
         for whole in (True, False):
             ranked = [p for p, w in votes if w == whole and votes[p, w] >= needed]
             ranked.sort(key=lambda p: (-votes[p, whole], bool(p[1]), p[0][-1] in (TEXT, LINE)))
-            is_perfect = False
+            perfect: set[tuple[str, ...]] = set()
             for tags, attribute in ranked[:_FAMILIES]:
+                if whole and tags[-1] == TEXT and tags[:-1] in perfect and not wanted.open_pages:
+                    continue  # Nothing could speak for the bare text against its element.
                 self._deadline.check()
                 family = self._sample.family(tags)
                 readings = [(Reading(attribute), 0.0)]
@@ -112,9 +117,10 @@ class Inducer:
                         family, attribute, places[tags, attribute], wanted
                     )
                 if candidate := self._candidate(family, readings, wanted):
-                    is_perfect |= _is_complete(_joined(given, candidate.values), wanted.truth)
+                    if _is_complete(_joined(given, candidate.values), wanted.truth):
+                        perfect.add(tags)
                     yield candidate
-            if is_perfect:
+            if perfect:
                 return
 
     def _cut_readings(
@@ -153,6 +159,7 @@ class Inducer:
         tests = [(test.level, test.condition) for test in choice.tests]
         planned = plan(tests, goal.reading, sure, [n for n in nodes if n.page not in wanted.truth])
         cost += sum(test.cost for test in choice.tests) * 0.5 + _place_cost(planned)
+        cost += _ONE_OF_A_LIST * (wanted.is_single and _is_one_of_a_list(planned))
         kept = set(planned.nodes)
         members = family.set_of(i for i, node in enumerate(family.nodes) if node in kept)
         cost += goal.misfit(members, choice.tests)
@@ -160,20 +167,22 @@ class Inducer:
         options = []
         for variant, anchors in (
             *product(recurring(planned), [False]),
-            (planned, True),
             (planned, False),
+            (planned, True),
         ):
-            path = self.builder.path(variant, repeating(variant.nodes), anchors=anchors)
+            path = self._builder.path(variant, repeating(variant.nodes), anchors=anchors)
             texts = read(self._sample, Route(path, goal.reading))
             rescued = wanted.misfit(
-                sum(bool(texts[page]) for page in empty), 0, 0, choice.is_labelled
+                sum(bool(texts[page]) for page in empty), 0, 0, goal.emptiness(choice.tests)
             )
             options.append(
                 Candidate(variant, anchors, texts, cost - rescued + wanted.disorder(texts))
             )
-            if not _tally(options[-1].values, wanted.truth)[2]:
+            if _is_complete(options[-1].values, wanted.truth) and not (
+                empty and variant is planned
+            ):
                 break
-        return max(options, key=lambda option: _fit(option.values, wanted.truth))
+        return max(options, key=lambda option: (_fit(option.values, wanted.truth), -option.cost))
 
 
 def _place_cost(planned: Plan) -> float:
@@ -190,6 +199,17 @@ def _place_cost(planned: Plan) -> float:
         cost += _WRAPPING * all(len(n.children) == 1 and _is_telling(n.children[0]) for n in nodes)
         cost += _WRAPPING * all(_is_bare_content(node) for node in nodes)
     return cost
+
+
+def _is_one_of_a_list(planned: Plan) -> bool:
+    """Whether it takes one of many like records, as of related products, and not by a label."""
+    for step, node in zip(planned.steps, planned.nodes[0].lineage(), strict=True):
+        if step.conditions and node.marks and not any(c.is_label for c in step.conditions):
+            siblings = node.parent.named(node.tag) if node.parent else []
+            twins = [each for each in siblings if each.marks == node.marks]
+            if len(twins) > 2 and node.has_more_than(_RECORD_SIZE) and are_alike(twins):
+                return True
+    return False
 
 
 def _is_telling(node: Node) -> bool:
@@ -240,21 +260,31 @@ def _ranked(candidates: list[Candidate], wanted: Wanted, given: Values) -> list[
     return [candidates[index] for index in sorted(useful, key=merit, reverse=True)]
 
 
-def _backups(best: Candidate, others: list[Candidate]) -> list[Candidate]:
+def finished(best: Candidate, others: Iterable[Candidate], annotated: Texts) -> Candidate:
+    """The chosen route, with its backups from among the others."""
+    backups = _backups(best, others) if _is_complete(best.values, counted(annotated)) else []
+    trimmed = tuple(_trimmed(each, annotated) for each in backups)
+    return replace(_trimmed(best, annotated), backups=trimmed)
+
+
+def _backups(best: Candidate, others: Iterable[Candidate]) -> list[Candidate]:
     """Those that give the same single value on every page, in another part of it."""
     values = best.values
     if any(each.total() != 1 for each in values.values()) or len(values) < 2:
         return []
     if len({text for each in values.values() for text in each}) < 2:
         return []
-    chosen, places = [], set(best.plan.nodes[0].lineage()[-_NEAR:])
+    chosen: list[Candidate] = []
+    places = set(best.plan.nodes[0].lineage()[-_NEAR:])
     for other in others:
         own = other.plan.nodes[0].lineage()[-_NEAR:]
         is_named = any(step.is_named or step.tag == "h1" for step in other.plan.steps[-2:])
         if is_named and other.values == values and places.isdisjoint(own):
             chosen.append(other)
             places.update(own)
-    return chosen[:_BACKUPS]
+        if len(chosen) == _BACKUPS:
+            break
+    return chosen
 
 
 def _trimmed(candidate: Candidate, annotated: Texts) -> Candidate:

@@ -25,6 +25,7 @@ _MOVED = 0.85
 _AMONG_SEVERAL = 0.75  # where learning saw one
 _AMONG_OTHERS = 0.7  # by position, among more or fewer siblings than learning saw
 _IN_SECOND_PLACE = 0.8
+_RESPELT = 0.7  # with a `<p>` around it where learning saw none, or the other way round
 _RENAMED = 0.5
 
 Trail = tuple[int, ...]
@@ -82,7 +83,7 @@ class NestedMatcher:
 
 def walk(trunk: Branch, page: Page, root: Node) -> Match:
     walker = _Walker(page, root)
-    walker.enter_scope(trunk, root, (), Trust())
+    walker.enter_scope(trunk, root, (), _FULL)
     return walker.match
 
 
@@ -123,18 +124,23 @@ class _Walker:
         for below in branch.branches.values():
             step = below.step
             if nodes := step.select(node):
-                own = Trust(trust.certainty) if step.is_named and trust != _FULL else trust
+                own = Trust(trust.certainty) if step.is_named and trust is not _FULL else trust
                 if step.widths:
                     is_usual = len(node.named(step.tag)) in step.widths
                     own = own.times(_BY_POSITION if is_usual else _AMONG_OTHERS)
                     own = own if is_usual else own._replace(shifted=True)
                 if step.anchor:
                     self._reached.add(below)
-                self._take(below, nodes, trail, own)
+                if len(nodes) == 1 and not step.repeats:
+                    self._enter(below, nodes[0], (*trail, nodes[0].position), own)
+                else:
+                    self._take(below, nodes, trail, own)
                 if step.repeats and step.mark and not step.recurs and len(below.titles) > 1:
                     self._check_skipped(below, node)
             elif step.mark and not step.optional:
                 self._guess(below, node, trail, trust)
+            elif step.is_paragraph and not step.optional:
+                self._take(below, step.respelt(node), trail, trust.times(_RESPELT))
 
     def _take(self, branch: Branch, nodes: list[Node], trail: Trail, trust: Trust) -> None:
         step, captured = branch.step, self.match.captured
@@ -143,9 +149,6 @@ class _Walker:
                 self._deadline.check()
                 position = number if step.recurs else node.position
                 self.enter_scope(branch, node, (*trail, position), trust)
-            return
-        if len(nodes) == 1:
-            self._enter(branch, nodes[0], (*trail, nodes[0].position), trust)
             return
         start, yields = len(captured), {}
         for node in nodes:

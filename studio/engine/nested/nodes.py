@@ -6,6 +6,7 @@ again. And an element offers its inline content, from break to break, as `#line`
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, islice
 
 from studio.engine import page as dom
@@ -76,11 +77,11 @@ class Node:
         if self._lines is None:
             self._lines = []
             for is_run, members in groupby(self.children, lambda child: child.is_inline):
-                if is_run and (line := self._line(list(members))).text:
+                if is_run and (line := self.line(list(members))).text:
                     self._lines.append(line)
         return self._lines
 
-    def _line(self, members: list["Node"]) -> "Node":
+    def line(self, members: list["Node"]) -> "Node":
         first, last = members[0], members[-1]
         end = last.element if last.element is not None else last.content[-1]
         content = [first.element if first.element is not None else first.content[0]]
@@ -91,7 +92,10 @@ class Node:
         return line
 
     def named(self, tag: str) -> list["Node"]:
-        return self.lines if tag == LINE else [c for c in self.children if c.tag == tag]
+        if tag == LINE:
+            return self.lines
+        children = self._children
+        return [c for c in (self.children if children is None else children) if c.tag == tag]
 
     @property
     def is_inline(self) -> bool:
@@ -199,7 +203,7 @@ def _children(parent: Node) -> list[Node]:
                 children.append(Node(TEXT, None, texts, parent, len(children)))
             texts, is_blank = [], True
             content = raw.children
-            if tag in _MAY_STAY_OPEN and (end := _missing_end(raw, content)):
+            if tag in _MAY_STAY_OPEN and len(content) > 1 and (end := _missing_end(raw, content)):
                 pending += reversed(content[end:])
                 content = content[:end]
             children.append(Node(tag, raw, content, parent, len(children)))
@@ -212,18 +216,22 @@ def _missing_end(element: Element, content: Sequence[dom.Node]) -> int:
     """Where a copy of `element` starts inside it, after content like the copy's own. Else 0."""
     tag, classes = element.tag, element.attr("class")
     before: list[Element] = []
-    for index, raw in enumerate(content):
+    for raw in content:
         if type(raw) is Element:
-            if before and raw.tag == tag and _is_copy(raw, classes, before):
-                return index
+            if before and raw.tag == tag:
+                own = raw.attr("class")
+                if _start_alike(own, classes) and _is_copy(raw, classes, before):
+                    return content.index(raw)
             before.append(raw)
     return 0
 
 
+@lru_cache(4096)
+def _start_alike(a: str | None, b: str | None) -> bool:
+    return a == b or bool(a and b and a.split()[:1] == b.split()[:1])
+
+
 def _is_copy(element: Element, classes: str | None, before: list[Element]) -> bool:
-    own = element.attr("class")
-    if own != classes and not (own and classes and own.split()[:1] == classes.split()[:1]):
-        return False
     inside = [raw for raw in element.children if type(raw) is Element]
     size = 1 if classes else 2
     return (

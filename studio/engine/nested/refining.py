@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from studio.engine.limits import LEARNING_TIME, Deadline
-from studio.engine.nested.building import repeating
+from studio.engine.nested.building import Builder, repeating
 from studio.engine.nested.groups import describe_values
-from studio.engine.nested.induction import Candidate, Inducer, read
+from studio.engine.nested.induction import Candidate, read
 from studio.engine.nested.lists import evenly
-from studio.engine.nested.nodes import Node
 from studio.engine.nested.routes import Route
 from studio.engine.nested.sample import Sample
 from studio.engine.nested.template import NestedTemplate
+from studio.engine.nested.window import cover
 from studio.engine.page import Page
 from studio.engine.records import Annotation
 from studio.engine.template import generated_names
@@ -34,17 +34,26 @@ def refine(
             values.setdefault(name, {})[numbers[page.sha256]] = texts
     data = (text for by_page in values.values() for texts in by_page.values() for text in texts)
     sample = Sample([*known.values(), *evenly(others, _OPEN_PAGES)], data)
-    inducer = Inducer(sample, Deadline(LEARNING_TIME, "Labelling"))
-    chosen = {name: inducer.cover(texts) for name, texts in values.items()}
+    builder, deadline = Builder(sample.roots), Deadline(LEARNING_TIME, "Labelling")
+    chosen = {name: cover(sample, builder, texts, deadline) for name, texts in values.items()}
     units = {node for some in chosen.values() for c in some for node in repeating(c.plan.nodes)}
 
-    def route(candidate: Candidate, units: Collection[Node]) -> Route:
-        path = inducer.builder.path(candidate.plan, units, anchors=candidate.anchors)
+    def route(candidate: Candidate, annotated_pages: Collection[int]) -> Route:
+        path = builder.path(candidate.plan, units)
         is_single = not any(step.repeats for step in path)
-        backups = tuple(route(each, ()) for each in candidate.backups if is_single)
+        is_reached = is_single and all(candidate.texts[page] for page in annotated_pages)
+        if not (candidate.anchors or is_reached):  # They must add no value that annotations deny.
+            texts = read(sample, Route(path, candidate.plan.reading))
+            if any(sorted(texts[p]) != sorted(candidate.texts[p]) for p in annotated_pages):
+                path = builder.path(candidate.plan, units, anchors=False)
+        backups = tuple(
+            Route(builder.path(each.plan, (), anchors=False), each.plan.reading)
+            for each in candidate.backups
+            if is_single
+        )
         return Route(path, candidate.plan.reading, backups=backups)
 
-    routes = {name: [route(each, units) for each in some] for name, some in chosen.items()}
+    routes = {name: [route(each, values[name]) for each in some] for name, some in chosen.items()}
     return graft(template, routes, sample)
 
 
@@ -70,4 +79,4 @@ def graft(
         group, constant = describe_values(name, values, len(sample.pages))
         entries[name] = (group, route._replace(constant=constant))
     labels = {name: tuple(names[route] for route in routes) for name, routes in wanted.items()}
-    return template.with_routes(dict(entries.values())), labels
+    return template.with_routes(dict(entries.values())).knowing_lists(sample.roots), labels

@@ -197,6 +197,8 @@ class _Divider:
             self.steps.append(step)
         if has_places and (not is_list or self._offer_both):
             self.steps += [replace(step, index=index) for index in range(most)]
+        elif is_leaf and self._offer_both and step.tag == "li" and len(siblings) > 1:
+            self.steps.append(replace(step, index=0))  # A list of facts opens with the same one.
         return None
 
 

@@ -1,8 +1,9 @@
 """The pages that a template is refined on, and where a text occurs in them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from studio.engine.nested.cues import label
 from studio.engine.nested.family import Family
@@ -28,8 +29,15 @@ class Sample:
         self._data = {name for name in map(label, set(values)) if not name.endswith(":")}
         self.roots = [root_of(page, number) for number, page in enumerate(pages)]
         self._families: dict[tuple[str, ...], Family] = {}
-        self._squeezed: dict[Node, str] = {}
+        self._raw_texts: dict[Node, list[tuple[Node, str]]] = {}
         self._attributes = [_Attributes(page) for page in pages]
+
+    def without(self, pages: Container[int]) -> Self:
+        """The same sample, with the same page numbers, less these pages."""
+        fewer = copy(self)
+        fewer.roots = [root for root in self.roots if root.page not in pages]
+        fewer._families = {}
+        return fewer
 
     def family(self, tags: tuple[str, ...]) -> Family:
         if tags not in self._families:
@@ -39,16 +47,25 @@ class Sample:
     def occurrences(self, page: int, value: str) -> Iterator[Occurrence]:
         """The nodes and attributes that are the value, and the smallest that contain it."""
         value = collapse(value).strip(" :|,")
-        yield from self._within(self.roots[page], value, value.replace(" ", ""), 0)
-        for element, name, text in self._attributes[page].values:
-            if value in text and (node := self.roots[page].find(element)):
+        words = sorted(value.split(), key=len)[-2:]
+        if not words:
+            return
+        root = next(root for root in self.roots if root.page == page)
+        yield from self._within(root, value, words[-1], words[0], 0)
+        for element, name in self._attributes[page].holding(words[-1]):
+            if node := root.find(element):
                 yield from _occurrence(node, name, value)
 
-    def _within(self, node: Node, value: str, squeezed: str, depth: int) -> list[Occurrence]:
+    def _within(self, node: Node, value: str, a: str, b: str, depth: int) -> list[Occurrence]:
+        """The parser's own text tells quickly where two of the value's words are not."""
         found: list[Occurrence] = []
-        for child in node.children if depth < MAX_DEPTH else ():
-            if squeezed in self._squeeze(child):
-                found += self._within(child, value, squeezed, depth + 1)
+        if (texts := self._raw_texts.get(node)) is None:
+            texts = self._raw_texts[node] = [
+                (child, child.text if child.element is None else child.element.text)
+                for child in (node.children if depth < MAX_DEPTH else ())
+            ]
+        for child in [child for child, text in texts if a in text and b in text]:
+            found += self._within(child, value, a, b, depth + 1)
         if node.parent is None:
             return found
         is_near = not found or any(
@@ -65,26 +82,21 @@ class Sample:
             found += own if is_useful or (own and own[0].is_whole) else []
         return found
 
-    def _squeeze(self, node: Node) -> str:
-        """Without spaces, the parser's own text tells quickly where a value cannot be."""
-        if (text := self._squeezed.get(node)) is None:
-            text = node.text if node.element is None else node.element.text
-            text = self._squeezed[node] = "".join(text.split())
-        return text
-
 
 class _Attributes:
     def __init__(self, page: Page) -> None:
-        self._page = page
+        self._document = page.document
 
     @cached_property
-    def values(self) -> list[tuple[Element, str, str]]:
+    def _all(self) -> list[tuple[Element, str, str]]:
         return [
-            (element, name, collapse(element.attr(name) or ""))
-            for element in self._page.document.iter_elements()
-            for name in element.attrs
-            if holds_value(name)
+            (element, name, element.attr(name) or "")
+            for element in self._document.iter_elements()
+            for name in filter(holds_value, element.attrs)
         ]
+
+    def holding(self, word: str) -> list[tuple[Element, str]]:
+        return [(element, name) for element, name, text in self._all if word in text]
 
 
 def _occurrence(node: Node, attribute: str, value: str) -> list[Occurrence]:

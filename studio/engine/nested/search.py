@@ -26,9 +26,9 @@ _PRECISION_WEIGHT = 0.75
 # Repeats count less than distinct values: one heading is rightly repeated in every record.
 _REPEAT_WEIGHT = 0.3
 # What it costs, in the units of a test, to be amiss on all pages that have no annotation.
-_EMPTY, _EMPTY_IF_LABELLED, _TOO_MANY, _ODD = 12.0, 1.5, 8.0, 8.0
+_EMPTY, _EMPTY_IF_MARKED, _EMPTY_IF_LABELLED, _TOO_MANY, _ODD = 12.0, 7.0, 1.5, 8.0, 8.0
 _DISORDER = 20.0
-_BEAM, _MOST_TESTS, _EXAMPLES, _AMBIGUOUS_KEPT = 3, 5, 10, 100
+_BEAM, _BEAM_WHOLE, _MOST_TESTS, _EXAMPLES, _AMBIGUOUS_KEPT = 3, 2, 5, 10, 100
 
 
 def counted(texts: Texts) -> dict[int, Counter[str]]:
@@ -66,9 +66,9 @@ class Wanted:
     def is_odd(self, text: str) -> bool:
         return shape(text) not in self._shapes or len(text) > 5 * self._longest + 60
 
-    def misfit(self, empty: int, crowded: int, odd: float, is_labelled: bool) -> float:
+    def misfit(self, empty: int, crowded: int, odd: float, emptiness: float) -> float:
         """From how many open pages give nothing or several lists, and the share of odd values."""
-        per_page = (_EMPTY_IF_LABELLED if is_labelled else _EMPTY) * empty * self.is_everywhere
+        per_page = emptiness * empty * self.is_everywhere
         per_page += _TOO_MANY * crowded * self.is_single
         return per_page / (len(self.open_pages) or 1) + _ODD * odd
 
@@ -85,10 +85,6 @@ class Choice(NamedTuple):
     score: float
     members: int
     tests: tuple[Test, ...]
-
-    @property
-    def is_labelled(self) -> bool:
-        return any(test.is_label for test in self.tests)
 
 
 class Goal:
@@ -156,9 +152,16 @@ class Goal:
             chosen.count(0),
             sum((page & ~(page << 1 & followers)).bit_count() > 1 for page in chosen),
             sum((page & self._odd).bit_count() for page in chosen) / (total or 1),
-            any(test.is_label for test in tests)
-            or bool(self.reading.cut and self.reading.cut.is_keyed),
+            self.emptiness(tests),
         )
+
+    def emptiness(self, tests: Sequence[Test]) -> float:
+        """The cost of finding nothing. A value that its page names may well be optional."""
+        if any(test.is_label for test in tests) or (self.reading.cut and self.reading.cut.is_keyed):
+            return _EMPTY_IF_LABELLED
+        own = (t.condition for t in tests if t.level == len(self.family.tags) - 1)
+        is_marked = any(c.cue == "mark" and c.value and not c.negated for c in own)
+        return _EMPTY_IF_MARKED if is_marked else _EMPTY
 
     def choice(self, tests: tuple[Test, ...]) -> Choice:
         members = self.live
@@ -203,9 +206,9 @@ def _candidates(goal: Goal, kinds: Sequence[str]) -> list[Test]:
     family = goal.family
     right = evenly(family.indexes(goal.right), _EXAMPLES)
     others = evenly(family.indexes(goal.wrong), _EXAMPLES)
-    tests = {test: None for index in right for test in family.tests(index, kinds)}
+    tests = dict.fromkeys(family.tests(right, kinds))
     passed = list(tests)
-    tests |= {test: None for index in others for test in family.tests(index, kinds)}
+    tests |= dict.fromkeys(family.tests(others, kinds))
     cheapest: dict[int, Test] = {}
     for test in sorted([*passed, *map(family.negated, tests)], key=lambda t: (t.cost, -t.level)):
         if test.members & goal.right:
@@ -216,6 +219,7 @@ def _candidates(goal: Goal, kinds: Sequence[str]) -> list[Test]:
 def _beam(goal: Goal, tests: list[Test]) -> Choice:
     best = goal.choice(())
     beam, seen = [best], {best.members}
+    ceiling = goal.tally(best.members)[0]
     best = goal.in_order(best)
     for _ in range(_MOST_TESTS):
         grown = []
@@ -226,7 +230,10 @@ def _beam(goal: Goal, tests: list[Test]) -> Choice:
                     seen.add(members)
                     if (longer := goal.choice((*choice.tests, test))).score > choice.score:
                         grown.append(longer)
-        beam = sorted(grown, key=_score, reverse=True)[:_BEAM]
+        grown.sort(key=_score, reverse=True)
+        # A test that loses no value may score little until a second one joins it.
+        whole = [each for each in grown[_BEAM:] if goal.tally(each.members)[0] == ceiling]
+        beam = grown[:_BEAM] + whole[:_BEAM_WHOLE]
         best = max([best, *(goal.in_order(_pruned(goal, choice)) for choice in beam)], key=_score)
     return best
 

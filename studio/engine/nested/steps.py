@@ -12,11 +12,12 @@ from studio.engine.nested.cues import CUES, LABELS, POSITIONS, cues
 from studio.engine.nested.finding import near_label, with_mark
 from studio.engine.nested.grid import spanning_into
 from studio.engine.nested.lists import evenly
-from studio.engine.nested.nodes import Node
+from studio.engine.nested.nodes import TEXT, Node
 
 Repeats = Literal["", "adjacent", "spaced"]
 _ALIASES_KEPT, _RIVALS_KEPT = 2, 24
-_SCOPES_TRIED = 50
+# The matcher takes no anchor that it finds twice, so a few trials are enough.
+_PAGES_TRIED, _RECORDS_TRIED = 4, 50
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Step:
     widths: tuple[int, ...] = ()
     """If it goes by position: how many such siblings it has been seen among."""
     earliest: int = 0
-    """If it repeats: the fewest siblings that its first node has been seen after."""
+    """If it repeats, or is a paragraph: the fewest siblings that it has been seen after."""
 
     def passing(self, nodes: list[Node]) -> list[Node]:
         for condition in self.conditions:
@@ -91,6 +92,14 @@ class Step:
         ]
         return self.passing(nodes)
 
+    def respelt(self, parent: Node) -> list[Node]:
+        """Editors write one text with a `<p>` around it, and the next without."""
+        rest = parent.children[self.earliest :]
+        if self.tag != "p":
+            return rest if [node.tag for node in rest] == ["p"] and not rest[0].marks else []
+        is_bare = all(n.is_inline or n.tag == "br" for n in rest)
+        return [parent.line(rest)] if is_bare and any(n.tag == TEXT for n in rest) else []
+
     def search(self, scope: Node) -> list[Node]:
         """The nodes at any depth of `scope` that have the mark and meet the conditions."""
         if self.mark:
@@ -118,6 +127,10 @@ class Step:
         return self.index is not None or any(
             condition.cue in POSITIONS and not condition.negated for condition in self.conditions
         )
+
+    @cached_property
+    def is_paragraph(self) -> bool:
+        return self.tag in ("p", TEXT) and not (self.mark or self.conditions or self.is_positional)
 
     @property
     def can_anchor(self) -> bool:
@@ -149,13 +162,14 @@ def observed(step: Step, parents: Sequence[Node]) -> tuple[Step, list[Node]]:
     nodes = [node for some in chosen for node in some]
     widths = {len(p.named(step.tag)) for p in parents} if step.is_positional else set()
     aliases, rivals = _other_marks(step, parents, nodes) if step.mark else ((), ())
+    has_place = step.is_paragraph or len(nodes) > sum(map(bool, chosen))
     step = replace(
         step,
         optional=not all(chosen),
         aliases=aliases,
         rivals=rivals,
         widths=tuple(sorted(widths)),
-        earliest=min(node.position for node in nodes) if len(nodes) > sum(map(bool, chosen)) else 0,
+        earliest=min((node.position for node in nodes), default=0) if has_place else 0,
     )
     return step, nodes
 
@@ -189,7 +203,7 @@ def anchored(step: Step, nodes: list[Node], scopes: Sequence[Node]) -> tuple[Ste
 
     It can if searching a page or record finds nothing but the step's own nodes wherever it has any.
     """
-    if not step.can_anchor:
+    if not (step.can_anchor and scopes):
         return step, nodes
     scope_set = set(scopes)
     own: dict[Node, list[Node]] = {}
@@ -198,7 +212,8 @@ def anchored(step: Step, nodes: list[Node], scopes: Sequence[Node]) -> tuple[Ste
         while scope.parent is not None and (scope := scope.parent) not in scope_set:
             pass
         own.setdefault(scope, []).append(node)
-    if any(step.search(scope) != own[scope] for scope in evenly(list(own), _SCOPES_TRIED)):
+    tried = _PAGES_TRIED if scopes[0].parent is None else _RECORDS_TRIED
+    if any(step.search(scope) != own[scope] for scope in evenly(list(own), tried)):
         return step, nodes
     everywhere: list[Node] = []
     for scope in scopes:

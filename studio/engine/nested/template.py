@@ -8,8 +8,9 @@ from typing import Self
 from studio.engine.errors import ExtractorError
 from studio.engine.expression import FieldsOf, Part
 from studio.engine.nested import notation
+from studio.engine.nested.lists import evenly, list_signatures
 from studio.engine.nested.matcher import NestedMatcher
-from studio.engine.nested.nodes import MAX_DEPTH, root_of
+from studio.engine.nested.nodes import MAX_DEPTH, Node, root_of
 from studio.engine.nested.pattern import Vocabulary, read_capture, render, serialise
 from studio.engine.nested.readings import Reading
 from studio.engine.nested.repetitions import repetitions
@@ -19,6 +20,7 @@ from studio.engine.page import Page
 from studio.engine.template import Group, Matcher, OutlineNode, Repetition, Template
 
 _WHOLE_TEXT = Reading()
+_PAGES_FOR_LISTS = 10
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,14 @@ class NestedTemplate(Template):
             parents=tuple(parent for parent, _ in numbers),
             rules=tuple(rules),
         )
+
+    def knowing_lists(self, roots: Sequence[Node], *, always: bool = False) -> Self:
+        """With the signatures of these pages' lists, which only a template of lists consults."""
+        listed = sum(any(s.repeats for s in route.path) for route in self.routes.values())
+        if self.lists or (listed * 2 < len(self.groups) and not always):
+            return self
+        found = {each for root in evenly(roots, _PAGES_FOR_LISTS) for each in list_signatures(root)}
+        return replace(self, lists=tuple(sorted(found)))
 
     @cached_property
     def routes(self) -> dict[Group, Route]:
