@@ -3,20 +3,21 @@
 import os
 
 from celery import Celery
+from kombu import Connection
 from kombu.transport import TRANSPORT_ALIASES
 from kombu.transport.sqlalchemy import Transport
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studio.settings")
 
 
-class EmbeddedTransport(Transport):  # type: ignore[misc]
+class EmbeddedTransport(Transport):
     """The SQLAlchemy transport, without two waits for which it takes no option."""
 
     polling_interval = 0.1
 
-    def drain_events(self, connection: object, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Connection, **kwargs: object) -> None:
         """A finished task's slot is freed only between these calls, which would take 2 s."""
-        super().drain_events(connection, self.polling_interval)
+        super().drain_events(connection, timeout=self.polling_interval)
 
 
 TRANSPORT_ALIASES["embedded"] = f"{__name__}:EmbeddedTransport"

@@ -27,7 +27,7 @@ _SIZE = 24
 _FEW = 8
 # A landmark may be missing from a few learning pages.
 _ABSENT = 0.2
-_PROBES, _SPARES = 2, 5
+_PROBES, _SPARES = 3, 5
 # A redesigned header or footer leaves more than this; another site shares far less.
 _REQUIRED = 0.35
 
@@ -86,7 +86,7 @@ class Fingerprint:
         """A few pages propose landmarks, and all of them vote."""
         probes = _spread(pages, _PROBES)
         counts = Counter(chain.from_iterable(map(traits, probes)))
-        common = [trait for trait, count in counts.items() if count == len(probes)]
+        common = [trait for trait, count in counts.items() if count * 2 > len(probes)]
         if len(pages) == 1:  # Nothing tells one page's texts, links and ids from its data.
             common = [trait for trait in common if trait[1] in ("class", PARENT)]
         telling = [trait for trait in common if trait[1] != PARENT]
@@ -99,7 +99,8 @@ class Fingerprint:
             return list(islice(filter(is_common, in_turn), size))
 
         def is_common(landmark: Landmark) -> bool:
-            return sum(not landmark.is_in(page) for page in others) <= _ABSENT * len(pages)
+            absent = len(probes) - counts[landmark.tag, landmark.key, landmark.value]
+            return absent + sum(not landmark.is_in(page) for page in others) <= _ABSENT * len(pages)
 
         # Half of each kind, so that neither new class names nor new wording alone reject a page.
         chosen = elect([trait for trait in pool if is_structural(trait)], _SIZE // 2)

@@ -55,7 +55,8 @@ def label(
     all_pages = dict.fromkeys([*(page for page, _ in annotated), *pages])
     matches = {page: extractor.matcher(page) for page in all_pages}
     extractor = replace(extractor, row=_best_row(extractor, annotated, matches))
-    extracted = [r for page in pages for r in extractor.assemble(page, matches[page]).records]
+    sure = [page for page in pages if not matches[page].guessed]
+    extracted = [r for page in sure for r in extractor.assemble(page, matches[page]).records]
     return _require(extractor, added, annotated, extracted)
 
 
@@ -128,6 +129,9 @@ def _require(
 ) -> Extractor:
     """Make the new fields that no record lacks required, so that losing one is never silent."""
     records = [record for _, annotation in annotated for record in annotation.records]
+    usual = {field.name for field in added if all(field.name in record for record in records)}
+    # A record that has few of those is from a stray page.
+    extracted = [each for each in extracted if len(usual & each.keys()) * 2 >= len(usual)]
     if max(len(records), len(extracted)) < _RECORDS_TO_REQUIRE:
         return extractor
     fields = tuple(

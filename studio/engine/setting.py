@@ -7,7 +7,8 @@ In `<li class="isbn"><b>ISBN-13:</b> 978-3</li>` the number has the label "ISBN-
 import re
 from dataclasses import dataclass
 
-from studio.engine.nested.cues import header_of, short_text, text_before
+from studio.engine.nested.cues import short_text, text_before
+from studio.engine.nested.grid import header_of
 from studio.engine.nested.nodes import LINE, TEXT, Node, root_of
 from studio.engine.nested.place import NodePlace
 from studio.engine.page import Page

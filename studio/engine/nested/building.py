@@ -32,7 +32,7 @@ class Plan(NamedTuple):
 def plan(
     tests: Sequence[tuple[int, Condition]], reading: Reading, sure: list[Node], others: list[Node]
 ) -> Plan:
-    """`sure` are nodes known to be right, and `others` are the rest of those that pass the tests."""
+    """`sure` are nodes known to be right, and `others` are the rest that pass the tests."""
     lineages = [node.lineage() for node in sure]
     open_lineages = [node.lineage() for node in others]
     steps = []

@@ -80,7 +80,8 @@ class Inducer:
     def ranked(self, annotated: Texts, given: Values) -> list[Candidate]:
         """The routes that add to the values already `given`, the best first."""
         is_first = not any(given.values())
-        wanted = Wanted(annotated, given, [p for p in given if p not in annotated and is_first])
+        open_pages = [page for page in given if page not in annotated and is_first]
+        wanted = Wanted(annotated, given, open_pages, self._sample.is_one_record)
         return _ranked(list(self._candidates(annotated, wanted, given)), wanted, given)
 
     def _candidates(self, annotated: Texts, wanted: Wanted, given: Values) -> Iterator[Candidate]:
@@ -157,9 +158,13 @@ class Inducer:
         if not sure:
             return None
         tests = [(test.level, test.condition) for test in choice.tests]
-        planned = plan(tests, goal.reading, sure, [n for n in nodes if n.page not in wanted.truth])
+        is_repeated = wanted.is_set and goal.tally(choice.members & ~goal.wrong)[2] > 0
+        reading = replace(goal.reading, distinct=is_repeated)
+        planned = plan(tests, reading, sure, [n for n in nodes if n.page not in wanted.truth])
         cost += sum(test.cost for test in choice.tests) * 0.5 + _place_cost(planned)
-        cost += _ONE_OF_A_LIST * (wanted.is_single and _is_one_of_a_list(planned))
+        cost += _CUT * is_repeated + _ONE_OF_A_LIST * (
+            wanted.is_single and _is_one_of_a_list(planned)
+        )
         kept = set(planned.nodes)
         members = family.set_of(i for i, node in enumerate(family.nodes) if node in kept)
         cost += goal.misfit(members, choice.tests)
@@ -171,7 +176,7 @@ class Inducer:
             (planned, True),
         ):
             path = self._builder.path(variant, repeating(variant.nodes), anchors=anchors)
-            texts = read(self._sample, Route(path, goal.reading))
+            texts = read(self._sample, Route(path, reading))
             rescued = wanted.misfit(
                 sum(bool(texts[page]) for page in empty), 0, 0, goal.emptiness(choice.tests)
             )

@@ -93,6 +93,7 @@ class _Walker:
         self._page = page
         self._scope = scope
         self._reached: set[Branch] = set()
+        self._given: set[tuple[str, str]] = set()
         self._deadline = Deadline(MATCHING_TIME, "Matching the page")
 
     def enter_scope(self, branch: Branch, node: Node, trail: Trail, trust: Trust) -> None:
@@ -203,6 +204,10 @@ class _Walker:
         group, route, title = target
         reading, certainty = route.reading, trust.certainty
         for text, start in reading.parts(node):
+            if reading.distinct:
+                if (group.name, text) in self._given:
+                    continue
+                self._given.add((group.name, text))
             if trust.lost_mark:
                 if trust.ambiguous or shape(text) not in group.likeness.shapes:
                     continue

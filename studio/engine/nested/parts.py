@@ -31,9 +31,9 @@ def shared_cuts(texts: Sequence[str]) -> list[Cut]:
     edges = [(0, 0), *_delimiters(model, sample), (len(model), len(model))]
     for (opening, start), (end, closing) in pairwise(edges):
         before, after = model[opening:start], model[end:closing]
-        if model[start:end].strip() and (before or after):
-            if model.count(before, 0, opening) < _MOST_PARTS or not before:
-                cuts.append(_shortest(model, (opening, start), after, sample))
+        is_near = not before or model.count(before, 0, opening) < _MOST_PARTS
+        if model[start:end].strip() and (before or after) and is_near:
+            cuts.append(_shortest(model, (opening, start), after, sample))
     return cuts if len(cuts) <= _MOST_PARTS else []
 
 

@@ -113,6 +113,8 @@ class Reading:
     cut: Cut | None = None
     trim: bool = False
     """Whether to drop the colons, bars and commas around the value."""
+    distinct: bool = False
+    """Whether a value that the page shows again comes out once."""
 
     def source(self, node: Node) -> str:
         return node.attribute(self.attribute) if self.attribute else node.text

@@ -1,5 +1,6 @@
 """Giving a template the groups that annotations ask for. Its own groups keep their names."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from studio.engine.limits import LEARNING_TIME, Deadline
@@ -19,6 +20,7 @@ Labels = dict[str, tuple[str, ...]]
 
 # Pages without annotations only break ties, and this many are enough for that.
 _OPEN_PAGES = 15
+_USUAL = 0.6
 
 
 def refine(
@@ -33,9 +35,17 @@ def refine(
             texts = [text for record in annotation.records for text in record.get(name, ())]
             values.setdefault(name, {})[numbers[page.sha256]] = texts
     data = (text for by_page in values.values() for texts in by_page.values() for text in texts)
-    sample = Sample([*known.values(), *evenly(others, _OPEN_PAGES)], data)
+    is_one_record = all(len(annotation.records) <= 1 for _, annotation in annotated)
+    sample = Sample(
+        [*known.values(), *evenly(others, _OPEN_PAGES)], data, is_one_record=is_one_record
+    )
     builder, deadline = Builder(sample.roots), Deadline(LEARNING_TIME, "Labelling")
     chosen = {name: cover(sample, builder, texts, deadline) for name, texts in values.items()}
+    usual = [some[0] for name, some in chosen.items() if some and all(values[name].values())]
+    if strays := _strays(usual, range(len(known), len(sample.pages))):
+        sample = sample.without(strays)
+        builder = Builder(sample.roots)
+        chosen = {name: cover(sample, builder, texts, deadline) for name, texts in values.items()}
     units = {node for some in chosen.values() for c in some for node in repeating(c.plan.nodes)}
 
     def route(candidate: Candidate, annotated_pages: Collection[int]) -> Route:
@@ -57,6 +67,24 @@ def refine(
     return graft(template, routes, sample)
 
 
+def _strays(usual: Sequence[Candidate], open_pages: range) -> set[int]:
+    """The pages on which most of the usual fields are missing, or lack their usual marks.
+
+    An error page in the site's frame is one. Rules must not be loosened to find values in it.
+    """
+    found = Counter[int]()
+    for candidate in usual:
+        marks: dict[int, set[tuple[int, str]]] = {}
+        for node in candidate.plan.nodes:
+            own = {(n, mark) for n, each in enumerate(node.lineage()) for mark in each.marks}
+            marks.setdefault(node.page, set()).update(own)
+        counts = Counter(mark for own in marks.values() for mark in own)
+        common = {mark for mark, count in counts.items() if count > max(1, _USUAL * len(marks))}
+        found.update(page for page, own in marks.items() if own >= common)
+    strays = {page for page in open_pages if found[page] * 2 < len(usual)}
+    return strays if len(strays) * 2 < open_pages.stop else set()
+
+
 def graft(
     template: NestedTemplate, wanted: Mapping[str, Sequence[Route]], sample: Sample
 ) -> tuple[NestedTemplate, Labels]:
@@ -76,7 +104,7 @@ def graft(
         )
         name = names[route] = next(twins, None) or next(fresh)
         values = [(page, text) for page, some in texts.items() for text in some]
-        group, constant = describe_values(name, values, len(sample.pages))
+        group, constant = describe_values(name, values, len(sample.roots))
         entries[name] = (group, route._replace(constant=constant))
     labels = {name: tuple(names[route] for route in routes) for name, routes in wanted.items()}
     return template.with_routes(dict(entries.values())).knowing_lists(sample.roots), labels

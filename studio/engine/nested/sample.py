@@ -23,9 +23,12 @@ class Occurrence(NamedTuple):
 
 
 class Sample:
-    def __init__(self, pages: Sequence[Page], values: Iterable[str] = ()) -> None:
+    def __init__(
+        self, pages: Sequence[Page], values: Iterable[str] = (), *, is_one_record: bool = False
+    ) -> None:
         """`values` are known to be data, so no rule may take them for labels."""
         self.pages = pages
+        self.is_one_record = is_one_record
         self._data = {name for name in map(label, set(values)) if not name.endswith(":")}
         self.roots = [root_of(page, number) for number, page in enumerate(pages)]
         self._families: dict[tuple[str, ...], Family] = {}

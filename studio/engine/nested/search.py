@@ -26,8 +26,10 @@ _PRECISION_WEIGHT = 0.75
 # Repeats count less than distinct values: one heading is rightly repeated in every record.
 _REPEAT_WEIGHT = 0.3
 # What it costs, in the units of a test, to be amiss on all pages that have no annotation.
-_EMPTY, _EMPTY_IF_MARKED, _EMPTY_IF_LABELLED, _TOO_MANY, _ODD = 12.0, 7.0, 1.5, 8.0, 8.0
+_EMPTY, _EMPTY_IF_MARKED, _EMPTY_IF_LABELLED, _TOO_MANY, _ODD = 12.0, 5.0, 1.5, 8.0, 8.0
 _DISORDER = 20.0
+# A sound test that leaves out the repeats costs less than this, and a contrived one more.
+_DROPPING_REPEATS = 3.3
 _BEAM, _BEAM_WHOLE, _MOST_TESTS, _EXAMPLES, _AMBIGUOUS_KEPT = 3, 2, 5, 10, 100
 
 
@@ -38,7 +40,9 @@ def counted(texts: Texts) -> dict[int, Counter[str]]:
 class Wanted:
     """A field's annotated values, less those that earlier rules give."""
 
-    def __init__(self, annotated: Texts, given: Values, open_pages: Sequence[int]) -> None:
+    def __init__(
+        self, annotated: Texts, given: Values, open_pages: Sequence[int], is_one_record: bool
+    ) -> None:
         self.truth = truth = counted(annotated)
         self._successions = {
             (page, *pair)
@@ -53,11 +57,17 @@ class Wanted:
         self._longest = max(map(len, texts), default=0)
         self.is_everywhere = all(truth.values())
         self.is_single = all(values.total() <= 1 for values in truth.values())
+        self.is_set = (
+            is_one_record
+            and not self.is_single
+            and all(len(values) == values.total() for values in truth.values())
+        )
+        """Whether it is a list that may be meant without its repeats."""
         self.unit = min(0.002, 0.1 / (sum(values.total() for values in truth.values()) or 1))
         """One unit of cost, in F1: less than one error, so that a cheap test is worth fixing it."""
 
     def disorder(self, texts: Texts) -> float:
-        """The cost of giving values in another order than the annotations, as a wrong column may."""
+        """The cost of giving values in another order than the annotations, as wrong columns do."""
         pairs = [
             (p, *pair) for p in self.truth for pair in pairwise(map(comparable, texts.get(p, ())))
         ]
@@ -168,7 +178,10 @@ class Goal:
         for test in tests:
             members &= test.members
         cost = sum(test.cost for test in tests) + self.misfit(members, tests)
-        quality = fit(*self.tally(members), self._sizes, _PRECISION_WEIGHT)
+        distinct, hits, extra = self.tally(members)
+        if self._wanted.is_set and extra > (wrong := (members & self.wrong).bit_count()):
+            extra, cost = wrong, cost + _DROPPING_REPEATS
+        quality = fit(distinct, hits, extra, self._sizes, _PRECISION_WEIGHT)
         return Choice(quality - self._wanted.unit * cost, members, tests)
 
     def in_order(self, choice: Choice) -> Choice:
