@@ -4,6 +4,92 @@
  */
 
 export interface paths {
+    "/api/v1/accounts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Every account of the studio. Closed to tokens. */
+        get: operations["accounts_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/accounts/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** @description Disables or enables an account, or makes it an administrator's. Closed to tokens. */
+        patch: operations["accounts_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/accounts/{id}/reset-link/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A link that sets a new password, once, within three days. Closed to tokens. */
+        post: operations["accounts_reset_link_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/arrivals/{id}/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The page for a sandboxed frame: it runs no script and makes no request. */
+        get: operations["arrivals_preview_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/batches/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        get: operations["batches_retrieve"];
+        put?: never;
+        post?: never;
+        /** @description Deletes the batch, with the pages that no other batch brought, and their annotations. */
+        delete: operations["batches_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/fields/{id}/": {
         parameters: {
             query?: never;
@@ -14,12 +100,46 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** @description The field leaves every extractor and annotation of the project. */
+        /** @description The field leaves every draft and annotation of the project. */
         delete: operations["fields_destroy"];
         options?: never;
         head?: never;
         /** @description Labels and annotations follow a field that is renamed. */
         patch: operations["fields_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/fields/{id}/deletion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What would go with the field. Published versions and their runs keep it. */
+        get: operations["fields_deletion_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitations/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Withdraws an invitation. */
+        delete: operations["invitations_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/jobs/{id}/": {
@@ -79,10 +199,46 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description Your own account. */
         get: operations["me_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/password/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Changes your password, and signs you out everywhere else. Closed to tokens. */
+        post: operations["me_password_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/members/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Changes a member's role. The last owner keeps theirs. */
+        put: operations["members_update"];
+        post?: never;
+        /** @description Removes a member, but not the last owner. Their work stays. */
+        delete: operations["members_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -141,6 +297,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/batches/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Newest first. */
+        get: operations["page_sets_batches_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/deletion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What would go with the page set. */
+        get: operations["page_sets_deletion_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/draft/": {
         parameters: {
             query?: never;
@@ -157,6 +347,40 @@ export interface paths {
         head?: never;
         /** @description A view of the `target` that the address names, found and authorised before any handler. */
         patch: operations["page_sets_draft_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/draft/redo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        post: operations["page_sets_draft_redo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/draft/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes back the draft's last change, with what it did to the template and the fields. */
+        post: operations["page_sets_draft_undo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/page-sets/{id}/expression/": {
@@ -295,6 +519,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/pages/delete/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Deletes pages with their annotations. */
+        post: operations["page_sets_pages_delete_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/pages/encoding/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Reads pages in another encoding from now on. Their bytes do not change. */
+        post: operations["page_sets_pages_encoding_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/pattern/": {
         parameters: {
             query?: never;
@@ -304,6 +562,23 @@ export interface paths {
         };
         /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["page_sets_pattern_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/pattern/agreement/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description On how many pages the simplified pattern gives the matcher's values. As for /tally/. */
+        get: operations["page_sets_pattern_agreement_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -363,6 +638,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/tally/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What the draft gives on all pages. A job counts it: ask again until `counts` is there. */
+        get: operations["page_sets_tally_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/upload/": {
         parameters: {
             query?: never;
@@ -372,7 +664,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Adds pages. One bad file fails alone, and sending an upload again adds nothing. */
+        /**
+         * @description Adds pages as a batch, in one request. One bad file fails alone.
+         *
+         *     A large upload is answered with 202: ask for it until its state is no longer `unpacking`.
+         */
         post: operations["page_sets_upload_create"];
         delete?: never;
         options?: never;
@@ -424,8 +720,29 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The page for a sandboxed frame: it runs no script and makes no request. */
+        /**
+         * @description The page for a sandboxed frame: it runs no script and makes no request.
+         *
+         *     `encoding` tries another encoding, and changes nothing.
+         */
         get: operations["pages_preview_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/records/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The page's records under the draft, with each value's place in the source. */
+        get: operations["pages_records_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -478,6 +795,7 @@ export interface paths {
         /** @description The projects of which you are a member, newest first. */
         get: operations["projects_list"];
         put?: never;
+        /** @description Creates a project, with you as its owner. */
         post: operations["projects_create"];
         delete?: never;
         options?: never;
@@ -496,12 +814,46 @@ export interface paths {
         get: operations["projects_retrieve"];
         put?: never;
         post?: never;
-        /** @description Deletes the project with its pages, annotations and extractors. */
+        /** @description Deletes the project with all that `deletion/` lists. */
         delete: operations["projects_destroy"];
         options?: never;
         head?: never;
         /** @description A view of the `target` that the address names, found and authorised before any handler. */
         patch: operations["projects_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/activity/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Who changed what, newest first. */
+        get: operations["projects_activity_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/deletion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What would go with the project. */
+        get: operations["projects_deletion_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/projects/{id}/fields/": {
@@ -522,6 +874,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/invitations/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The invitations that can still be used. */
+        get: operations["projects_invitations_list"];
+        put?: never;
+        /** @description Makes a link that lets one person in, within seven days. */
+        post: operations["projects_invitations_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/jobs/": {
         parameters: {
             query?: never;
@@ -533,6 +903,41 @@ export interface paths {
         get: operations["projects_jobs_list"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/leave/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes you out of the project, unless you are its last owner. */
+        post: operations["projects_leave_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/members/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The project's members, by name. `can` keeps those who have an ability. */
+        get: operations["projects_members_list"];
+        put?: never;
+        /** @description Adds someone who already has an account. */
+        post: operations["projects_members_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -557,6 +962,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/uploads/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The project's uploads, newest first. */
+        get: operations["projects_uploads_list"];
+        put?: never;
+        /** @description Starts an upload that is sent in parts. */
+        post: operations["projects_uploads_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/sample/": {
         parameters: {
             query?: never;
@@ -574,10 +997,177 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tokens/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Your API tokens, newest first. Closed to tokens. */
+        get: operations["tokens_list"];
+        put?: never;
+        /** @description Makes a token that acts as you. Closed to tokens. */
+        post: operations["tokens_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Revokes a token of yours at once. Closed to tokens. */
+        delete: operations["tokens_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        get: operations["uploads_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{id}/arrivals/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The pages of a sorted upload. */
+        get: operations["uploads_arrivals_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{id}/cancel/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Ends an upload that is under way. None of its pages is added. */
+        post: operations["uploads_cancel_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{id}/confirm/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Puts the piles of a sorted upload into page sets. */
+        post: operations["uploads_confirm_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{id}/finish/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Unpacks the parts: at once, or with 202 by a job. Asking again does no harm. */
+        post: operations["uploads_finish_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{id}/parts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes a part. If its answer is lost, send it again under the same number. */
+        post: operations["uploads_parts_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Account: {
+            readonly id: number;
+            /** @description Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only. */
+            readonly username: string;
+            /** @description Manages accounts. It opens no project. */
+            administrator: boolean;
+            /** @description A disabled account cannot sign in or use its tokens. */
+            enabled: boolean;
+            /** Format: date-time */
+            readonly signed_in_at: string | null;
+        };
+        Activity: {
+            readonly id: number;
+            /** @description Null for what the studio did by itself. */
+            user: components["schemas"]["User"] | null;
+            /** @description Null if there is none, or none left. */
+            page_set: components["schemas"]["Named"] | null;
+            /** @description The kind of change, such as `published`. */
+            verb: string;
+            /** @description The change in a sentence, as plain text. */
+            summary: string;
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        AgreementCounts: {
+            pages: number;
+            agreeing: number;
+            /** @description The first pages on which pattern and matcher differ. */
+            differing_pages: number[];
+        };
         Annotation: {
             readonly page: number;
             /** @description Each record's values by field name. Empty if the page has no records. */
@@ -606,6 +1196,44 @@ export interface components {
             /** @description The revision that you edited; 409 if it is not the latest. */
             revision?: number;
         };
+        Arrival: {
+            readonly id: number;
+            /** @description The path within its folder or archive. */
+            readonly name: string;
+            /** @description Where the page came from, if known. */
+            readonly url: string;
+            /** @description In bytes. */
+            readonly size: number;
+            readonly pile: number;
+        };
+        Batch: {
+            readonly id: number;
+            readonly page_set: number;
+            readonly name: string;
+            readonly page_count: number;
+            readonly author: string | null;
+            readonly report: components["schemas"]["UploadReport"];
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        CellValue: {
+            text: string;
+            group: string;
+            /** Format: double */
+            confidence: number;
+            /** @description The text before clean-up, where that changed it. */
+            raw: string;
+            /** @description The value under its field's type. */
+            typed: unknown;
+            /** @description The value as a table has it. */
+            readonly shown: string;
+            /** @description Why the value fails its type or clean-up. */
+            problem: string;
+        };
+        Deletion: {
+            /** @description Each kind, ready to show: `12 pages`. */
+            losses: string[];
+        };
         Draft: {
             page_set: number;
             revision: number;
@@ -616,8 +1244,13 @@ export interface components {
             template: string;
             learner: string;
             options: components["schemas"]["Options"];
-            /** @description Groups' coverage is out of these. */
             learning_page_count: number;
+            /** @description Groups' coverage is out of these. */
+            surveyed_page_count: number;
+            /** @description The change that undo takes back. */
+            undo: string | null;
+            /** @description The change that redo makes again. */
+            redo: string | null;
             /** @description Group names by field name. */
             labels: {
                 [key: string]: string[];
@@ -654,7 +1287,7 @@ export interface components {
             status: "matched" | "partial" | "rejected";
             reason: string | null;
             records: {
-                [key: string]: components["schemas"]["Value"][];
+                [key: string]: components["schemas"]["CellValue"][];
             }[];
         };
         Field: {
@@ -673,6 +1306,31 @@ export interface components {
             readonly cleanup: string;
             readonly required: boolean;
             readonly position: number;
+        };
+        FieldChangeRequest: {
+            name?: string;
+            /**
+             * @description * `text` - text
+             *     * `number` - number
+             *     * `price` - price
+             *     * `date` - date
+             *     * `url` - url
+             * @enum {string}
+             */
+            type?: "text" | "number" | "price" | "date" | "url";
+            cleanup?: string;
+            required?: boolean;
+            position?: number;
+        };
+        FieldCounts: {
+            /** @description The records that have the field. */
+            records: number;
+            /** @description Its values that fail their type or clean-up. */
+            flagged: number;
+            /** @description The first pages on which a record lacks it. */
+            lacking_pages: number[];
+            /** @description The first pages with a flagged value. */
+            flagged_pages: number[];
         };
         FieldInputRequest: {
             name: string;
@@ -729,6 +1387,8 @@ export interface components {
             type: "text" | "number" | "price" | "date" | "url";
             /** @description A name for its field. */
             suggestion: string | null;
+            /** @description The attribute that it reads. Empty for text. */
+            attribute: string;
             /** @description Navigation, tracking, constant or a duplicate. */
             folded: boolean;
         };
@@ -740,6 +1400,34 @@ export interface components {
             new_fields: string[];
             problems: components["schemas"]["RowProblem"][];
         };
+        Invitation: {
+            readonly id: number;
+            /**
+             * @description * `viewer` - Viewer
+             *     * `annotator` - Annotator
+             *     * `editor` - Editor
+             *     * `owner` - Owner
+             * @enum {string}
+             */
+            role: "viewer" | "annotator" | "editor" | "owner";
+            /** @description Whom it is for. */
+            note?: string;
+            readonly author: string;
+            /** Format: date-time */
+            readonly expires_at: string;
+        };
+        InvitationRequest: {
+            /**
+             * @description * `viewer` - Viewer
+             *     * `annotator` - Annotator
+             *     * `editor` - Editor
+             *     * `owner` - Owner
+             * @enum {string}
+             */
+            role: "viewer" | "annotator" | "editor" | "owner";
+            /** @description Whom it is for. */
+            note?: string;
+        };
         Job: {
             readonly id: number;
             readonly project: number;
@@ -749,11 +1437,17 @@ export interface components {
             /** @description The kind, ready to show: `Learning`. */
             readonly title: string;
             /**
+             * @description A page set has one such job under way at a time.
+             * @default true
+             */
+            readonly exclusive: boolean;
+            /**
              * @description * `queued` - Queued
              *     * `running` - Running
              *     * `succeeded` - Succeeded
              *     * `failed` - Failed
              *     * `cancelled` - Cancelled
+             * @default queued
              * @enum {string}
              */
             readonly state: "queued" | "running" | "succeeded" | "failed" | "cancelled";
@@ -789,6 +1483,24 @@ export interface components {
             learners: string[];
             default: string;
         };
+        Link: {
+            /** @description Given this once. Whoever has it can use it. */
+            link: string;
+        };
+        Member: {
+            readonly id: number;
+            user: components["schemas"]["User"];
+            /**
+             * @description * `viewer` - Viewer
+             *     * `annotator` - Annotator
+             *     * `editor` - Editor
+             *     * `owner` - Owner
+             * @enum {string}
+             */
+            role: "viewer" | "annotator" | "editor" | "owner";
+            /** @description Whether they can sign in. */
+            enabled: boolean;
+        };
         Mismatch: {
             page: number;
             page_name: string;
@@ -808,6 +1520,42 @@ export interface components {
             extracted: string | null;
             /** @description For a wrong field, the one that the value belongs to. */
             true_field: string | null;
+        };
+        Named: {
+            id: number;
+            name: string;
+        };
+        NewInvitation: {
+            /** @description Given this once. Whoever has it can use it. */
+            link: string;
+            invitation: components["schemas"]["Invitation"];
+        };
+        NewMemberRequest: {
+            /**
+             * @description * `viewer` - Viewer
+             *     * `annotator` - Annotator
+             *     * `editor` - Editor
+             *     * `owner` - Owner
+             * @enum {string}
+             */
+            role: "viewer" | "annotator" | "editor" | "owner";
+            username: string;
+        };
+        NewToken: {
+            readonly id: number;
+            /** @description What the token is for. */
+            name: string;
+            /** @description The token's last characters. */
+            readonly ending: string;
+            /** Format: date-time */
+            readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description When it was last used, to the minute.
+             */
+            readonly used_at: string | null;
+            /** @description Given this once, and stored as a hash. */
+            readonly token: string;
         };
         /** @description The parameters of the learners that work on tokens. */
         Options: {
@@ -866,7 +1614,28 @@ export interface components {
             readonly url: string;
             /** @description Overrides what the page declares. */
             readonly encoding: string;
+            /** @description Only scripts would give it content. */
+            readonly is_shell: boolean;
             readonly annotated: boolean;
+        };
+        /** @description The pages that meet all that is given. */
+        PageChoiceRequest: {
+            /** @description Part of a name or URL. */
+            search?: string;
+            annotated?: boolean;
+            is_shell?: boolean;
+            /** Format: int64 */
+            batch?: number;
+            pages?: number[];
+            /**
+             * @description Needed if `pages` is not given.
+             * @default false
+             */
+            all: boolean;
+        };
+        PageCount: {
+            /** @description How many pages were changed. */
+            count: number;
         };
         PageDetail: {
             readonly id: number;
@@ -880,9 +1649,43 @@ export interface components {
             readonly url: string;
             /** @description Overrides what the page declares. */
             readonly encoding: string;
+            /** @description Only scripts would give it content. */
+            readonly is_shell: boolean;
             readonly annotated: boolean;
             /** @description Its place in its set, from 0. */
             readonly position: number;
+        };
+        /** @description The pages that meet all that is given. */
+        PageEncodingRequest: {
+            /** @description Part of a name or URL. */
+            search?: string;
+            annotated?: boolean;
+            is_shell?: boolean;
+            /** Format: int64 */
+            batch?: number;
+            pages?: number[];
+            /**
+             * @description Needed if `pages` is not given.
+             * @default false
+             */
+            all: boolean;
+            /** @description Such as windows-1252. Empty for what each page declares. */
+            encoding: string;
+        };
+        PageRecords: {
+            page: number;
+            page_name: string;
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            status: "matched" | "partial" | "rejected";
+            reason: string | null;
+            records: {
+                [key: string]: components["schemas"]["Value"][];
+            }[];
         };
         PageSet: {
             readonly id: number;
@@ -922,6 +1725,66 @@ export interface components {
             }[];
             /** @description The values of every group, labelled or not. */
             values: components["schemas"]["Value"][];
+        };
+        PaginatedAccountList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Account"][];
+        };
+        PaginatedActivityList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Activity"][];
+        };
+        PaginatedArrivalList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Arrival"][];
+        };
+        PaginatedBatchList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Batch"][];
         };
         PaginatedExtractionList: {
             /** @example 123 */
@@ -968,6 +1831,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Group"][];
         };
+        PaginatedInvitationList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Invitation"][];
+        };
         PaginatedJobList: {
             /** @example 123 */
             count: number;
@@ -982,6 +1860,21 @@ export interface components {
              */
             previous: string | null;
             results: components["schemas"]["Job"][];
+        };
+        PaginatedMemberList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Member"][];
         };
         PaginatedMismatchList: {
             /** @example 123 */
@@ -1058,6 +1951,46 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Project"][];
         };
+        PaginatedTokenList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Token"][];
+        };
+        PaginatedUploadList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Upload"][];
+        };
+        PasswordChangeRequest: {
+            current: string;
+            new: string;
+        };
+        PatchedAccountRequest: {
+            /** @description Manages accounts. It opens no project. */
+            administrator?: boolean;
+            /** @description A disabled account cannot sign in or use its tokens. */
+            enabled?: boolean;
+        };
         PatchedDraftInputRequest: {
             /** @description The revision that you edited; 409 if it is not the latest. */
             revision?: number;
@@ -1066,6 +1999,10 @@ export interface components {
                 [key: string]: string[];
             };
             row?: string | null;
+            /** @description By field name. Unlike a change at /fields/, it can be undone. */
+            field_changes?: {
+                [key: string]: components["schemas"]["FieldChangeRequest"];
+            };
         };
         PatchedFieldInputRequest: {
             name?: string;
@@ -1094,6 +2031,11 @@ export interface components {
             /** @description For the regex module, over the normalised page. */
             pattern: string;
         };
+        PatternTally: {
+            job: components["schemas"]["Job"] | null;
+            /** @description Null until the job has ended. */
+            counts: components["schemas"]["AgreementCounts"] | null;
+        };
         Piece: {
             /**
              * @description * `literal` - literal
@@ -1106,6 +2048,31 @@ export interface components {
             text: string;
             group: string | null;
             field_names: string[];
+        };
+        Pile: {
+            number: number;
+            /**
+             * @description * `template` - template
+             *     * `strays` - strays
+             *     * `shells` - shells
+             * @enum {string}
+             */
+            kind: "template" | "strays" | "shells";
+            /** @description A name for a new page set. */
+            name: string;
+            page_count: number;
+            /** @description A page set of the same template. */
+            fits: number | null;
+        };
+        PlacementRequest: {
+            piles: number[];
+            /**
+             * Format: int64
+             * @description The page set that takes them.
+             */
+            page_set?: number;
+            /** @description Or the name of a new page set. */
+            name?: string;
         };
         Project: {
             readonly id: number;
@@ -1120,6 +2087,8 @@ export interface components {
              * @enum {string}
              */
             readonly role: "viewer" | "annotator" | "editor" | "owner";
+            /** @description What your role lets you do. */
+            readonly abilities: ("read" | "annotate" | "review" | "edit" | "manage")[];
             readonly page_set_count: number;
             /** Format: date-time */
             readonly created_at: string;
@@ -1133,6 +2102,34 @@ export interface components {
             /** @description Pages used for learning or labelling. */
             seen: components["schemas"]["Scores"];
             all: components["schemas"]["Scores"];
+        };
+        RecordCounts: {
+            records: number;
+            by_status: {
+                [key: string]: components["schemas"]["StatusCounts"];
+            };
+            by_field: {
+                [key: string]: components["schemas"]["FieldCounts"];
+            };
+        };
+        RecordsTally: {
+            job: components["schemas"]["Job"] | null;
+            /** @description Null until the job has ended. */
+            counts: components["schemas"]["RecordCounts"] | null;
+        };
+        RevisionRequest: {
+            /** @description The revision that you edited; 409 if it is not the latest. */
+            revision?: number;
+        };
+        RoleRequest: {
+            /**
+             * @description * `viewer` - Viewer
+             *     * `annotator` - Annotator
+             *     * `editor` - Editor
+             *     * `owner` - Owner
+             * @enum {string}
+             */
+            role: "viewer" | "annotator" | "editor" | "owner";
         };
         RowChoice: {
             name: string;
@@ -1168,21 +2165,118 @@ export interface components {
             start: number;
             end: number;
         };
+        StatusCounts: {
+            count: number;
+            /** @description The first pages with the status. */
+            pages: number[];
+        };
+        Token: {
+            readonly id: number;
+            /** @description What the token is for. */
+            name: string;
+            /** @description The token's last characters. */
+            readonly ending: string;
+            /** Format: date-time */
+            readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description When it was last used, to the minute.
+             */
+            readonly used_at: string | null;
+        };
+        TokenRequest: {
+            /** @description What the token is for. */
+            name: string;
+        };
+        Upload: {
+            /** @description How many pages were added. */
+            added: number;
+            /** @description Styles and images kept for the preview. */
+            assets: number;
+            /** @description Pages already there are not added again; copies under a new name are. */
+            duplicates: components["schemas"]["FileNotes"];
+            skipped: components["schemas"]["FileNotes"];
+            failed: components["schemas"]["FileNotes"];
+            /** @description Pages that only scripts would give content. */
+            shells: components["schemas"]["FileNotes"];
+            /** @description What to do about the shells, if there are any. */
+            advice: string;
+            id: number;
+            project: number;
+            page_set: number | null;
+            name: string;
+            author: string | null;
+            /**
+             * @description * `receiving` - receiving
+             *     * `unpacking` - unpacking
+             *     * `sorted` - sorted
+             *     * `done` - done
+             *     * `failed` - failed
+             *     * `cancelled` - cancelled
+             * @enum {string}
+             */
+            state: "receiving" | "unpacking" | "sorted" | "done" | "failed" | "cancelled";
+            /** @description Why it failed. */
+            error: string;
+            /** @description The job that unpacks a large upload. */
+            job: components["schemas"]["Job"] | null;
+            /** @description The batch in its own page set. */
+            batch: number | null;
+            /** @description The page sets proposed for a mixed upload. */
+            piles: components["schemas"]["Pile"][];
+            /** Format: date-time */
+            created_at: string;
+        };
+        UploadConfirmRequest: {
+            /** @description Other piles are discarded. */
+            placements: components["schemas"]["PlacementRequest"][];
+        };
+        UploadFinishRequest: {
+            /** @description How many parts were sent. */
+            parts: number;
+        };
+        UploadPartRequest: {
+            /** @description HTML files, archives, or the files of a folder. */
+            files: string[];
+            /** @description For a folder: each file's path within it, without the folder's own name. */
+            paths?: string[];
+            /** @description From 0. */
+            number: number;
+            /**
+             * @description Its first file is more of the last file of the part before.
+             * @default false
+             */
+            continued: boolean;
+        };
         UploadReport: {
             /** @description How many pages were added. */
             added: number;
             /** @description Styles and images kept for the preview. */
             assets: number;
-            /** @description Pages already there are left out; copies under a new name are added. */
+            /** @description Pages already there are not added again; copies under a new name are. */
             duplicates: components["schemas"]["FileNotes"];
             skipped: components["schemas"]["FileNotes"];
             failed: components["schemas"]["FileNotes"];
+            /** @description Pages that only scripts would give content. */
+            shells: components["schemas"]["FileNotes"];
+            /** @description What to do about the shells, if there are any. */
+            advice: string;
         };
-        UploadRequest: {
-            /** @description HTML files, archives, or the files of a folder. */
-            files: string[];
-            /** @description For a folder: each file's path within it, without the folder's own name. */
-            paths?: string[];
+        UploadStartRequest: {
+            /** @description The batch's name. By default a file's. */
+            name?: string;
+            /** @description Such as windows-1252. Empty for what each page declares. */
+            encoding?: string;
+            /**
+             * @description Wait for `confirm/` if the pages are of other templates.
+             * @default false
+             */
+            sort: boolean;
+            /**
+             * Format: int64
+             * @description Without it, the pages are always sorted.
+             */
+            page_set?: number;
         };
         User: {
             id: number;
@@ -1191,15 +2285,32 @@ export interface components {
         Value: {
             text: string;
             group: string;
-            span: components["schemas"]["Span"];
             /** Format: double */
             confidence: number;
             /** @description The text before clean-up, where that changed it. */
             raw: string;
             /** @description The value under its field's type. */
             typed: unknown;
+            /** @description The value as a table has it. */
+            readonly shown: string;
             /** @description Why the value fails its type or clean-up. */
             problem: string;
+            span: components["schemas"]["Span"];
+        };
+        WholeUploadRequest: {
+            /** @description HTML files, archives, or the files of a folder. */
+            files: string[];
+            /** @description For a folder: each file's path within it, without the folder's own name. */
+            paths?: string[];
+            /** @description The batch's name. By default a file's. */
+            name?: string;
+            /** @description Such as windows-1252. Empty for what each page declares. */
+            encoding?: string;
+            /**
+             * @description Wait for `confirm/` if the pages are of other templates.
+             * @default false
+             */
+            sort: boolean;
         };
     };
     responses: never;
@@ -1210,6 +2321,192 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    accounts_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedAccountList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    accounts_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedAccountRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    accounts_reset_link_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    arrivals_preview_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/html": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    batches_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    batches_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     fields_destroy: {
         parameters: {
             query?: never;
@@ -1261,6 +2558,65 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Field"];
                 };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    fields_deletion_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    invitations_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
@@ -1375,8 +2731,102 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["User"];
+                    "application/json": components["schemas"]["Account"];
                 };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    me_password_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChangeRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    members_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoleRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    members_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
@@ -1546,6 +2996,71 @@ export interface operations {
             };
         };
     };
+    page_sets_batches_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedBatchList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_deletion_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_draft_retrieve: {
         parameters: {
             query?: never;
@@ -1588,6 +3103,74 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["PatchedDraftInputRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_draft_redo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RevisionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_draft_undo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RevisionRequest"];
             };
         };
         responses: {
@@ -1851,11 +3434,13 @@ export interface operations {
         parameters: {
             query?: {
                 annotated?: boolean;
+                batch?: number;
+                is_shell?: boolean;
                 /** @description Number of results to return per page. */
                 limit?: number;
                 /** @description The initial index from which to return the results. */
                 offset?: number;
-                /** @description Part of a name. */
+                /** @description Part of a name or URL. */
                 search?: string;
             };
             header?: never;
@@ -1872,6 +3457,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PaginatedPageList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_pages_delete_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PageChoiceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCount"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_pages_encoding_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageEncodingRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCount"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -1904,6 +3557,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Pattern"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_pattern_agreement_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PatternTally"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -2012,6 +3695,36 @@ export interface operations {
             };
         };
     };
+    page_sets_tally_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordsTally"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_upload_create: {
         parameters: {
             query?: never;
@@ -2023,7 +3736,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "multipart/form-data": components["schemas"]["UploadRequest"];
+                "multipart/form-data": components["schemas"]["WholeUploadRequest"];
             };
         };
         responses: {
@@ -2032,7 +3745,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["UploadReport"];
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -2200,7 +3921,10 @@ export interface operations {
     };
     pages_preview_retrieve: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Such as windows-1252. Empty for what each page declares. */
+                encoding?: string;
+            };
             header?: never;
             path: {
                 id: number;
@@ -2215,6 +3939,36 @@ export interface operations {
                 };
                 content: {
                     "text/html": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_records_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageRecords"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -2446,6 +4200,76 @@ export interface operations {
             };
         };
     };
+    projects_activity_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                page_set?: number;
+                /** @description In the summary. */
+                search?: string;
+                user?: number;
+                verb?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedActivityList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_deletion_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_fields_list: {
         parameters: {
             query?: {
@@ -2515,6 +4339,75 @@ export interface operations {
             };
         };
     };
+    projects_invitations_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedInvitationList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_invitations_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewInvitation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_jobs_list: {
         parameters: {
             query?: {
@@ -2537,6 +4430,112 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PaginatedJobList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_leave_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_members_list: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `read` - See and download everything
+                 *     * `annotate` - Write annotations
+                 *     * `review` - Assign pages, and approve, return or settle annotations
+                 *     * `edit` - Upload, learn, label, publish and run; change fields and page sets
+                 *     * `manage` - Invite and remove members; rename or delete the project
+                 */
+                can?: "read" | "annotate" | "review" | "edit" | "manage";
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedMemberList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_members_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMemberRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -2619,6 +4618,78 @@ export interface operations {
             };
         };
     };
+    projects_uploads_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                page_set?: number;
+                /** @description Only those that have not ended. */
+                under_way?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedUploadList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_uploads_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UploadStartRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_sample_create: {
         parameters: {
             query?: never;
@@ -2635,6 +4706,305 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageSet"];
                 };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    tokens_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedTokenList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    tokens_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TokenRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    tokens_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    uploads_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    uploads_arrivals_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                pile?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedArrivalList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    uploads_cancel_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    uploads_confirm_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UploadConfirmRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    uploads_finish_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UploadFinishRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    uploads_parts_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["UploadPartRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
