@@ -15,11 +15,11 @@ from studio.annotations.serializers import (
 from studio.api.responses import download
 from studio.formats.tables import FORMATS
 from studio.pagesets.views import PageSetView, PageView
-from studio.projects.models import Role
+from studio.projects.access import Ability
 
 
 class PageAnnotation(PageView):
-    role_to_change = Role.ANNOTATOR
+    to_change = Ability.ANNOTATE
 
     @extend_schema(responses=AnnotationSerializer)
     def get(self, request: Request, id: int) -> Response:

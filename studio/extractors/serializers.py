@@ -153,8 +153,9 @@ class PickSerializer(RevisionSerializer):
     wrong = SpanSerializer(required=False, help_text="An extracted value that does not.")
 
 
-class CellValueSerializer(Serializer):
+class ValueSerializer(Serializer):
     text = serializers.CharField()
+    span = SpanSerializer()
     group = serializers.CharField()
     confidence = serializers.FloatField()
     raw = serializers.CharField(help_text="The text before clean-up, where that changed it.")
@@ -166,27 +167,17 @@ class CellValueSerializer(Serializer):
         return typed_text(value)
 
 
-class ValueSerializer(CellValueSerializer):
-    span = SpanSerializer()
-
-
 class ExtractionSerializer(Serializer):
     page = serializers.IntegerField(source="page.pk")
     page_name = serializers.CharField(source="page.name")
     status = serializers.ChoiceField([kind.value for kind in Status], source="extraction.status")
     reason = serializers.CharField(allow_null=True, source="extraction.reason")
     records = serializers.ListField(
-        child=serializers.DictField(child=CellValueSerializer(many=True)), source="extraction.rows"
-    )
-
-
-class PageRecordsSerializer(ExtractionSerializer):
-    records = serializers.ListField(
         child=serializers.DictField(child=ValueSerializer(many=True)), source="extraction.rows"
     )
 
 
-class PageValuesSerializer(PageRecordsSerializer):
+class PageValuesSerializer(ExtractionSerializer):
     values = ValueSerializer(many=True, help_text="The values of every group, labelled or not.")
 
 

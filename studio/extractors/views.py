@@ -21,7 +21,6 @@ from studio.extractors.serializers import (
     LearnersSerializer,
     LearnSerializer,
     OutlineNodeSerializer,
-    PageRecordsSerializer,
     PageValuesSerializer,
     PatternSerializer,
     PatternTallySerializer,
@@ -150,11 +149,11 @@ class Records(PageSetView):
 
 
 class PageRecords(PageView):
-    @extend_schema(responses=PageRecordsSerializer)
+    @extend_schema(responses=ExtractionSerializer)
     def get(self, request: Request, id: int) -> Response:
-        """The page's records under the draft, with each value's place in the source."""
+        """The page's records under the draft."""
         extractor = drafts.extractor_of(self.target.page_set)
-        return Response(PageRecordsSerializer(records.preview(extractor, self.target)).data)
+        return Response(ExtractionSerializer(records.preview(extractor, self.target)).data)
 
 
 class PageValues(PageView):

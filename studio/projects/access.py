@@ -79,7 +79,6 @@ class MemberView(ApiView, Generic[T]):
     queryset: QuerySet[Any]
     to_read = Ability.READ
     to_change = Ability.EDIT
-    role_to_change: Role | None = None
     target: T
     membership: Membership
 
@@ -90,8 +89,6 @@ class MemberView(ApiView, Generic[T]):
         self.membership = authorise(self.user, project_id, self.needs(str(request.method)))
 
     def needs(self, method: str) -> Ability:
-        if self.role_to_change and method not in SAFE_METHODS:
-            return abilities_of(self.role_to_change)[-1]
         return self.to_read if method in SAFE_METHODS else self.to_change
 
     def least_role(self, method: str) -> str:

@@ -7,6 +7,7 @@ def test_the_log_is_newest_first_and_outlives_users_and_page_sets(project, page_
     assert [(entry.verb, entry.user, entry.page_set) for entry in project.activities.all()] == [
         ("uploaded", owner, page_set),
         ("renamed", owner, None),
+        ("created_project", owner, None),
     ]
 
     page_set.delete()

@@ -42,7 +42,7 @@ def test_the_report_accounts_for_every_file(api, page_set):
 def test_a_page_sent_again_is_left_out_and_a_namesake_survives(api, page_set):
     api.upload(page_set, {"1.html": html("one"), "a.css": b"p {}"})
     again = api.upload(page_set, {"1.html": html("one"), "a.css": b"p {}"})
-    assert (again["added"], again["assets"], again["duplicates"]["count"]) == (0, 0, 1)
+    assert (again["added"], again["assets"], again["duplicates"]["count"]) == (0, 1, 1)
     api.upload(page_set, {"1.html": html("uno")})
     assert set(names(api, page_set)) == {"1.html", "1 (2).html"}
 

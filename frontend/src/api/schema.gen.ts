@@ -741,7 +741,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The page's records under the draft, with each value's place in the source. */
+        /** @description The page's records under the draft. */
         get: operations["pages_records_retrieve"];
         put?: never;
         post?: never;
@@ -1216,20 +1216,6 @@ export interface components {
             /** Format: date-time */
             readonly created_at: string;
         };
-        CellValue: {
-            text: string;
-            group: string;
-            /** Format: double */
-            confidence: number;
-            /** @description The text before clean-up, where that changed it. */
-            raw: string;
-            /** @description The value under its field's type. */
-            typed: unknown;
-            /** @description The value as a table has it. */
-            readonly shown: string;
-            /** @description Why the value fails its type or clean-up. */
-            problem: string;
-        };
         Deletion: {
             /** @description Each kind, ready to show: `12 pages`. */
             losses: string[];
@@ -1287,7 +1273,7 @@ export interface components {
             status: "matched" | "partial" | "rejected";
             reason: string | null;
             records: {
-                [key: string]: components["schemas"]["CellValue"][];
+                [key: string]: components["schemas"]["Value"][];
             }[];
         };
         Field: {
@@ -1671,21 +1657,6 @@ export interface components {
             all: boolean;
             /** @description Such as windows-1252. Empty for what each page declares. */
             encoding: string;
-        };
-        PageRecords: {
-            page: number;
-            page_name: string;
-            /**
-             * @description * `matched` - matched
-             *     * `partial` - partial
-             *     * `rejected` - rejected
-             * @enum {string}
-             */
-            status: "matched" | "partial" | "rejected";
-            reason: string | null;
-            records: {
-                [key: string]: components["schemas"]["Value"][];
-            }[];
         };
         PageSet: {
             readonly id: number;
@@ -2284,6 +2255,7 @@ export interface components {
         };
         Value: {
             text: string;
+            span: components["schemas"]["Span"];
             group: string;
             /** Format: double */
             confidence: number;
@@ -2295,7 +2267,6 @@ export interface components {
             readonly shown: string;
             /** @description Why the value fails its type or clean-up. */
             problem: string;
-            span: components["schemas"]["Span"];
         };
         WholeUploadRequest: {
             /** @description HTML files, archives, or the files of a folder. */
@@ -3968,7 +3939,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PageRecords"];
+                    "application/json": components["schemas"]["Extraction"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
