@@ -15,7 +15,9 @@ class EmbeddedTransport(Transport):
 
     polling_interval = 0.1
 
-    def drain_events(self, connection: Connection, timeout: float | None = None) -> None:
+    def drain_events(
+        self, connection: Connection, timeout: float | None = None, **kwargs: object
+    ) -> None:
         """A finished task's slot is freed only between these calls, which would take 2 s."""
         super().drain_events(connection, timeout=self.polling_interval)
 

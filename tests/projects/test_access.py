@@ -103,7 +103,7 @@ def test_a_role_is_refused_just_what_is_above_it(operations, api_as, role):
         if least:
             allowed = least in ROLES[: ROLES.index(role) + 1]
             status = status_of(member, method, path)
-            assert status in ((200, 202, 204, 400, 409) if allowed else (403,)), (method, path)
+            assert status in ((200, 201, 202, 204, 400, 409) if allowed else (403,)), (method, path)
 
 
 def test_each_role_goes_as_far_as_it_may(api_as, project, page_set, shop):

@@ -10,6 +10,8 @@ from studio.engine.nested.induction import Candidate, read
 from studio.engine.nested.lists import evenly
 from studio.engine.nested.routes import Route
 from studio.engine.nested.sample import Sample
+from studio.engine.nested.search import Texts
+from studio.engine.nested.slips import without_slips
 from studio.engine.nested.template import NestedTemplate
 from studio.engine.nested.window import cover
 from studio.engine.page import Page
@@ -29,11 +31,11 @@ def refine(
     known = {page.sha256: page for page, _ in annotated}
     others = [page for page in pages if page.sha256 not in known]
     numbers = {sha256: number for number, sha256 in enumerate(known)}
-    values: dict[str, dict[int, list[str]]] = {}
+    values: dict[str, Texts] = {}
     for page, annotation in annotated:
         for name in annotation.fields:
             texts = [text for record in annotation.records for text in record.get(name, ())]
-            values.setdefault(name, {})[numbers[page.sha256]] = texts
+            values[name] = {**values.get(name, {}), numbers[page.sha256]: texts}
     data = (text for by_page in values.values() for texts in by_page.values() for text in texts)
     is_one_record = all(len(annotation.records) <= 1 for _, annotation in annotated)
     sample = Sample(
@@ -41,6 +43,9 @@ def refine(
     )
     builder, deadline = Builder(sample.roots), Deadline(LEARNING_TIME, "Labelling")
     chosen = {name: cover(sample, builder, texts, deadline) for name, texts in values.items()}
+    for name, typed in values.items():
+        if (mended := without_slips(sample, typed, chosen[name])) != typed:
+            values[name], chosen[name] = mended, cover(sample, builder, mended, deadline)
     usual = [some[0] for name, some in chosen.items() if some and all(values[name].values())]
     if strays := _strays(usual, range(len(known), len(sample.pages))):
         sample = sample.without(strays)
