@@ -11,7 +11,7 @@ import click
 from studio.engine.errors import StudioError
 
 # Each is in the module of its name, loaded only when it is run: `up` brings Django with it.
-COMMANDS = ("up", "learn", "extract", "evaluate", "show", "web", "worker")
+COMMANDS = ("up", "learn", "extract", "evaluate", "show", "web", "worker", "reset-password")
 
 
 class _Commands(click.Group):

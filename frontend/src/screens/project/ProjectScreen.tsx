@@ -1,3 +1,4 @@
+import "./project.css";
 import { useState } from "preact/hooks";
 import * as api from "../../api/endpoints";
 import type { PageSet } from "../../api/types";
@@ -5,13 +6,12 @@ import { useResource } from "../../api/useResource";
 import { NameDialog } from "../../kit/Dialog";
 import { Empty } from "../../kit/Empty";
 import { FieldTag } from "../../kit/FieldTag";
-import { count, number } from "../../kit/format";
+import { number } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
-import { RenameDelete } from "../../kit/RenameDelete";
 import { AddField } from "../../shell/AddField";
-
-import { navigate, tabAddress } from "../../shell/routing";
+import { Can, useCan } from "../../shell/access";
+import { navigate, projectAddress, tabAddress } from "../../shell/routing";
 import { isActive, useProject } from "../../shell/scopes";
 import {
   createPageSet,
@@ -22,6 +22,7 @@ import {
   renamePageSet,
   renameProject,
 } from "./api";
+import { Controls } from "./Controls";
 
 export function ProjectScreen() {
   const { project, reloadProject } = useProject();
@@ -29,12 +30,15 @@ export function ProjectScreen() {
     <div class="sheet">
       <div class="row">
         <h1>{project.name}</h1>
-        <RenameDelete
-          name={project.name}
-          consequence="Its fields, pages, annotations and extractors go with it."
-          onRename={(name) => renameProject(project.id, name).then(reloadProject)}
-          onDelete={() => removeProject(project.id).then(() => navigate("/"))}
-        />
+        <Can ability="manage">
+          <Controls
+            kind="projects"
+            thing={project}
+            onRename={(name) => renameProject(project.id, name).then(reloadProject)}
+            onDelete={() => removeProject(project.id).then(() => navigate("/"))}
+          />
+        </Can>
+        {project.role !== "owner" && <span class="badge">Your role: {project.role}</span>}
       </div>
       <div class="with-aside">
         <PageSets />
@@ -51,11 +55,18 @@ function PageSets() {
   const create = async (name: string) => {
     navigate(tabAddress(await createPageSet(project.id, name), "pages"));
   };
-  const add = (
-    <button type="button" class="button primary push" onClick={() => setNaming(true)}>
-      <Icon name="plus" />
-      New page set
-    </button>
+  const canEdit = useCan("edit");
+  const add = canEdit && (
+    <>
+      <a class="button push" href={projectAddress(project.id, "sort")}>
+        <Icon name="upload" />
+        Upload mixed pages
+      </a>
+      <button type="button" class="button primary" onClick={() => setNaming(true)}>
+        <Icon name="plus" />
+        New page set
+      </button>
+    </>
   );
   return (
     <section class="card">
@@ -69,8 +80,8 @@ function PageSets() {
             <PageSetTable pageSets={list} onChange={pageSets.reload} />
           ) : (
             <Empty icon="folder" title="No page sets yet" actions={add}>
-              A page set holds pages that share a template, such as one shop's product pages. Make
-              one for each site.
+              A page set holds pages that share a template, such as one shop's product pages.{" "}
+              {canEdit ? "Make one for each site." : "An editor of the project can add one."}
             </Empty>
           )
         }
@@ -112,12 +123,15 @@ function PageSetTable({ pageSets, onChange }: { pageSets: PageSet[]; onChange: (
               <TemplateState pageSet={set} />
             </td>
             <td class="tight">
-              <RenameDelete
-                name={set.name}
-                consequence={`Its ${count(set.page_count, "page")}, ${count(set.annotation_count, "annotation")} and extractor go with it.`}
-                onRename={(name) => renamePageSet(set.id, name).then(onChange)}
-                onDelete={() => removePageSet(set.id).then(onChange)}
-              />
+              <Can ability="edit">
+                <Controls
+                  kind="page-sets"
+                  thing={set}
+                  stays="The project's fields stay."
+                  onRename={(name) => renamePageSet(set.id, name).then(onChange)}
+                  onDelete={() => removePageSet(set.id).then(onChange)}
+                />
+              </Can>
             </td>
           </tr>
         ))}
@@ -139,11 +153,13 @@ function Fields() {
       <div class="bar">
         <h2>Fields</h2>
         <span class="push" />
-        <AddField look="" />
+        <Can ability="edit">
+          <AddField look="" />
+        </Can>
       </div>
       {fields.length === 0 ? (
         <p class="padded muted">
-          Fields are the columns of the project's table. Add them here, or name them as you label.
+          Fields are the columns of the project's table. Editors add them here, or as they label.
         </p>
       ) : (
         <table class="table" aria-label="Fields">
@@ -154,12 +170,15 @@ function Fields() {
                   <FieldTag name={name} />
                 </th>
                 <td class="tight">
-                  <RenameDelete
-                    name={name}
-                    consequence="Its labels and annotated values go with it, in every page set."
-                    onRename={(next) => renameField(id, next).then(reloadProject)}
-                    onDelete={() => removeField(id).then(reloadProject)}
-                  />
+                  <Can ability="edit">
+                    <Controls
+                      kind="fields"
+                      thing={{ id, name }}
+                      stays="Published versions and their runs keep the field."
+                      onRename={(next) => renameField(id, next).then(reloadProject)}
+                      onDelete={() => removeField(id).then(reloadProject)}
+                    />
+                  </Can>
                 </td>
               </tr>
             ))}

@@ -13,3 +13,6 @@ export const createPageSet = (project: number, name: string) =>
 export const renamePageSet = (id: number, name: string) =>
   data(http.PATCH("/api/v1/page-sets/{id}/", { ...at(id), body: { name } }));
 export const removePageSet = (id: number) => data(http.DELETE("/api/v1/page-sets/{id}/", at(id)));
+
+export const lossesOf = (kind: "projects" | "page-sets" | "fields", id: number) =>
+  data(http.GET(`/api/v1/${kind}/{id}/deletion/`, at(id)));

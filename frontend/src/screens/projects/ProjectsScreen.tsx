@@ -8,6 +8,7 @@ import { count } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { useAction } from "../../kit/useAction";
+import { day } from "../../shell/dates";
 import { Frame } from "../../shell/Frame";
 import { navigate, projectAddress, tabAddress } from "../../shell/routing";
 import { createProject, createSample, listProjects } from "./api";
@@ -120,8 +121,8 @@ function ProjectGrid({ projects }: { projects: Project[] }) {
           <a class="card padded" href={projectAddress(project.id)}>
             <h2 class="clip">{project.name}</h2>
             <span class="muted">
-              {count(project.page_set_count, "page set")} · created{" "}
-              {new Date(project.created_at).toLocaleDateString("en", { dateStyle: "medium" })}
+              {count(project.page_set_count, "page set")} · {project.role} · created{" "}
+              {day(project.created_at)}
             </span>
           </a>
         </li>
