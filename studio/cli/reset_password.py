@@ -1,6 +1,6 @@
-import os
-
 import click
+
+from studio.server.setup import load_django
 
 
 @click.command("reset-password", short_help="Set a new password for an account.")
@@ -11,10 +11,7 @@ def reset_password(username: str) -> None:
     It is for an administrator who cannot sign in. Run it where the studio runs, with the same
     STUDIO_DATA or DATABASE_URL. The studio may stay up.
     """
-    os.environ["DJANGO_SETTINGS_MODULE"] = "studio.settings"
-    import django
-
-    django.setup()
+    load_django()
     from studio.accounts import services
 
     user = services.find_user(username)
