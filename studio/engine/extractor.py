@@ -1,7 +1,7 @@
 """A template with its groups labelled: the one path from a page to records."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -9,8 +9,10 @@ from typing import NamedTuple, Self
 
 from studio.engine import extractor_file
 from studio.engine.collector import collector_paused
+from studio.engine.drift.profile import Baseline, Profile
 from studio.engine.errors import ExtractorError, StudioError
 from studio.engine.expression import Piece, pieces
+from studio.engine.extractor_file import Layout
 from studio.engine.fields import Field, FieldType
 from studio.engine.likeness import Likeness
 from studio.engine.page import Page
@@ -22,6 +24,8 @@ from studio.engine.typed.locales import conventions
 from studio.engine.verdict import judge
 
 WHOLE_PAGE = "page"
+# A value with no more confidence than this does not speak for the layout that gave it.
+_GUESS = 0.5
 
 
 class RowChoice(NamedTuple):
@@ -39,6 +43,10 @@ class Extractor:
     """A repetition's name, or "page". With None it follows from the labels."""
     locale: str | None = None
     version: int | None = None
+    baseline: Baseline | None = None
+    """What it gave on pages that were known to be good. Drift is measured against this."""
+    layouts: tuple[Layout, ...] = ()
+    """Other designs of the site that are still served. Each page gets the one that fits best."""
 
     def __post_init__(self) -> None:
         names = [each.name for each in self.fields]
@@ -56,6 +64,19 @@ class Extractor:
             each.name == self.row for each in self.template.repetitions(known)
         ):
             raise ExtractorError(f"The template has no repetition {self.row!r} to make a row.")
+        if not all(other.is_labelled for other in self._others):
+            raise ExtractorError("Another layout of the extractor has no labelled group.")
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.template, self.labels, self.row)
+
+    @cached_property
+    def _others(self) -> tuple["Extractor", ...]:
+        return tuple(
+            Extractor(template, self.fields, labels, row, self.locale)
+            for template, labels, row in self.layouts
+        )
 
     @cached_property
     def is_labelled(self) -> bool:
@@ -120,8 +141,31 @@ class Extractor:
     @collector_paused()
     def extract(self, page: Page | bytes) -> Extraction:
         """The page's records. A page that cannot be read is rejected with a reason."""
+        return self.best_layout(page)[1]
+
+    def best_layout(self, page: Page | bytes) -> tuple[int, Extraction]:
+        """The extraction, with the layout that gave it: 0 for its own, then those of `layouts`."""
         try:
             page = page if isinstance(page, Page) else Page(page)
+        except StudioError as error:
+            return 0, Extraction([], Status.REJECTED, str(error))
+        if not self.layouts:
+            return 0, self._extract(page)
+        tried = (each._extract(page) for each in (self, *self._others))
+        return max(enumerate(tried), key=lambda each: _fit(each[1]))
+
+    def profile(self, pages: Iterable[Page] = ()) -> Profile:
+        """What it gives on these pages, to compare with a baseline or to become one."""
+        profile = Profile(each.name for each in self.fields)
+        for page in pages:
+            profile.add(page.name or page.sha256, self.extract(page))
+        return profile
+
+    def with_baseline(self, pages: Iterable[Page]) -> Self:
+        return replace(self, baseline=self.profile(pages).baseline())
+
+    def _extract(self, page: Page) -> Extraction:
+        try:
             if objection := self.template.fingerprint.objection(page):
                 return Extraction([], Status.REJECTED, objection)
             match = self.matcher(page)
@@ -182,7 +226,14 @@ class Extractor:
 
     def dumps(self) -> str:
         contents = extractor_file.Contents(
-            self.template, self.fields, self.labels, self.row, self.locale, self.version
+            self.template,
+            self.fields,
+            self.labels,
+            self.row,
+            self.locale,
+            self.version,
+            self.baseline,
+            self.layouts,
         )
         return extractor_file.write(contents)
 
@@ -196,3 +247,9 @@ class Extractor:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         return cls.loads(Path(path).read_bytes())
+
+
+def _fit(extraction: Extraction) -> tuple[bool, bool, float]:
+    values = (value for row in extraction.rows for cell in row.values() for value in cell)
+    weight = sum(value.confidence - _GUESS for value in values)
+    return bool(extraction.rows), extraction.status is Status.MATCHED, weight

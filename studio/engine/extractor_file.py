@@ -4,14 +4,32 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from studio.engine.drift.profile import Baseline
 from studio.engine.errors import ExtractorError
 from studio.engine.fields import Field
-from studio.engine.schema import load, refuse_unknown_keys
+from studio.engine.schema import dump, load, refuse_unknown_keys
 from studio.engine.template import Template
 from studio.engine.templates import load_template
 
 FORMAT = "trinity-studio-extractor"
 FORMAT_VERSION = 1
+
+
+class Layout(NamedTuple):
+    """Another design of the site, labelled with the same fields."""
+
+    template: Template
+    labels: Mapping[str, tuple[str, ...]]
+    row: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        labels = _written(self.labels)
+        return {"labels": labels, "row": self.row, "template": self.template.to_dict()}
+
+    @classmethod
+    def from_dict(cls, data: object) -> "Layout":
+        refuse_unknown_keys(entries := load(dict, data, "layouts"), cls._fields, "a layout")
+        return _layout(entries)
 
 
 class Contents(NamedTuple):
@@ -21,6 +39,8 @@ class Contents(NamedTuple):
     row: str | None
     locale: str | None
     version: int | None
+    baseline: Baseline | None
+    layouts: tuple[Layout, ...]
 
 
 def write(contents: Contents) -> str:
@@ -31,12 +51,18 @@ def write(contents: Contents) -> str:
         "version": contents.version,
         "locale": contents.locale,
         "fields": [field.to_dict() for field in contents.fields],
-        "labels": {name: list(groups) for name, groups in sorted(contents.labels.items())},
+        "labels": _written(contents.labels),
         "row": contents.row,
         "template": contents.template.to_dict(),
+        "layouts": [layout.to_dict() for layout in contents.layouts],
+        "baseline": contents.baseline and dump(contents.baseline),
     }
     lines = (f'"{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in data.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _written(labels: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
+    return {name: list(groups) for name, groups in sorted(labels.items())}
 
 
 def read(text: str | bytes) -> Contents:
@@ -66,16 +92,27 @@ def _field(data: object) -> Field:
     return field
 
 
+def _layout(data: dict[str, Any]) -> Layout:
+    labels, row = load(dict, data.get("labels"), "labels"), data.get("row")
+    return Layout(
+        load_template(data.get("template")),
+        {name: load(tuple[str, ...], groups, "labels") for name, groups in labels.items()},
+        None if row is None else load(str, row, "row"),
+    )
+
+
 def _contents(data: dict[str, Any]) -> Contents:
     refuse_unknown_keys(data, ("format", "format_version", *Contents._fields), "it")
     fields = load(list, data.get("fields"), "fields")
-    labels = load(dict, data.get("labels"), "labels")
-    row, locale, version = data.get("row"), data.get("locale"), data.get("version")
+    template, labels, row = _layout(data)
+    locale, version, baseline = data.get("locale"), data.get("version"), data.get("baseline")
     return Contents(
-        load_template(data.get("template")),
+        template,
         tuple(map(_field, fields)),
-        {name: load(tuple[str, ...], groups, "labels") for name, groups in labels.items()},
-        None if row is None else load(str, row, "row"),
+        labels,
+        row,
         None if locale is None else load(str, locale, "locale"),
         None if version is None else load(int, version, "version"),
+        None if baseline is None else load(Baseline, baseline, "baseline"),
+        tuple(map(Layout.from_dict, load(list, data.get("layouts", []), "layouts"))),
     )

@@ -7,6 +7,7 @@ import pytest
 import regex
 
 from studio.engine import Annotation, Extractor, Field, Page, learn
+from studio.engine.drift import compare
 from studio.engine.errors import ExtractorError
 from studio.engine.learning import LEARNERS
 from studio.engine.survey import survey
@@ -42,7 +43,8 @@ NEW_PAGE = shelf(7, 2)[0]
 def extractor(request):
     learnt = learn([page for page, _ in KNOWN], learner=request.param, annotations=KNOWN)
     fields = Field("title", cleanup=r"Tale (.*)"), Field("price", "price", required=True)
-    return replace(learnt, fields=fields, locale="de-DE", version=3)
+    edited = replace(learnt, fields=fields, locale="de-DE", version=3, layouts=(learnt.layout,))
+    return edited.with_baseline(page for page, _ in KNOWN)
 
 
 def test_a_saved_extractor_is_the_same_extractor(extractor, tmp_path):
@@ -131,6 +133,8 @@ def use(loaded):
             loaded.notation(simplified).encode()
             regex.compile(loaded.pattern(simplified))
         loaded.row_choices()
+        if loaded.baseline:
+            compare(loaded.baseline, loaded.profile([NEW_PAGE]))
         loaded.template.outline()
         survey(loaded.template, [NEW_PAGE])
         assert Extractor.loads(loaded.dumps()).dumps() == loaded.dumps()

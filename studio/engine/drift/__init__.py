@@ -1,0 +1,13 @@
+"""Noticing that a site has changed: a batch's profile, compared with an extractor's baseline.
+
+profile = Profile(field.name for field in extractor.fields)
+for page in pages:
+    profile.add(page.name, extractor.extract(page))
+compare(extractor.baseline, profile).findings
+"""
+
+from studio.engine.drift.comparison import compare
+from studio.engine.drift.findings import DriftReport, Finding, Kind
+from studio.engine.drift.profile import Baseline, Profile, sampled
+
+__all__ = ["Baseline", "DriftReport", "Finding", "Kind", "Profile", "compare", "sampled"]

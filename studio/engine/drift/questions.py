@@ -1,0 +1,235 @@
+"""The questions that are put to a batch. Each asks whether a share has risen since the baseline.
+
+Values on one page tend to be alike, so the cases that are counted are pages: each gives the share
+of its values that have the trait.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from statistics import fmean, median
+
+from studio.engine.drift.chance import Chance, Tally, of_rise
+from studio.engine.drift.findings import Kind
+from studio.engine.drift.profile import Baseline, Column, Seen, Sighting
+from studio.engine.drift.resemblance import Resemblance
+from studio.engine.likeness import shape
+
+# A page with three or more different values counts as this many cases. That is what four values
+# are worth if they correlate by a third.
+_LIST_WEIGHT = 2
+# A length or a count has changed if its median has by this factor, and by more than 1.
+_FACTOR = 1.25
+
+_SHAPES = {
+    "url": "are links",
+    "price": "are prices",
+    "date": "are dates",
+    "number": "are numbers",
+    "code": "are digits with punctuation",
+    "measure": "start with a number",
+    "mark": "are only punctuation",
+    "text": "are plain text",
+}
+_CHARACTERS: dict[str, Callable[[str], bool]] = {
+    "digits": str.isdigit,
+    "letters": str.isalpha,
+    "small letters": str.islower,
+    "spaces": str.isspace,
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    page: str
+    share: float
+    weight: int = 1
+    example: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    field: str | None
+    kind: Kind
+    claim: str
+    """Follows the share: "of the values of price are dates"."""
+    before: Tally
+    after: Tally
+    cases: Sequence[Case]
+    """The batch's."""
+    is_telling: bool = True
+    """Whether a rise would mean anything."""
+
+    @cached_property
+    def chance(self) -> Chance:
+        return of_rise(self.before, self.after)
+
+
+def _ask(
+    field: str | None,
+    kind: Kind,
+    claim: str,
+    before: Sequence[Case],
+    after: Sequence[Case],
+    is_telling: bool = True,
+) -> Question:
+    return Question(field, kind, claim, _tally(before), _tally(after), after, is_telling)
+
+
+def _tally(cases: Sequence[Case]) -> Tally:
+    return Tally(sum(c.share * c.weight for c in cases), sum(c.weight for c in cases))
+
+
+def about_presence(baseline: Baseline, batch: Baseline) -> Iterator[Question]:
+    """Do pages, records or fields go missing?"""
+    for kind in (Kind.REJECTED, Kind.PARTIAL):
+        before, after = (Tally(getattr(each, kind), each.pages) for each in (baseline, batch))
+        cases = [Case(page.page, page.status == kind) for page in batch.sample]
+        yield Question(None, kind, f"of the pages are {kind}", before, after, cases)
+    old, new = ([p for p in each.sample if p.status != "rejected"] for each in (baseline, batch))
+    empty = ([Case(page.page, not page.records) for page in pages] for pages in (old, new))
+    yield _ask(None, Kind.RECORDS, "of the pages have no records", next(empty), next(empty))
+    for field in _shared_fields(baseline, batch):
+        lacking = _lacking(old, field), _lacking(new, field)
+        yield _ask(field, Kind.FILL, f"of the records lack {field}", *lacking)
+
+
+def _lacking(pages: Sequence[Sighting], field: str) -> list[Case]:
+    return [
+        Case(page.page, 1 - column.filled / page.records if (column := page.column(field)) else 1)
+        for page in pages
+        if page.records
+    ]
+
+
+def _shared_fields(baseline: Baseline, batch: Baseline) -> list[str]:
+    return [field for field in baseline.fields if field in batch.fields]
+
+
+def about_content(baseline: Baseline, batch: Baseline) -> Iterator[Question]:
+    """Is what comes out unlike what came out before?"""
+    sizes = [
+        [(page.page, float(page.records), "") for page in each.sample if page.records]
+        for each in (baseline, batch)
+    ]
+    yield from _about_sizes(None, Kind.RECORDS, "of the pages have {} records", *sizes)
+    resemblance = Resemblance({field: baseline.values(field) for field in baseline.fields})
+    for field in _shared_fields(baseline, batch):
+        values = _Values(field, baseline, batch)
+        if values.old and values.new:
+            yield values.about_swap(resemblance)
+            yield from values.about_traits()
+            yield from values.about_sizes()
+
+
+Size = tuple[str, float, str]
+"""A page, a figure for it, and an example."""
+
+
+def _about_sizes(
+    field: str | None, kind: Kind, claim: str, old: Sequence[Size], new: Sequence[Size]
+) -> Iterator[Question]:
+    """Cut all pages, ranked together, where the batch would end if it held only the extremes."""
+    if not old or not new:
+        return
+    usual, now = (median(size for _, size, _ in sizes) for sizes in (old, new))
+    is_telling = max(usual, now) >= max(_FACTOR * min(usual, now), min(usual, now) + 1)
+    for sign, bound in ((1, "at most"), (-1, "at least")):
+        cut = _cut(sorted(sign * size for _, size, _ in (*old, *new)), len(new))
+        before, after = (
+            [Case(page, sign * size <= cut, example=example) for page, size, example in sizes]
+            for sizes in (old, new)
+        )
+        yield _ask(
+            field, kind, claim.replace("{}", f"{bound} {sign * cut:.0f}"), before, after, is_telling
+        )
+
+
+def _cut(ranked: list[float], wanted: int) -> float:
+    """The size up to which there are most nearly `wanted` pages. Equal sizes stay together."""
+    counts = {size: count for count, size in enumerate(ranked, 1)}
+    return min(counts, key=lambda size: abs(counts[size] - wanted))
+
+
+class _Values:
+    """One field's values in the baseline and in the batch."""
+
+    def __init__(self, field: str, baseline: Baseline, batch: Baseline) -> None:
+        self.field = field
+        self.old, self.new = (
+            [(page.page, column) for page in each.sample if (column := page.column(field))]
+            for each in (baseline, batch)
+        )
+
+    def _about(self, kind: Kind, claim: str, has: Callable[[Seen], bool]) -> Question:
+        def case(page: str, column: Column) -> Case:
+            hits = [value.text for value in column.values if has(value)]
+            return Case(page, len(hits) / len(column.values), _weight(column), "".join(hits[:1]))
+
+        before, after = ([case(*each) for each in pages] for pages in (self.old, self.new))
+        return _ask(self.field, kind, f"of the values of {self.field} {claim}", before, after)
+
+    def about_swap(self, resemblance: Resemblance) -> Question:
+        field = self.field
+        old = [resemblance.nearest(c.values, field, is_counted=True) for _, c in self.old]
+        new = [resemblance.nearest(column.values, field) for _, column in self.new]
+        other = max(sorted({*old, *new} - {field}), key=(old + new).count, default=None)
+        before, after = (
+            [
+                Case(page, name == other, _weight(column), column.values[0].text)
+                for (page, column), name in zip(pages, names, strict=True)
+            ]
+            for pages, names in ((self.old, old), (self.new, new))
+        )
+        claim = f"of the values of {field} look like those of {other}"
+        return _ask(field, Kind.SWAP, claim, before, after)
+
+    def about_traits(self) -> Iterator[Question]:
+        values = [value for _, column in self.old + self.new for value in column.values]
+        for kind in sorted({shape(value.text) for value in values}):
+            yield self._about(Kind.SHAPE, _SHAPES[kind], partial(_has_shape, kind))
+        for noun, test in _CHARACTERS.items():
+            yield self._about(Kind.CHARACTERS, f"have {noun}", partial(_has_any, test, True))
+            yield self._about(Kind.CHARACTERS, f"have no {noun}", partial(_has_any, test, False))
+        for text, _ in Counter(value.text for value in values).most_common(1):
+            yield self._about(Kind.CONSTANT, f"are “{text}”", partial(_is_text, text))
+        names = Counter(value.name for value in values if value.name.endswith(":"))
+        if sum(value.name in names for _, c in self.old for value in c.values[:1]) * 2 > len(
+            self.old
+        ):
+            for name, _ in names.most_common(2):
+                yield self._about(Kind.NAME, f"stand after “{name}”", partial(_has_name, name))
+
+    def about_sizes(self) -> Iterator[Question]:
+        measures: tuple[tuple[Kind, str, Callable[[Column], float]], ...] = (
+            (Kind.LENGTH, "{} characters long", lambda c: fmean(v.length for v in c.values)),
+            (Kind.COUNT, "a list of {} values", lambda c: c.count / c.filled),
+        )
+        for kind, claim, measure in measures:
+            old, new = (
+                [(page, round(measure(column)), column.values[0].text) for page, column in pages]
+                for pages in (self.old, self.new)
+            )
+            claim = f"of the pages have a {self.field} that is {claim}"
+            yield from _about_sizes(self.field, kind, claim, old, new)
+
+
+def _weight(column: Column) -> int:
+    return _LIST_WEIGHT if len(column.values) > 2 else 1
+
+
+def _has_shape(kind: str, value: Seen) -> bool:
+    return shape(value.text) == kind
+
+
+def _has_any(test: Callable[[str], bool], wanted: bool, value: Seen) -> bool:
+    return any(map(test, value.text)) == wanted
+
+
+def _is_text(text: str, value: Seen) -> bool:
+    return value.text == text
+
+
+def _has_name(name: str, value: Seen) -> bool:
+    return value.name == name

@@ -1,0 +1,104 @@
+import json
+import random
+
+import pytest
+from scipy.stats import fisher_exact
+
+from studio.engine import Extractor, Page
+from studio.engine.drift import Kind, Profile, compare, sampled
+from studio.engine.drift.chance import Tally, of_rise
+from studio.engine.drift.profile import BASELINE_PAGES, SAMPLED_PAGES
+from tests.engine.drift.shop import DETAIL, ITEM, details, pages_of, published, shelves, swapped
+
+ERROR_PAGE = b"<h1>Too many requests</h1>"
+
+
+@pytest.fixture(scope="module")
+def books():
+    return Extractor.loads(published(details("old", 20)).dumps())
+
+
+@pytest.fixture(scope="module")
+def shelf():
+    return Extractor.loads(published(shelves("old", 10)).dumps())
+
+
+def drift(extractor, pages):
+    return compare(extractor.baseline, extractor.profile(pages))
+
+
+def found(extractor, made):
+    return {(each.field, each.kind) for each in drift(extractor, pages_of(made)).findings}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_other_pages_of_the_same_site_have_not_drifted(books, shelf, seed):
+    assert found(books, details(seed, 10 + 10 * seed)) == set()
+    assert found(shelf, shelves(seed, 3 + seed)) == set()
+
+
+def test_a_change_that_costs_no_value_is_no_drift(books):
+    design = '<div class="sale">Half price this week!</div>' + DETAIL
+    assert found(books, details("new", 20, design)) == set()
+
+
+def test_a_lost_field_is_named_with_its_share_and_its_pages(books):
+    without = details("new", 12, DETAIL.replace('<div class="price">{price}</div>', ""))
+    report = drift(books, pages_of(details("same", 8) + without))
+
+    (finding,) = [each for each in report.findings if each.field]
+    assert (finding.field, finding.kind) == ("price", Kind.FILL)
+    assert (finding.before, finding.after) == (0, 0.6)
+    assert finding.message == "60% of the records lack price, against 0% in the baseline."
+    assert set(finding.pages) == {page.name for page, _ in without}
+
+
+def test_fields_that_changed_places_are_both_named(shelf):
+    made = shelves("new", 5, swapped(ITEM, "author", "town"))
+    assert found(shelf, made) == {("author", Kind.SWAP), ("town", Kind.SWAP)}
+
+
+def test_a_placeholder_in_place_of_a_value_is_drift(books):
+    report = drift(books, pages_of(details("new", 10, DETAIL.replace("{author}", "Sign In"))))
+    assert report.fields == ("author",)
+    assert report.findings[0].examples_after == ("Sign In",)
+
+
+def test_shorter_lists_are_drift(shelf):
+    assert found(shelf, shelves("new", 10, sizes=(2, 3))) == {(None, Kind.RECORDS)}
+
+
+def test_one_error_page_is_no_drift_but_many_are(books):
+    errors = [Page(ERROR_PAGE, f"error-{number}") for number in range(20)]
+    good = pages_of(details("new", 30))
+    assert not drift(books, good + errors[:1]).drifted
+    (finding,) = drift(books, good + errors).findings
+    assert (finding.kind, finding.after, len(finding.pages)) == (Kind.REJECTED, 0.4, 20)
+
+
+def test_an_empty_batch_is_inconclusive(books):
+    report = drift(books, [])
+    assert (report.drifted, report.conclusive) == (False, False)
+
+
+def test_a_profile_is_the_same_however_its_batch_is_cut(books):
+    pages = pages_of(details("many", SAMPLED_PAGES + 60))
+    whole, merged = books.profile(pages), books.profile()
+    sample = sampled(page.name for page in pages)
+    random.Random(0).shuffle(pages)
+    for start in range(0, len(pages), 70):
+        chunk = books.profile()
+        for page in pages[start : start + 70]:
+            chunk.add(page.name, books.extract(page), sample=page.name in sample)
+        merged.merge(Profile.from_dict(json.loads(json.dumps(chunk.to_dict()))))
+
+    assert merged.snapshot() == whole.snapshot()
+    assert (whole.snapshot().pages, len(whole.snapshot().sample)) == (len(pages), SAMPLED_PAGES)
+    assert [page.page for page in whole.baseline().sample] == [""] * BASELINE_PAGES
+
+
+@pytest.mark.parametrize("counts", [(0, 5, 5, 5), (3, 20, 9, 12), (10, 50, 1, 40), (0, 4, 0, 9)])
+def test_the_chance_of_a_rise_is_fishers(counts):
+    hits, size, new_hits, new_size = counts
+    expected = fisher_exact([[new_hits, new_size - new_hits], [hits, size - hits]], "greater")
+    assert of_rise(Tally(hits, size), Tally(new_hits, new_size)).p == pytest.approx(expected.pvalue)
