@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
@@ -5,50 +7,75 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studio.annotations import files, services
+from studio.annotations import files, serializers, services
+from studio.annotations.models import Annotation, Opinion
 from studio.annotations.serializers import (
-    AnnotationFileSerializer,
     AnnotationInputSerializer,
     AnnotationSerializer,
-    ImportReportSerializer,
+    PlacedAnnotationSerializer,
 )
 from studio.api.responses import download
 from studio.formats.tables import FORMATS
+from studio.pagesets.models import Page
 from studio.pagesets.views import PageSetView, PageView
 from studio.projects.access import Ability
 
 
-class PageAnnotation(PageView):
+def saved(page: Page, stored: Annotation | Opinion) -> Response:
+    return Response(AnnotationSerializer(services.describe(page, stored)).data)
+
+
+def placed(page: Page, stored: Annotation | Opinion | None) -> Response:
+    described = {**services.describe(page, stored), "places": services.places(page, stored)}
+    return Response(PlacedAnnotationSerializer(described).data)
+
+
+class Annotating(PageView):
     to_change = Ability.ANNOTATE
 
-    @extend_schema(responses=AnnotationSerializer)
+    def entered(self) -> dict[str, Any]:
+        body = self.read(AnnotationInputSerializer)
+        parts = {name: body.pop(name) for name in ("records", "anchors", "checked") if name in body}
+        return {"annotation": services.typed(self.target, **parts), **body}
+
+
+class PageAnnotation(Annotating):
+    @extend_schema(responses=PlacedAnnotationSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return Response(AnnotationSerializer(services.describe(self.target)).data)
+        return placed(self.target, services.find(self.target))
 
     @extend_schema(request=AnnotationInputSerializer, responses=AnnotationSerializer)
     def put(self, request: Request, id: int) -> Response:
-        services.annotate(self.target, self.user, **self.read(AnnotationInputSerializer))
-        return self.get(request, id)
+        """Without `revision`, only an annotation that you wrote yourself is replaced."""
+        return saved(self.target, services.annotate(self.target, self.user, **self.entered()))
 
-    @extend_schema(responses={204: None})
+    @extend_schema(parameters=[serializers.RevisionSerializer], responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        services.remove(self.target)
+        services.remove(self.target, self.user, **self.query(serializers.RevisionSerializer))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class AnnotationImport(PageSetView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=AnnotationFileSerializer, responses=ImportReportSerializer)
+    @extend_schema(
+        request=serializers.AnnotationFileSerializer, responses=serializers.ImportReportSerializer
+    )
     def post(self, request: Request, id: int) -> Response:
         """Replaces the annotations of the pages that the file names, and creates its fields."""
-        file = self.read(AnnotationFileSerializer)["file"]
-        report = files.import_annotations(self.target, self.user, file.path)
-        return Response(ImportReportSerializer(report).data)
+        body = self.read(serializers.AnnotationFileSerializer)
+        path, overwrite = body["file"].path, not body.get("keep")
+        report = files.import_annotations(self.target, self.user, path, overwrite)
+        return Response(serializers.ImportReportSerializer(report).data)
 
 
-class AnnotationExport(PageSetView):
-    @extend_schema(responses={(200, FORMATS["jsonl"]): bytes})
-    def get(self, request: Request, id: int) -> HttpResponseBase:
-        lines = files.export_annotations(self.target)
-        return download(lines, f"{self.target.name} annotations", ".jsonl", FORMATS["jsonl"])
+def export_view(format: str) -> type[PageSetView]:
+    class AnnotationExport(PageSetView):
+        @extend_schema(responses={(200, FORMATS[format].partition(";")[0]): bytes})
+        def get(self, request: Request, id: int) -> HttpResponseBase:
+            """The annotations that count as truth."""
+            chunks = files.export_annotations(self.target, format)
+            title = f"{self.target.name} annotations"
+            return download(chunks, title, f".{format}", FORMATS[format])
+
+    return AnnotationExport

@@ -38,20 +38,26 @@ def subtract(items: Items, others: Items) -> Items:
     return left
 
 
+def twins(expected: Sequence[Items], extracted: Sequence[Items]) -> list[tuple[int, int]]:
+    """The records and the rows, by index, that are exactly alike."""
+    rows = defaultdict(list)
+    for index in reversed(range(len(extracted))):
+        rows[_signature(extracted[index])].append(index)
+    return [
+        (index, alike.pop())
+        for index, record in enumerate(expected)
+        if record and (alike := rows.get(_signature(record)))
+    ]
+
+
 def unequal(
     expected: Sequence[Items], extracted: Sequence[Items]
 ) -> tuple[dict[int, Items], dict[int, Items]]:
     """The records and the rows, by index, that have no exact counterpart."""
+    records = {index: record for index, record in enumerate(expected) if record}
     rows = {index: row for index, row in enumerate(extracted) if row}
-    twins = defaultdict(list)
-    for index in reversed(rows):
-        twins[_signature(rows[index])].append(index)
-    records = {}
-    for index, record in enumerate(expected):
-        if candidates := twins.get(_signature(record)):
-            del rows[candidates.pop()]
-        elif record:
-            records[index] = record
+    for record, row in twins(expected, extracted):
+        del records[record], rows[row]
     return records, rows
 
 

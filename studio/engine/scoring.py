@@ -7,7 +7,7 @@ what went wrong, each true record is paired with the extracted row that is most 
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -16,6 +16,9 @@ from studio.engine.measures import Counts, Roc, roc_curve
 from studio.engine.pairing import Item, Items, overlap, pair, stand_ins, subtract, unequal
 from studio.engine.records import Annotation, Extraction, Span, Status, Value
 from studio.engine.text import comparable
+
+Occurrence = tuple[int | None, int | None, Value | None]
+"""A record's index, its row's, and the value that was extracted there."""
 
 
 class MismatchKind(StrEnum):
@@ -42,6 +45,8 @@ class Mismatch:
     """Where the expected value stands, if the annotation says."""
     true_field: str | None = None
     """For a wrong field, the one that the extracted value belongs to."""
+    occurrences: tuple[Occurrence, ...] = ()
+    """Every record and row that has this fault."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -115,7 +120,7 @@ def _without_respellings(cell: Items) -> Items:
     return list(kept.values())
 
 
-def _expected_records(annotation: Annotation) -> Iterator[Items]:
+def annotated_items(annotation: Annotation) -> Iterator[Items]:
     for index, record in enumerate(annotation.records):
         anchors = annotation.anchors[index] if index < len(annotation.anchors) else {}
         items = []
@@ -138,7 +143,7 @@ def _extracted_item(name: str, value: Value, wanted: set[str]) -> Item:
     return Item(name, key, value.text, value)
 
 
-def _keys_by_field(records: Sequence[Items], names: Iterable[str]) -> dict[str, set[str]]:
+def keys_by_field(records: Sequence[Items], names: Iterable[str]) -> dict[str, set[str]]:
     keys: dict[str, set[str]] = {name: set() for name in names}
     for record in records:
         for item in record:
@@ -151,8 +156,8 @@ class _Comparison:
 
     def __init__(self, annotation: Annotation, extraction: Extraction) -> None:
         self.page, self.status, names = annotation.page, extraction.status, annotation.fields
-        self.expected = list(_expected_records(annotation))
-        self.wanted = _keys_by_field(self.expected, names)
+        self.expected = list(annotated_items(annotation))
+        self.wanted = keys_by_field(self.expected, names)
         self.extracted = [
             [
                 item
@@ -163,7 +168,7 @@ class _Comparison:
             ]
             for row in extraction.rows
         ]
-        self.found = _keys_by_field(self.extracted, names)
+        self.found = keys_by_field(self.extracted, names)
         self.wrong_records, self.wrong_rows = unequal(self.expected, self.extracted)
 
     def score(self) -> PageScore:
@@ -186,7 +191,7 @@ class _Comparison:
 
     def mismatches(self) -> Iterator[Mismatch]:
         """Each fault once, though a value outside the repetition puts it into every row."""
-        seen = set()
+        faults: dict[object, tuple[Mismatch, list[Occurrence]]] = {}
         for record, row in pair(self.wrong_records, self.wrong_rows):
             expected = [] if record is None else self.expected[record]
             extracted = [] if row is None else self.extracted[row]
@@ -194,9 +199,10 @@ class _Comparison:
             for want, got in stand_ins(missing, surplus):
                 mismatch = self._classify(want, got, record, row)
                 fault = (mismatch.kind, mismatch.field, want and want.key, got and got.key)
-                if fault not in seen:
-                    seen.add(fault)
-                    yield mismatch
+                _, occurrences = faults.setdefault(fault, (mismatch, []))
+                occurrences.append((record, row, mismatch.extracted))
+        for first, occurrences in faults.values():
+            yield replace(first, occurrences=tuple(occurrences))
 
     def _classify(
         self, want: Item | None, got: Item | None, record: int | None, row: int | None

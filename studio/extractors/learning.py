@@ -7,6 +7,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
+from studio.annotations.services import true_annotations
 from studio.api.errors import ConflictError
 from studio.engine.errors import ExtractorError, LearningError, StudioError
 from studio.engine.extractor import Extractor
@@ -50,7 +51,7 @@ def start_learning(
 
 def start_labelling(page_set: PageSet, author: User, pages: Sequence[int] = ()) -> Job:
     drafts.draft_of(page_set)
-    annotated = page_set.pages.filter(annotation__isnull=False)
+    annotated = page_set.pages.filter(annotation__in=true_annotations(page_set))
     if not annotated.exists():
         raise StudioError("No page is annotated yet. Import annotations, or type some.")
     if annotated.filter(pk__in=pages).count() < len(set(pages)):

@@ -27,14 +27,15 @@ from studio.projects.access import MemberView
 from studio.projects.views import ProjectView
 
 _EXCLUSIVE_JOBS = Job.objects.filter(exclusive=True)
-_IS_ANNOTATED = Q(annotation__isnull=False)
+_TRUE_STATES = ("confirmed", "approved")
+_IS_ANNOTATED = Q(annotation__isnull=False, annotation__state__in=_TRUE_STATES)
 
 
 def _page_sets() -> QuerySet[PageSet]:
     return (
         PageSet.objects.annotate(
             page_count=Count("pages"),
-            annotation_count=Count("pages__annotation"),
+            annotation_count=Count("pages", filter=Q(pages__annotation__state__in=_TRUE_STATES)),
             has_draft=Exists(PageSet.objects.filter(pk=OuterRef("pk"), draft__isnull=False)),
         )
         .prefetch_related(Prefetch("jobs", _EXCLUSIVE_JOBS[:1], to_attr="latest_jobs"))
@@ -95,7 +96,7 @@ def _chosen(page_set: PageSet, wanted: dict[str, Any]) -> QuerySet[Page]:
     if search := wanted.get("search"):
         pages = pages.filter(Q(name__icontains=search) | Q(url__icontains=search))
     if "annotated" in wanted:
-        pages = pages.filter(annotation__isnull=not wanted["annotated"])
+        pages = pages.filter(_IS_ANNOTATED if wanted["annotated"] else ~_IS_ANNOTATED)
     lookups = {"is_shell": "is_shell", "batch": "batches", "pages": "pk__in"}
     return pages.filter(**{lookups[key]: wanted[key] for key in lookups if key in wanted})
 

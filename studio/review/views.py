@@ -1,25 +1,82 @@
 from drf_spectacular.utils import extend_schema
+from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studio.pagesets.views import PageSetView
-from studio.review import quality
-from studio.review.serializers import (
-    MismatchFilterSerializer,
-    MismatchSerializer,
-    QualitySerializer,
-)
+from studio.annotations.serializers import AnnotationSerializer
+from studio.annotations.views import saved
+from studio.api.pagination import ExtractionPagination
+from studio.extractors import drafts
+from studio.jobs.serializers import JobSerializer
+from studio.pagesets.views import PageSetView, PageView
+from studio.projects.access import Ability
+from studio.review import learners, mismatches, scores, serializers
 
 
 class Quality(PageSetView):
-    @extend_schema(responses=QualitySerializer)
+    @extend_schema(responses=serializers.QualitySerializer)
     def get(self, request: Request, id: int) -> Response:
-        """The draft as it stands, scored against the annotations."""
-        return Response(QualitySerializer(quality.scores(self.target)).data)
+        """The draft as it stands, scored against the annotations for up to a second a request."""
+        draft = drafts.draft_of(self.target)
+        extractor, seen = drafts.to_engine(draft), drafts.pages_seen(draft)
+        return Response(scores.scores_of(self.target, extractor, seen, scores.REQUEST_SECONDS))
+
+
+class PageScores(PageSetView):
+    @extend_schema(
+        parameters=[serializers.ScopeSerializer],
+        responses=serializers.PageScoreSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        """Each page's scores, those with most errors first. Complete once none is `pending`."""
+        scope = self.query(serializers.ScopeSerializer)["scope"]
+        scored = mismatches.scoring_of(self.target).scope(scope)
+        worst_first = sorted(scored, key=lambda each: -each.faults.total())
+        return self.paged(serializers.PageScoreSerializer, worst_first)
 
 
 class Mismatches(PageSetView):
-    @extend_schema(parameters=[MismatchFilterSerializer], responses=MismatchSerializer(many=True))
+    pagination_class = ExtractionPagination
+
+    @extend_schema(
+        parameters=[serializers.MismatchFilterSerializer],
+        responses=serializers.MismatchSerializer(many=True),
+    )
     def get(self, request: Request, id: int) -> Response:
-        found = quality.mismatches(self.target, **self.query(MismatchFilterSerializer))
-        return self.paged(MismatchSerializer, found)
+        """Complete once `quality/` has no page `pending`."""
+        query = self.query(serializers.MismatchFilterSerializer)
+        scope, scoring = query.pop("scope"), mismatches.scoring_of(self.target)
+        wanted = mismatches.Filter(**query)
+        window = self.window(mismatches.positions(scoring, scope, wanted))
+        found = list(mismatches.listed(scoring, wanted, window))
+        return self.get_paginated_response(serializers.MismatchSerializer(found, many=True).data)
+
+
+class PageMismatches(PageView):
+    @extend_schema(responses=serializers.PageMismatchesSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        described = mismatches.PageComparison(self.target).describe()
+        return Response(serializers.PageMismatchesSerializer(described).data)
+
+
+class Concede(PageView):
+    to_change = Ability.ANNOTATE
+
+    @extend_schema(request=serializers.ConcessionSerializer, responses=AnnotationSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Fixes the annotation: at one of the page's mismatches, it takes what was extracted."""
+        body = self.read(serializers.ConcessionSerializer)
+        return saved(self.target, mismatches.PageComparison(self.target).concede(self.user, **body))
+
+
+class Comparison(PageSetView):
+    @extend_schema(responses=serializers.LatestComparisonSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        latest = {"comparison": learners.latest(self.target)}
+        return Response(serializers.LatestComparisonSerializer(latest).data)
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Starts a job that tries each learner on the same pages. The draft stays as it is."""
+        job = learners.start(self.target, self.user)
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)

@@ -5,6 +5,7 @@ from django.core.management import call_command
 from django.db import transaction
 from rest_framework.test import APIClient
 
+from studio.annotations.models import Assignment
 from studio.jobs.models import Job
 from tests.api_client import Api
 
@@ -18,6 +19,7 @@ FOR_ANY_ACCOUNT = {
     "tokens/",
     "tokens/{id}/",
 }
+FOR_ANNOTATORS = {"pages/{id}/annotation/", "pages/{id}/annotation/concede/", "pages/{id}/opinion/"}
 OWNERS_ONLY = {
     ("patch", "projects/{id}/"),
     ("delete", "projects/{id}/"),
@@ -40,7 +42,7 @@ def least_role(method, route):
         return "owner"
     if method == "get" or route == "projects/{id}/leave/":
         return "viewer"
-    return "annotator" if route == "pages/{id}/annotation/" else "editor"
+    return "annotator" if route in FOR_ANNOTATORS else "editor"
 
 
 @pytest.fixture
@@ -51,11 +53,13 @@ def operations(api, owner, project, page_set, learnt_shop):
     ids = {
         "accounts": owner.pk,
         "arrivals": arrival.pk,
+        "assignments": Assignment.objects.create(page=page, user=owner).pk,
         "batches": batch.pk,
         "fields": api.post(f"projects/{project.pk}/fields/", name="title")["id"],
         "invitations": invited["invitation"]["id"],
         "jobs": Job.objects.get().pk,
         "members": project.memberships.get().pk,
+        "opinions": page.opinions.create(author=owner).pk,
         "page-sets": page_set.pk,
         "pages": page.pk,
         "projects": project.pk,

@@ -32,7 +32,7 @@ def test_a_disagreement_lowers_its_field_and_is_listed(api, page_set, shop):
     assert (mismatch["page"], mismatch["expected"]) == (page.pk, "3000")
     assert mismatch["extracted"] == truth.records[0]["year"][0]
     assert scores["mismatch_count"] == 1
-    assert api.all(f"{shop}/mismatches/", seen=False) == []
+    assert api.all(f"{shop}/mismatches/", scope="unseen") == []
 
 
 def test_no_annotation_is_no_score(api, learnt_shop):

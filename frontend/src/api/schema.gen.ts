@@ -72,6 +72,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/assignments/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Takes the page back. What was annotated stays. */
+        delete: operations["assignments_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/batches/{id}/": {
         parameters: {
             query?: never;
@@ -244,6 +261,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/opinions/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A second opinion beside the page's annotation. */
+        get: operations["opinions_retrieve"];
+        put?: never;
+        post?: never;
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        delete: operations["opinions_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/opinions/{id}/settle/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Decides each difference. The result is the page's annotation, approved. */
+        post: operations["opinions_settle_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/": {
         parameters: {
             query?: never;
@@ -263,6 +315,23 @@ export interface paths {
         patch: operations["page_sets_partial_update"];
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/annotations.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The annotations that count as truth. */
+        get: operations["page_sets_annotations.csv_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/annotations.jsonl": {
         parameters: {
             query?: never;
@@ -270,8 +339,25 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        /** @description The annotations that count as truth. */
         get: operations["page_sets_annotations.jsonl_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/annotations.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The annotations that count as truth. */
+        get: operations["page_sets_annotations.xlsx_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -297,6 +383,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/assignments/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        post: operations["page_sets_assignments_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/batches/": {
         parameters: {
             query?: never;
@@ -308,6 +411,24 @@ export interface paths {
         get: operations["page_sets_batches_list"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/comparison/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        get: operations["page_sets_comparison_retrieve"];
+        put?: never;
+        /** @description Starts a job that tries each learner on the same pages. The draft stays as it is. */
+        post: operations["page_sets_comparison_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -475,8 +596,25 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        /** @description Complete once `quality/` has no page `pending`. */
         get: operations["page_sets_mismatches_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/next-page/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The page to annotate next. */
+        get: operations["page_sets_next_page_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -494,6 +632,23 @@ export interface paths {
         };
         /** @description The template's tree, in pre-order. */
         get: operations["page_sets_outline_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/page-scores/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each page's scores, those with most errors first. Complete once none is `pending`. */
+        get: operations["page_sets_page_scores_list"];
         put?: never;
         post?: never;
         delete?: never;
@@ -587,6 +742,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/progress/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        get: operations["page_sets_progress_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/proposal/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        get: operations["page_sets_proposal_retrieve"];
+        put?: never;
+        /** @description Starts a job that proposes groups for each annotated field. The draft stays as it is. */
+        post: operations["page_sets_proposal_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/proposal/accept/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        post: operations["page_sets_proposal_accept_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/quality/": {
         parameters: {
             query?: never;
@@ -594,7 +801,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The draft as it stands, scored against the annotations. */
+        /** @description The draft as it stands, scored against the annotations for up to a second a request. */
         get: operations["page_sets_quality_retrieve"];
         put?: never;
         post?: never;
@@ -676,6 +883,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/work/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The pages that are assigned or annotated. */
+        get: operations["page_sets_work_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/pages/{id}/": {
         parameters: {
             query?: never;
@@ -703,11 +927,80 @@ export interface paths {
         };
         /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["pages_annotation_retrieve"];
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        /** @description Without `revision`, only an annotation that you wrote yourself is replaced. */
         put: operations["pages_annotation_update"];
         post?: never;
         /** @description A view of the `target` that the address names, found and authorised before any handler. */
         delete: operations["pages_annotation_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/annotation/concede/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Fixes the annotation: at one of the page's mismatches, it takes what was extracted. */
+        post: operations["pages_annotation_concede_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/annotation/review/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Approves the annotation, or returns it. A returned one no longer counts as truth. */
+        post: operations["pages_annotation_review_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/mismatches/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        get: operations["pages_mismatches_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/opinion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Your own second opinion on the page. */
+        get: operations["pages_opinion_retrieve"];
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        put: operations["pages_opinion_update"];
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -768,6 +1061,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/pages/{id}/suggestion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What the draft extracts, to pre-fill an annotation with. */
+        get: operations["pages_suggestion_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/pages/{id}/values/": {
         parameters: {
             query?: never;
@@ -777,6 +1087,23 @@ export interface paths {
         };
         /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["pages_values_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/work/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Who annotates the page, and how far they have come. */
+        get: operations["pages_work_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1138,6 +1465,12 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AcceptanceRequest: {
+            /** Format: int64 */
+            proposal: number;
+            /** @description The fields whose groups are accepted. */
+            names: string[];
+        };
         Account: {
             readonly id: number;
             /** @description Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only. */
@@ -1162,6 +1495,11 @@ export interface components {
             /** Format: date-time */
             readonly created_at: string;
         };
+        Agreement: {
+            /** @description How many pages two people have confirmed. */
+            pages: number;
+            by_field: components["schemas"]["FieldAgreement"][];
+        };
         AgreementCounts: {
             pages: number;
             agreeing: number;
@@ -1169,15 +1507,33 @@ export interface components {
             differing_pages: number[];
         };
         Annotation: {
-            readonly page: number;
             /** @description Each record's values by field name. Empty if the page has no records. */
             records: {
                 [key: string]: string[];
             }[];
+            /** @description Empty, or shaped like the records: each value's [start, end], or null. */
+            anchors: {
+                [key: string]: (number[] | null)[];
+            }[];
             /** @description The fields that were checked on this page. Others are not scored here. */
             checked: string[];
-            /** @description 0 if the page has no annotation. */
+            readonly page: number;
+            /** @description 0 if there is none yet. */
             revision: number;
+            /**
+             * @description Only the confirmed and approved count as truth.
+             *
+             *     * `started` - started
+             *     * `confirmed` - confirmed
+             *     * `approved` - approved
+             *     * `returned` - returned
+             * @enum {string|null}
+             */
+            state: "started" | "confirmed" | "approved" | "returned" | null;
+            readonly author: string | null;
+            readonly reviewer: string | null;
+            /** @description What the reviewer said. */
+            comment: string;
         };
         AnnotationFileRequest: {
             /**
@@ -1185,16 +1541,24 @@ export interface components {
              * @description JSONL, or a table with a row for each record.
              */
             file: string;
+            /** @description Keep the annotations that the file would replace. */
+            keep?: boolean;
         };
         AnnotationInputRequest: {
             /** @description Each record's values by field name. A new name creates its field. */
             records: {
                 [key: string]: string[];
             }[];
+            /** @description Shaped like the records: [start, end] or null. */
+            anchors?: {
+                [key: string]: (number[] | null)[];
+            }[];
             /** @description By default, all of the project's fields. */
             checked?: string[];
-            /** @description The revision that you edited; 409 if it is not the latest. */
+            /** @description The revision that you read; 409 if it is not the latest. */
             revision?: number;
+            /** @description False saves work that does not count as truth yet. */
+            confirmed?: boolean;
         };
         Arrival: {
             readonly id: number;
@@ -1206,6 +1570,19 @@ export interface components {
             readonly size: number;
             readonly pile: number;
         };
+        AssignRequest: {
+            /** Format: int64 */
+            user: number;
+            pages?: number[];
+            /** @description Pages drawn at random. */
+            count?: number;
+            /** @description Pages that someone else annotates, to be done independently. */
+            second_opinion?: boolean;
+        };
+        Assigned: {
+            /** @description How many pages the member was given. */
+            assigned: number;
+        };
         Batch: {
             readonly id: number;
             readonly page_set: number;
@@ -1216,9 +1593,55 @@ export interface components {
             /** Format: date-time */
             readonly created_at: string;
         };
+        Comparison: {
+            learning_pages: number;
+            labelling_pages: number;
+            /** @description No learner saw any of these. */
+            scored_pages: number;
+            trials: components["schemas"]["Trial"][];
+            /** Format: date-time */
+            created_at: string;
+        };
+        ConcessionRequest: {
+            index: number;
+            /** @description The revision that you read; 409 if it is not the latest. */
+            revision: number;
+            /** @description The revision that you read; 409 if it is not the latest. */
+            draft_revision: number;
+        };
+        Counts: {
+            correct: number;
+            extracted: number;
+            expected: number;
+            /** Format: double */
+            f1: number | null;
+        };
         Deletion: {
             /** @description Each kind, ready to show: `12 pages`. */
             losses: string[];
+        };
+        Difference: {
+            /** @description Null if only one has the record. */
+            field: string | null;
+            first_record: number | null;
+            second_record: number | null;
+            first: {
+                [key: string]: string[];
+            };
+            second: {
+                [key: string]: string[];
+            };
+        };
+        Disagreement: {
+            id: number;
+            readonly first_author: string | null;
+            readonly second_author: string | null;
+            /** @description The annotation's. */
+            revision: number;
+            opinion_revision: number;
+            settled: boolean;
+            by_field: components["schemas"]["FieldAgreement"][];
+            differences: components["schemas"]["Difference"][];
         };
         Draft: {
             page_set: number;
@@ -1293,6 +1716,20 @@ export interface components {
             readonly required: boolean;
             readonly position: number;
         };
+        FieldAgreement: {
+            field: string;
+            /** @description The values that both people gave. */
+            both: number;
+            first: number;
+            second: number;
+            /**
+             * Format: double
+             * @description 2 x both / (first + second).
+             */
+            agreement: number | null;
+            /** @description The 95% interval: low, high. */
+            interval: number[] | null;
+        };
         FieldChangeRequest: {
             name?: string;
             /**
@@ -1339,11 +1776,17 @@ export interface components {
             extracted: number;
             expected: number;
             /** Format: double */
+            f1: number | null;
+            /** Format: double */
             precision: number | null;
             /** Format: double */
             recall: number | null;
-            /** Format: double */
-            f1: number | null;
+            /** @description The 95% interval: low, high. */
+            precision_interval: number[] | null;
+            /** @description The 95% interval: low, high. */
+            recall_interval: number[] | null;
+            /** @description The 95% interval: low, high. */
+            f1_interval: number[] | null;
             field: string;
         };
         FileNote: {
@@ -1379,10 +1822,12 @@ export interface components {
             folded: boolean;
         };
         ImportReport: {
-            /** @description How many pages were annotated. */
+            /** @description How many pages are now as the file has them. */
             imported: number;
-            /** @description How many of them had an annotation before. */
+            /** @description How many of them had another annotation. */
             replaced: number;
+            /** @description How many keep an annotation unlike the file's. */
+            kept: number;
             new_fields: string[];
             problems: components["schemas"]["RowProblem"][];
         };
@@ -1458,6 +1903,12 @@ export interface components {
             /** @description The annotated pages to label from. By default some are kept for scoring. */
             pages?: number[];
         };
+        LatestComparison: {
+            comparison: components["schemas"]["Comparison"] | null;
+        };
+        LatestProposal: {
+            proposal: components["schemas"]["Proposal"] | null;
+        };
         LearnRequest: {
             /** @description One of /learners/. */
             learner?: string;
@@ -1490,6 +1941,8 @@ export interface components {
         Mismatch: {
             page: number;
             page_name: string;
+            /** @description Its place among its page's mismatches. */
+            index: number;
             /** @description Whether the page was used to learn or label. */
             seen: boolean;
             field: string;
@@ -1502,6 +1955,10 @@ export interface components {
              * @enum {string}
              */
             kind: "missed" | "extra" | "wrong_boundary" | "wrong_field" | "wrong_record";
+            /** @description Null for a row too many. */
+            record: number | null;
+            /** @description Null for a record that was lost. */
+            row: number | null;
             expected: string | null;
             extracted: string | null;
             /** @description For a wrong field, the one that the value belongs to. */
@@ -1542,6 +1999,26 @@ export interface components {
             readonly used_at: string | null;
             /** @description Given this once, and stored as a hash. */
             readonly token: string;
+        };
+        Offer: {
+            page: number | null;
+            /** @description Why this page, or why none. */
+            reason: string;
+        };
+        OpinionSummary: {
+            id: number;
+            readonly author: string | null;
+            /**
+             * @description * `started` - started
+             *     * `confirmed` - confirmed
+             *     * `approved` - approved
+             *     * `returned` - returned
+             * @enum {string}
+             */
+            state: "started" | "confirmed" | "approved" | "returned";
+            /** @description Null until both confirm. */
+            differences: number | null;
+            settled: boolean;
         };
         /** @description The parameters of the learners that work on tokens. */
         Options: {
@@ -1657,6 +2134,35 @@ export interface components {
             all: boolean;
             /** @description Such as windows-1252. Empty for what each page declares. */
             encoding: string;
+        };
+        PageMismatches: {
+            /** @description The annotation's. */
+            revision: number;
+            draft_revision: number;
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            status: "matched" | "partial" | "rejected";
+            reason: string | null;
+            mismatches: components["schemas"]["PlacedMismatch"][];
+        };
+        PageScore: {
+            page: number;
+            name: string;
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            status: "matched" | "partial" | "rejected";
+            /** @description The fields that were checked. */
+            by_field: {
+                [key: string]: components["schemas"]["Counts"];
+            };
         };
         PageSet: {
             readonly id: number;
@@ -1892,6 +2398,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Page"][];
         };
+        PaginatedPageScoreList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["PageScore"][];
+        };
         PaginatedPageSetList: {
             /** @example 123 */
             count: number;
@@ -1951,6 +2472,21 @@ export interface components {
              */
             previous: string | null;
             results: components["schemas"]["Upload"][];
+        };
+        PaginatedWorkList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Work"][];
         };
         PasswordChangeRequest: {
             current: string;
@@ -2035,6 +2571,70 @@ export interface components {
             /** @description A page set of the same template. */
             fits: number | null;
         };
+        PlacedAnnotation: {
+            /** @description Each record's values by field name. Empty if the page has no records. */
+            records: {
+                [key: string]: string[];
+            }[];
+            /** @description Empty, or shaped like the records: each value's [start, end], or null. */
+            anchors: {
+                [key: string]: (number[] | null)[];
+            }[];
+            /** @description The fields that were checked on this page. Others are not scored here. */
+            checked: string[];
+            readonly page: number;
+            /** @description 0 if there is none yet. */
+            revision: number;
+            /**
+             * @description Only the confirmed and approved count as truth.
+             *
+             *     * `started` - started
+             *     * `confirmed` - confirmed
+             *     * `approved` - approved
+             *     * `returned` - returned
+             * @enum {string|null}
+             */
+            state: "started" | "confirmed" | "approved" | "returned" | null;
+            readonly author: string | null;
+            readonly reviewer: string | null;
+            /** @description What the reviewer said. */
+            comment: string;
+            /** @description Each value's anchor, or else its likeliest place. Null if it has none. */
+            places: {
+                [key: string]: (number[] | null)[];
+            }[];
+        };
+        PlacedMismatch: {
+            page: number;
+            page_name: string;
+            /** @description Its place among its page's mismatches. */
+            index: number;
+            /** @description Whether the page was used to learn or label. */
+            seen: boolean;
+            field: string;
+            /**
+             * @description * `missed` - missed
+             *     * `extra` - extra
+             *     * `wrong_boundary` - wrong_boundary
+             *     * `wrong_field` - wrong_field
+             *     * `wrong_record` - wrong_record
+             * @enum {string}
+             */
+            kind: "missed" | "extra" | "wrong_boundary" | "wrong_field" | "wrong_record";
+            /** @description Null for a row too many. */
+            record: number | null;
+            /** @description Null for a record that was lost. */
+            row: number | null;
+            expected: string | null;
+            extracted: string | null;
+            /** @description For a wrong field, the one that the value belongs to. */
+            true_field: string | null;
+            /** @description [start, end] in the page's source. */
+            expected_at: number[] | null;
+            extracted_at: number[] | null;
+            /** @description How many records of the page have this fault. */
+            records: number;
+        };
         PlacementRequest: {
             piles: number[];
             /**
@@ -2044,6 +2644,13 @@ export interface components {
             page_set?: number;
             /** @description Or the name of a new page set. */
             name?: string;
+        };
+        Progress: {
+            /** @description Pages by stage. */
+            stages: {
+                [key: string]: number;
+            };
+            agreement: components["schemas"]["Agreement"];
         };
         Project: {
             readonly id: number;
@@ -2067,12 +2674,32 @@ export interface components {
         ProjectRequest: {
             name: string;
         };
+        Proposal: {
+            id: number;
+            /** @description How many annotated pages it was made from. */
+            pages: number;
+            by_field: components["schemas"]["ProposedField"][];
+        };
+        ProposedField: {
+            field: string;
+            /** @description Empty if no group gives its values. */
+            groups: string[];
+            current_groups: string[];
+            samples: string[];
+            /** @description On the pages that it was made from. */
+            score: components["schemas"]["Counts"];
+            current_score: components["schemas"]["Counts"];
+        };
         Quality: {
             /** @description Pages used for neither learning nor labelling. */
             unseen: components["schemas"]["Scores"];
+            /** @description Those of the unseen pages that form a random sample. */
+            sample: components["schemas"]["Scores"];
             /** @description Pages used for learning or labelling. */
             seen: components["schemas"]["Scores"];
             all: components["schemas"]["Scores"];
+            /** @description Pages not scored yet. Ask again until it is 0. */
+            pending: number;
         };
         RecordCounts: {
             records: number;
@@ -2091,6 +2718,20 @@ export interface components {
         RevisionRequest: {
             /** @description The revision that you edited; 409 if it is not the latest. */
             revision?: number;
+        };
+        Roc: {
+            /** @description From the highest confidence down. */
+            points: components["schemas"]["RocPoint"][];
+            /** Format: double */
+            area: number;
+        };
+        RocPoint: {
+            /** Format: double */
+            threshold: number;
+            /** Format: double */
+            false_positive_rate: number;
+            /** Format: double */
+            true_positive_rate: number;
         };
         RoleRequest: {
             /**
@@ -2117,11 +2758,17 @@ export interface components {
             extracted: number;
             expected: number;
             /** Format: double */
+            f1: number | null;
+            /** Format: double */
             precision: number | null;
             /** Format: double */
             recall: number | null;
-            /** Format: double */
-            f1: number | null;
+            /** @description The 95% interval: low, high. */
+            precision_interval: number[] | null;
+            /** @description The 95% interval: low, high. */
+            recall_interval: number[] | null;
+            /** @description The 95% interval: low, high. */
+            f1_interval: number[] | null;
         };
         Scores: {
             /** @description How many annotated pages were scored. */
@@ -2130,6 +2777,16 @@ export interface components {
             records: components["schemas"]["Score"];
             by_field: components["schemas"]["FieldScore"][];
             mismatch_count: number;
+            /** @description Null unless some values are right, some wrong. */
+            roc: components["schemas"]["Roc"] | null;
+        };
+        SettlementRequest: {
+            /** @description The revision that you read; 409 if it is not the latest. */
+            revision: number;
+            /** @description The revision that you read; 409 if it is not the latest. */
+            opinion_revision: number;
+            /** @description The differences, by index, in which the second opinion is right. */
+            take: number[];
         };
         /** @description In code points of the page's source. */
         Span: {
@@ -2140,6 +2797,18 @@ export interface components {
             count: number;
             /** @description The first pages with the status. */
             pages: number[];
+        };
+        Suggestion: {
+            /** @description Each record's values by field name. Empty if the page has no records. */
+            records: {
+                [key: string]: string[];
+            }[];
+            /** @description Empty, or shaped like the records: each value's [start, end], or null. */
+            anchors: {
+                [key: string]: (number[] | null)[];
+            }[];
+            /** @description The fields that were checked on this page. Others are not scored here. */
+            checked: string[];
         };
         Token: {
             readonly id: number;
@@ -2158,6 +2827,24 @@ export interface components {
         TokenRequest: {
             /** @description What the token is for. */
             name: string;
+        };
+        Totals: {
+            /** @description How many annotated pages were scored. */
+            pages: number;
+            values: components["schemas"]["Score"];
+            records: components["schemas"]["Score"];
+            by_field: components["schemas"]["FieldScore"][];
+        };
+        Trial: {
+            learner: string;
+            scores: components["schemas"]["Totals"] | null;
+            /**
+             * Format: double
+             * @description To learn and label.
+             */
+            seconds: number | null;
+            /** @description Why the learner failed, if it did. */
+            error: string;
         };
         Upload: {
             /** @description How many pages were added. */
@@ -2268,6 +2955,17 @@ export interface components {
             /** @description Why the value fails its type or clean-up. */
             problem: string;
         };
+        VerdictRequest: {
+            /** @description The revision that you read; 409 if it is not the latest. */
+            revision: number;
+            /**
+             * @description * `approved` - approved
+             *     * `returned` - returned
+             * @enum {string}
+             */
+            state: "approved" | "returned";
+            comment?: string;
+        };
         WholeUploadRequest: {
             /** @description HTML files, archives, or the files of a folder. */
             files: string[];
@@ -2282,6 +2980,23 @@ export interface components {
              * @default false
              */
             sort: boolean;
+        };
+        Work: {
+            page: number;
+            name: string;
+            assignment: number | null;
+            readonly assignee: string | null;
+            /**
+             * @description * `started` - started
+             *     * `confirmed` - confirmed
+             *     * `approved` - approved
+             *     * `returned` - returned
+             * @enum {string|null}
+             */
+            state: "started" | "confirmed" | "approved" | "returned" | null;
+            readonly author: string | null;
+            comment: string | null;
+            opinions: components["schemas"]["OpinionSummary"][];
         };
     };
     responses: never;
@@ -2407,6 +3122,35 @@ export interface operations {
                 content: {
                     "text/html": string;
                 };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    assignments_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
@@ -2810,6 +3554,99 @@ export interface operations {
             };
         };
     };
+    opinions_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Disagreement"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    opinions_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    opinions_settle_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettlementRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Annotation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_retrieve: {
         parameters: {
             query?: never;
@@ -2903,6 +3740,36 @@ export interface operations {
             };
         };
     };
+    "page_sets_annotations.csv_retrieve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "page_sets_annotations.jsonl_retrieve": {
         parameters: {
             query?: never;
@@ -2920,6 +3787,36 @@ export interface operations {
                 };
                 content: {
                     "application/x-ndjson": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "page_sets_annotations.xlsx_retrieve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -2967,6 +3864,40 @@ export interface operations {
             };
         };
     };
+    page_sets_assignments_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AssignRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Assigned"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_batches_list: {
         parameters: {
             query?: {
@@ -2989,6 +3920,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PaginatedBatchList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_comparison_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LatestComparison"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_comparison_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -3333,11 +4324,25 @@ export interface operations {
         parameters: {
             query?: {
                 field?: string;
+                /**
+                 * @description * `missed` - missed
+                 *     * `extra` - extra
+                 *     * `wrong_boundary` - wrong_boundary
+                 *     * `wrong_field` - wrong_field
+                 *     * `wrong_record` - wrong_record
+                 */
+                kind?: "missed" | "extra" | "wrong_boundary" | "wrong_field" | "wrong_record";
                 /** @description Number of results to return per page. */
                 limit?: number;
                 /** @description The initial index from which to return the results. */
                 offset?: number;
-                seen?: boolean;
+                /**
+                 * @description * `unseen` - unseen
+                 *     * `sample` - sample
+                 *     * `seen` - seen
+                 *     * `all` - all
+                 */
+                scope?: "unseen" | "sample" | "seen" | "all";
             };
             header?: never;
             path: {
@@ -3353,6 +4358,45 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PaginatedMismatchList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_next_page_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `informative` - informative
+                 *     * `random` - random
+                 *     * `mine` - mine
+                 */
+                order?: "informative" | "random" | "mine";
+                /** @description Page ids: `4,17`. */
+                skip?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Offer"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -3388,6 +4432,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PaginatedOutlineNodeList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_page_scores_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                /**
+                 * @description * `unseen` - unseen
+                 *     * `sample` - sample
+                 *     * `seen` - seen
+                 *     * `all` - all
+                 */
+                scope?: "unseen" | "sample" | "seen" | "all";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedPageScoreList"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -3571,6 +4657,130 @@ export interface operations {
             };
         };
     };
+    page_sets_progress_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_proposal_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LatestProposal"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_proposal_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_proposal_accept_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AcceptanceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_quality_retrieve: {
         parameters: {
             query?: never;
@@ -3738,6 +4948,51 @@ export interface operations {
             };
         };
     };
+    page_sets_work_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                /**
+                 * @description * `all` - all
+                 *     * `mine` - mine
+                 *     * `open` - open
+                 *     * `confirmed` - confirmed
+                 *     * `differing` - differing
+                 *     * `returned` - returned
+                 *     * `approved` - approved
+                 */
+                stage?: "all" | "mine" | "open" | "confirmed" | "differing" | "returned" | "approved";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedWorkList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     pages_retrieve: {
         parameters: {
             query?: never;
@@ -3813,7 +5068,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Annotation"];
+                    "application/json": components["schemas"]["PlacedAnnotation"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -3863,7 +5118,10 @@ export interface operations {
     };
     pages_annotation_destroy: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The revision that you read; 409 if it is not the latest. */
+                revision?: number;
+            };
             header?: never;
             path: {
                 id: number;
@@ -3878,6 +5136,168 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_annotation_concede_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConcessionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Annotation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_annotation_review_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VerdictRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Annotation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_mismatches_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageMismatches"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_opinion_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlacedAnnotation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_opinion_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnnotationInputRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Annotation"];
+                };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
@@ -3983,6 +5403,36 @@ export interface operations {
             };
         };
     };
+    pages_suggestion_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggestion"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     pages_values_retrieve: {
         parameters: {
             query?: never;
@@ -4000,6 +5450,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageValues"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_work_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Work"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

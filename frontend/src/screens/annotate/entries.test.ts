@@ -18,6 +18,6 @@ test("blank boxes are not taken to mean that the page has no records", () => {
 
 test("a field that was never checked on the page stays unchecked", () => {
   const saved = { records: [{ title: ["Emma"] }], checked: ["title"] };
-  const typed = typedFrom({ ...saved, page: 1, revision: 3 }, FIELDS);
+  const typed = typedFrom({ ...saved, revision: 3 }, FIELDS);
   expect(annotationFrom(typed, FIELDS)).toEqual(saved);
 });

@@ -10,7 +10,10 @@ export interface Typed {
   unchecked: string[];
 }
 
-export function typedFrom(annotation: Annotation, fields: readonly string[]): Typed {
+export function typedFrom(
+  annotation: Pick<Annotation, "records" | "checked" | "revision">,
+  fields: readonly string[],
+): Typed {
   if (annotation.revision === 0) return { entries: [{}], unchecked: [] };
   return {
     entries: annotation.records.map((record) =>

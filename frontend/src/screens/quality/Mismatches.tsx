@@ -7,7 +7,7 @@ import { Loaded } from "../../kit/Loaded";
 import { Pager } from "../../kit/Pager";
 import { tabAddress } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
-import { listMismatches, type Mismatch, type Scores } from "./api";
+import { listMismatches, type Mismatch, type Scope, type Scores } from "./api";
 
 const MISMATCHES_SHOWN = 50;
 const KINDS: Record<Mismatch["kind"], string> = {
@@ -18,7 +18,7 @@ const KINDS: Record<Mismatch["kind"], string> = {
   wrong_record: "wrong record",
 };
 
-export function Mismatches({ scores, seen }: { scores: Scores; seen?: boolean }) {
+export function Mismatches({ scores, scope }: { scores: Scores; scope: Scope }) {
   const { pageSet } = usePageSet();
   const [field, setField] = useState("");
   const [offset, setOffset] = useState(0);
@@ -26,7 +26,7 @@ export function Mismatches({ scores, seen }: { scores: Scores; seen?: boolean })
   const found = useResource(
     () =>
       listMismatches(pageSet.id, {
-        seen,
+        scope,
         field: field || undefined,
         offset,
         limit: MISMATCHES_SHOWN,

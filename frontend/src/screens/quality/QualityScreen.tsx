@@ -12,12 +12,10 @@ import { LabelFromAnnotations } from "../../shell/LabelFromAnnotations";
 import { NotLearnt } from "../../shell/NotLearnt";
 import { tabAddress, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
-import { getQuality, type Quality, type Scores } from "./api";
+import { getQuality, type Quality, type Scope, type Scores } from "./api";
 import { Mismatches } from "./Mismatches";
 
 const SCOPES = { unseen: "Unseen pages", seen: "Used to learn or label", all: "All" };
-
-type Scope = keyof typeof SCOPES;
 
 export function QualityScreen() {
   const { pageSet } = usePageSet();
@@ -88,11 +86,7 @@ function Report({ quality, unlabelled }: { quality: Quality; unlabelled: string[
       )}
       <Figures scores={scores} />
       <ByField scores={scores} />
-      <Mismatches
-        key={`${scope} ${scores.mismatch_count}`}
-        scores={scores}
-        seen={scope === "all" ? undefined : scope === "seen"}
-      />
+      <Mismatches key={`${scope} ${scores.mismatch_count}`} scores={scores} scope={scope} />
     </div>
   );
 }

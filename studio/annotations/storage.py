@@ -1,0 +1,64 @@
+"""Annotations are stored under fields' keys, and handed out under their names."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from studio.annotations.models import Annotation, Opinion, Records
+from studio.api.errors import ConflictError
+from studio.engine import records as engine
+from studio.pagesets.models import Page
+
+T = TypeVar("T")
+
+
+def _renamed(
+    records: Iterable[Mapping[str, list[T]]], names: Mapping[str, str]
+) -> list[dict[str, list[T]]]:
+    """Values of a field that `names` lacks, as it has been deleted, are left out."""
+    renamed = []
+    for record in records:
+        cells: dict[str, list[T]] = {}
+        for old, new in names.items():
+            if record.get(old):
+                cells.setdefault(new, []).extend(record[old])
+        renamed.append(cells)
+    return renamed
+
+
+def to_engine(stored: Annotation | Opinion, names: Mapping[str, str]) -> engine.Annotation:
+    """`names` gives each field's name by its key."""
+    return engine.Annotation(
+        page=stored.page.name,
+        records=_renamed(stored.records, names),
+        fields=tuple(name for key, name in names.items() if key in stored.checked),
+        sha256=stored.page.blob_id,
+        anchors=[
+            {name: [span and engine.Span(*span) for span in cell] for name, cell in row.items()}
+            for row in _renamed(stored.anchors, names)
+        ],
+    )
+
+
+def fill(stored: Records, annotation: engine.Annotation, keys: Mapping[str, str]) -> None:
+    """`keys` gives each field's key by its name."""
+    stored.records = _renamed(annotation.records, keys)
+    stored.anchors = _renamed(annotation.anchors, keys)
+    stored.checked = list(dict.fromkeys(keys[name] for name in annotation.fields))
+
+
+def says_the_same(stored: Records, annotation: engine.Annotation, keys: Mapping[str, str]) -> bool:
+    checked = {keys[name] for name in annotation.fields}
+    return stored.records == _renamed(annotation.records, keys) and set(stored.checked) == checked
+
+
+def lock(pages: Iterable[int]) -> None:
+    """Hold the pages until the transaction ends: an annotation not yet there cannot be held."""
+    list(Page.objects.select_for_update().filter(pk__in=pages).order_by("pk").values_list("pk"))
+
+
+def check_revision(stored: Records | None, revision: int) -> None:
+    if stored is None and revision:
+        raise ConflictError("This annotation was deleted meanwhile.")
+    if stored and revision != stored.revision:
+        who = stored.author or "Someone"
+        raise ConflictError(f"This annotation was changed meanwhile. {who} last edited it.")

@@ -1,0 +1,56 @@
+"""How the draft helps with annotating, and the annotations with labelling."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studio.annotations.serializers import SuggestionSerializer
+from studio.extractors import drafts
+from studio.extractors.serializers import DraftSerializer
+from studio.jobs.serializers import JobSerializer
+from studio.pagesets.views import PageSetView, PageView
+from studio.review import (
+    assist_serializers,
+    offers,
+    proposals,
+)
+
+
+class Suggestion(PageView):
+    @extend_schema(responses=SuggestionSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """What the draft extracts, to pre-fill an annotation with."""
+        return Response(SuggestionSerializer(offers.suggestion(self.target)).data)
+
+
+class NextPage(PageSetView):
+    @extend_schema(
+        parameters=[assist_serializers.OfferQuerySerializer],
+        responses=assist_serializers.OfferSerializer,
+    )
+    def get(self, request: Request, id: int) -> Response:
+        """The page to annotate next."""
+        query = self.query(assist_serializers.OfferQuerySerializer)
+        return Response(offers.next_page(self.target, self.user, **query)._asdict())
+
+
+class Proposal(PageSetView):
+    @extend_schema(responses=assist_serializers.LatestProposalSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        latest = {"proposal": proposals.latest(self.target)}
+        return Response(assist_serializers.LatestProposalSerializer(latest).data)
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, id: int) -> Response:
+        """Starts a job that proposes groups for each annotated field. The draft stays as it is."""
+        job = proposals.start(self.target, self.user)
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+
+
+class Accept(PageSetView):
+    @extend_schema(request=assist_serializers.AcceptanceSerializer, responses=DraftSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        body = self.read(assist_serializers.AcceptanceSerializer)
+        draft = proposals.accept(self.target, self.user, **body)
+        return Response(DraftSerializer(drafts.describe(draft)).data)

@@ -1,0 +1,110 @@
+"""The draft's errors: listed, shown in their page, and conceded."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+from studio.annotations import services as annotations
+from studio.annotations import storage
+from studio.annotations.models import TRUE_STATES, Annotation
+from studio.api.errors import ConflictError
+from studio.engine.locating import locate
+from studio.engine.records import Span
+from studio.engine.revising import conceded
+from studio.engine.scoring import Mismatch, score
+from studio.extractors import drafts
+from studio.pagesets import services as pages
+from studio.pagesets.models import Page, PageSet
+from studio.projects.services import field_names
+from studio.review.scores import REQUEST_SECONDS, Scoring
+
+
+def scoring_of(page_set: PageSet) -> Scoring:
+    draft = drafts.draft_of(page_set)
+    return Scoring(page_set, drafts.to_engine(draft), drafts.pages_seen(draft), REQUEST_SECONDS)
+
+
+@dataclass(frozen=True)
+class Filter:
+    field: str | None = None
+    kind: str | None = None
+
+    def admits(self, field: str, kind: str) -> bool:
+        return self.field in (None, field) and self.kind in (None, kind)
+
+
+def positions(scoring: Scoring, scope: str, wanted: Filter) -> list[tuple[int, int]]:
+    """For each mismatch, its page and its place among those wanted there."""
+    return [
+        (each.page, position)
+        for each in scoring.scope(scope)
+        for position in range(sum(n for fault, n in each.faults.items() if wanted.admits(*fault)))
+    ]
+
+
+def listed(
+    scoring: Scoring, wanted: Filter, window: Sequence[tuple[int, int]]
+) -> Iterator[dict[str, object]]:
+    """Only counts are kept, so the window's pages are extracted again."""
+    truth = annotations.annotations_of(scoring.page_set, {page for page, _ in window})
+    for page in pages.load(truth):
+        report = score([(truth[page.pk], scoring.extractor.extract(page.to_engine()))])
+        found = [(i, m) for i, m in enumerate(report.mismatches) if wanted.admits(m.field, m.kind)]
+        for position, (index, mismatch) in enumerate(found):
+            if (page.pk, position) in window:
+                yield _described(page, index, mismatch, page.pk in scoring.seen_pages)
+
+
+def _described(page: Page, index: int, mismatch: Mismatch, seen: bool) -> dict[str, object]:
+    own = {"page": page.pk, "page_name": page.name, "index": index, "seen": seen}
+    return {**mismatch.to_dict(), **own}
+
+
+class PageComparison:
+    """One page's annotation beside what the draft extracts from it."""
+
+    def __init__(self, page: Page) -> None:
+        self._page, self._parsed = page, page.to_engine()
+        self._draft = drafts.draft_of(page.page_set)
+        stored = annotations.find(page)
+        self._revision = stored.revision if stored else 0
+        self._extraction = drafts.to_engine(self._draft).extract(self._parsed)
+        self._mismatches: list[Mismatch] = []
+        if stored and stored.state in TRUE_STATES:
+            self._truth = storage.to_engine(stored, field_names(page.page_set.project))
+            self._mismatches = score([(self._truth, self._extraction)]).mismatches
+
+    def describe(self) -> dict[str, object]:
+        places = locate(self._truth, self._parsed) if self._mismatches else []
+        seen = self._page.blob_id in drafts.pages_seen(self._draft)
+
+        def place(mismatch: Mismatch) -> Span | None:
+            if mismatch.record is None or mismatch.expected is None:
+                return None
+            texts = self._truth.records[mismatch.record][mismatch.field]
+            return places[mismatch.record][mismatch.field][texts.index(mismatch.expected)]
+
+        return {
+            "revision": self._revision,
+            "draft_revision": self._draft.revision,
+            "status": self._extraction.status,
+            "reason": self._extraction.reason,
+            "mismatches": [
+                {
+                    **_described(self._page, index, mismatch, seen),
+                    "expected_at": place(mismatch),
+                    "extracted_at": mismatch.extracted and mismatch.extracted.span,
+                    "records": len(mismatch.occurrences),
+                }
+                for index, mismatch in enumerate(self._mismatches)
+            ],
+        }
+
+    def concede(self, user: User, index: int, revision: int, draft_revision: int) -> Annotation:
+        """Change the annotation to what was extracted."""
+        is_current = (revision, draft_revision) == (self._revision, self._draft.revision)
+        if not is_current or index >= len(self._mismatches):
+            raise ConflictError("The annotation or the extractor was changed meanwhile.")
+        fixed = conceded(self._truth, self._extraction, self._mismatches[index])
+        return annotations.annotate(self._page, user, fixed, revision)

@@ -1,0 +1,33 @@
+from django.db import models
+
+from studio.pagesets.models import PageSet
+
+
+class JobKind(models.TextChoices):
+    PROPOSE = "propose", "Proposing labels"
+    COMPARE = "compare", "Comparing learners"
+
+
+class Proposal(models.Model):
+    """The labels that the annotations point to. The draft changes only when they are accepted."""
+
+    page_set = models.OneToOneField(PageSet, models.CASCADE, related_name="proposal")
+    draft_revision = models.PositiveIntegerField(help_text="Of the draft that it was made for.")
+    extractor = models.TextField(help_text="The extractor file.")
+    survey = models.JSONField(null=True, help_text="Of its template, unless that is the draft's.")
+    labelled_from = models.JSONField(help_text="The hashes of the pages that it was made from.")
+    summary = models.JSONField(help_text="Each field's groups, samples and scores.")
+
+    def __str__(self) -> str:
+        return f"Labels proposed for {self.page_set}"
+
+
+class Comparison(models.Model):
+    """The latest trial of every learner on a page set's annotations."""
+
+    page_set = models.OneToOneField(PageSet, models.CASCADE, related_name="comparison")
+    results = models.JSONField()
+    created_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"Learners compared on {self.page_set}"

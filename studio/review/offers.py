@@ -1,0 +1,78 @@
+"""What to annotate next, and what the draft suggests for it."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+
+from studio.annotations import work
+from studio.engine.errors import StudioError
+from studio.engine.extractor import Extractor
+from studio.engine.informative import Appraisal
+from studio.engine.records import Annotation, Status
+from studio.engine.revising import entry_of, with_entries
+from studio.extractors import drafts
+from studio.pagesets import services as pages
+from studio.pagesets.models import Page, PageSet
+from studio.review.memo import memo, within
+
+ORDERS = ("informative", "random", "mine")
+# The most informative page is chosen among this many, and compared with as many annotated ones.
+CANDIDATES = 200
+# Someone waits for the answer. Pages that there was no time for are appraised for the next one.
+SECONDS = 0.4
+
+
+class Offer(NamedTuple):
+    page: int | None
+    reason: str
+
+
+def next_page(
+    page_set: PageSet, user: User, order: str = ORDERS[0], skip: Collection[int] = ()
+) -> Offer:
+    if order == "mine":
+        mine = work.at_stage(page_set, user, "mine").exclude(pk__in=skip).first()
+        return (
+            Offer(mine.pk, "It waits for you.") if mine else Offer(None, "Nothing waits for you.")
+        )
+    draft = drafts.find_draft(page_set)
+    free = work.free_pages(page_set).exclude(pk__in=skip).order_by(*work.RANDOM_ORDER)
+    if order == "random":
+        page = free.exclude(blob__in=drafts.pages_seen(draft) if draft else ()).first()
+        if page is None:
+            return Offer(None, "Every page is annotated, assigned, or was used to learn or label.")
+        return Offer(page.pk, "It was drawn at random from the pages that the extractor never saw.")
+    # From the far end, so that choosing by merit never extends the random sample.
+    candidates = pages.ids(free.reverse()[:CANDIDATES])
+    if not candidates:
+        return Offer(None, "Every page is annotated or assigned.")
+    return _most_informative(page_set, drafts.to_engine(draft) if draft else None, candidates)
+
+
+def _most_informative(
+    page_set: PageSet, extractor: Extractor | None, candidates: list[int]
+) -> Offer:
+    kept: dict[int, Appraisal] = memo("appraisals", page_set.pk, extractor)
+    newest = page_set.pages.filter(work.IS_TRUE).order_by("-annotation__updated_at")
+    annotated = pages.ids(newest[:CANDIDATES])
+    for group, seconds in ((annotated, SECONDS / 2), (candidates, SECONDS)):
+        for page in within(seconds, pages.load(pk for pk in group if pk not in kept)):
+            kept[page.pk] = Appraisal.of(page.to_engine(), extractor)
+    known = {trait for pk in annotated if pk in kept for trait in kept[pk].structure}
+    worth = {pk: kept[pk].worth(known) for pk in candidates if pk in kept}
+    best = max(worth, key=lambda pk: worth[pk][0], default=None)
+    return Offer(best, worth[best][1] if best else "Those pages were deleted meanwhile.")
+
+
+def suggestion(page: Page) -> dict[str, object]:
+    """The draft's records, in the shape of an annotation. Nothing is stored."""
+    extractor = drafts.extractor_of(page.page_set)
+    if not extractor.is_labelled:
+        raise StudioError("The extractor has no labels yet, so it has nothing to suggest.")
+    extraction = extractor.extract(page.to_engine())
+    if extraction.status == Status.REJECTED:
+        raise StudioError(f"The extractor rejects this page. {extraction.reason}")
+    fed = tuple(name for name in extractor.columns if extractor.labels.get(name))
+    suggested = with_entries(Annotation(page.name, [], fed), map(entry_of, extraction.rows))
+    return {"records": suggested.records, "anchors": suggested.anchors, "checked": fed}
