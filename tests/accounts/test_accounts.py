@@ -47,10 +47,21 @@ def test_a_browser_needs_its_csrf_token(owner):
     assert client.post(*request, headers={"X-CSRFToken": token}).status_code == 201
 
 
-@pytest.mark.parametrize(("password", "status"), [("the owner's password", 201), ("wrong", 401)])
-def test_a_script_sends_its_password(owner, password, status):
-    headers = {"Authorization": "Basic " + base64.b64encode(f"owner:{password}".encode()).decode()}
-    response = Client(enforce_csrf_checks=True).post(
-        "/api/v1/projects/", {"name": "x"}, "application/json", headers=headers
+def test_a_script_sends_a_token_until_it_is_revoked(api, owner):
+    def create_project(authorization):
+        client, headers = Client(enforce_csrf_checks=True), {"Authorization": authorization}
+        answer = client.post(
+            "/api/v1/projects/", {"name": "x"}, "application/json", headers=headers
+        )
+        return answer.status_code
+
+    made = api.post("tokens/", name="nightly")
+    assert create_project(f"Bearer {made['token']}") == 201
+    assert made["token"] not in str([api.all("tokens/"), list(owner.tokens.values())])
+    assert create_project(f"Bearer {made['token']}x") == 401
+    assert (
+        create_project("Basic " + base64.b64encode(b"owner:the owner's password").decode()) == 401
     )
-    assert response.status_code == status
+
+    api.delete(f"tokens/{made['id']}/")
+    assert create_project(f"Bearer {made['token']}") == 401
