@@ -22,6 +22,7 @@ class GroupSummary:
     samples: list[str]
     pages: int
     """On how many of the surveyed pages it has a value."""
+    surveyed: int
     values: int
     varies: bool
     kind: str
@@ -59,14 +60,15 @@ def survey(
                     sighting.settings.append(settings.of(place, text))
             sighting.values.append((number, text))
     ranked = rank(list(seen.values()), len(pages), template.repetitions(seen))
-    return [_summary(sighting, is_folded) for sighting, is_folded in ranked]
+    return [_summary(sighting, len(pages), is_folded) for sighting, is_folded in ranked]
 
 
-def _summary(sighting: Sighting, is_folded: bool) -> GroupSummary:
+def _summary(sighting: Sighting, surveyed: int, is_folded: bool) -> GroupSummary:
     return GroupSummary(
         sighting.group.name,
         [text[:_LONGEST_SAMPLE] for text in sighting.texts[:_SAMPLES]],
         len(sighting.trails),
+        surveyed,
         len(sighting.values),
         sighting.group.varies,
         sighting.kind.value,

@@ -74,12 +74,11 @@ def new_template(
     page_set: PageSet,
     template: engine.Template,
     groups: list[dict[str, Any]],
-    surveyed: int,
     options: Mapping[str, Any],
 ) -> Template:
     """An unsaved row. This process will not have to load the template from it."""
     tree = json.dumps(template.to_dict())
-    row = Template(page_set=page_set, tree=tree, groups=groups, surveyed=surveyed, options=options)
+    row = Template(page_set=page_set, tree=tree, groups=groups, options=options)
     _slot(row.pk).append(template)
     return row
 
@@ -99,7 +98,7 @@ def pages_seen(draft: Draft) -> set[str]:
 
 def describe(draft: Draft) -> dict[str, object]:
     extractor = to_engine(draft)
-    template = Template.objects.only("options", "surveyed").get(pk=draft.template_id)
+    template = Template.objects.only("options").get(pk=draft.template_id)
     near = draft.steps.filter(number__range=(draft.step - 1, draft.step + 1))
     steps = dict(near.values_list("number", "summary"))
     return {
@@ -109,7 +108,6 @@ def describe(draft: Draft) -> dict[str, object]:
         "learner": extractor.template.learner,
         "options": template.options,
         "learning_page_count": len(extractor.template.learnt_from),
-        "surveyed_page_count": template.surveyed,
         "undo": steps.get(draft.step) if draft.step - 1 in steps else None,
         "redo": steps.get(draft.step + 1),
         "labels": extractor.labels,

@@ -16,8 +16,8 @@ from studio.engine.errors import StudioError
 from studio.extractors import drafts
 from studio.extractors.models import Draft, Labelling, Step
 from studio.pagesets.models import PageSet
-from studio.projects.models import Field, Project
-from studio.projects.services import update_field
+from studio.projects.models import Project
+from studio.projects.services import create_field, update_field
 
 # Each step may hold a template of its own.
 STEPS_KEPT = 50
@@ -81,7 +81,7 @@ def redo(page_set: PageSet, user: User, revision: int | None = None) -> Draft:
         if before is not None:
             _move_field(project, key, before, after)
         elif not project.fields.filter(pk=key).exists():
-            update_field(Field(pk=int(key), project=project, position=0), **after)
+            create_field(project, pk=int(key), **after)
     return _go_to(draft, target, user, f"Redid: {target.summary}")
 
 

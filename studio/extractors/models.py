@@ -20,7 +20,6 @@ class Template(models.Model):
     page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="templates")
     tree = models.TextField(help_text="The engine's template, as JSON.")
     groups = models.JSONField(help_text="A summary of each group, likeliest data first.")
-    surveyed = models.PositiveIntegerField(default=0, help_text="The pages behind the summaries.")
     options = models.JSONField(help_text="The learner's parameters.")
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -66,7 +66,6 @@ class DraftSerializer(Serializer):
     learner = serializers.CharField()
     options = OptionsSerializer()
     learning_page_count = serializers.IntegerField()
-    surveyed_page_count = serializers.IntegerField(help_text="Groups' coverage is out of these.")
     undo = serializers.CharField(allow_null=True, help_text="The change that undo takes back.")
     redo = serializers.CharField(allow_null=True, help_text="The change that redo makes again.")
     labels = serializers.DictField(child=_names(), help_text="Group names by field name.")
@@ -102,7 +101,8 @@ class DraftInputSerializer(RevisionSerializer):
 class GroupSerializer(Serializer):
     name = serializers.CharField()
     samples = _names()
-    pages = serializers.IntegerField(help_text="The learning pages on which it has a value.")
+    pages = serializers.IntegerField(help_text="The surveyed pages on which it has a value.")
+    surveyed = serializers.IntegerField()
     values = serializers.IntegerField()
     varies = serializers.BooleanField()
     type = serializers.ChoiceField([kind.value for kind in FieldType], source="kind")
@@ -151,6 +151,11 @@ class PickSerializer(RevisionSerializer):
     field = serializers.CharField(help_text="A new name creates its field.")
     right = SpanSerializer(required=False, help_text="A value that belongs to the field.")
     wrong = SpanSerializer(required=False, help_text="An extracted value that does not.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not attrs.keys() & {"right", "wrong"}:
+            raise serializers.ValidationError("Give a right value, a wrong one, or both.")
+        return attrs
 
 
 class ValueSerializer(Serializer):

@@ -6,6 +6,7 @@ page_set = [
     path("learn/", views.Learn.as_view()),
     path("label/", views.Label.as_view()),
     path("draft/", views.DraftDetail.as_view()),
+    path("draft/picks/", views.Picks.as_view()),
     path("draft/undo/", views.Undo.as_view()),
     path("draft/redo/", views.Redo.as_view()),
     path("tally/", views.RecordsTally.as_view()),

@@ -8,7 +8,17 @@ from studio.api.pagination import ExtractionPagination
 from studio.api.responses import download
 from studio.api.views import ApiView
 from studio.engine.learning import DEFAULT_LEARNER, LEARNERS
-from studio.extractors import drafts, editing, groups, history, learning, records, sample, tallies
+from studio.extractors import (
+    drafts,
+    editing,
+    groups,
+    history,
+    learning,
+    picking,
+    records,
+    sample,
+    tallies,
+)
 from studio.extractors.models import Draft
 from studio.extractors.serializers import (
     DraftInputSerializer,
@@ -24,6 +34,7 @@ from studio.extractors.serializers import (
     PageValuesSerializer,
     PatternSerializer,
     PatternTallySerializer,
+    PickSerializer,
     RecordsTallySerializer,
     RevisionSerializer,
 )
@@ -75,6 +86,13 @@ class DraftDetail(PageSetView):
     @extend_schema(request=DraftInputSerializer, responses=DraftSerializer)
     def patch(self, request: Request, id: int) -> Response:
         return _answer(editing.edit(self.target, self.user, **self.read(DraftInputSerializer)))
+
+
+class Picks(PageSetView):
+    @extend_schema(request=PickSerializer, responses=DraftSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Labels by pointing: finds, splits or narrows the field's groups to honour the pick."""
+        return _answer(picking.pick(self.target, self.user, **self.read(PickSerializer)))
 
 
 class Undo(PageSetView):

@@ -470,6 +470,23 @@ export interface paths {
         patch: operations["page_sets_draft_partial_update"];
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/draft/picks/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Labels by pointing: finds, splits or narrows the field's groups to honour the pick. */
+        post: operations["page_sets_draft_picks_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/draft/redo/": {
         parameters: {
             query?: never;
@@ -1654,8 +1671,6 @@ export interface components {
             learner: string;
             options: components["schemas"]["Options"];
             learning_page_count: number;
-            /** @description Groups' coverage is out of these. */
-            surveyed_page_count: number;
             /** @description The change that undo takes back. */
             undo: string | null;
             /** @description The change that redo makes again. */
@@ -1801,8 +1816,9 @@ export interface components {
         Group: {
             name: string;
             samples: string[];
-            /** @description The learning pages on which it has a value. */
+            /** @description The surveyed pages on which it has a value. */
             pages: number;
+            surveyed: number;
             values: number;
             varies: boolean;
             /**
@@ -2543,6 +2559,18 @@ export interface components {
             /** @description Null until the job has ended. */
             counts: components["schemas"]["AgreementCounts"] | null;
         };
+        PickRequest: {
+            /** @description The revision that you edited; 409 if it is not the latest. */
+            revision?: number;
+            /** Format: int64 */
+            page: number;
+            /** @description A new name creates its field. */
+            field: string;
+            /** @description A value that belongs to the field. */
+            right?: components["schemas"]["SpanRequest"];
+            /** @description An extracted value that does not. */
+            wrong?: components["schemas"]["SpanRequest"];
+        };
         Piece: {
             /**
              * @description * `literal` - literal
@@ -2790,6 +2818,11 @@ export interface components {
         };
         /** @description In code points of the page's source. */
         Span: {
+            start: number;
+            end: number;
+        };
+        /** @description In code points of the page's source. */
+        SpanRequest: {
             start: number;
             end: number;
         };
@@ -4065,6 +4098,40 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["PatchedDraftInputRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_draft_picks_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PickRequest"];
             };
         };
         responses: {

@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import product
 
-from studio.engine.likeness import Likeness
 from studio.engine.limits import Deadline
 from studio.engine.nested.building import Builder, Plan, plan, recurring, repeating
 from studio.engine.nested.cutting import Example, propose_cuts
@@ -20,10 +19,9 @@ from studio.engine.nested.lists import are_alike, evenly
 from studio.engine.nested.matcher import walk
 from studio.engine.nested.nodes import LINE, TEXT, Node
 from studio.engine.nested.readings import Reading
-from studio.engine.nested.routes import Route, Target, grow
+from studio.engine.nested.routes import Route, lone_trunk
 from studio.engine.nested.sample import Occurrence, Sample
 from studio.engine.nested.search import Goal, Texts, Values, Wanted, counted, fit, search
-from studio.engine.template import Group
 from studio.engine.text import SEPARATORS, collapse, comparable
 
 _LOOKED_UP, _FAMILIES, _ROUTES = 30, 8, 6
@@ -53,7 +51,7 @@ class Candidate:
 
 def read(sample: Sample, route: Route) -> dict[int, list[str]]:
     """What the matcher gives for a route on each page."""
-    trunk = grow([Target(Group("A", True, Likeness()), route, "")])
+    trunk = lone_trunk(route)
     return {
         root.page: [value.text for value in walk(trunk, sample.pages[root.page], root).captured]
         for root in sample.roots

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from studio.engine.likeness import Likeness
 from studio.engine.nested.readings import Reading
 from studio.engine.nested.steps import Path, Step
 from studio.engine.template import Group
@@ -15,6 +16,14 @@ class Route(NamedTuple):
     constant: str = ""
     backups: tuple["Route", ...] = ()
     """Where the learning pages all show the same value again. Read if this route finds none."""
+
+    def is_like(self, other: "Route") -> bool:
+        """Whether the two ask the same of a page, whatever each has seen while learning."""
+        return (
+            self.reading == other.reading
+            and len(self.path) == len(other.path)
+            and all(map(Step.is_like, self.path, other.path))
+        )
 
 
 class Target(NamedTuple):
@@ -56,3 +65,8 @@ def grow(targets: Iterable[Target]) -> Branch:
                 scope = branch
         branch.targets.append(target)
     return trunk
+
+
+def lone_trunk(route: Route) -> Branch:
+    """The tree of a route that has no group yet."""
+    return grow([Target(Group("A", True, Likeness()), route, "")])

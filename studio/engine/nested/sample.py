@@ -26,14 +26,18 @@ class Sample:
     def __init__(
         self, pages: Sequence[Page], values: Iterable[str] = (), *, is_one_record: bool = False
     ) -> None:
-        """`values` are known to be data, so no rule may take them for labels."""
         self.pages = pages
         self.is_one_record = is_one_record
-        self._data = {name for name in map(label, set(values)) if not name.endswith(":")}
+        self._data: set[str] = set()
+        self.exclude_as_labels(values)
         self.roots = [root_of(page, number) for number, page in enumerate(pages)]
         self._families: dict[tuple[str, ...], Family] = {}
         self._raw_texts: dict[Node, list[tuple[Node, str]]] = {}
         self._attributes = [_Attributes(page) for page in pages]
+
+    def exclude_as_labels(self, values: Iterable[str]) -> None:
+        """These are known to be data, so no rule may take them for labels."""
+        self._data.update(name for name in map(label, set(values)) if not name.endswith(":"))
 
     def without(self, pages: Container[int]) -> Self:
         """The same sample, with the same page numbers, less these pages."""

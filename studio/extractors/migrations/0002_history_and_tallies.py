@@ -29,13 +29,6 @@ class Migration(migrations.Migration):
                 default=0, help_text="Where it stands in its history."
             ),
         ),
-        migrations.AddField(
-            model_name="template",
-            name="surveyed",
-            field=models.PositiveIntegerField(
-                default=0, help_text="The pages behind the summaries."
-            ),
-        ),
         migrations.AlterField(
             model_name="draft",
             name="labelled_from",

@@ -1,0 +1,145 @@
+"""From one value that was pointed at to the route that it most likely stands for.
+
+The nodes on the way to it are divided into roles, as learning divides them. A value can have
+several: a cell is both "the third cell" and "one of the cells".
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from studio.engine.likeness import shape
+from studio.engine.nested.cues import LABELS
+from studio.engine.nested.cutting import Example, propose_cuts
+from studio.engine.nested.lists import are_alike, evenly
+from studio.engine.nested.nodes import LINE, TEXT, Node
+from studio.engine.nested.readings import Reading
+from studio.engine.nested.roles import divide
+from studio.engine.nested.routes import Route
+from studio.engine.nested.sample import Occurrence
+from studio.engine.nested.spots import PointedSample, Spot
+from studio.engine.nested.steps import Path, Step, anchored, observed, repeats_of
+from studio.engine.text import SEPARATORS, comparable
+
+_PATHS, _COMPARED, _RECORD_SIZE = 24, 200, 8
+# What speaks for a route, beside the share of pages on which it has a value.
+_LIKE, _LABELLED, _LISTED, _BY_POSITION, _CELLS, _BARE = 1.0, 0.6, 0.4, 0.15, 1.0, 0.1
+_ANOTHER, _CUT_COST = 0.5, 0.05
+
+
+class Role(NamedTuple):
+    path: Path
+    nodes: list[Node]
+
+
+def generalise(sample: PointedSample, spot: Spot, others: Sequence[Spot]) -> Route | None:
+    """`others` are further values of the field. A route that gives them too is likelier."""
+    holders = sample.holders(spot)
+    holders = [each for each in holders if each.is_whole] or holders
+    known: dict[Node | None, list[Role]] = {None: [Role((), sample.roots)]}
+    scored = [
+        (_merit(sample, role, reading, spot, others) - _CUT_COST * cost, Route(role.path, reading))
+        for holder in holders
+        for role in _roles(holder.node, known)
+        for reading, cost in _readings(holder, role, spot, others)
+    ]
+    return max(scored, key=lambda each: each[0])[1] if scored else None
+
+
+def _roles(node: Node, known: dict[Node | None, list[Role]]) -> list[Role]:
+    above: Node | None = None
+    for each in node.lineage():
+        if each not in known:
+            below = (role for outer in known[above] for role in _below(outer, each, known[None][0]))
+            known[each] = list(islice(below, _PATHS))
+        above = each
+    return known[node]
+
+
+def _below(outer: Role, node: Node, pages: Role) -> Iterator[Role]:
+    for step in dict.fromkeys(_steps(outer, node)):
+        step, found = observed(step, outer.nodes)
+        step = replace(step, repeats=repeats_of(found))
+        step, found = anchored(step, found, _scopes(outer) or pages.nodes)
+        yield Role((*outer.path, step), found)
+
+
+def _steps(outer: Role, node: Node) -> Iterator[Step]:
+    """Those that take the node. What looks like a label may be data: a title can have a colon."""
+    parent = node.parent or node
+    for step in divide(node.tag, outer.nodes, offer_both=True):
+        if node not in step.select(parent):
+            continue
+        loose = replace(step, conditions=tuple(c for c in step.conditions if c.cue not in LABELS))
+        siblings = loose.select(parent)
+        if loose == step or node not in siblings:
+            yield step
+        elif all(step.select(each) == loose.select(each) for each in outer.nodes):
+            yield step if _is_captioned([step]) and not _is_captioned(outer.path[-2:]) else loose
+        else:
+            yield step
+            if len(siblings) == 1 or (node.has_more_than(_RECORD_SIZE) and are_alike(siblings)):
+                yield loose
+
+
+def _is_captioned(steps: Sequence[Step]) -> bool:
+    return any(c.is_label and c.value.endswith(":") for step in steps for c in step.conditions)
+
+
+def _scopes(role: Role) -> list[Node]:
+    """The innermost records around a role's nodes."""
+    levels = [level for level, step in enumerate(role.path) if step.repeats]
+    if not levels:
+        return []
+    scopes = role.nodes
+    for _ in role.path[levels[-1] + 1 :]:
+        scopes = list(dict.fromkeys(node.parent for node in scopes if node.parent is not None))
+    return scopes
+
+
+def _readings(
+    holder: Occurrence, role: Role, spot: Spot, others: Sequence[Spot]
+) -> list[tuple[Reading, float]]:
+    whole = Reading(holder.attribute)
+    if holder.is_whole:
+        return [(replace(whole, trim=holder.text != spot.text), 0.0)]
+    texts = {whole.source(node) for node in evenly(role.nodes, _COMPARED)}
+    values = [comparable(each.text) for each in (spot, *others)]
+    cuts = propose_cuts(
+        [Example(holder.text, spot.text.strip(SEPARATORS), values)],
+        lambda delimiter: sum(delimiter in text for text in texts) >= min(2, len(texts)),
+    )
+    return [(replace(whole, cut=cut), cost) for cut, cost in cuts]
+
+
+def _merit(
+    sample: PointedSample, role: Role, reading: Reading, spot: Spot, others: Sequence[Spot]
+) -> float:
+    nodes = evenly(role.nodes, _COMPARED)
+    parts = {node: [text for text, _ in reading.parts(node)] for node in nodes}
+    texts = [text for some in parts.values() for text in some]
+    shapes = Counter(map(shape, texts))
+    merit = len({node.page for node in nodes if parts[node]}) / len(sample.roots)
+    merit += _LIKE * shapes[shape(spot.text)] / (len(texts) or 1)
+    path, records = role.path, _scopes(role)
+    filled = 1.0
+    if records:
+        level = len(records[0].lineage())
+        siblings = sample.family(tuple(step.tag for step in path[:level])).nodes
+        like = sum(node.marks == records[0].marks for node in siblings)
+        filled = min(1, len(records) / (like or 1)) * sum(map(bool, parts.values())) / len(parts)
+        merit += _LISTED * filled
+    merit += _LABELLED * filled * any(c.is_label for step in path[-3:] for c in step.conditions)
+    merit -= _BY_POSITION * sum(step.is_positional for step in path)
+    merit -= _CELLS * any(step.repeats and step.tag in ("td", "th") for step in path)
+    merit -= _BARE * (path[-1].tag in (TEXT, LINE))
+    for other in others:
+        near = (node for node in role.nodes if node.page == other.node.page)
+        merit += _ANOTHER * any(
+            other.is_same(Spot(node, reading.attribute, text))
+            for node in near
+            for text, _ in reading.parts(node)
+        )
+    return merit

@@ -1,0 +1,82 @@
+"""Labelling by pointing at values in a stored page."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from studio.engine.errors import StudioError
+from studio.engine.extractor import Extractor
+from studio.engine.page import Page
+from studio.engine.pointing import OPEN_PAGES, Pick, point
+from studio.engine.records import Span
+from studio.extractors import drafts, examples, groups, history, parsed
+from studio.extractors.models import Draft
+from studio.pagesets.models import PageSet
+
+# Each may be on another page, which the next pick has to read again.
+PICKS_KEPT = 20
+
+
+def pick(
+    page_set: PageSet,
+    user: User,
+    page: int,
+    field: str,
+    right: Span | None = None,
+    wrong: Span | None = None,
+    revision: int | None = None,
+) -> Draft:
+    old = drafts.draft_of(page_set)
+    stored = page_set.pages.filter(pk=page).first()
+    if stored is None:
+        raise StudioError("This page set has no such page.")
+    before = after = drafts.to_engine(old)
+    known = (f for f in page_set.project.fields.all() if f.name.casefold() == field.casefold())
+    name, key = next(((each.name, each.key) for each in known), (field, ""))
+    picks, shown = _stored(page_set, old.picks.get(key, [])), parsed.page(stored)
+    hashes = examples.spread(before.template.learnt_from, OPEN_PAGES)
+    others = list(_pages(page_set, hashes).values())
+    for span, is_right in ((wrong, False), (right, True)):
+        if span is not None:
+            if not span.start < span.end <= len(shown.source):
+                raise StudioError("That place is empty, or beyond the end of the page.")
+            picks.append(Pick(shown, span, is_right))
+            after = point(after, name, picks, others)
+
+    template = None
+    if after.template is not before.template:
+        surveyed = list(dict.fromkeys([shown, *others]))
+        template = groups.resurveyed(old, after.template, after.labels.get(name, ()), surveyed)
+    summary = f"Pointed at a {'' if right else 'wrong '}value of {name} in {stored.name}"
+    with history.step(page_set, user, revision or old.revision, summary) as draft:
+        if template:
+            template.save()
+            draft.template = template
+        _record(draft, after, name, picks)
+    return draft
+
+
+def _record(draft: Draft, extractor: Extractor, name: str, picks: list[Pick]) -> None:
+    draft.labels = drafts.labels_by_key(draft.page_set, extractor.labels)
+    draft.row = extractor.row or ""
+    draft.labelled_from = sorted({*draft.labelled_from, picks[-1].page.sha256})
+    if field := draft.page_set.project.fields.filter(name=name).first():
+        draft.picks[field.key] = [
+            {"sha256": page.sha256, **span._asdict(), "right": is_right}
+            for page, span, is_right in picks[-PICKS_KEPT:]
+        ]
+
+
+def _pages(page_set: PageSet, hashes: list[str]) -> dict[str, Page]:
+    one_each = {page.blob_id: page for page in page_set.pages.filter(blob__in=hashes)}
+    return {sha256: parsed.page(one_each[sha256]) for sha256 in hashes if sha256 in one_each}
+
+
+def _stored(page_set: PageSet, picks: list[dict[str, Any]]) -> list[Pick]:
+    """Those whose pages are still in the set."""
+    pages = _pages(page_set, [each["sha256"] for each in picks])
+    return [
+        Pick(pages[each["sha256"]], Span(each["start"], each["end"]), each["right"])
+        for each in picks
+        if each["sha256"] in pages
+    ]
