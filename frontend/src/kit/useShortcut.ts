@@ -1,14 +1,44 @@
 import { useEffect, useRef } from "preact/hooks";
 
-/** Runs `action` when `key` is pressed on its own, outside text boxes and dialogs. */
-export function useShortcut(key: string, action: () => void): void {
+/** Keys, as a person reads them, and what they do. */
+export type KeyHelp = readonly (readonly [keys: string, meaning: string])[];
+
+const listed = new Set<{ current: KeyHelp }>();
+
+/** What the components on screen say about their keys. */
+export const keyHelp = (): KeyHelp => [...listed].flatMap((each) => each.current);
+
+/** Lists keys under `?` while the component is on screen. */
+export function useKeyHelp(help: KeyHelp): void {
+  const latest = useRef(help);
+  latest.current = help;
+  useEffect(() => {
+    listed.add(latest);
+    return () => listed.delete(latest);
+  }, []);
+}
+
+function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+  // Windows reports AltGr as Ctrl with Alt.
+  if (!metaKey && !(ctrlKey && !altKey)) return key;
+  return `Ctrl+${shiftKey ? "Shift+" : ""}${key.toUpperCase()}`;
+}
+
+/**
+ * Runs `action` when `key`, such as "]" or "Ctrl+Z", is pressed outside dialogs and text boxes.
+ * An empty box lets Ctrl's keys through. Cmd counts as Ctrl.
+ */
+export function useShortcut(key: string, action: () => void, meaning?: string): void {
   const latest = useRef(action);
   latest.current = action;
+  useKeyHelp(meaning ? [[key, meaning]] : []);
 
   useEffect(() => {
     function onKey(event: KeyboardEvent) {
-      if (event.key !== key || event.metaKey || (event.ctrlKey && !event.altKey)) return;
-      if ((event.target as Element).closest("input, textarea, select, dialog")) return;
+      const target = event.target as HTMLInputElement;
+      if (nameOf(event) !== key || target.closest("dialog")) return;
+      const isTyping = target.matches("input, textarea, select");
+      if (isTyping && (target.value || !key.startsWith("Ctrl+"))) return;
       event.preventDefault();
       latest.current();
     }

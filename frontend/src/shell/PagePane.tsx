@@ -1,5 +1,5 @@
 import type { ComponentChildren, ComponentProps } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import * as api from "../api/endpoints";
 import { useResource } from "../api/useResource";
 import { Dialog } from "../kit/Dialog";
@@ -8,14 +8,21 @@ import { Icon, IconButton } from "../kit/Icon";
 import { Loaded } from "../kit/Loaded";
 import { Segments } from "../kit/Segments";
 import { useAction } from "../kit/useAction";
-import { useShortcut } from "../kit/useShortcut";
+import { type KeyHelp, useKeyHelp, useShortcut } from "../kit/useShortcut";
 import { PageView } from "../page-view";
 import { useChoice } from "./routing";
+import { Shortcuts } from "./Shortcuts";
 import { usePageSet } from "./scopes";
 import { type CurrentPage, pageIdAt, useGoToPage } from "./useCurrentPage";
 
 const MODES = { rendered: "Rendered", source: "Source" };
 const PAGES_OFFERED = 50;
+const PAGE_KEYS: KeyHelp = [
+  ["↓ ↑", "In the page: next or previous value"],
+  ["→ ←", "In the page: move by words"],
+  ["Shift+→ ←", "In the page: move the selection's end"],
+  ["Enter", "In the page: pick what is under the cursor"],
+];
 
 interface Props extends Omit<ComponentProps<typeof PageView>, "previewUrl" | "source" | "mode"> {
   page: CurrentPage;
@@ -28,17 +35,24 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
   const { pageSet } = usePageSet();
   const [mode, setMode] = useChoice("mode", MODES);
   const [finding, setFinding] = useState(false);
+  const pane = useRef<HTMLElement>(null);
   const goTo = useGoToPage();
   const has = (step: number) =>
     page.position + step >= 0 && page.position + step < pageSet.page_count;
   const [move] = useAction(async (step: number) => {
     if (has(step)) goTo(await pageIdAt(pageSet.id, page.position + step));
   });
-  useShortcut("[", () => move(-1));
-  useShortcut("]", () => move(1));
+  useShortcut("[", () => move(-1), "Previous page");
+  useShortcut("]", () => move(1), "Next page");
+  useShortcut(
+    "/",
+    () => pane.current?.querySelector<HTMLElement>("input[type=search]")?.focus(),
+    "Find a text in the page. Enter puts the cursor on it",
+  );
+  useKeyHelp(PAGE_KEYS);
 
   return (
-    <section class="pane fill" aria-label="Page">
+    <section ref={pane} class="pane fill" aria-label="Page">
       <div class="bar">
         <div class="row pager">
           <IconButton
@@ -67,6 +81,7 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
         {badge}
         <span class="push" />
         <Segments label="Show the page" options={MODES} value={mode} onChange={setMode} />
+        <Shortcuts />
       </div>
       {notice}
       <div class="pane fill">

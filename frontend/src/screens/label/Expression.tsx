@@ -1,5 +1,4 @@
 import { useMemo, useState } from "preact/hooks";
-import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { count, number } from "../../kit/format";
 import { Loaded } from "../../kit/Loaded";
@@ -7,9 +6,11 @@ import { Segments } from "../../kit/Segments";
 import { notify } from "../../kit/toasts";
 import { useAction } from "../../kit/useAction";
 import { usePageSet } from "../../shell/scopes";
+import type { CurrentPage } from "../../shell/useCurrentPage";
 import { getExpression, getPattern, type Piece } from "./api";
 import { GroupChip } from "./GroupChip";
 import { useFollowSelection } from "./Spotlight";
+import { PatternTally } from "./Tallies";
 
 const STAGES = { learnt: "As learnt", simplified: "Simplified" };
 const FORMS = { notation: "Notation", pattern: "Raw pattern" };
@@ -28,7 +29,13 @@ function blocks<Whole extends string | Piece[]>(whole: Whole, size: number): Who
   );
 }
 
-export function Expression({ draft, fieldsOf }: { draft: Draft; fieldsOf: Map<string, string[]> }) {
+interface Props {
+  fieldsOf: Map<string, string[]>;
+  stamp: string;
+  page?: CurrentPage;
+}
+
+export function Expression({ fieldsOf, stamp, page }: Props) {
   const { pageSet } = usePageSet();
   const [chosenStage, setStage] = useState<keyof typeof STAGES>("simplified");
   const [form, setForm] = useState<keyof typeof FORMS>("notation");
@@ -39,7 +46,7 @@ export function Expression({ draft, fieldsOf }: { draft: Draft; fieldsOf: Map<st
     if (form === "pattern") return { text: (await getPattern(pageSet.id, simplified)).pattern };
     const { pieces } = await getExpression(pageSet.id, simplified);
     return { pieces, text: pieces.map((piece) => piece.text).join("") };
-  }, [form, simplified, draft.revision]);
+  }, [form, simplified, stamp]);
   const text = shown.data?.text ?? "";
   const [copy] = useAction(() => navigator.clipboard.writeText(text).then(() => notify("Copied.")));
   const pane = useFollowSelection<HTMLElement>();
@@ -67,6 +74,7 @@ export function Expression({ draft, fieldsOf }: { draft: Draft; fieldsOf: Map<st
         ) : (
           <span class="hint">Give a group a field to see the expression simplified.</span>
         )}
+        {simplified && form === "pattern" && <PatternTally stamp={stamp} page={page?.id} />}
         <span class="muted push">{shown.data && count(text.length, "character")}</span>
         {isSecureContext && (
           <button type="button" class="button" disabled={!text} onClick={copy}>

@@ -12,16 +12,17 @@ export function fieldChoices(typed: string, fields: readonly string[], suggestio
 }
 
 interface Props {
-  group: string;
+  label: string;
   fields: readonly string[];
   suggestion: string | null;
+  startsOpen?: boolean;
   onPick: (field: string) => void;
 }
 
 /** A combobox that picks one of the project's fields, or names a new one. */
-export function FieldPicker({ group, fields, suggestion, onPick }: Props) {
+export function FieldPicker({ label, fields, suggestion, startsOpen = false, onPick }: Props) {
   const [typed, setTyped] = useState("");
-  const [open, setOpen] = useState(false);
+  const [open, setOpen] = useState(startsOpen);
   const [active, setActive] = useState(0);
   const list = useRef<HTMLDivElement>(null);
   const id = useId();
@@ -62,7 +63,7 @@ export function FieldPicker({ group, fields, suggestion, onPick }: Props) {
     <div class="picker">
       <input
         role="combobox"
-        aria-label={`Field for group ${group}`}
+        aria-label={label}
         aria-expanded={expanded}
         aria-controls={expanded ? id : undefined}
         aria-activedescendant={expanded ? `${id}-${active}` : undefined}
@@ -73,7 +74,7 @@ export function FieldPicker({ group, fields, suggestion, onPick }: Props) {
         value={typed}
         onInput={(event) => reset(event.currentTarget.value, true)}
         onClick={() => setOpen(true)}
-        onBlur={() => reset("", false)}
+        onBlur={() => startsOpen || reset("", false)}
         onKeyDown={onKeyDown}
       />
       {suggestion && !typed && <kbd>Enter</kbd>}

@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Draft } from "../../api/types";
 import { FieldTag, useTint } from "../../kit/FieldTag";
 import { count, number } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
+import { useShortcut } from "../../kit/useShortcut";
+import { useCan } from "../../shell/access";
 import { useProject } from "../../shell/scopes";
 import type { Group } from "./api";
 import { FieldPicker } from "./FieldPicker";
@@ -13,7 +14,6 @@ import { type EditDraft, withLabel } from "./useDraft";
 const GROUPS_AT_A_TIME = 40;
 
 interface Props {
-  draft: Draft;
   groups: Group[];
   fieldsOf: Map<string, string[]>;
   edit: EditDraft;
@@ -27,7 +27,7 @@ function matches(group: Group, fields: string[], search: string): boolean {
   );
 }
 
-export function GroupList({ draft, groups, fieldsOf, edit }: Props) {
+export function GroupList({ groups, fieldsOf, edit }: Props) {
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(GROUPS_AT_A_TIME);
   const [unfolded, setUnfolded] = useState(false);
@@ -49,6 +49,11 @@ export function GroupList({ draft, groups, fieldsOf, edit }: Props) {
   const unlisted = ranked.length - shown.length;
   const onlyFoldedLeft = offered.length <= limit;
 
+  useShortcut(
+    "g",
+    () => pane.current?.querySelector<HTMLElement>(".group:not(.labelled) input")?.focus(),
+    "Go to the likeliest group without a field. Enter accepts its suggested name",
+  );
   useEffect(() => pane.current?.scrollTo(0, 0), [search]);
 
   return (
@@ -72,7 +77,6 @@ export function GroupList({ draft, groups, fieldsOf, edit }: Props) {
               key={group.name}
               group={group}
               fields={fieldsFor(group)}
-              outOf={draft.learning_page_count}
               onLabel={(field, wanted) =>
                 edit(({ labels }) => ({ labels: withLabel(labels, group.name, field, wanted) }))
               }
@@ -105,11 +109,11 @@ export function GroupList({ draft, groups, fieldsOf, edit }: Props) {
 interface RowProps {
   group: Group;
   fields: string[];
-  outOf: number;
   onLabel: (field: string, wanted: boolean) => void;
 }
 
-function GroupRow({ group, fields, outOf, onLabel }: RowProps) {
+function GroupRow({ group, fields, onLabel }: RowProps) {
+  const canEdit = useCan("edit");
   const names = useProject().fields.map((field) => field.name);
   const tint = useTint();
   const row = useRef<HTMLLIElement>(null);
@@ -130,9 +134,9 @@ function GroupRow({ group, fields, outOf, onLabel }: RowProps) {
         <button type="button" class="chip" title={`Show group ${group.name} in the page`}>
           {group.name}
         </button>
-        <progress value={group.pages} max={outOf} aria-label="Coverage" />
+        <progress value={group.pages} max={group.surveyed} aria-label="Coverage" />
         <span class="hint clip">
-          {group.pages}/{outOf} pages · {group.type}
+          {group.pages}/{group.surveyed} pages · {group.type}
           {group.values > group.pages && ` · ${count(group.values, "value")}`}
         </span>
         <span class="push" />
@@ -140,6 +144,7 @@ function GroupRow({ group, fields, outOf, onLabel }: RowProps) {
           <FieldTag key={field} name={field}>
             <button
               type="button"
+              hidden={!canEdit}
               aria-label={`Remove ${field} from group ${group.name}`}
               onClick={() => unlabel(field)}
             >
@@ -147,12 +152,14 @@ function GroupRow({ group, fields, outOf, onLabel }: RowProps) {
             </button>
           </FieldTag>
         ))}
-        <FieldPicker
-          group={group.name}
-          fields={names}
-          suggestion={fields.length ? null : group.suggestion}
-          onPick={(field) => onLabel(field, true)}
-        />
+        {canEdit && (
+          <FieldPicker
+            label={`Field for group ${group.name}`}
+            fields={names}
+            suggestion={fields.length ? null : group.suggestion}
+            onPick={(field) => onLabel(field, true)}
+          />
+        )}
       </div>
       <p class="samples clip" title={group.samples.join("\n")}>
         {group.samples.map((sample, index) => (

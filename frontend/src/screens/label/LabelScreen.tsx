@@ -2,21 +2,18 @@ import "./label.css";
 import { useMemo } from "preact/hooks";
 import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
-import { FieldTag } from "../../kit/FieldTag";
 import { Loaded } from "../../kit/Loaded";
-import { own } from "../../kit/own";
 import { Split } from "../../kit/Split";
-import { AddField } from "../../shell/AddField";
-import { LabelFromAnnotations } from "../../shell/LabelFromAnnotations";
 import { NotLearnt } from "../../shell/NotLearnt";
-import { usePageSet, useProject } from "../../shell/scopes";
+import { usePageSet } from "../../shell/scopes";
 import { useCurrentPage } from "../../shell/useCurrentPage";
 import { type Group, listGroups } from "./api";
+import { FieldBar } from "./FieldBar";
 import { GroupList } from "./GroupList";
 import { MarkedPage } from "./MarkedPage";
 import { Results } from "./Results";
 import { Spotlight } from "./Spotlight";
-import { type EditDraft, fieldsByGroup, useDraft } from "./useDraft";
+import { type Editing, fieldsByGroup, useDraft } from "./useDraft";
 
 export function LabelScreen() {
   const { pageSet } = usePageSet();
@@ -25,65 +22,42 @@ export function LabelScreen() {
 
 function WithDraft() {
   const { pageSet } = usePageSet();
-  const [draft, edit] = useDraft();
+  const [draft, editing] = useDraft();
   const template = draft.data?.template;
   const groups = useResource(async () => template && listGroups(pageSet.id), [template]);
   return (
     <Loaded resource={draft}>
       {(current) => (
         <Loaded resource={groups}>
-          {(list) => <Bench draft={current} groups={list || []} edit={edit} />}
+          {(list) => <Bench draft={current} groups={list || []} editing={editing} />}
         </Loaded>
       )}
     </Loaded>
   );
 }
 
-function Bench({ draft, groups, edit }: { draft: Draft; groups: Group[]; edit: EditDraft }) {
+function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; editing: Editing }) {
+  const { pageSet } = usePageSet();
   const page = useCurrentPage();
   const fieldsOf = useMemo(() => fieldsByGroup(draft.labels), [draft]);
-  const shared = { draft, groups, fieldsOf };
+  const stamp = `${draft.revision} ${pageSet.locale}`;
+  const shared = { draft, groups, fieldsOf, stamp, edit: editing.edit };
   return (
     <Spotlight>
       <Split label="Height of the results" stacked initial={62}>
         <Split label="Width of the page" initial={58}>
           <div class="pane">
             <Loaded resource={page}>
-              {(current) => <MarkedPage page={current} {...shared} />}
+              {(current) => <MarkedPage page={current} onPick={editing.pick} {...shared} />}
             </Loaded>
           </div>
           <div class="pane">
-            <FieldBar draft={draft} />
-            <GroupList key={draft.template} edit={edit} {...shared} />
+            <FieldBar draft={draft} groups={groups} editing={editing} />
+            <GroupList {...shared} />
           </div>
         </Split>
-        <Results page={page.data} edit={edit} {...shared} />
+        <Results page={page.data} {...shared} />
       </Split>
     </Spotlight>
-  );
-}
-
-function FieldBar({ draft }: { draft: Draft }) {
-  const { fields } = useProject();
-  return (
-    <section class="bar field-bar" aria-label="Fields">
-      {fields.map(({ name }) => {
-        const groups = own(draft.labels, name) ?? [];
-        return groups.length ? (
-          <button key={name} type="button" class="row" data-groups={groups.join(" ")}>
-            <FieldTag name={name} />
-          </button>
-        ) : (
-          <span key={name} class="row unlabelled" title="No group feeds this field yet">
-            <FieldTag name={name}>
-              <span class="unseen">has no group</span>
-            </FieldTag>
-          </span>
-        );
-      })}
-      <AddField />
-      <span class="push" />
-      <LabelFromAnnotations />
-    </section>
   );
 }

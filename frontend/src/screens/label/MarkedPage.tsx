@@ -1,12 +1,14 @@
-import { useContext, useMemo } from "preact/hooks";
-import type { Draft } from "../../api/types";
+import { useContext, useEffect, useMemo, useState } from "preact/hooks";
 import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
 import { FieldNames } from "../../kit/FieldTag";
+import type { PagePick } from "../../page-view";
+import { useCan } from "../../shell/access";
 import { PagePane } from "../../shell/PagePane";
 import type { CurrentPage } from "../../shell/useCurrentPage";
-import { type Group, getValues } from "./api";
+import { type Group, getValues, type Picked } from "./api";
 import { marksAt, marksOf } from "./marks";
+import { PickMenu } from "./PickMenu";
 import { useLitSpot, useSelectedSpot, useSpotControls } from "./Spotlight";
 import { STATUS_TONES, StatusBadge } from "./StatusBadge";
 
@@ -15,15 +17,19 @@ const GROUPS_TINTED = 40;
 
 interface Props {
   page: CurrentPage;
-  draft: Draft;
+  stamp: string;
   groups: Group[];
+  onPick: (page: number, picked: Picked) => void;
 }
 
-export function MarkedPage({ page, draft, groups }: Props) {
+export function MarkedPage({ page, stamp, groups, onPick }: Props) {
+  const canEdit = useCan("edit");
+  const [pick, setPick] = useState<PagePick | null>(null);
+  useEffect(() => setPick(null), [page.id]);
   const names = useContext(FieldNames);
   const { hover, select } = useSpotControls();
   const [lit, selected] = [useLitSpot(), useSelectedSpot()];
-  const { data, error } = useResource(() => getValues(page.id), [page.id, draft.revision]);
+  const { data, error } = useResource(() => getValues(page.id), [page.id, stamp]);
   const values = data?.page === page.id ? data : undefined;
 
   const every = useMemo(() => (values ? marksOf(values, names) : []), [values, names]);
@@ -47,15 +53,30 @@ export function MarkedPage({ page, draft, groups }: Props) {
   const tone = values ? STATUS_TONES[values.status] : "danger";
   const problem = error ?? values?.reason;
   return (
-    <PagePane
-      page={page}
-      badge={values && <StatusBadge status={values.status} />}
-      notice={problem && <Banner tone={tone}>{problem}</Banner>}
-      marks={marks}
-      activeIds={active.map((mark) => mark.id)}
-      scrollTo={scrollTo}
-      onHover={(id) => hover(spotOf(id))}
-      onPick={({ markId }) => select(spotOf(markId))}
-    />
+    <>
+      <PagePane
+        page={page}
+        badge={values && <StatusBadge status={values.status} />}
+        notice={problem && <Banner tone={tone}>{problem}</Banner>}
+        marks={marks}
+        activeIds={active.map((mark) => mark.id)}
+        scrollTo={scrollTo}
+        onHover={(id) => hover(spotOf(id))}
+        onPick={(picked) => {
+          select(spotOf(picked.markId));
+          if (canEdit) setPick(picked);
+        }}
+      />
+      {pick && (
+        <PickMenu
+          key={`${pick.start} ${pick.end}`}
+          pick={pick}
+          marks={every}
+          groups={groups}
+          onSend={(picked) => onPick(page.id, picked)}
+          onClose={() => setPick((open) => (open === pick ? null : open))}
+        />
+      )}
+    </>
   );
 }

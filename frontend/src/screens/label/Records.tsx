@@ -2,17 +2,18 @@ import { useEffect, useState } from "preact/hooks";
 import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { FieldTag, useTint } from "../../kit/FieldTag";
-import { count } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { own } from "../../kit/own";
 import { Pager } from "../../kit/Pager";
+import { useCan } from "../../shell/access";
 import { usePageSet } from "../../shell/scopes";
 import { type CurrentPage, useGoToPage } from "../../shell/useCurrentPage";
 import { type Extraction, type Group, listRecords, type Value } from "./api";
 import { GroupChip } from "./GroupChip";
 import { placeOf, useFollowSelection } from "./Spotlight";
 import { StatusBadge } from "./StatusBadge";
+import { RecordsTally } from "./Tallies";
 import type { EditDraft } from "./useDraft";
 
 const PAGES_SHOWN = 20;
@@ -24,11 +25,12 @@ interface Props {
   draft: Draft;
   groups: Group[];
   fieldsOf: Map<string, string[]>;
+  stamp: string;
   page?: CurrentPage;
   edit: EditDraft;
 }
 
-export function Records({ draft, groups, fieldsOf, page, edit }: Props) {
+export function Records({ draft, groups, fieldsOf, stamp, page, edit }: Props) {
   const { pageSet } = usePageSet();
   const position = page?.position ?? 0;
   const pagesOffset = position - (position % PAGES_SHOWN);
@@ -45,20 +47,22 @@ export function Records({ draft, groups, fieldsOf, page, edit }: Props) {
       labelled,
       columns: labelled ? draft.columns : ranked.slice(0, GROUP_COLUMNS),
     };
-  }, [offset, draft.revision, draft.columns.join("\n"), groups]);
-  const rows = table.data?.results.reduce((sum, result) => sum + result.records.length, 0);
+  }, [offset, stamp, draft.columns.join("\n"), fieldsOf.size ? null : groups]);
   const pane = useFollowSelection<HTMLDivElement>();
 
   return (
     <>
       <div class="bar">
         <RowChoice draft={draft} edit={edit} />
-        {fieldsOf.size === 0 && (
-          <span class="hint">
-            These are the likeliest groups. Give one a field to start your table.
-          </span>
-        )}
-        <span class="muted push">{rows !== undefined && count(rows, "record")}</span>
+        <div class="row tally" role="status">
+          {fieldsOf.size ? (
+            <RecordsTally stamp={stamp} page={page?.id} />
+          ) : (
+            <span class="hint">
+              These are the likeliest groups. Name a value to start your table.
+            </span>
+          )}
+        </div>
         <Pager
           noun="pages"
           offset={offset}
@@ -106,6 +110,7 @@ function RowChoice({ draft, edit }: Pick<Props, "draft" | "edit">) {
       <select
         class="row-choice"
         aria-label="What makes a row"
+        disabled={!useCan("edit")}
         value={draft.row ?? ""}
         onChange={({ currentTarget: { value } }) => edit(() => ({ row: value || null }))}
       >
@@ -186,26 +191,26 @@ interface CellProps {
 function Cell({ field, values, page, onOpen }: CellProps) {
   const tint = useTint();
   const [whole, setWhole] = useState(false);
-  const shown = whole ? values : values.slice(0, VALUES_IN_A_CELL);
+  const listed = whole ? values : values.slice(0, VALUES_IN_A_CELL);
   return (
     <td class="tinted" style={tint(field)}>
-      {shown.map(({ text, group, span, problem }) => (
+      {listed.map(({ text, raw, shown, group, span, problem }) => (
         <button
           key={`${group}@${span.start}`}
           type="button"
           tabIndex={-1}
           class="value clip"
-          title={problem || text}
+          title={problem || raw || text}
           data-groups={group}
           data-place={placeOf(page, span.start)}
           onClick={onOpen}
         >
-          {problem && <Icon name="alert" />} {text}
+          {problem && <Icon name="alert" />} {shown}
         </button>
       ))}
-      {shown.length < values.length && (
+      {listed.length < values.length && (
         <button type="button" class="value hint" onClick={() => setWhole(true)}>
-          and {values.length - shown.length} more
+          and {values.length - listed.length} more
         </button>
       )}
     </td>

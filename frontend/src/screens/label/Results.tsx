@@ -14,6 +14,8 @@ interface Props {
   draft: Draft;
   groups: Group[];
   fieldsOf: Map<string, string[]>;
+  /** Changes with anything that changes the records. */
+  stamp: string;
   page?: CurrentPage;
   edit: EditDraft;
 }

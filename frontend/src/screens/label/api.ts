@@ -3,14 +3,26 @@ import type { Schemas } from "../../api/types";
 
 export type DraftInput = Schemas["PatchedDraftInputRequest"];
 export type Extraction = Schemas["Extraction"];
+export type FieldChanges = Schemas["FieldChangeRequest"];
 export type Group = Schemas["Group"];
 export type OutlineNode = Schemas["OutlineNode"];
 export type PageValues = Schemas["PageValues"];
+export type Picked = Omit<Schemas["PickRequest"], "page" | "revision">;
 export type Piece = Schemas["Piece"];
 export type Value = Schemas["Value"];
 
 export const editDraft = (pageSet: number, body: DraftInput) =>
   data(http.PATCH("/api/v1/page-sets/{id}/draft/", { ...at(pageSet), body }));
+export const sendPick = (pageSet: number, body: Schemas["PickRequest"]) =>
+  data(http.POST("/api/v1/page-sets/{id}/draft/picks/", { ...at(pageSet), body }));
+export const travel = (pageSet: number, way: "undo" | "redo", revision: number) =>
+  data(http.POST(`/api/v1/page-sets/{id}/draft/${way}/`, { ...at(pageSet), body: { revision } }));
+export const setLocale = (pageSet: number, locale: string) =>
+  data(http.PATCH("/api/v1/page-sets/{id}/", { ...at(pageSet), body: { locale } }));
+export const getTally = (pageSet: number) =>
+  data(http.GET("/api/v1/page-sets/{id}/tally/", at(pageSet)));
+export const getAgreement = (pageSet: number) =>
+  data(http.GET("/api/v1/page-sets/{id}/pattern/agreement/", at(pageSet)));
 export const listGroups = (pageSet: number) =>
   all((window) => data(http.GET("/api/v1/page-sets/{id}/groups/", asking(pageSet, window))));
 export const getOutline = (pageSet: number) =>

@@ -14,8 +14,8 @@ export function marksOf(page: PageValues, fieldNames: readonly string[]): ValueM
   const marks = new Map<string, ValueMark>();
   function add({ group, span }: Value, field?: string) {
     const id = `${group}@${span.start}`;
-    if (marks.has(id)) return;
-    marks.set(id, {
+    if (field === undefined && marks.has(id)) return;
+    marks.set(marks.has(id) ? `${id} ${field}` : id, {
       ...span,
       id,
       group,

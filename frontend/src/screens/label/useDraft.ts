@@ -5,9 +5,25 @@ import { useResource } from "../../api/useResource";
 import { own } from "../../kit/own";
 import { notifyError } from "../../kit/toasts";
 import { usePageSet, useProject } from "../../shell/scopes";
-import { type DraftInput, editDraft } from "./api";
+import {
+  type DraftInput,
+  editDraft,
+  type FieldChanges,
+  type Picked,
+  sendPick,
+  travel,
+} from "./api";
 
 export type EditDraft = (change: (draft: Draft) => DraftInput) => void;
+
+export interface Editing {
+  edit: EditDraft;
+  pick: (page: number, picked: Picked) => void;
+  /** Unlike the others, it leaves its failure for the caller to show. */
+  changeField: (name: string, changes: FieldChanges) => Promise<void>;
+  undo: () => void;
+  redo: () => void;
+}
 
 export function fieldsByGroup(labels: Draft["labels"]): Map<string, string[]> {
   const fields = new Map<string, string[]>();
@@ -22,33 +38,43 @@ export function withLabel(labels: Draft["labels"], group: string, field: string,
   return { ...labels, [field]: wanted ? [...others, group] : others };
 }
 
-/** The page set's draft. Edits are sent one after another, each made on the answer to the last. */
+/** The page set's draft. Changes are sent one after another, each made on the answer to the last. */
 export function useDraft() {
   const { pageSet, jobStamp } = usePageSet();
   const { fields, reloadProject } = useProject();
   const draft = useResource(() => api.drafts.get(pageSet.id), [jobStamp, fields.length]);
   const latest = useRef(draft.data);
   latest.current = draft.data;
-  const queue = useRef(Promise.resolve());
+  const queue = useRef<Promise<unknown>>(Promise.resolve());
 
-  async function send(change: Parameters<EditDraft>[0]) {
-    const before = latest.current;
-    if (!before) return;
-    const edit = change(before);
-    latest.current = await editDraft(pageSet.id, { ...edit, revision: before.revision });
-    draft.set(latest.current);
-    const known = new Set(fields.map((field) => field.name));
-    if (Object.keys(edit.labels ?? {}).some((name) => !known.has(name))) await reloadProject();
+  function inTurn(send: (before: Draft) => Promise<Draft> | undefined): Promise<void> {
+    const done = queue.current.then(async () => {
+      const after = latest.current && (await send(latest.current));
+      if (!after) return;
+      latest.current = after;
+      draft.set(after);
+      await reloadProject();
+    });
+    queue.current = done.catch(draft.reload);
+    return done;
   }
 
-  const edit: EditDraft = (change) => {
-    queue.current = queue.current
-      .then(() => send(change))
-      .catch((error) => {
-        notifyError(error);
-        return draft.reload();
-      });
-  };
+  const patch = (change: (draft: Draft) => DraftInput) =>
+    inTurn((before) => editDraft(pageSet.id, { ...change(before), revision: before.revision }));
+  const step = (way: "undo" | "redo") => () =>
+    inTurn((before) => (before[way] ? travel(pageSet.id, way, before.revision) : undefined)).catch(
+      notifyError,
+    );
 
-  return [draft, edit] as const;
+  const editing: Editing = {
+    edit: (change) => patch(change).catch(notifyError),
+    pick: (page, picked) =>
+      inTurn(({ revision }) => sendPick(pageSet.id, { ...picked, page, revision })).catch(
+        notifyError,
+      ),
+    changeField: (name, changes) => patch(() => ({ field_changes: { [name]: changes } })),
+    undo: step("undo"),
+    redo: step("redo"),
+  };
+  return [draft, editing] as const;
 }

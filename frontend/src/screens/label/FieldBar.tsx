@@ -1,0 +1,87 @@
+import { useState } from "preact/hooks";
+import type { Draft, Field } from "../../api/types";
+import { FieldTag } from "../../kit/FieldTag";
+import { IconButton } from "../../kit/Icon";
+import { own } from "../../kit/own";
+import { useShortcut } from "../../kit/useShortcut";
+import { AddField } from "../../shell/AddField";
+import { useCan } from "../../shell/access";
+import { LabelFromAnnotations } from "../../shell/LabelFromAnnotations";
+import { useProject } from "../../shell/scopes";
+import type { Group } from "./api";
+import { FieldDialog, TYPES } from "./FieldDialog";
+import type { Editing } from "./useDraft";
+
+const UNDO = "M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7";
+const REDO = "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 0 0 0 7h3";
+
+interface Props {
+  draft: Draft;
+  groups: Group[];
+  editing: Editing;
+}
+
+export function FieldBar({ draft, groups, editing }: Props) {
+  const { fields } = useProject();
+  const canEdit = useCan("edit");
+  const [open, setOpen] = useState<Field>();
+  const feeding = (field: Field) => own(draft.labels, field.name) ?? [];
+  return (
+    <section class="bar field-bar" aria-label="Fields">
+      {fields.map((field) => (
+        <button
+          key={field.id}
+          type="button"
+          class={feeding(field).length ? "row" : "row unlabelled"}
+          title={canEdit ? `Set the type and clean-up of ${field.name}` : undefined}
+          data-groups={feeding(field).join(" ")}
+          onClick={() => canEdit && setOpen(field)}
+        >
+          <FieldTag name={field.name}>
+            {field.type !== "text" && <small>{own(TYPES, field.type)}</small>}
+            {feeding(field).length === 0 && <span class="unseen">has no group</span>}
+          </FieldTag>
+        </button>
+      ))}
+      {fields.length === 0 && <span class="hint">Click a value in the page, and name it.</span>}
+      {canEdit && (
+        <>
+          <AddField />
+          <span class="push" />
+          <LabelFromAnnotations />
+          <History draft={draft} editing={editing} />
+        </>
+      )}
+      {open && (
+        <FieldDialog
+          field={open}
+          group={groups.find((group) => feeding(open).includes(group.name))}
+          onSave={(changes) => editing.changeField(open.name, changes)}
+          onClose={() => setOpen(undefined)}
+        />
+      )}
+    </section>
+  );
+}
+
+function History({ draft, editing: { undo, redo } }: Omit<Props, "groups">) {
+  useShortcut("Ctrl+Z", undo, "Undo");
+  useShortcut("Ctrl+Shift+Z", redo, "Redo");
+  const label = (action: string, step: string | null) => (step ? `${action}: ${step}` : action);
+  return (
+    <div class="row">
+      <IconButton
+        icon={UNDO}
+        label={label("Undo", draft.undo)}
+        disabled={!draft.undo}
+        onClick={undo}
+      />
+      <IconButton
+        icon={REDO}
+        label={label("Redo", draft.redo)}
+        disabled={!draft.redo}
+        onClick={redo}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import { useState } from "preact/hooks";
+import type { Field } from "../../api/types";
+import { Dialog } from "../../kit/Dialog";
+import { usePageSet } from "../../shell/scopes";
+import { type FieldChanges, type Group, setLocale } from "./api";
+
+export const TYPES = { text: "text", number: "number", price: "price", date: "date", url: "URL" };
+type FieldType = keyof typeof TYPES;
+
+const MEANINGS: Record<FieldType, string> = {
+  text: "Values stay as the page shows them.",
+  number: "Values become numbers.",
+  price: "Values become an amount with its currency.",
+  date: "Values become dates, as in 2024-03-31.",
+  url: "Addresses are made absolute, where the page's own is known.",
+};
+
+interface Props {
+  field: Field;
+  /** One that feeds the field. */
+  group?: Group;
+  onSave: (changes: FieldChanges) => Promise<unknown>;
+  onClose: () => void;
+}
+
+export function FieldDialog({ field, group, onSave, onClose }: Props) {
+  const { pageSet, reloadPageSet } = usePageSet();
+  const [name, setName] = useState(field.name);
+  const [type, setType] = useState(field.type as FieldType);
+  const [cleanup, setCleanup] = useState(field.cleanup);
+  const [required, setRequired] = useState(field.required);
+  const [locale, chooseLocale] = useState(pageSet.locale ?? "");
+
+  async function save() {
+    if (locale.trim() !== pageSet.locale) await setLocale(pageSet.id, locale.trim());
+    const values = Object.entries({ name: name.trim(), type, cleanup, required });
+    const changed = values.filter(([key, value]) => field[key as keyof Field] !== value);
+    if (changed.length) await onSave(Object.fromEntries(changed));
+    await reloadPageSet();
+  }
+
+  return (
+    <Dialog title={`The field ${field.name}`} action="Save" onSubmit={save} onClose={onClose}>
+      {group && <p class="hint clip">{group.samples.join(" · ")}</p>}
+      <label class="control">
+        <span class="control-name">Name</span>
+        <input required value={name} onInput={(event) => setName(event.currentTarget.value)} />
+      </label>
+      <label class="control">
+        <span class="control-name">Type</span>
+        <select value={type} onChange={(event) => setType(event.currentTarget.value as FieldType)}>
+          {Object.entries(TYPES).map(([value, title]) => (
+            <option key={value} value={value}>
+              {title}
+              {value === group?.type && " (detected)"}
+            </option>
+          ))}
+        </select>
+        <span class="hint">
+          {MEANINGS[type]} {type !== "text" && "One that fails is flagged, and keeps its text."}
+        </span>
+      </label>
+      {type !== "text" && type !== "url" && (
+        <label class="control">
+          <span class="control-name">Locale of this page set</span>
+          <input
+            placeholder="en_GB, de_DE, …"
+            value={locale}
+            onInput={(event) => chooseLocale(event.currentTarget.value)}
+          />
+          <span class="hint">It says how 1.234 and 03/04/2024 are meant.</span>
+        </label>
+      )}
+      <label class="control">
+        <span class="control-name">Clean-up pattern</span>
+        <input
+          spellcheck={false}
+          placeholder="Optional, as in ISBN: (\d+)"
+          value={cleanup}
+          onInput={(event) => setCleanup(event.currentTarget.value)}
+        />
+        <span class="hint">A regular expression. Its first group, or its match, is kept.</span>
+      </label>
+      <label class="row">
+        <input type="checkbox" checked={required} onChange={() => setRequired(!required)} />
+        Required: a page is partial if a record lacks it
+      </label>
+    </Dialog>
+  );
+}

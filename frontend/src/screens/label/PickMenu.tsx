@@ -1,0 +1,103 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "../../kit/Icon";
+import type { PagePick, Span } from "../../page-view";
+import { useProject } from "../../shell/scopes";
+import type { Group, Picked } from "./api";
+import { FieldPicker } from "./FieldPicker";
+import type { ValueMark } from "./marks";
+
+const MARGIN = 8;
+const ADDRESS_NAMES: Record<string, string> = { link: "url", image: "image_url" };
+
+interface Props {
+  pick: PagePick;
+  marks: ValueMark[];
+  groups: Group[];
+  onSend: (pick: Picked) => void;
+  onClose: () => void;
+}
+
+const spanOf = ({ start, end }: Span): Span => ({ start, end });
+
+/** Opens beside a value that was picked in the page, to name it or to call it wrong. */
+export function PickMenu({ pick, marks, groups, onSend, onClose }: Props) {
+  const names = useProject().fields.map((field) => field.name);
+  const menu = useRef<HTMLDivElement>(null);
+  const [choice, setChoice] = useState(0);
+  const choices = [pick, ...pick.alternatives];
+  const value = choices[choice] ?? pick;
+
+  const here = marks.filter(({ start, end }) => start < value.end && value.start < end);
+  const exact = here.filter(({ start, end }) => start === value.start && end === value.end);
+  const extracted = new Map(here.filter((mark) => mark.labelled).map((mark) => [mark.label, mark]));
+  const suggested = groups.find((g) => g.suggestion && exact.some((m) => m.group === g.name));
+  const suggestion = suggested?.suggestion ?? ADDRESS_NAMES[value.kind] ?? null;
+
+  useLayoutEffect(() => {
+    const element = menu.current;
+    if (!element) return;
+    const { left, top, bottom } = pick.rect;
+    const fitsBelow = bottom + element.offsetHeight + MARGIN < innerHeight;
+    const y = fitsBelow ? bottom + MARGIN : top - element.offsetHeight - MARGIN;
+    const x = Math.min(left, innerWidth - element.offsetWidth - MARGIN);
+    element.style.translate = `${Math.max(x, MARGIN)}px ${Math.max(y, MARGIN)}px`;
+    element.querySelector<HTMLElement>("[role=combobox]")?.focus();
+  }, []);
+
+  function close() {
+    document.querySelector<HTMLElement>(".page-view-stage")?.focus();
+    onClose();
+  }
+
+  function send(picked: Picked) {
+    close();
+    onSend(picked);
+  }
+
+  return (
+    <div
+      ref={menu}
+      class="pick-menu stack"
+      role="dialog"
+      aria-label="Name this value"
+      tabIndex={-1}
+      onKeyDown={(event) => event.key === "Escape" && close()}
+      onFocusOut={({ relatedTarget }) => {
+        if (!menu.current?.contains(relatedTarget as Node)) onClose();
+      }}
+    >
+      <p class="pick-text">{value.text}</p>
+      {choices.length > 1 && (
+        <select
+          aria-label="What to take"
+          value={choice}
+          onChange={(event) => setChoice(Number(event.currentTarget.value))}
+        >
+          {choices.map(({ label, text }, index) => (
+            <option key={index} value={index}>
+              {label}: {text.slice(0, 60)}
+            </option>
+          ))}
+        </select>
+      )}
+      {[...extracted].map(([field, mark]) => (
+        <button
+          key={field}
+          type="button"
+          class="button"
+          onClick={() => send({ field, wrong: spanOf(mark) })}
+        >
+          <Icon name="close" size={12} />
+          <span class="clip">This is not {field}</span>
+        </button>
+      ))}
+      <FieldPicker
+        label="Field for this value"
+        fields={names}
+        suggestion={extracted.size ? null : suggestion}
+        startsOpen={extracted.size === 0}
+        onPick={(field) => send({ field, right: spanOf(value) })}
+      />
+    </div>
+  );
+}

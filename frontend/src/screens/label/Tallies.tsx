@@ -1,0 +1,92 @@
+/** What the draft gives on all pages of the set, which a job counts. */
+import type { Job } from "../../api/types";
+import { count, number, percent } from "../../kit/format";
+import { usePageSet } from "../../shell/scopes";
+import { useGoToPage } from "../../shell/useCurrentPage";
+import { getAgreement, getTally } from "./api";
+import { useTally } from "./useTally";
+
+interface Props {
+  /** Changes with anything that changes the records. */
+  stamp: string;
+  page?: number;
+}
+
+function Counting({ job }: { job?: Job | null }) {
+  if (job?.state === "failed") return <span class="badge danger">{job.error}</span>;
+  return (
+    <span class="muted">Checking all pages… {job?.progress ? percent(job.progress) : ""}</span>
+  );
+}
+
+interface FindingProps {
+  tone: string;
+  text: string;
+  pages: number[];
+  page?: number;
+}
+
+/** Each press goes to the next of its pages. */
+function Finding({ tone, text, pages, page }: FindingProps) {
+  const goTo = useGoToPage();
+  const next = pages[(pages.indexOf(page ?? 0) + 1) % pages.length];
+  return next === undefined ? null : (
+    <button
+      type="button"
+      class={`badge ${tone}`}
+      title="Go to the next such page"
+      onClick={() => goTo(next)}
+    >
+      {text}
+    </button>
+  );
+}
+
+export function RecordsTally({ stamp, page }: Props) {
+  const { pageSet } = usePageSet();
+  const tally = useTally(() => getTally(pageSet.id), stamp);
+  const counts = tally?.counts;
+  if (!counts) return <Counting job={tally?.job} />;
+  const { partial, rejected } = counts.by_status;
+  const findings = [
+    { tone: "danger", text: `${number(rejected?.count ?? 0)} rejected`, pages: rejected?.pages },
+    { tone: "warning", text: `${number(partial?.count ?? 0)} partial`, pages: partial?.pages },
+    ...Object.entries(counts.by_field).flatMap(([name, field]) => [
+      {
+        tone: "warning",
+        text: `${name}: ${number(field.flagged)} flagged`,
+        pages: field.flagged_pages,
+      },
+      {
+        tone: "",
+        text: `${name}: ${number(counts.records - field.records)} empty`,
+        pages: field.lacking_pages,
+      },
+    ]),
+  ];
+  return (
+    <>
+      <span class="muted">
+        {count(counts.records, "record")} in {count(pageSet.page_count, "page")}
+      </span>
+      {findings.map(({ pages = [], ...finding }) => (
+        <Finding key={finding.text} pages={pages} page={page} {...finding} />
+      ))}
+    </>
+  );
+}
+
+export function PatternTally({ stamp, page }: Props) {
+  const { pageSet } = usePageSet();
+  const tally = useTally(() => getAgreement(pageSet.id), stamp);
+  const counts = tally?.counts;
+  if (!counts) return <Counting job={tally?.job} />;
+  return (
+    <>
+      <span class="muted">
+        It gives the table's values on {number(counts.agreeing)} of {count(counts.pages, "page")}.
+      </span>
+      <Finding tone="warning" text="See where not" pages={counts.differing_pages} page={page} />
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import { useEffect } from "preact/hooks";
+import type { Job } from "../../api/types";
+import { useResource } from "../../api/useResource";
+
+/** The rows on screen come first, and a user who is still labelling needs no count of each step. */
+const WAIT_MS = 500;
+
+/** What a job counts on all pages. Nothing while the answer is from before `stamp` changed. */
+export function useTally<Tally extends { job: Job | null; counts: unknown }>(
+  load: () => Promise<Tally>,
+  stamp: string,
+): Tally | undefined {
+  const { data, reload } = useResource(async () => {
+    await new Promise((resolve) => setTimeout(resolve, WAIT_MS));
+    return { stamp, tally: await load() };
+  }, [stamp]);
+  useEffect(() => {
+    if (data && !data.tally.counts && data.tally.job?.state !== "failed") reload();
+  }, [data]);
+  return data?.stamp === stamp ? data.tally : undefined;
+}
