@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -6,7 +6,7 @@ import click
 from click.core import ParameterSource
 
 from studio.cli import inputs
-from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note
+from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note, note_some
 from studio.cli.output import open_output, refuse_overwriting
 from studio.engine import learning
 from studio.engine.extractor import Extractor
@@ -15,6 +15,7 @@ from studio.engine.limits import LEARNING_PAGES
 from studio.engine.page import Page
 from studio.engine.records import Annotation
 from studio.engine.scoring import score
+from studio.engine.shells import ADVICE, is_shell
 from studio.engine.tokens import Tokenisation
 from studio.formats.paths import StoredPage
 
@@ -99,7 +100,7 @@ def learn(
         loaded = {page.name: page for page, _ in annotated}
         with Bar("Learning") as bar:
             extractor = learning.learn(
-                (loaded.get(page.name) or page.load() for page in _spread(listing.pages)),
+                _noting_shells(loaded.get(p.name) or p.load() for p in _spread(listing.pages)),
                 learner=learner,
                 options=options,
                 annotations=annotated,
@@ -114,6 +115,17 @@ def learn(
 def _spread(pages: Sequence[StoredPage]) -> list[StoredPage]:
     wanted = min(len(pages), int(CANDIDATES_A_LEARNING_PAGE * LEARNING_PAGES.value))
     return [pages[index * len(pages) // wanted] for index in range(wanted)]
+
+
+def _noting_shells(pages: Iterable[Page]) -> Iterator[Page]:
+    shells = []
+    for page in pages:
+        if is_shell(page):
+            shells.append(f"{page.name}: an empty script shell.")
+        yield page
+    if shells:
+        note_some(shells)
+        note(ADVICE)
 
 
 def _report(extractor: Extractor, annotated: Sequence[tuple[Page, Annotation]]) -> None:

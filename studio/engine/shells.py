@@ -9,9 +9,9 @@ from studio.engine.page import Element, Page, Text
 from studio.engine.text import UNSEEN
 
 ADVICE = (
-    "Their content is drawn by scripts, which the studio never runs. Save them once they have "
-    'loaded: in a browser with "Save page as" (complete, or single file), or with a crawler '
-    "that renders pages, such as Playwright."
+    "A shell's content is drawn by scripts, which the studio never runs. Save such pages once "
+    'they have loaded: in a browser with "Save page as" (complete, or single file), or with a '
+    "crawler that renders pages, such as Playwright."
 )
 
 # Room for "Loading…" or "Please enable JavaScript to continue", and little else.

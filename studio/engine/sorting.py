@@ -155,10 +155,3 @@ def _join(piles: list[_Pile]) -> list[_Pile]:
             joined.append(pile)
             index.add(signature, pile)
     return joined
-
-
-def sort_pages(pages: Iterable[Page]) -> list[list[int]]:
-    sorter = Sorter()
-    for page in pages:
-        sorter.add(page)
-    return sorter.piles()

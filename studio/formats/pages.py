@@ -183,6 +183,7 @@ class _Reader:
         with zipfile.ZipFile(file) as archive:
             members = [(_zip_name(member), member) for member in archive.infolist()]
             names = {name for name, _ in members}
+            self.budget.spend(0, files=len(members))
             self.budget.check(
                 sum(member.file_size for _, member in members),
                 sum(_is_named_as_page(name, names) for name, _ in members),
@@ -205,6 +206,7 @@ class _Reader:
                 for member in archive:
                     size += tarfile.BLOCKSIZE + member.size
                     self.budget.check(size)
+                    self.budget.spend(0, files=1)
                     members.append((_tidy(member.name), member))
                 file.seek(archive.offset)  # tarfile takes a broken header for the end.
                 if file.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):

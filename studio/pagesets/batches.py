@@ -13,7 +13,7 @@ from studio.pagesets.models import Arrival, Batch, Page, PageSet, Upload
 from studio.pagesets.reports import Report, count_pages
 from studio.pagesets.writing import delete_in_turns, insert
 
-_COLUMNS = ("name", "sort_key", "blob_id", "size", "url", "encoding", "is_shell")
+_COLUMNS = ("name", "sort_key", "blob_id", "is_shell", "size", "url", "encoding", "served_encoding")
 
 
 def place(
@@ -26,7 +26,7 @@ def place(
     names = PageNames((name, sha256) for _, name, sha256 in known)
     report, rows, brought = Report.of(upload.report), [], set()
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    for given, sort_key, sha256, size, url, encoding, is_shell in arrivals.values_list(*_COLUMNS):
+    for given, sort_key, sha256, is_shell, *others in arrivals.values_list(*_COLUMNS):
         name = names.admit(given, sha256)
         if name is None:
             brought.add(names.holder(given, sha256))
@@ -37,7 +37,7 @@ def place(
         if is_shell:
             report.shells.add(name, "It has scripts, and next to no text.")
         key = sort_key if name == given else page_order(name).encode()
-        rows.append((name, key, sha256, size, url, encoding, is_shell, page_set.pk, now))
+        rows.append((name, key, sha256, is_shell, *others, page_set.pk, now))
     insert(Page, (*_COLUMNS, "page_set_id", "created_at"), rows)
     report.added = len(rows)
 

@@ -48,6 +48,9 @@ class PageFile(models.Model):
     encoding = models.CharField(
         max_length=40, blank=True, default="", help_text="Overrides what the page declares."
     )
+    served_encoding = models.CharField(
+        max_length=40, blank=True, default="", help_text="What its capture's headers declared."
+    )
     is_shell = models.BooleanField(default=False, help_text="Only scripts would give it content.")
 
     class Meta:

@@ -107,7 +107,7 @@ class Piles:
         return not belongs_elsewhere and len(foreign) <= (0 if page_set.pages.exists() else 1)
 
     def _name(self, numbers: list[int], on_page: Callable[[int], None]) -> str:
-        """What most of the pages share: their site, the site's name in titles, or a folder."""
+        """What most of the pages share: their site, a folder of their own, or a part of titles."""
         sample = self._upload.arrivals.filter(number__in=_spread(numbers, PAGES_A_NAME))
         hints: Counter[tuple[int, str]] = Counter()
         for arrival in sample:
@@ -115,11 +115,21 @@ class Piles:
             title = arrival.to_engine().document.find("title")
             pieces = _TITLE_BREAK.split(" ".join(title.text.split())) if title else []
             folder = "" if arrival.name == arrival.url else dirname(arrival.name)
-            own = [(0, _site(arrival.url)), *((1, piece) for piece in pieces), (2, folder)]
+            own = [(0, _site(arrival.url)), (1, folder), *((2, piece) for piece in pieces)]
             hints.update(hint for hint in dict.fromkeys(own) if hint[1].strip())
-        shared = [hint for hint, count in hints.items() if count > len(sample) / 2]
+        shared = [
+            (rank, name)
+            for (rank, name), count in hints.items()
+            if count > len(sample) / 2 and (rank != 1 or self._sets_apart(name, len(numbers)))
+        ]
         _, name = min(shared, key=lambda hint: (hint[0], len(hint[1])), default=(0, "Pages"))
         return printable(name)[:NAME_LENGTH].strip()
+
+    def _sets_apart(self, folder: str, page_count: int) -> bool:
+        arrivals = self._upload.arrivals
+        return (
+            arrivals.filter(name__startswith=f"{folder}/").count() <= page_count < arrivals.count()
+        )
 
     def _mark(self, numbers: list[int], pile: int) -> None:
         for start in range(0, len(numbers), ROWS_A_TURN):

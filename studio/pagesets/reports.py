@@ -26,6 +26,13 @@ class Report:
     failed: Notes = field(default_factory=Notes)
     shells: Notes = field(default_factory=Notes)
 
+    def include(self, other: "Report") -> None:
+        """Count in what placing some of the upload's pages in a page set came to."""
+        self.added += other.added
+        for mine, theirs in ((self.duplicates, other.duplicates), (self.shells, other.shells)):
+            mine.count += theirs.count
+            mine.files = [*mine.files, *theirs.files][:LISTED_FILES]
+
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Report":
         values: dict[str, Any] = {

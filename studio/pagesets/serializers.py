@@ -130,3 +130,8 @@ class PageEncodingSerializer(PageChoiceSerializer):
 
 class PageCountSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField(help_text="How many pages were changed.")
+
+
+class ShellsSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField()
+    advice = serializers.CharField(help_text="What to do about them, if there are any.")

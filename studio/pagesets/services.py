@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from studio.activity.services import record
 from studio.formats.preview import render_preview
@@ -65,7 +65,9 @@ def preview(page: Page | Arrival) -> str:
 
 @transaction.atomic
 def set_encoding(page_set: PageSet, pages: QuerySet[Page], encoding: str, user: User) -> int:
-    count = pages.exclude(encoding=encoding).update(encoding=encoding)
+    """With no `encoding`, each page is read as it was declared."""
+    wanted = encoding or F("served_encoding")
+    count = pages.exclude(encoding=wanted).update(encoding=wanted)
     if count:
         summary = f"Set the encoding of {count_pages(count)} to {encoding or 'what each declares'}"
         record(page_set.project, user, "changed", summary, page_set)

@@ -59,6 +59,7 @@ def unpack(upload: Upload, found: Iterable[Entry], piles: Piles | None = None) -
                 size=len(entry.raw),
                 url=entry.url or "",
                 encoding=entry.given_encoding or "",
+                served_encoding="" if upload.encoding else entry.given_encoding or "",
                 is_shell=is_shell(entry),
             )
             writer.add(arrival, entry.raw)

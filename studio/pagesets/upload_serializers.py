@@ -131,6 +131,13 @@ class PileSerializer(Serializer):
     fits = serializers.IntegerField(allow_null=True, help_text="A page set of the same template.")
 
 
+class PlacedSerializer(Serializer):
+    batch = serializers.IntegerField(source="pk")
+    page_set = serializers.IntegerField(source="page_set_id")
+    name = serializers.CharField(source="page_set.name", help_text="The page set's.")
+    added = serializers.IntegerField(source="report.added")
+
+
 class UploadSerializer(UploadReportSerializer):
     id = serializers.IntegerField()
     project = serializers.IntegerField(source="project_id")
@@ -141,6 +148,7 @@ class UploadSerializer(UploadReportSerializer):
     error = serializers.CharField(help_text="Why it failed.")
     job = JobSerializer(allow_null=True, help_text="The job that unpacks a large upload.")
     batch = serializers.IntegerField(allow_null=True, help_text="The batch in its own page set.")
+    placed = PlacedSerializer(many=True, help_text="Its batch in each page set.")
     piles = PileSerializer(many=True, help_text="The page sets proposed for a mixed upload.")
     created_at = serializers.DateTimeField()
 
@@ -157,6 +165,7 @@ class UploadSerializer(UploadReportSerializer):
                 "author": instance.author,
                 "job": instance.job,
                 "batch": next(own, None),
+                "placed": instance.batches.all(),
             }
         )
 

@@ -29,7 +29,7 @@ _NOW_OR_BY_A_JOB = {200: UploadSerializer, 202: UploadSerializer}
 
 
 def _uploads() -> QuerySet[Upload]:
-    batches = Prefetch("batches", Batch.objects.defer("report"))
+    batches = Prefetch("batches", Batch.objects.select_related("page_set").order_by("pk"))
     return Upload.objects.select_related("author", "job", "project").prefetch_related(batches)
 
 

@@ -36,6 +36,7 @@ from studio.pagesets.models import (
     UploadState,
 )
 from studio.pagesets.piles import Piles
+from studio.pagesets.reports import Report
 from studio.pagesets.services import create_page_set
 from studio.pagesets.writing import delete_in_turns
 from studio.projects.models import NAME_LENGTH
@@ -115,15 +116,17 @@ def _read(upload: Upload, budget: Budget, on_progress: unpacking.OnProgress) -> 
 
 
 def _conclude(upload: Upload) -> None:
-    state = UploadState.SORTED if upload.piles else UploadState.DONE
-    if not _move(upload, state, report=upload.report, piles=upload.piles) or upload.piles:
-        return
     page_set = PageSet.objects.filter(uploads=upload).first()
-    if upload.arrivals.exists() or (page_set and upload.assets.exists()):
-        if page_set is None:
-            raise StudioError("The page set was deleted during the upload.")
-        batch = place(upload, upload.arrivals.all(), page_set, upload.author)
-        Upload.objects.filter(pk=upload.pk).update(report=batch.report)
+    has_pages = upload.arrivals.exists()
+    if upload.piles:
+        _move(upload, UploadState.SORTED, report=upload.report, piles=upload.piles)
+    elif has_pages and page_set is None:
+        _move(upload, UploadState.FAILED, error="The page set was deleted during the upload.")
+    else:
+        is_ours = _move(upload, UploadState.DONE, report=upload.report)
+        if is_ours and page_set and (has_pages or upload.assets.exists()):
+            batch = place(upload, upload.arrivals.all(), page_set, upload.author)
+            Upload.objects.filter(pk=upload.pk).update(report=batch.report)
 
 
 @dataclass(frozen=True)
@@ -147,8 +150,11 @@ def confirm(upload: Upload, placements: Sequence[Placement], user: User) -> None
         for placement in placements:
             page_set = _destination(upload, placement, user)
             piles_by_set.setdefault(page_set, []).extend(placement.piles)
+        report = Report.of(upload.report)
         for page_set, numbers in piles_by_set.items():
-            place(upload, upload.arrivals.filter(pile__in=numbers), page_set, user)
+            batch = place(upload, upload.arrivals.filter(pile__in=numbers), page_set, user)
+            report.include(Report.of(batch.report))
+        Upload.objects.filter(pk=upload.pk).update(report=asdict(report))
     _clear(upload)
 
 

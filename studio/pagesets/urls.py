@@ -6,6 +6,7 @@ page_set = [
     path("", views.PageSetDetail.as_view()),
     path("upload/", upload_views.WholeUpload.as_view()),
     path("batches/", upload_views.Batches.as_view()),
+    path("shells/", views.Shells.as_view()),
     path("pages/", views.Pages.as_view()),
     path("pages/delete/", views.PagesDeletion.as_view()),
     path("pages/encoding/", views.PagesEncoding.as_view()),

@@ -7,6 +7,7 @@ from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from studio.engine.shells import ADVICE
 from studio.formats.preview import PREVIEW_CSP
 from studio.jobs.models import Job
 from studio.pagesets import services
@@ -22,6 +23,7 @@ from studio.pagesets.serializers import (
     PageSetSerializer,
     PageSourceSerializer,
     PreviewQuerySerializer,
+    ShellsSerializer,
 )
 from studio.projects.access import MemberView
 from studio.projects.views import ProjectView
@@ -126,6 +128,14 @@ class PagesEncoding(PageSetView):
         return Response({"count": count})
 
 
+class Shells(PageSetView):
+    @extend_schema(responses=ShellsSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """How many pages only scripts would give content. `pages/?is_shell=true` lists them."""
+        count = self.target.pages.filter(is_shell=True).count()
+        return Response({"count": count, "advice": ADVICE if count else ""})
+
+
 class PageDetail(PageView):
     @extend_schema(responses=PageDetailSerializer)
     def get(self, request: Request, id: int) -> Response:
@@ -157,5 +167,6 @@ class PagePreview(PageView):
         `encoding` tries another encoding, and changes nothing.
         """
         page = self.target
-        page.encoding = self.query(PreviewQuerySerializer).get("encoding", page.encoding)
+        tried = self.query(PreviewQuerySerializer).get("encoding", page.encoding)
+        page.encoding = tried or page.served_encoding
         return show(page)

@@ -8,6 +8,7 @@ from tests.bench.__main__ import main
 from tests.bench.support.corpus import Corpus
 from tests.bench.support.measures import compare_records, compare_values, distinct_values
 from tests.bench.support.statistics import (
+    adjusted_rand_index,
     area_under_roc,
     bergmann_hommel,
     iman_davenport,
@@ -62,6 +63,16 @@ def test_records_count_repeats_but_not_order_or_spelling():
 def test_area_under_roc_counts_a_tie_as_half():
     assert area_under_roc([0.9, 0.5], [0.5, 0.1]) == 3.5 / 4
     assert area_under_roc([0.9], []) is None
+
+
+def test_the_adjusted_rand_index_ignores_the_labels_names():
+    assert adjusted_rand_index("aabb", [1, 1, 0, 0]) == 1
+    assert adjusted_rand_index("aabb", "xxyz") == pytest.approx(4 / 7)
+    assert adjusted_rand_index("aabb", "xyxy") == pytest.approx(-0.5)
+
+
+def test_sorting_separates_the_sets(folder):
+    assert "| all | 16 | 2 | 1.000 | 1.000 |" in bench(folder, "sorting")
 
 
 def test_rank_tests_agree_with_their_definitions():

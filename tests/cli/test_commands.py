@@ -202,3 +202,12 @@ def test_one_long_step_shows_a_bar_on_a_terminal(monkeypatch):
         while chunk := output.read(4096):
             shown += chunk
     assert b"3 of 3 pages" in shown
+
+
+def test_learning_points_out_script_shells(tmp_path):
+    for title in TITLES:
+        (tmp_path / f"{title}.html").write_text(book(title, len(title)), encoding="utf-8")
+    (tmp_path / "app.html").write_text("<div id=root></div><script src=app.js></script>")
+    said = run("learn", tmp_path, "-o", tmp_path / "shop.json").stderr
+    assert "app.html: an empty script shell." in said
+    assert "Save such pages once they have loaded" in said

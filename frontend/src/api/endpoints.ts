@@ -18,8 +18,15 @@ export const pageSets = {
   get: (id: number) => data(http.GET("/api/v1/page-sets/{id}/", at(id))),
 };
 
+interface PageFilter {
+  search?: string;
+  annotated?: boolean;
+  batch?: number;
+  is_shell?: boolean;
+}
+
 export const pages = {
-  list: (pageSet: number, query: Window & { search?: string; annotated?: boolean }) =>
+  list: (pageSet: number, query: Window & PageFilter) =>
     data(http.GET("/api/v1/page-sets/{id}/pages/", asking(pageSet, query))),
   get: (id: number) => data(http.GET("/api/v1/pages/{id}/", at(id))),
   source: (id: number) => data(http.GET("/api/v1/pages/{id}/source/", at(id))),

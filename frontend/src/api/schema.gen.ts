@@ -862,6 +862,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/shells/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How many pages only scripts would give content. `pages/?is_shell=true` lists them. */
+        get: operations["page_sets_shells_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/tally/": {
         parameters: {
             query?: never;
@@ -2599,6 +2616,13 @@ export interface components {
             /** @description A page set of the same template. */
             fits: number | null;
         };
+        Placed: {
+            batch: number;
+            page_set: number;
+            /** @description The page set's. */
+            name: string;
+            added: number;
+        };
         PlacedAnnotation: {
             /** @description Each record's values by field name. Empty if the page has no records. */
             records: {
@@ -2816,6 +2840,11 @@ export interface components {
             /** @description The differences, by index, in which the second opinion is right. */
             take: number[];
         };
+        Shells: {
+            count: number;
+            /** @description What to do about them, if there are any. */
+            advice: string;
+        };
         /** @description In code points of the page's source. */
         Span: {
             start: number;
@@ -2913,6 +2942,8 @@ export interface components {
             job: components["schemas"]["Job"] | null;
             /** @description The batch in its own page set. */
             batch: number | null;
+            /** @description Its batch in each page set. */
+            placed: components["schemas"]["Placed"][];
             /** @description The page sets proposed for a mixed upload. */
             piles: components["schemas"]["Pile"][];
             /** Format: date-time */
@@ -4930,6 +4961,36 @@ export interface operations {
                 };
                 content: {
                     "text/csv": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_shells_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Shells"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

@@ -1,6 +1,7 @@
 """The statistical tests, on top of scipy."""
 
 import math
+from collections import Counter
 from itertools import combinations
 
 from scipy import stats
@@ -12,6 +13,17 @@ def area_under_roc(right, wrong):
         return None
     wins = stats.mannwhitneyu(right, wrong, method="asymptotic").statistic
     return float(wins) / (len(right) * len(wrong))
+
+
+def adjusted_rand_index(one, other):
+    """How alike two labellings of the same things group them: 1 if wholly, about 0 by chance."""
+
+    def pairs(labels):
+        return sum(math.comb(count, 2) for count in Counter(labels).values())
+
+    by_chance = pairs(one) * pairs(other) / max(1, math.comb(len(one), 2))
+    room = (pairs(one) + pairs(other)) / 2 - by_chance
+    return (pairs(zip(one, other, strict=True)) - by_chance) / room if room else 1.0
 
 
 def mean_ranks(costs):

@@ -3,69 +3,89 @@ import * as api from "../../api/endpoints";
 import type { Page } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { count, fileSize } from "../../kit/format";
+import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { Pager } from "../../kit/Pager";
 import { DeleteButton } from "../../kit/RenameDelete";
+import { useAction } from "../../kit/useAction";
+import { useCan } from "../../shell/access";
+import { Confirm } from "../../shell/Confirm";
 import { tabAddress } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
-import { removePage } from "./api";
+import { type PageChoice, removePage, removePages } from "./api";
+import { EncodingDialog } from "./EncodingDialog";
+import type { Listing } from "./listing";
 
 const PAGES_SHOWN = 50;
 
-interface Props {
-  /** The ids of the pages to learn from. */
+interface Props extends Listing {
+  /** The ids of the ticked pages. */
   chosen: number[];
   onChoose: (chosen: number[]) => void;
 }
 
-export function PageList({ chosen, onChoose }: Props) {
+export function PageList({ chosen, onChoose, changes, narrowing, onNarrow, onDeleted }: Props) {
   const { pageSet } = usePageSet();
+  const canEdit = useCan("edit");
   const [search, setSearch] = useState("");
   const [offset, setOffset] = useState(0);
+  const filter = { ...narrowing?.filter, search };
   const pages = useResource(
-    () => api.pages.list(pageSet.id, { search, offset, limit: PAGES_SHOWN }),
-    [search, offset, pageSet.page_count],
+    async () => ({
+      filter,
+      ...(await api.pages.list(pageSet.id, { ...filter, offset, limit: PAGES_SHOWN })),
+    }),
+    [search, narrowing, offset, changes],
   );
   const total = pages.data?.count ?? 0;
-  useEffect(() => {
-    if (offset >= total) setOffset(0);
-  }, [total]);
+  useEffect(() => setOffset(0), [search, narrowing, total > offset]);
 
   const choose = (id: number, wanted: boolean) =>
     onChoose(wanted ? [...chosen, id] : chosen.filter((other) => other !== id));
+  const first = chosen[0] ?? pages.data?.results[0]?.id;
 
   return (
-    <section class="card">
+    <section class="card" aria-label="Pages">
       <div class="bar">
-        <h2>{count(pageSet.page_count, "page")}</h2>
+        <h2>{count(pages.data ? total : pageSet.page_count, "page")}</h2>
+        {narrowing && (
+          <button
+            type="button"
+            class="button quiet page-chooser"
+            title="List all pages"
+            onClick={() => onNarrow(undefined)}
+          >
+            <span class="clip">Only {narrowing.caption}</span>
+            <Icon name="close" size={12} />
+          </button>
+        )}
         <span class="push" />
         <Pager noun="pages" offset={offset} size={PAGES_SHOWN} total={total} onChange={setOffset} />
         <input
           type="search"
-          aria-label="Search pages by name"
-          placeholder="Search by name"
+          aria-label="Search pages by name or URL"
+          placeholder="Search by name or URL"
           value={search}
-          onInput={(event) => {
-            setSearch(event.currentTarget.value);
-            setOffset(0);
-          }}
+          onInput={(event) => setSearch(event.currentTarget.value)}
         />
       </div>
+      {canEdit && first && (
+        <Actions
+          choice={
+            chosen.length ? { pages: chosen, all: false } : { ...pages.data?.filter, all: true }
+          }
+          total={chosen.length || total}
+          first={first}
+          onChanged={pages.reload}
+          onDeleted={onDeleted}
+        />
+      )}
       <Loaded resource={pages}>
         {({ results }) =>
           results.length === 0 ? (
-            <p class="padded muted">No page has that in its name.</p>
+            <p class="padded muted">No page matches.</p>
           ) : (
-            <table class="table">
-              <thead>
-                <tr>
-                  <th>Learn from</th>
-                  <th>Name</th>
-                  <th>Annotation</th>
-                  <th class="number">Size</th>
-                  <td class="tight" />
-                </tr>
-              </thead>
+            <table class="table" aria-label="Pages">
               <tbody>
                 {results.map((page) => (
                   <PageRow
@@ -73,6 +93,7 @@ export function PageList({ chosen, onChoose }: Props) {
                     page={page}
                     chosen={chosen.includes(page.id)}
                     onChoose={(wanted) => choose(page.id, wanted)}
+                    onDeleted={onDeleted}
                   />
                 ))}
               </tbody>
@@ -84,43 +105,83 @@ export function PageList({ chosen, onChoose }: Props) {
   );
 }
 
-interface RowProps {
+interface ActionsProps extends Pick<Listing, "onDeleted"> {
+  choice: PageChoice;
+  total: number;
+  first: number;
+  onChanged: () => Promise<unknown>;
+}
+
+/** They apply to the ticked pages, or else to all that are listed. */
+function Actions({ first, onDeleted, ...chosen }: ActionsProps) {
+  const { pageSet } = usePageSet();
+  const [example, setExample] = useState<Page>();
+  const [open] = useAction(() => api.pages.get(first).then(setExample));
+  const subject = count(chosen.total, chosen.choice.all ? "listed page" : "ticked page");
+  return (
+    <div class="bar page-actions">
+      <span class="muted fill">{subject}</span>
+      <button type="button" class="button quiet" onClick={open}>
+        Change the encoding
+      </button>
+      <Confirm
+        action="Delete"
+        subject={subject}
+        onConfirm={() => removePages(pageSet.id, chosen.choice).then(onDeleted)}
+      >
+        Their annotations go with them. This cannot be undone.
+      </Confirm>
+      {example && (
+        <EncodingDialog {...chosen} example={example} onClose={() => setExample(undefined)} />
+      )}
+    </div>
+  );
+}
+
+interface RowProps extends Pick<Listing, "onDeleted"> {
   page: Page;
   chosen: boolean;
   onChoose: (wanted: boolean) => void;
 }
 
-function PageRow({ page, chosen, onChoose }: RowProps) {
-  const { pageSet, reloadPageSet } = usePageSet();
-  async function remove() {
-    await removePage(page.id);
-    onChoose(false);
-    await reloadPageSet();
-  }
+function PageRow({ page, chosen, onChoose, onDeleted }: RowProps) {
+  const { pageSet } = usePageSet();
+  const canEdit = useCan("edit");
   return (
     <tr>
-      <td class="tight">
-        <input
-          type="checkbox"
-          aria-label={`Learn from ${page.name}`}
-          checked={chosen}
-          onChange={(event) => onChoose(event.currentTarget.checked)}
-        />
-      </td>
-      <th class="wide clip" scope="row" title={page.name}>
+      {canEdit && (
+        <td class="tight">
+          <input
+            type="checkbox"
+            aria-label={`Tick ${page.name}`}
+            checked={chosen}
+            onChange={(event) => onChoose(event.currentTarget.checked)}
+          />
+        </td>
+      )}
+      <th class="wide clip" scope="row" title={page.url || page.name}>
         <a href={tabAddress(pageSet, pageSet.has_draft ? "label" : "annotate", page.id)}>
           {page.name}
         </a>
+        {page.url !== page.name && <span class="hint page-url">{page.url}</span>}
       </th>
-      <td class="tight">{page.annotated && <span class="badge good">annotated</span>}</td>
-      <td class="number muted">{fileSize(page.size)}</td>
-      <td class="tight">
-        <DeleteButton
-          name={page.name}
-          consequence={page.annotated ? "Its annotation goes with it." : "It leaves this page set."}
-          onDelete={remove}
-        />
+      <td class="tight number">
+        {page.is_shell && <span class="badge warn">script shell</span>}{" "}
+        {page.encoding && <span class="badge">{page.encoding}</span>}{" "}
+        {page.annotated && <span class="badge good">annotated</span>}
       </td>
+      <td class="number muted">{fileSize(page.size)}</td>
+      {canEdit && (
+        <td class="tight">
+          <DeleteButton
+            name={page.name}
+            consequence={
+              page.annotated ? "Its annotation goes with it." : "It leaves this page set."
+            }
+            onDelete={() => removePage(page.id).then(onDeleted)}
+          />
+        </td>
+      )}
     </tr>
   );
 }

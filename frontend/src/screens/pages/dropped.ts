@@ -3,17 +3,19 @@
 export interface PathFile {
   path: string;
   file: File;
+  /** The chosen folder's name, if there is just one. */
+  folder?: string;
 }
 
-function withoutFirstFolder(path: string): string {
-  return path.slice(path.indexOf("/") + 1);
+function withinFirstFolder({ path, file }: PathFile): PathFile {
+  const end = path.indexOf("/");
+  return end < 0 ? { path, file } : { path: path.slice(end + 1), file, folder: path.slice(0, end) };
 }
 
 export function chosenFiles(files: File[]): PathFile[] {
-  return files.map((file) => ({
-    path: withoutFirstFolder(file.webkitRelativePath) || file.name,
-    file,
-  }));
+  return files.map((file) =>
+    withinFirstFolder({ path: file.webkitRelativePath || file.name, file }),
+  );
 }
 
 async function* filesUnder(entry: FileSystemEntry): AsyncGenerator<PathFile> {
@@ -44,5 +46,5 @@ export async function droppedFiles(transfer: DataTransfer): Promise<PathFile[]> 
   }
   // Beside other things, a folder keeps its name: two folders may hold files of one name.
   if (entries.length > 1) return files;
-  return files.map(({ path, file }) => ({ path: withoutFirstFolder(path), file }));
+  return files.map(withinFirstFolder);
 }

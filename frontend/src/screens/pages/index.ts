@@ -1,7 +1,9 @@
 import type { Feature } from "../../shell/features";
 import { PagesScreen } from "./PagesScreen";
+import { SortScreen } from "./SortScreen";
 
 export default {
+  projectTabs: [{ path: "sort", title: "Upload", order: 15, Screen: SortScreen }],
   pageSetTabs: [
     {
       path: "pages",

@@ -1,0 +1,81 @@
+/** What became of an upload's files. */
+import { Banner } from "../../kit/Banner";
+import { count, number } from "../../kit/format";
+import { tabAddress } from "../../shell/routing";
+import type { Upload, UploadReport } from "./api";
+
+export function Outcome({ upload, onDismiss }: { upload: Upload; onDismiss: () => void }) {
+  if (upload.state === "cancelled") {
+    return <Banner onDismiss={onDismiss}>The upload was cancelled. No page was added.</Banner>;
+  }
+  if (upload.state === "failed") {
+    return (
+      <Banner tone="danger" onDismiss={onDismiss}>
+        <strong>The upload failed, and no page was added.</strong> {upload.error}
+      </Banner>
+    );
+  }
+  const { added, assets, failed, piles, placed, project } = upload;
+  return (
+    <Banner tone={failed.count || !added ? "warn" : "good"} onDismiss={onDismiss}>
+      <strong>Added {count(added, "page")}.</strong>
+      {assets > 0 &&
+        ` Kept ${count(assets, "style or image", "styles and images")} for the preview.`}
+      {piles.length > 0 && (
+        <ul>
+          {placed.map(({ page_set: id, name, added }) => (
+            <li key={id}>
+              {count(added, "page")} to <a href={tabAddress({ id, project }, "pages")}>{name}</a>
+            </li>
+          ))}
+        </ul>
+      )}
+      <FileNotes report={upload} showSkipped={!added} />
+    </Banner>
+  );
+}
+
+export function FileNotes({
+  report,
+  showSkipped,
+}: {
+  report: UploadReport;
+  showSkipped?: boolean;
+}) {
+  return (
+    <>
+      <Notes notes={report.failed} fate="could not be read" open />
+      <Notes notes={report.duplicates} fate="already in the set" />
+      <Notes notes={report.shells} fate="with scripts and no content" />
+      <Notes notes={report.skipped} fate="skipped" open={showSkipped} />
+    </>
+  );
+}
+
+function Notes({
+  notes,
+  fate,
+  open,
+}: {
+  notes: UploadReport["failed"];
+  fate: string;
+  open?: boolean;
+}) {
+  if (!notes.count) return null;
+  const unlisted = notes.count - notes.files.length;
+  return (
+    <details open={open}>
+      <summary>
+        {count(notes.count, "file")} {fate}
+      </summary>
+      <ul class="notes" tabIndex={0}>
+        {notes.files.map(({ name, reason }, index) => (
+          <li key={index}>
+            <strong>{name}</strong>: {reason}
+          </li>
+        ))}
+        {unlisted > 0 && <li>and {number(unlisted)} more</li>}
+      </ul>
+    </details>
+  );
+}
