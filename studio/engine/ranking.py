@@ -2,29 +2,38 @@
 
 Data is on most pages, differs between them, is text that a reader sees, has a label or a type, and
 stands near the page's subject. Each of these multiplies a group's score. Groups are then taken best
-first, and one that only repeats what a better one gives is folded.
+first. One that only repeats what a better one gives is folded, and one that holds a better one, or
+is a part of it, goes down the list.
 """
 
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
+from operator import eq
 from statistics import median
 
 from studio.engine.fields import FieldType, detect_type
-from studio.engine.setting import Setting, vocabulary
+from studio.engine.setting import Setting, vocabulary, words_of
 from studio.engine.template import Group, Repetition
 
 _NAVIGATION = vocabulary(
-    """nav navbar navigation menu footer pager pagination paging breadcrumb breadcrumbs cookie ad
+    """nav navbar navigation footer pager pagination paging breadcrumb breadcrumbs cookie ad
     ads advert advertisement sponsored share social login newsletter"""
 )
 _ASIDE = vocabulary(
     """aside sidebar related similar recommended recommendations carousel promo comments comment
-    form select option button"""
+    form menu select option button"""
+)
+# Words in the names of properties that many kinds of thing have, as on schema.org.
+_PROPERTIES = vocabulary(
+    """address author availability brand category city color colour company country creator date
+    description director duration edition email employer format genre genres height isbn language
+    length location manufacturer model name phone price published publisher rating salary size sku
+    tel telephone title type url website weight width year"""
 )
 _TRACKING = re.compile(
     r"javascript:|#|[\[{]|.*(?:utm_|[?&;](?:sid|session\w*|ord|rnd|token)=)", re.I
@@ -35,9 +44,15 @@ _ATTRIBUTES = {"": 1, "href": 0.4, "src": 0.4, "content": 0.45, "datetime": 0.6,
 _OTHER_ATTRIBUTE = 0.25
 # This many varying groups away from the page's subject, a score is halved.
 _REACH = 60
+# Within this many after the heading stand its byline and key facts.
+_BYLINE = 8
 _PROSE = 200
 # The share of a group's values that a better group must have for it to be a copy.
 _COPY = 0.9
+# What is left of the score of a group that overlaps a better one, or has its label.
+_OVERLAPPING, _NAMESAKE = 0.3, 0.5
+# Navigation is less than this share of the texts that vary.
+_MUCH = 0.5
 
 
 @dataclass(eq=False)
@@ -50,6 +65,7 @@ class Sighting:
     trails: dict[int, tuple[int, ...]] = field(default_factory=dict)
     """Where its first value stands on each page."""
     settings: list[Setting] = field(default_factory=list)
+    is_navigation: bool = False
 
     @cached_property
     def texts(self) -> list[str]:
@@ -71,6 +87,27 @@ class Sighting:
     def is_labelled(self) -> bool:
         labels = [each.label for each in self.settings]
         return any(label and labels.count(label) * 2 > len(labels) for label in labels)
+
+    @cached_property
+    def is_whole_text(self) -> bool:
+        """One text of the page, with no words of the template in it."""
+        return self.setting.texts == 1 and not (self.setting.is_part or any(self.frame))
+
+    @cached_property
+    def is_fact(self) -> bool:
+        """Whether it is data even if it never varies, as the brand in one maker's pages."""
+        return self.is_labelled and self.is_property and self.is_whole_text
+
+    @cached_property
+    def is_tidy_list(self) -> bool:
+        return len(self.values) > 1.5 * len(self.trails) and self.setting.texts == 1
+
+    @cached_property
+    def is_property(self) -> bool:
+        setting = self.setting
+        name = setting.label if self.is_labelled else setting.property or "".join(setting.marks[:1])
+        words = words_of(name)
+        return len(words) < 4 and not _PROPERTIES.isdisjoint(words)
 
     @cached_property
     def frame(self) -> tuple[str, str]:
@@ -101,7 +138,8 @@ def rank(
     sightings: Sequence[Sighting], pages: int, repetitions: Sequence[Repetition]
 ) -> list[tuple[Sighting, bool]]:
     """Each group with whether it is folded: those that are not come first."""
-    varying = [each for each in sightings if each.group.varies and each.values]
+    varying = [each for each in sightings if each.values and (each.group.varies or each.is_fact)]
+    _mark_navigation(varying)
     subject = _Subject(varying, pages, repetitions)
     scores = {each: _worth(each, pages) * subject.bearing(each) for each in varying}
     shown, folded = [], []
@@ -114,8 +152,53 @@ def rank(
         shown.append(each)
         for core in each.cores:
             holders.setdefault(core, []).append(each)
+    for each in _overlapping(shown):
+        scores[each] *= _OVERLAPPING
+    shown.sort(key=lambda each: -scores[each])
+    namesakes = Counter[str]()
+    for each in filter(lambda each: each.is_labelled, shown):
+        scores[each] *= _NAMESAKE ** min(namesakes[each.setting.label], 2)
+        namesakes[each.setting.label] += 1
+    shown.sort(key=lambda each: -scores[each])
     folded += [each for each in sightings if each not in scores]
     return [(each, False) for each in shown] + [(each, True) for each in folded]
+
+
+def _mark_navigation(groups: Sequence[Sighting]) -> None:
+    """A word such as "nav" says nothing if it is around the heading, or much of the pages' text."""
+    texts = [each for each in groups if not each.setting.attribute]
+    total = sum(len(each.texts) for each in texts)
+    headings = [each for each in texts if "h1" in each.setting.tags]
+    telling = {
+        word
+        for word in _NAVIGATION
+        if sum(len(each.texts) for each in texts if word in each.setting.region) < _MUCH * total
+        and not any(word in each.setting.region for each in headings)
+    }
+    for each in groups:
+        is_data = each.is_labelled and each.is_property
+        each.is_navigation = not (is_data or telling.isdisjoint(each.setting.region))
+
+
+def _overlapping(best_first: Sequence[Sighting]) -> Iterator[Sighting]:
+    """The texts that stand inside a better one, or around it. Whole texts go first."""
+    taken: dict[int, list[tuple[tuple[int, ...], str]]] = {}
+    for group in sorted(best_first, key=lambda group: not group.is_whole_text):
+        if group.setting.attribute:
+            continue
+        firsts = dict(reversed(group.values))
+        places = {page: (trail, firsts[page]) for page, trail in group.trails.items()}
+        tried = list(places)[:3]
+        hits = sum(any(_overlap(places[p], other) for other in taken.get(p, ())) for p in tried)
+        if hits * 2 > len(tried) and not (group.is_labelled and group.is_tidy_list):
+            yield group
+        else:
+            for page, place in places.items():
+                taken.setdefault(page, []).append(place)
+
+
+def _overlap(a: tuple[tuple[int, ...], str], b: tuple[tuple[int, ...], str]) -> bool:
+    return all(map(eq, a[0], b[0])) and (a[1] in b[1] or b[1] in a[1])
 
 
 def _is_copy(group: Sighting, better: Sighting, shared: int) -> bool:
@@ -124,7 +207,7 @@ def _is_copy(group: Sighting, better: Sighting, shared: int) -> bool:
     )
     is_covered = shared >= _COPY * len(group.cores)
     # One row of a table is no copy of the list of all its rows.
-    is_one_of_many = group.is_labelled and len(better.cores) > 2 * len(group.cores)
+    is_one_of_many = len(better.cores) > (2 if group.is_labelled else 4) * len(group.cores)
     return is_covered and not is_other_field and not is_one_of_many
 
 
@@ -137,7 +220,7 @@ def _is_noise(group: Sighting) -> bool:
         mostly(_TRACKING) or (mostly(_TOKEN) and not is_address)
     )
     is_empty = not any(map(str.isalnum, "".join(group.texts[:5])))
-    return bool(is_machine or is_empty or _NAVIGATION & group.setting.region)
+    return bool(is_machine or is_empty or group.is_navigation)
 
 
 def _worth(group: Sighting, pages: int) -> float:
@@ -148,9 +231,11 @@ def _worth(group: Sighting, pages: int) -> float:
         0.15 if group.is_labelled else 0.4
     )
     if len(group.texts) == 1:
-        score *= 0.2
+        score *= 0.5 if group.is_fact else 0.2
     score *= _ATTRIBUTES.get(setting.attribute, _OTHER_ATTRIBUTE)
     if group.is_labelled or (setting.property and "head" not in setting.tags):
+        score *= 1.6
+    if group.is_property:
         score *= 1.6
     if group.kind in (FieldType.PRICE, FieldType.DATE):
         score *= 1.4
@@ -160,15 +245,17 @@ def _worth(group: Sighting, pages: int) -> float:
         score *= 1.2
     if "head" in setting.tags:
         score *= 0.6
-    if setting.is_part and not group.is_labelled:
-        score *= 0.6
+    if setting.is_part:
+        score *= 0.75 if group.is_labelled else 0.45
+    elif not group.is_labelled:
+        score *= 0.7 ** (setting.texts - 1)
     # Values that carry words of the template are less tidy than the same values without.
-    score *= 0.75 ** min(len(" ".join(group.frame).split()), 4)
+    score *= (0.9 if group.is_labelled else 0.75) ** min(len(" ".join(group.frame).split()), 4)
     if group.length > _PROSE:
         score *= 0.7
     if _ASIDE & setting.region:
         score *= 0.5
-    return score * (0.3 if _NAVIGATION & setting.region else 1)
+    return score * (0.3 if group.is_navigation else 1)
 
 
 class _Subject:
@@ -211,7 +298,9 @@ class _Subject:
         score: float = (1 + 0.6 * self._echo(group)) / repeats**0.25
         if self._centre is not None and group in self._places:
             distance = self._places[group] - self._centre
-            score /= 1 + (distance if distance >= 0 else -3 * distance) / _REACH
+            score *= 1.5 if 0 <= distance <= _BYLINE else 1
+            reach = _REACH * (4 if group.is_labelled else 1)
+            score /= 1 + (distance if distance >= 0 else -3 * distance) / reach
         return score
 
 
@@ -243,6 +332,14 @@ def _main_list(
     def size(names: set[str]) -> int:
         return len({text for name in names for text in texts.get(name, ())})
 
+    counts = {each.group.name: len(each.values) for each in groups}
+
+    def regular_size(names: set[str]) -> int:
+        """Records have each of several fields about once. Paragraphs with links do not."""
+        usual = median([counts[name] for name in names if name in texts] or [0])
+        regular = {name for name in names if usual / 2 <= counts.get(name, 0) <= usual * 1.2}
+        return size(regular)
+
     lists = (set(each.heights) for each in repetitions)
-    largest = max(lists, key=size, default=set())
-    return largest, size(largest) / (size(set(texts)) or 1)
+    largest = max(lists, key=regular_size, default=set())
+    return largest, regular_size(largest) / (size(set(texts)) or 1)

@@ -6,6 +6,7 @@ In `<li class="isbn"><b>ISBN-13:</b> 978-3</li>` the number has the label "ISBN-
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 from studio.engine.nested.cues import short_text, text_before
 from studio.engine.nested.grid import header_of
@@ -38,6 +39,8 @@ class Setting:
     """The words in the tags, classes, ids and roles of all elements around it."""
     is_part: bool = False
     """Whether it is cut from a longer text."""
+    texts: int = 1
+    """How many of the page's texts it joins, up to three."""
 
 
 def vocabulary(words: str) -> frozenset[str]:
@@ -77,6 +80,9 @@ class Settings:
             tuple(mark.rpartition("=")[2].lstrip(".#") for mark in near),
             frozenset(word for name in names for word in words_of(name)),
             len(text) < len(whole),
+            1
+            if attribute
+            else len(list(islice((n for n in node.walk() if n.tag == TEXT), 3))) or 1,
         )
 
     def _locate(self, place: Place) -> tuple[Node | None, str]:
@@ -100,10 +106,13 @@ def _label_within(before: str) -> str:
 
 def _label_beside(node: Node) -> str:
     for _ in range(_NEAR + (node.tag == TEXT)):
-        header = header_of(node)
-        if header is not None and header.tag == "th":
+        header, before = header_of(node), text_before(node)
+        is_in_keyed_row = before is not None and (
+            short_text(before).endswith(":") or (before.tag == "th" and not _follows(node))
+        )
+        if header is not None and header.tag == "th" and not is_in_keyed_row:
             return _short(header)
-        if (before := text_before(node)) is not None:
+        if before is not None:
             is_key = before.tag == "td" and before.position == 0 and not _follows(node)
             if before.tag in _NAMING_TAGS or is_key:
                 return _short(before)

@@ -58,6 +58,15 @@ def sign_in(tab, username=USERNAME, password=PASSWORD):
     press(tab, "Sign in")
 
 
+def sign_up(tab, server):
+    """Creates a server's first account."""
+    tab.goto(server.first_account_link)
+    tab.get_by_label("Username").fill(USERNAME)
+    tab.get_by_label("Password", exact=True).fill(PASSWORD)
+    tab.get_by_label("Password confirmation").fill(PASSWORD)
+    press(tab, "Create account")
+
+
 def choose_files(tab, button, files):
     """Answers the file chooser that a button opens. `files` maps names to bytes."""
     with tab.expect_file_chooser() as chooser:

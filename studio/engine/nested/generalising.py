@@ -78,10 +78,17 @@ def _steps(outer: Role, node: Node) -> Iterator[Step]:
             yield step
         elif all(step.select(each) == loose.select(each) for each in outer.nodes):
             yield step if _is_captioned([step]) and not _is_captioned(outer.path[-2:]) else loose
+        elif step.mark and len(siblings) > 1 and all(map(_is_item, siblings)):
+            yield step if _is_captioned([step]) else loose
         else:
             yield step
             if len(siblings) == 1 or (node.has_more_than(_RECORD_SIZE) and are_alike(siblings)):
                 yield loose
+
+
+def _is_item(node: Node) -> bool:
+    """Whether it is a lone text in a line, as a tag or a link of a list is."""
+    return node.is_inline and sum(inner.tag == TEXT for inner in node.walk()) == 1
 
 
 def _is_captioned(steps: Sequence[Step]) -> bool:
@@ -126,9 +133,8 @@ def _merit(
     path, records = role.path, _scopes(role)
     filled = 1.0
     if records:
-        level = len(records[0].lineage())
-        siblings = sample.family(tuple(step.tag for step in path[:level])).nodes
-        like = sum(node.marks == records[0].marks for node in siblings)
+        first, lists = records[0], {record.parent for record in records}
+        like = sum(n.marks == first.marks for each in lists if each for n in each.named(first.tag))
         filled = min(1, len(records) / (like or 1)) * sum(map(bool, parts.values())) / len(parts)
         merit += _LISTED * filled
     merit += _LABELLED * filled * any(c.is_label for step in path[-3:] for c in step.conditions)
