@@ -68,7 +68,8 @@ def save_all(
 ) -> Counter[str]:
     """Store confirmed annotations and create their fields. Counts the new, replaced and kept."""
     names = dict.fromkeys(name for annotation in annotations for name in annotation.fields)
-    keys = {name: field.key for name, field in ensure_fields(page_set.project, names).items()}
+    fields = ensure_fields(page_set.project, names, author)
+    keys = {name: field.key for name, field in fields.items()}
     page_ids = dict(page_set.pages.values_list("name", "pk"))
     outcomes: Counter[str] = Counter()
     for start in range(0, len(annotations), ANNOTATIONS_A_TRANSACTION):

@@ -81,7 +81,8 @@ class PlacedAnnotationSerializer(AnnotationSerializer):
 class AnnotationInputSerializer(Serializer):
     records = serializers.ListField(
         child=record(),
-        help_text="Each record's values by field name. A new name creates its field.",
+        help_text="Each record's values by field name. A new name creates its field, unless "
+        "`checked` is given.",
     )
     anchors = _anchors("Shaped like the records: [start, end] or null.", required=False)
     checked = serializers.ListField(

@@ -81,6 +81,13 @@ def typed(
     return with_entries(entered, entries_of(entered))
 
 
+def check_fields(page: Page, names: Collection[str]) -> None:
+    known = {name.casefold() for name in field_names(page.page_set.project).values()}
+    for name in names:
+        if name.casefold() not in known:
+            raise StudioError(f"There is no field named {name!r}. Was it renamed or deleted?")
+
+
 def log(page: Page, user: User, verb: str, summary: str) -> None:
     record(page.page_set.project, user, verb, summary, page.page_set)
 
@@ -90,7 +97,7 @@ def write(
 ) -> None:
     """Store an edit, in a transaction that holds the page."""
     page = stored.page
-    fields = ensure_fields(page.page_set.project, annotation.fields)
+    fields = ensure_fields(page.page_set.project, annotation.fields, author)
     storage.fill(stored, annotation, {name: field.key for name, field in fields.items()})
     is_sitting = stored.pk and stored.author_id == author.pk
     if not is_sitting or stored.state != state or timezone.now() - stored.updated_at > SITTING:
@@ -114,6 +121,8 @@ def annotate(
     """An approved annotation that changes needs approving again."""
     storage.lock([page.pk])
     stored = _unchanged(page, author, revision) or Annotation(page=page)
+    if confirmed and not annotation.fields:
+        raise StudioError("The annotation checks no field. Give a value, or say what is absent.")
     state = State.RETURNED if stored.state == State.RETURNED else State.STARTED
     if stored.state == State.APPROVED:
         stored.reviewer, stored.comment = None, ""

@@ -24,9 +24,9 @@ class OwnOpinion(Annotating):
         """Your own second opinion on the page."""
         return placed(self.target, opinions.own(self.target, self.user))
 
-    @extend_schema(request=AnnotationInputSerializer, responses=AnnotationSerializer)
+    @extend_schema(request=AnnotationInputSerializer, responses=PlacedAnnotationSerializer)
     def put(self, request: Request, id: int) -> Response:
-        return saved(self.target, opinions.give(self.target, self.user, **self.entered()))
+        return placed(self.target, opinions.give(self.target, self.user, **self.entered()))
 
 
 class Verdict(PageView):

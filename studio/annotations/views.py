@@ -36,7 +36,11 @@ class Annotating(PageView):
     def entered(self) -> dict[str, Any]:
         body = self.read(AnnotationInputSerializer)
         parts = {name: body.pop(name) for name in ("records", "anchors", "checked") if name in body}
-        return {"annotation": services.typed(self.target, **parts), **body}
+        annotation = services.typed(self.target, **parts)
+        # A screen lists the fields as it last saw them, and must not bring a renamed one back.
+        if "checked" in parts or not self.can(Ability.EDIT):
+            services.check_fields(self.target, annotation.fields)
+        return {"annotation": annotation, **body}
 
 
 class PageAnnotation(Annotating):
@@ -44,10 +48,10 @@ class PageAnnotation(Annotating):
     def get(self, request: Request, id: int) -> Response:
         return placed(self.target, services.find(self.target))
 
-    @extend_schema(request=AnnotationInputSerializer, responses=AnnotationSerializer)
+    @extend_schema(request=AnnotationInputSerializer, responses=PlacedAnnotationSerializer)
     def put(self, request: Request, id: int) -> Response:
         """Without `revision`, only an annotation that you wrote yourself is replaced."""
-        return saved(self.target, services.annotate(self.target, self.user, **self.entered()))
+        return placed(self.target, services.annotate(self.target, self.user, **self.entered()))
 
     @extend_schema(parameters=[serializers.RevisionSerializer], responses={204: None})
     def delete(self, request: Request, id: int) -> Response:

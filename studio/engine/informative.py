@@ -40,7 +40,7 @@ class Appraisal:
             return self.doubt, self.why or "It is the first to be annotated."
         new = len(self.structure.difference(known))
         novelty = min(1, new / (len(self.structure) or 1) / _WHOLLY_NEW)
-        unusual = f"{new} of its kinds of element are in no annotated page."
+        unusual = f"It has {new} kind{'s' * (new != 1)} of element that no annotated page has."
         why = unusual if novelty > self.doubt else self.why
         return self.doubt + novelty, why or "No page stands out from those annotated."
 

@@ -50,10 +50,6 @@ class _Finder:
             if holds_value(name)
         ]
 
-    def holds(self, span: Span, text: str) -> bool:
-        quoted = unescape(_TAG.sub("", self._page.source[span.start : span.end]))
-        return _squeezed(comparable(text)) in _squeezed(quoted)
-
     def find(self, text: str) -> list[Span]:
         """The best kind of occurrence that the text has."""
         ranked = [(self._rank(start, end), start, end) for start, end in self._occurrences(text)]
@@ -101,13 +97,19 @@ class _Finder:
         return sorted(spans)
 
 
+def _holds(page: Page, span: Span, text: str) -> bool:
+    source = page.source[span.start : span.end]
+    wanted = _squeezed(comparable(text))
+    return any(wanted in _squeezed(unescape(each)) for each in (_TAG.sub("", source), source))
+
+
 def locate(annotation: Annotation, page: Page) -> list[Mapping[str, list[Span | None]]]:
     """A place for each value: its anchor, if the text is there. None if it is not in the page."""
-    finder = _Finder(page)
-    find = cache(lambda text: finder.find(collapse(text)) or finder.find(comparable(text)))
+    finder = cache(lambda: _Finder(page))  # Not needed while the anchors hold.
+    find = cache(lambda text: finder().find(collapse(text)) or finder().find(comparable(text)))
 
     def candidates(text: str, anchor: Span | None) -> list[Span]:
-        return [anchor] if anchor and finder.holds(anchor, text) else find(text)
+        return [anchor] if anchor and _holds(page, anchor, text) else find(text)
 
     def texts(entry: Entry) -> Iterator[tuple[str, str]]:
         return ((name, text) for name, cell in entry.items() for text, _ in cell)

@@ -16,11 +16,15 @@ from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
 from studio.review.memo import memo, within
 
-ORDERS = ("informative", "random", "mine")
+ORDERS = ("informative", "random", "mine", "confirmed")
 # The most informative page is chosen among this many, and compared with as many annotated ones.
 CANDIDATES = 200
 # Someone waits for the answer. Pages that there was no time for are appraised for the next one.
 SECONDS = 0.4
+_QUEUES = {
+    "mine": ("It waits for you.", "No other page waits for you."),
+    "confirmed": ("It waits for approval.", "No other page waits for approval."),
+}
 
 
 class Offer(NamedTuple):
@@ -31,22 +35,21 @@ class Offer(NamedTuple):
 def next_page(
     page_set: PageSet, user: User, order: str = ORDERS[0], skip: Collection[int] = ()
 ) -> Offer:
-    if order == "mine":
-        mine = work.at_stage(page_set, user, "mine").exclude(pk__in=skip).first()
-        return (
-            Offer(mine.pk, "It waits for you.") if mine else Offer(None, "Nothing waits for you.")
-        )
+    if order in _QUEUES:
+        waiting = work.at_stage(page_set, user, order).exclude(pk__in=skip).first()
+        reason, otherwise = _QUEUES[order]
+        return Offer(waiting.pk, reason) if waiting else Offer(None, otherwise)
     draft = drafts.find_draft(page_set)
     free = work.free_pages(page_set).exclude(pk__in=skip).order_by(*work.RANDOM_ORDER)
     if order == "random":
         page = free.exclude(blob__in=drafts.pages_seen(draft) if draft else ()).first()
         if page is None:
-            return Offer(None, "Every page is annotated, assigned, or was used to learn or label.")
+            return Offer(None, "Every other page is begun, assigned, or used to learn or label.")
         return Offer(page.pk, "It was drawn at random from the pages that the extractor never saw.")
     # From the far end, so that choosing by merit never extends the random sample.
     candidates = pages.ids(free.reverse()[:CANDIDATES])
     if not candidates:
-        return Offer(None, "Every page is annotated or assigned.")
+        return Offer(None, "Every other page is begun or assigned.")
     return _most_informative(page_set, drafts.to_engine(draft) if draft else None, candidates)
 
 

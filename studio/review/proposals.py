@@ -66,7 +66,7 @@ def run(attempt: Attempt) -> None:
     survey = None
     if after.template is not before.template:
         refined = groups.surveyed(page_set, after.template, learning_pages, drafts.options(draft))
-        survey = {name: getattr(refined, name) for name in ("groups", "surveyed", "options")}
+        survey = refined.groups
     proposal = {
         "survey": survey,
         "draft_revision": draft.revision,
@@ -98,8 +98,9 @@ def accept(page_set: PageSet, user: User, proposal: int, names: Collection[str])
             raise StudioError(f"No group is proposed for a field named {name!r}.")
     summary = f"Labelled {', '.join(names)} from annotations"
     with history.step(page_set, user, found.draft_revision, summary) as draft:
-        if found.survey:
-            draft.template = drafts.new_template(page_set, proposed.template, **found.survey)
+        if found.survey is not None:
+            options = drafts.options(draft)
+            draft.template = drafts.new_template(page_set, proposed.template, found.survey, options)
             draft.template.save()
         labels = drafts.labels_by_key(page_set, {name: proposed.labels[name] for name in names})
         draft.labels = {**draft.labels, **labels}

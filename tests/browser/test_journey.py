@@ -112,7 +112,9 @@ def annotate(tab, check):
     switch_to(tab, "Annotate")
     choose_files(tab, "Import", {"truth.jsonl": sample_jsonl()})
     expect(tab.get_by_text(f"Imported the annotations of {len(PAGES)} pages.")).to_be_visible()
-    title = tab.get_by_role("region", name="Record 1", exact=True).get_by_label("title")
+    title = tab.get_by_role("region", name="Record 1", exact=True).get_by_role(
+        "textbox", name="title"
+    )
     expect(title).to_have_value(TRUE_ROWS[0]["title"])
     with tab.expect_response(lambda answer: answer.request.method == "PUT" and answer.ok):
         title.fill("Treasure Peninsula")
@@ -123,6 +125,7 @@ def score(tab, check):
     switch_to(tab, "Quality")
     expect(tab.get_by_text("No group feeds author, year, price")).to_be_visible()
     press(tab, "Label from annotations")
+    press(tab.get_by_role("dialog", name="Proposed labels"), "Accept")
     expect(tab.get_by_text("No group feeds")).to_have_count(0)
     mismatches = tab.get_by_role("table", name="Mismatches")
     expect(mismatches).to_contain_text("Treasure Peninsula")

@@ -112,6 +112,7 @@ def test_a_role_is_refused_just_what_is_above_it(operations, api_as, role):
 
 def test_each_role_goes_as_far_as_it_may(api_as, project, page_set, shop):
     annotator, editor = api_as("annotator"), api_as("editor")
+    editor.post(f"projects/{project.pk}/fields/", name="title")
     annotator.put(f"pages/{page_set.pages.first().pk}/annotation/", records=[])
     annotator.post(f"{shop}/learn/", expect=403)
     editor.post(f"{shop}/learn/", expect=202)

@@ -34,11 +34,16 @@ export const pages = {
 };
 
 export const jobs = {
-  label: (pageSet: number) =>
-    data(http.POST("/api/v1/page-sets/{id}/label/", { ...at(pageSet), body: {} })),
   cancel: (id: number) => data(http.POST("/api/v1/jobs/{id}/cancel/", at(id))),
 };
 
 export const drafts = {
   get: (pageSet: number) => data(http.GET("/api/v1/page-sets/{id}/draft/", at(pageSet))),
+};
+
+export const proposals = {
+  start: (pageSet: number) => data(http.POST("/api/v1/page-sets/{id}/proposal/", at(pageSet))),
+  latest: (pageSet: number) => data(http.GET("/api/v1/page-sets/{id}/proposal/", at(pageSet))),
+  accept: (pageSet: number, body: { proposal: number; names: string[] }) =>
+    data(http.POST("/api/v1/page-sets/{id}/proposal/accept/", { ...at(pageSet), body })),
 };

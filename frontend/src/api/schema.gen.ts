@@ -1579,7 +1579,7 @@ export interface components {
             keep?: boolean;
         };
         AnnotationInputRequest: {
-            /** @description Each record's values by field name. A new name creates its field. */
+            /** @description Each record's values by field name. A new name creates its field, unless `checked` is given. */
             records: {
                 [key: string]: string[];
             }[];
@@ -4476,8 +4476,9 @@ export interface operations {
                  * @description * `informative` - informative
                  *     * `random` - random
                  *     * `mine` - mine
+                 *     * `confirmed` - confirmed
                  */
-                order?: "informative" | "random" | "mine";
+                order?: "informative" | "random" | "mine" | "confirmed";
                 /** @description Page ids: `4,17`. */
                 skip?: string;
             };
@@ -5230,7 +5231,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Annotation"];
+                    "application/json": components["schemas"]["PlacedAnnotation"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -5424,7 +5425,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Annotation"];
+                    "application/json": components["schemas"]["PlacedAnnotation"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

@@ -18,7 +18,7 @@ export function useKeyHelp(help: KeyHelp): void {
   }, []);
 }
 
-function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+export function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   // Windows reports AltGr as Ctrl with Alt.
   if (!metaKey && !(ctrlKey && !altKey)) return key;
   return `Ctrl+${shiftKey ? "Shift+" : ""}${key.toUpperCase()}`;

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { markAt } from "./picks";
 import type { Stretch } from "./reading";
 import type { Surface } from "./surface";
@@ -19,7 +19,7 @@ export function usePointer(surface: Surface | null, handlers: Handlers) {
   const latest = useRef(handlers);
   latest.current = handlers;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!surface) return;
     let pressed: MouseEvent | null = null;
     let current: typeof over = null;

@@ -1,6 +1,6 @@
 /** The project and the page set that the address names, loaded once for the screens within. */
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useEffect, useMemo } from "preact/hooks";
+import { useContext, useEffect, useMemo, useState } from "preact/hooks";
 import * as api from "../api/endpoints";
 import type { Field, Job, PageSet, Project } from "../api/types";
 import { type Resource, useResource } from "../api/useResource";
@@ -26,6 +26,8 @@ interface PageSetState {
   activeJob: Job | null;
   /** Changes when a job starts or ends: what depends on the draft loads again. */
   jobStamp: string;
+  /** Changes `jobStamp`, for a job whose result was accepted after it ended. */
+  restamp: () => void;
 }
 
 const ProjectContext = createContext(undefined as unknown as ProjectState);
@@ -75,6 +77,7 @@ export function PageSetScope({ id, children }: Props) {
     return pageSet;
   }, [id]);
   const { data: pageSet, reload, set } = resource;
+  const [stamps, setStamps] = useState(0);
 
   const state = useMemo(() => {
     if (!pageSet) return undefined;
@@ -86,9 +89,10 @@ export function PageSetScope({ id, children }: Props) {
       reloadPageSet: reload,
       followJob,
       activeJob,
-      jobStamp: `${job?.id} ${!activeJob}`,
+      jobStamp: `${job?.id} ${!activeJob} ${stamps}`,
+      restamp: () => setStamps((count) => count + 1),
     };
-  }, [pageSet, reload, set]);
+  }, [pageSet, reload, set, stamps]);
 
   useEffect(() => {
     if (!state?.activeJob) return;

@@ -1,23 +1,32 @@
 import "./annotate.css";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useResource } from "../../api/useResource";
 import { Empty } from "../../kit/Empty";
+import { NO_FIELD_COLOUR } from "../../kit/FieldTag";
 import { Loaded } from "../../kit/Loaded";
 import { Split } from "../../kit/Split";
-import type { Mark } from "../../page-view";
+import type { Choice, Mark, PagePick, Span } from "../../page-view";
 import { AddField } from "../../shell/AddField";
+import { Can } from "../../shell/access";
 import { NotLearnt } from "../../shell/NotLearnt";
 import { PagePane } from "../../shell/PagePane";
+import { navigate, tabAddress, useParameter } from "../../shell/routing";
 import { usePageSet, useProject } from "../../shell/scopes";
+import { session } from "../../shell/session";
 import { type CurrentPage, useCurrentPage } from "../../shell/useCurrentPage";
-import { getAnnotation } from "./api";
-import { Editor } from "./Editor";
+import * as api from "./api";
+import { Editor, type PageLink } from "./Editor";
+import { type Offers, useOffers, Waiting } from "./Offers";
+import { Settle } from "./Settle";
+import { Team } from "./Team";
 import { Transfer } from "./Transfer";
 
-const NO_MARKS: Mark[] = [];
+const STRESSED = ["stressed"] as const;
 
 export function AnnotateScreen() {
-  return usePageSet().pageSet.page_count ? <WithPages /> : <NotLearnt />;
+  const [view] = useParameter("view");
+  if (!usePageSet().pageSet.page_count) return <NotLearnt />;
+  return view === "team" ? <Team /> : <WithPages />;
 }
 
 function WithPages() {
@@ -26,30 +35,108 @@ function WithPages() {
 
 function Bench({ page }: { page: CurrentPage }) {
   const { fields } = useProject();
+  const offers = useOffers(page.id);
   const [imports, setImports] = useState(0);
+  const [pick, setPick] = useState<PagePick | null>(null);
+  const [shown, setShown] = useState({ marks: [] as Mark[], stressed: [] as Mark[] });
+  const [goal, setGoal] = useState<Span | null>(null);
+  const left = useRef<HTMLDivElement>(null);
+
+  useLayoutEffect(() => {
+    setPick(null);
+    setGoal(null);
+    setShown({ marks: [], stressed: [] });
+    // The arrow keys then work at once, unless the user is at the controls that turn the pages.
+    if (left.current?.querySelector(".bar:focus-within")) return;
+    left.current?.querySelector<HTMLElement>("[role=application]")?.focus();
+  }, [page.id]);
+
+  // Stressed copies have no labels, which would hide the text that is to be picked next.
+  const marks = useMemo(() => {
+    const picked = pick ? [{ ...pick, colour: NO_FIELD_COLOUR }] : [];
+    const copies = [...shown.stressed, ...picked].map((m) => ({
+      ...m,
+      id: STRESSED[0],
+      label: "",
+    }));
+    return [...shown.marks, ...copies];
+  }, [shown, pick]);
+  const link: PageLink = {
+    pick,
+    onPick: setPick,
+    onMarks: (marks, stressed) => setShown({ marks, stressed }),
+    onShow: setGoal,
+  };
+
   return (
     <Split label="Width of the page" initial={58}>
-      <PagePane page={page} marks={NO_MARKS} />
+      <div ref={left} class="pane">
+        <PagePane
+          page={page}
+          marks={marks}
+          activeIds={STRESSED}
+          scrollTo={goal}
+          notice={offers.reason && <p class="offer-reason clip">Why this page? {offers.reason}</p>}
+          onPick={(picked) => setPick(withAddressesFirst(picked))}
+        />
+      </div>
       <section class="pane" aria-label="Annotation">
         <Transfer onImported={() => setImports((count) => count + 1)} />
+        <Waiting offers={offers} />
         {fields.length ? (
-          <PageAnnotation key={`${page.id} ${imports}`} page={page.id} />
+          <Beside key={`${page.id} ${imports}`} page={page.id} offers={offers} {...link} />
         ) : (
-          <Empty
-            icon="tag"
-            title="What should come out of this page?"
-            actions={<AddField look="primary" />}
-          >
-            An annotation is a page's true records. Add a field and type its values, or import a
-            file with a <code>page</code> column and a column for each field.
-          </Empty>
+          <NoFields />
         )}
       </section>
     </Split>
   );
 }
 
-function PageAnnotation({ page }: { page: number }) {
-  const annotation = useResource(() => getAnnotation(page), []);
-  return <Loaded resource={annotation}>{(loaded) => <Editor annotation={loaded} />}</Loaded>;
+/** A link's address is wanted more often than the whole text around it. */
+function withAddressesFirst(pick: PagePick): PagePick {
+  const isText = ({ kind }: Choice) => Number(kind !== "link" && kind !== "image");
+  return { ...pick, alternatives: pick.alternatives.toSorted((a, b) => isText(a) - isText(b)) };
+}
+
+function NoFields() {
+  const add = (
+    <Can ability="edit">
+      <AddField look="primary" />
+    </Can>
+  );
+  return (
+    <Empty icon="tag" title="What should come out of this page?" actions={add}>
+      An annotation is a page's true records. An editor adds the fields, or imports a file with a{" "}
+      <code>page</code> column and a column for each field.
+    </Empty>
+  );
+}
+
+/** The user edits their own second opinion, while it is open, and otherwise the annotation. */
+async function loadOwn(page: number) {
+  const work = await api.getWork(page);
+  const isAsked = work.opinions.some(
+    ({ author, settled }) => author === session().user && !settled,
+  );
+  const kind: api.Kind = isAsked ? "opinion" : "annotation";
+  return { work, kind, annotation: await api.load(kind, page) };
+}
+
+function Beside({ page, ...rest }: PageLink & { page: number; offers: Offers }) {
+  const { pageSet } = usePageSet();
+  const [opinion] = useParameter("opinion");
+  const own = useResource(async () => ({ ...(await loadOwn(page)), opinion }), [opinion]);
+  const leave = () => navigate(tabAddress(pageSet, "annotate", page));
+  return (
+    <Loaded resource={own}>
+      {({ opinion, ...loaded }) =>
+        loaded.work.opinions.some(({ id }) => String(id) === opinion) ? (
+          <Settle opinion={Number(opinion)} onDone={leave} />
+        ) : (
+          <Editor {...loaded} {...rest} />
+        )
+      }
+    </Loaded>
+  );
 }

@@ -1,219 +1,200 @@
-import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { Banner } from "../../kit/Banner";
+import { useContext, useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { Empty } from "../../kit/Empty";
-import { FieldNames, FieldTag } from "../../kit/FieldTag";
-import { Icon, IconButton } from "../../kit/Icon";
-import { own } from "../../kit/own";
-import { DeleteButton } from "../../kit/RenameDelete";
-import { AddField } from "../../shell/AddField";
+import { colourOf, FieldNames } from "../../kit/FieldTag";
+import { count } from "../../kit/format";
+import { IconButton } from "../../kit/Icon";
+import { notifyError } from "../../kit/toasts";
+import { useAction } from "../../kit/useAction";
+import { type KeyHelp, useKeyHelp } from "../../kit/useShortcut";
+import type { Mark, PagePick, Span } from "../../page-view";
+import { useCan } from "../../shell/access";
 import { usePageSet } from "../../shell/scopes";
-import { type Annotation, removeAnnotation, saveAnnotation } from "./api";
-import { annotationFrom, type Entry, type Typed, typedFrom } from "./entries";
-import { useAutosave } from "./useAutosave";
+import { type Annotation, getSuggestion, type Kind, type Work } from "./api";
+import { addEntry, confirm, entryAt, preFill, withoutRecords } from "./edits";
+import { KeyButton } from "./KeyButton";
+import { useKeys } from "./keys";
+import { OfferSettings, type Offers } from "./Offers";
+import { Palette } from "./Palette";
+import { Records } from "./Records";
+import { Notices, SaveState } from "./Standing";
+import { BLANK, filledEntries, isChecked, placeOf, type Sheet, valuesOf } from "./sheet";
+import { useSheet } from "./useSheet";
+import { Verdict } from "./Verdict";
 
-export function Editor({ annotation }: { annotation: Annotation }) {
+const UNDO = "M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H6";
+const REDO = "M10.5 3l3 3-3 3M13.5 6h-7a3.5 3.5 0 0 0 0 7H10";
+const EDITING: KeyHelp = [
+  ["r", "Start a record"],
+  ["x", "The page has no records"],
+  ["p", "Pre-fill from the extractor"],
+  ["c", "Confirm, and go to the next page offered"],
+  ["Ctrl+Z", "Undo; with Shift, redo"],
+];
+const MOVING: KeyHelp = [
+  ["j k", "Next or previous record"],
+  ["n", "Go to the next page offered"],
+];
+
+/** What the editor and the page beside it tell each other. */
+export interface PageLink {
+  pick: PagePick | null;
+  onPick: (pick: PagePick | null) => void;
+  onMarks: (marks: Mark[], stressed: Mark[]) => void;
+  onShow: (span: Span) => void;
+}
+
+interface Props extends PageLink {
+  kind: Kind;
+  annotation: Annotation;
+  work: Work;
+  offers: Offers;
+}
+
+/** A mark's id is its record's index. */
+function marksOf({ entries }: Sheet, fields: readonly string[]): Mark[] {
+  return entries.flatMap((entry, index) =>
+    fields.flatMap((field) => {
+      const look = { id: String(index), colour: colourOf(fields, field), label: field };
+      const places = valuesOf(entry, field).flatMap((value) => placeOf(value) ?? []);
+      return places.map((place) => ({ ...place, ...look }));
+    }),
+  );
+}
+
+export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, onShow }: Props) {
   const fields = useContext(FieldNames);
-  const { reloadPageSet } = usePageSet();
-  const [typed, setTyped] = useState(() => typedFrom(annotation, fields));
-  const revision = useRef(annotation.revision);
-  const list = useRef<HTMLDivElement>(null);
+  const { pageSet } = usePageSet();
+  const [canAnnotate, canReview] = [useCan("annotate"), useCan("review")];
+  const state = useSheet(kind, annotation);
+  const { sheet, stored } = state.now;
 
-  const autosave = useAutosave(async (value: Typed) => {
-    const body = annotationFrom(value, fields);
-    const before = revision.current;
-    if (body) {
-      revision.current = (
-        await saveAnnotation(annotation.page, { ...body, revision: before })
-      ).revision;
-    } else if (before) {
-      await removeAnnotation(annotation.page);
-      revision.current = 0;
+  const marks = useMemo(() => marksOf(sheet, fields), [sheet.entries, stored, fields]);
+  const marksIn = (index: number) => marks.filter(({ id }) => id === String(index));
+  useLayoutEffect(() => {
+    onMarks(marks, sheet.entries.length > 1 ? marksIn(sheet.current) : []);
+  }, [marks, sheet.current]);
+  useLayoutEffect(() => {
+    if (pick) state.choose(entryAt(state.now.sheet, pick));
+  }, [pick?.rect]);
+
+  function choose(index: number) {
+    state.choose(index);
+    // A value that all records share stands before any record's own.
+    const last = marksIn(index).toSorted((a, b) => b.start - a.start)[0];
+    if (last && !pick) onShow(last);
+  }
+
+  const [fill, filling] = useAction(async (save: boolean) => {
+    const suggestion = await getSuggestion(annotation.page);
+    if (!state.now.left) state.change((now) => preFill(now, fields, suggestion), { save });
+  });
+  useEffect(() => {
+    const isFresh = canAnnotate && !annotation.revision;
+    if (offers.preFills && pageSet.has_draft && isFresh) fill(false);
+  }, []);
+
+  const [moveOn, moving] = useAction(async () => {
+    if (await state.flush()) await offers.next();
+  });
+  function confirmAndMoveOn() {
+    if (moving || filling) return;
+    if (!fields.some((field) => isChecked(state.now.sheet, field))) {
+      return notifyError("There is nothing to confirm. Give a value, or say what is absent.");
     }
-    if (!before || !revision.current) reloadPageSet();
+    state.change(confirm);
+    moveOn();
+  }
+
+  const edits = {
+    r: () => state.change(addEntry),
+    x: () => state.change(() => withoutRecords(fields)),
+    p: () => fill(true),
+    c: confirmAndMoveOn,
+    "Ctrl+Z": state.undo,
+    "Ctrl+Shift+Z": state.redo,
+  };
+  useKeyHelp([...(canAnnotate ? EDITING : []), ...MOVING]);
+  useKeys({
+    ...(canAnnotate ? edits : {}),
+    j: () => choose(state.now.sheet.current + 1),
+    k: () => choose(state.now.sheet.current - 1),
+    n: moveOn,
   });
 
-  function change(part: Partial<Typed>) {
-    setTyped({ ...typed, ...part });
-    autosave.change({ ...typed, ...part });
-  }
-
-  // A field that is added later has not been looked for in what is already saved.
-  const knownFields = useRef(fields);
-  useEffect(() => {
-    const added = fields.filter((name) => !knownFields.current.includes(name));
-    knownFields.current = fields;
-    if (revision.current) setTyped((now) => ({ ...now, unchecked: [...now.unchecked, ...added] }));
-  }, [fields]);
-
-  function addRecord() {
-    change({ entries: [...typed.entries, {}] });
-    requestAnimationFrame(() =>
-      list.current?.querySelector<HTMLElement>(".record:last-of-type textarea")?.focus(),
-    );
-  }
-
-  function type(index: number, field: string, text: string) {
-    change({
-      entries: typed.entries.with(index, { ...typed.entries[index], [field]: text }),
-      unchecked: typed.unchecked.filter((name) => name !== field),
-    });
-  }
-
-  const blank = annotationFrom(typed, fields) === null;
-  const retry = (
-    <button type="button" class="button" onClick={autosave.flush}>
-      Try again
-    </button>
-  );
+  const records = filledEntries(sheet, fields).length;
+  const open = fields.filter((field) => !isChecked(sheet, field));
+  const isBlank = open.length === fields.length;
+  const isTrue = stored.state === "confirmed" || stored.state === "approved";
   return (
     <>
+      {canAnnotate && <Palette state={state} pick={pick} onPick={onPick} />}
       <div class="bar">
-        <h2>True records</h2>
-        <SaveState {...autosave} annotated={revision.current > 0} />
-        <span class="push" />
-        <AddField />
-        {!blank && (
-          <DeleteButton
-            name="this annotation"
-            consequence="The page will no longer be scored."
-            onDelete={async () => change({ entries: [{}], unchecked: [] })}
-          />
+        <h2>{records ? count(records, "record") : "Records"}</h2>
+        <SaveState state={state} />
+        {canAnnotate && (
+          <span class="row push tools">
+            {pageSet.has_draft && (
+              <KeyButton shortcut="p" look="quiet" disabled={filling} onClick={edits.p}>
+                Pre-fill
+              </KeyButton>
+            )}
+            <KeyButton shortcut="r" look="quiet" onClick={edits.r}>
+              New record
+            </KeyButton>
+            <IconButton icon={UNDO} label="Undo" disabled={!state.canUndo} onClick={state.undo} />
+            <IconButton icon={REDO} label="Redo" disabled={!state.canRedo} onClick={state.redo} />
+            <IconButton
+              icon="trash"
+              label="Clear the page"
+              disabled={isBlank}
+              onClick={() => state.change(() => BLANK)}
+            />
+          </span>
         )}
       </div>
-      {autosave.error && (
-        <Banner tone="danger" action={retry}>
-          {autosave.error}
-        </Banner>
-      )}
-      <div ref={list} class="scroll stack editor">
-        {typed.entries.map((entry, index) => (
-          <RecordCard
-            key={index}
-            number={index + 1}
-            entry={entry}
-            onType={(field, text) => type(index, field, text)}
-            onRemove={
-              typed.entries.length > 1
-                ? () => change({ entries: typed.entries.toSpliced(index, 1) })
-                : undefined
-            }
-          />
-        ))}
-        {typed.entries.length === 0 && (
+      <Notices state={state} kind={kind} work={work} />
+      <div class="scroll annotation">
+        {records || open.length || sheet.entries.length > 1 ? (
+          <Records state={state} readOnly={!canAnnotate} onShow={onShow} onChoose={choose} />
+        ) : (
           <Empty icon="check" title="This page has no records">
             Anything that the extractor finds here counts as a mistake.
           </Empty>
         )}
-        <div class="row wrap">
-          <button type="button" class="button" onClick={addRecord}>
-            <Icon name="plus" />
-            Add record
-          </button>
-          {blank && (
-            <button type="button" class="button" onClick={() => change({ entries: [] })}>
+        {canAnnotate && isBlank && (
+          <div>
+            <KeyButton shortcut="x" onClick={edits.x}>
               This page has no records
-            </button>
-          )}
-        </div>
-        <p class="hint">
-          Type each value as the page shows it, a line for each value of a list. An empty box says
-          that the record has no such value.
-        </p>
-        <CheckedFields
-          unchecked={typed.unchecked}
-          onChange={(unchecked) => change({ unchecked })}
-        />
+            </KeyButton>
+          </div>
+        )}
+        {records > 1 && !sheet.confirmed && (
+          <p class="hint">Confirm only when every record of the page is here.</p>
+        )}
+        {!isBlank && open.length > 0 && (
+          <p class="hint">Not checked, and so not scored on this page: {open.join(", ")}.</p>
+        )}
+      </div>
+      <div class="annotation-foot">
+        {canReview && kind === "annotation" && isTrue && (
+          <Verdict state={state} onGiven={() => offers.order === "confirmed" && moveOn()} />
+        )}
+        {canAnnotate && (
+          <div class="bar">
+            <OfferSettings offers={offers} />
+            <span class="row push">
+              <KeyButton shortcut="n" onClick={moveOn}>
+                {sheet.confirmed ? "Next" : "Skip"}
+              </KeyButton>
+              {!sheet.confirmed && (
+                <KeyButton shortcut="c" look="primary" onClick={edits.c}>
+                  Confirm
+                </KeyButton>
+              )}
+            </span>
+          </div>
+        )}
       </div>
     </>
-  );
-}
-
-function SaveState({
-  saving,
-  error,
-  annotated,
-}: {
-  saving?: boolean;
-  error?: string;
-  annotated: boolean;
-}) {
-  let [tone, text] = annotated ? ["good", "Saved"] : ["", "Not annotated"];
-  if (saving) [tone, text] = ["", "Saving…"];
-  if (error) [tone, text] = ["danger", "Not saved"];
-  return (
-    <span class={`badge ${tone}`} role="status">
-      {text}
-    </span>
-  );
-}
-
-interface CardProps {
-  number: number;
-  entry: Entry;
-  onType: (field: string, text: string) => void;
-  onRemove?: () => void;
-}
-
-function RecordCard({ number, entry, onType, onRemove }: CardProps) {
-  const fields = useContext(FieldNames);
-  return (
-    <section class="card record" aria-label={`Record ${number}`}>
-      <div class="row">
-        <h3 class="hint fill">Record {number}</h3>
-        <IconButton
-          icon="close"
-          label={`Remove record ${number}`}
-          disabled={!onRemove}
-          onClick={() => onRemove?.()}
-        />
-      </div>
-      {fields.map((field) => (
-        <label key={field} class="control">
-          <span>
-            <FieldTag name={field} />
-          </span>
-          <textarea
-            rows={1}
-            spellcheck={false}
-            value={own(entry, field) ?? ""}
-            onInput={(event) => onType(field, event.currentTarget.value)}
-          />
-        </label>
-      ))}
-    </section>
-  );
-}
-
-function CheckedFields({
-  unchecked,
-  onChange,
-}: {
-  unchecked: string[];
-  onChange: (unchecked: string[]) => void;
-}) {
-  const fields = useContext(FieldNames);
-  const skipped = fields.filter((name) => unchecked.includes(name));
-  return (
-    <details>
-      <summary>
-        Scored on this page: {skipped.length ? `all but ${skipped.join(", ")}` : "every field"}
-      </summary>
-      <fieldset class="row wrap checked-fields" aria-label="Fields scored on this page">
-        {fields.map((name) => (
-          <label key={name} class="row">
-            <input
-              type="checkbox"
-              checked={!unchecked.includes(name)}
-              onChange={({ currentTarget: { checked } }) =>
-                onChange(
-                  checked ? unchecked.filter((other) => other !== name) : [...unchecked, name],
-                )
-              }
-            />
-            <FieldTag name={name} />
-          </label>
-        ))}
-      </fieldset>
-    </details>
   );
 }

@@ -1,0 +1,107 @@
+import pytest
+
+from tests.api_client import sample_jsonl
+
+EMMA = {"title": ["Emma"], "year": ["1815"]}
+DRACULA = {"title": ["Dracula"], "year": ["1897"]}
+
+
+@pytest.fixture
+def annotator(api_as):
+    annotator = api_as("annotator")
+    annotator.id = annotator.get("me/")["id"]
+    return annotator
+
+
+@pytest.fixture
+def page(api, project, page_set, shop):
+    for name in EMMA:
+        api.post(f"projects/{project.pk}/fields/", name=name)
+    return f"pages/{page_set.pages.first().pk}"
+
+
+def test_assigned_pages_wait_for_their_member_alone(api, annotator, page_set, shop, page):
+    total = page_set.pages.count()
+    assert api.post(f"{shop}/assignments/", user=annotator.id, count=999)["assigned"] == total
+    api.post(f"{shop}/assignments/", expect=400, user=annotator.id, count=1)
+    assert api.get(f"{shop}/next-page/")["page"] is None
+    assert api.get(f"{shop}/next-page/", order="mine")["page"] is None
+    assert f"pages/{annotator.get(f'{shop}/next-page/', order='mine')['page']}" == page
+
+    annotator.put(f"{page}/annotation/", records=[EMMA])
+    assert annotator.get(f"{shop}/progress/")["stages"]["mine"] == total - 1
+    assert f"pages/{api.get(f'{shop}/next-page/', order='confirmed')['page']}" == page
+    last = api.all(f"{shop}/work/", stage="open")[-1]
+    api.delete(f"assignments/{last['assignment']}/")
+    assert api.get(f"{shop}/next-page/")["page"] == last["page"]
+
+
+def test_pages_go_only_to_those_who_may_annotate(api, api_as, annotator, shop):
+    for user in (api_as("viewer"), api_as(None)):
+        api.post(f"{shop}/assignments/", expect=400, user=user.get("me/")["id"], count=1)
+    api.post(f"{shop}/assignments/", expect=400, user=annotator.id, pages=[999999])
+    api.post(f"{shop}/assignments/", expect=400, user=annotator.id)
+
+
+def test_a_verdict_is_on_the_revision_that_the_editor_saw(api, annotator, project, shop, page):
+    def verdict(expect=None, **body):
+        body.setdefault("revision", api.get(f"{page}/annotation/")["revision"])
+        return api.post(f"{page}/annotation/review/", expect, **body)
+
+    def write(**body):
+        read = annotator.get(f"{page}/annotation/")["revision"]
+        return annotator.put(f"{page}/annotation/", revision=read, records=[EMMA], **body)
+
+    started = write(confirmed=False)
+    verdict(400, state="approved")
+    write()
+    verdict(409, state="approved", revision=started["revision"])
+    verdict(400, state="returned")
+    verdict(state="returned", comment="The year is wrong.")
+    assert api.get(f"{shop}/")["annotation_count"] == 0
+    assert annotator.get(f"{shop}/progress/")["stages"]["mine"] == 1
+    assert write(confirmed=False)["state"] == "returned"
+    write()
+    assert verdict(state="approved")["reviewer"] == "owner"
+    assert (write()["state"], write()["reviewer"]) == ("confirmed", None)
+    log = [each["summary"] for each in api.all(f"projects/{project.pk}/activity/")]
+    assert any(line.startswith("Returned") and "The year is wrong." in line for line in log)
+
+
+def test_an_import_that_says_the_same_keeps_the_approval(api, shop, page):
+    api.import_annotations(shop, sample_jsonl())
+    revision = api.get(f"{page}/annotation/")["revision"]
+    api.post(f"{page}/annotation/review/", state="approved", revision=revision)
+    api.import_annotations(shop, sample_jsonl())
+    assert api.get(f"{page}/annotation/")["state"] == "approved"
+
+
+def test_agreement_is_measured_and_outlives_the_settling(api, annotator, shop, page):
+    api.put(f"{page}/annotation/", records=[EMMA | {"year": ["1816"]}])
+    api.put(f"{page}/opinion/", expect=400, records=[EMMA])
+    annotator.put(f"{page}/opinion/", records=[EMMA], confirmed=False)
+    assert api.get(f"{shop}/progress/")["agreement"]["pages"] == 0
+    annotator.put(f"{page}/opinion/", records=[EMMA, DRACULA])
+    agreement = api.get(f"{shop}/progress/")["agreement"]
+    assert [each["agreement"] for each in agreement["by_field"]] == [2 / 3, 0]
+
+    [work] = api.all(f"{shop}/work/", stage="differing")
+    opinion = f"opinions/{work['opinions'][0]['id']}"
+    both = api.get(f"{opinion}/")
+    seen = {name: both[name] for name in ("revision", "opinion_revision")}
+    year = [each["field"] for each in both["differences"]].index("year")
+    api.post(f"{opinion}/settle/", expect=400, take=[2], **seen)
+    api.post(f"{opinion}/settle/", expect=409, take=[], **seen | {"opinion_revision": 1})
+    settled = api.post(f"{opinion}/settle/", take=[year], **seen)
+    assert (settled["records"], settled["state"]) == ([EMMA], "approved")
+    assert api.get(f"{shop}/progress/")["agreement"] == agreement
+    annotator.put(f"{page}/opinion/", expect=409, records=[])
+    api.delete(f"{opinion}/")
+    assert api.get(f"{shop}/progress/")["agreement"]["pages"] == 0
+
+
+def test_listing_the_work_takes_few_queries(api, annotator, shop, django_assert_max_num_queries):
+    api.import_annotations(shop, sample_jsonl())
+    api.post(f"{shop}/assignments/", user=annotator.id, count=999, second_opinion=True)
+    with django_assert_max_num_queries(8):
+        assert all(each["opinions"] for each in api.all(f"{shop}/work/"))

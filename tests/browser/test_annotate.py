@@ -1,0 +1,205 @@
+"""The Annotate screen, by mouse and by keyboard alone."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from studio.samples import FIELDS, sample_annotations, sample_pages
+from tests.api_client import sample_jsonl
+from tests.browser.annotating import click_text, keys, open_page, page_set_of, pane, stands, stored
+from tests.browser.workspace import call_api, choose_files, drag, finish_job, press, visit
+
+TRUTH = {annotation.page: annotation.records for annotation in sample_annotations()}
+AWKWARD = (
+    "<!doctype html>\r\n<meta charset=utf-8>\r\n<h1>🎉🎉 Sale</h1>\r\n"
+    "<p id=book>👩‍👩‍👧 Fish &amp;\r\n Chips &#x1F41F; by <b>Ann</b> and <i>Bo</i></p>\r\n"
+    '<a href="/buy?a=1&amp;b=2">Buy</a>\r\n'
+)
+SOURCE = AWKWARD.replace("\r\n", "\n")
+
+
+@pytest.fixture
+def awkward(tab):
+    """The id of a page with emoji, character references and CRLF, open on the screen."""
+    fields = ["title", "author", "link", "year"]
+    return open_page(tab, page_set_of(tab, {"1.html": AWKWARD.encode()}, fields))
+
+
+@pytest.fixture
+def shop(tab):
+    page_set = page_set_of(tab, dict(sample_pages()), FIELDS)
+    call_api(tab, "POST", f"page-sets/{page_set['id']}/learn/", {})
+    return finish_job(tab, page_set)
+
+
+def in_page(tab, selector):
+    return tab.frame_locator("iframe").locator(selector)
+
+
+def give(tab, element, field):
+    element.click()
+    press(tab.get_by_role("region", name="Fields"), field)
+
+
+def select(tab, selector, first, last):
+    """Drags from the start of one text to the end of another, in an element's texts."""
+    frame = tab.locator("iframe").bounding_box()
+    left, right, y = in_page(tab, selector).evaluate(
+        """(element, [first, last]) => {
+          const holder = (text) => [...element.childNodes].find((n) => n.data?.includes(text));
+          const [from, to] = [holder(first), holder(last)];
+          const range = element.ownerDocument.createRange();
+          range.setStart(from, from.data.indexOf(first));
+          range.setEnd(to, to.data.indexOf(last) + last.length);
+          const box = range.getBoundingClientRect();
+          return [box.left + 1, box.right - 1, box.top + box.height / 2];
+        }""",
+        [first, last],
+    )
+    drag(tab, (frame["x"] + left, frame["y"] + y), (frame["x"] + right, frame["y"] + y))
+
+
+def assert_awkward_page_is_annotated(tab, page):
+    stands(tab, "Confirmed")
+    annotation = stored(tab, page)
+    assert annotation["records"] == [
+        {"title": ["Fish & Chips 🐟"], "author": ["Ann", "Bo"], "link": ["/buy?a=1&b=2"]}
+    ]
+    assert annotation["checked"] == ["title", "author", "link", "year"]
+    [anchors] = annotation["anchors"]
+    assert [SOURCE[start:end] for cell in anchors.values() for start, end in cell] == [
+        "Fish &amp;\n Chips &#x1F41F;",
+        "Ann",
+        "Bo",
+        "/buy?a=1&amp;b=2",
+    ]
+    assert annotation["places"] == annotation["anchors"]
+
+
+def test_by_mouse(tab, awkward, check_accessibility):
+    fields = tab.get_by_role("region", name="Fields")
+    select(tab, "p", "Fish", "🐟")
+    press(fields, "title")
+    give(tab, in_page(tab, "b"), "author")
+    give(tab, in_page(tab, "i"), "author")
+    in_page(tab, "a").click()
+    check_accessibility(tab)
+    press(fields, "Link address")
+    press(fields, "link")
+    expect(pane(tab)).to_contain_text("not scored on this page: year")
+    tab.get_by_label("year is absent").check()
+    stands(tab, "Not confirmed")
+    press(tab, "Confirm")
+    assert_awkward_page_is_annotated(tab, awkward)
+    check_accessibility(tab)
+
+
+def test_by_keyboard_alone(tab, awkward, check_accessibility):
+    keys(tab, "ArrowDown ArrowDown ArrowRight")
+    spoken = tab.locator(".page-view-spoken")
+    while spoken.inner_text().strip() != "Fish":
+        keys(tab, "ArrowRight")
+    keys(tab, "Shift+ArrowRight Shift+ArrowRight Shift+ArrowRight Enter 1")
+    keys(tab, "ArrowDown Enter 2 ArrowDown Enter 2 Control+z")
+    keys(tab, "ArrowDown Enter 2 ArrowDown Enter a 3 - 4 c")
+    assert_awkward_page_is_annotated(tab, awkward)
+    keys(tab, "?")
+    expect(tab.get_by_role("dialog", name="Shortcuts")).to_contain_text("Start a record")
+    check_accessibility(tab)
+
+
+def test_a_typed_value_is_looked_for_in_the_page(tab, awkward):
+    title = pane(tab).get_by_role("textbox", name="title")
+    title.fill("<b>Fish and Chips</b>")
+    expect(tab.get_by_text("not in the page")).to_be_visible()
+    title.fill("Fish & Chips")
+    stands(tab, "Not confirmed")
+    expect(tab.get_by_text("not in the page")).to_have_count(0)
+    tab.reload()
+    expect(title).to_have_value("Fish & Chips")
+
+
+def test_a_page_with_no_records_and_then_none_of_that(tab, awkward, check_accessibility):
+    keys(tab, "c")
+    expect(tab.get_by_text("There is nothing to confirm.")).to_be_visible()
+    keys(tab, "x c")
+    stands(tab, "Confirmed")
+    annotation = stored(tab, awkward)
+    assert (annotation["records"], len(annotation["checked"])) == ([], 4)
+    check_accessibility(tab)
+    press(tab, "Clear the page")
+    stands(tab, "Not annotated")
+    assert stored(tab, awkward)["revision"] == 0
+    press(tab, "Undo")
+    stands(tab, "Confirmed")
+
+
+def test_a_failed_save_loses_nothing(tab, awkward):
+    tab.context.set_offline(True)
+    give(tab, in_page(tab, "b"), "author")
+    stands(tab, "Not saved")
+    tab.context.set_offline(False)
+    press(tab, "Try again")
+    stands(tab, "Not confirmed")
+    assert stored(tab, awkward)["records"] == [{"author": ["Ann"]}]
+
+
+def test_from_one_list_page_to_labels_and_pre_filled_pages(tab, shop, check_accessibility):
+    first = open_page(tab, shop)
+    for number, book in enumerate(in_page(tab, ".book").all()):
+        if number == 1:
+            keys(tab, "r")
+        for key, field in enumerate(FIELDS, 1):
+            click_text(book.locator(f".{field}"))
+            keys(tab, str(key))
+    keys(tab, "c")
+    expect(tab.get_by_text("Why this page?")).to_be_visible()
+    assert stored(tab, first)["records"] == TRUTH[call_api(tab, "GET", f"pages/{first}/")["name"]]
+
+    press(tab, "Label from annotations")
+    proposal = tab.get_by_role("dialog", name="Proposed labels")
+    proposal.get_by_label("year").uncheck()
+    check_accessibility(tab)
+    draft = f"page-sets/{shop['id']}/draft/"
+    assert call_api(tab, "GET", draft)["labels"] == {}
+    press(proposal, "Accept")
+    expect(proposal).to_have_count(0)
+    assert list(call_api(tab, "GET", draft)["labels"]) == ["title", "author", "price"]
+
+    keys(tab, "p")
+    stands(tab, "Not confirmed")
+    check_accessibility(tab)
+    export = f"/api/v1/page-sets/{shop['id']}/annotations.jsonl"
+    assert len(tab.request.get(export).text().splitlines()) == 1
+    tab.get_by_label("Pre-fill new pages").check()
+    name = tab.locator(".page-chooser").inner_text()
+    keys(tab, "c")
+    expect(tab.locator(".page-chooser")).not_to_have_text(name)
+    expect(tab.locator(".suggested").first).to_be_visible()
+    lines = map(json.loads, tab.request.get(export).text().splitlines())
+    exported = {line["page"]: line["records"] for line in lines}
+    assert len(exported) == 2
+    assert exported[name] == [{f: r[f] for f in FIELDS if f != "year"} for r in TRUTH[name]]
+
+
+def test_an_import_lists_problems_and_asks_before_replacing(tab, shop, check_accessibility):
+    visit(tab, shop, "annotate")
+    choose_files(tab, "Import", {"truth.jsonl": sample_jsonl()})
+    expect(tab.get_by_text(f"Imported the annotations of {len(TRUTH)} pages.")).to_be_visible()
+    page = tab.locator(".page-chooser").inner_text()
+    title = pane(tab).get_by_role("textbox", name="title")
+
+    table = f"Checked in May\r\n\r\nPage;Title\r\n{page};Nonesuch\r\nlost.html;Emma\r\n"
+    choose_files(tab, "Import", {"truth.csv": table.encode("utf-16")})
+    problems = pane(tab).get_by_role("listitem")
+    expect(problems).to_contain_text(["Row 4: The title 'Nonesuch'", "Row 5: There is no page"])
+    expect(title).to_have_value(TRUTH[page][0]["title"][0])
+    check_accessibility(tab)
+    press(tab, "Replace with the file's")
+    expect(title).to_have_value("Nonesuch")
+
+    press(tab, "Export")
+    with tab.expect_download() as started:
+        tab.get_by_role("link", name="CSV").click()
+    assert f"{page},Nonesuch" in started.value.path().read_text()

@@ -1,0 +1,139 @@
+"""Two people at the Annotate screen: assignments, verdicts, second opinions and conflicts."""
+
+from itertools import count
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.annotating import click_text, keys, open_page, page_set_of, pane, stands, stored
+from tests.browser.workspace import PASSWORD, call_api, press, visit
+
+NAMES = (f"grace-{number}" for number in count())
+
+
+@pytest.fixture
+def books(tab):
+    page = b"<h1>Emma</h1><p>Jane Austen</p><p>Penguin</p>"
+    return page_set_of(tab, {"emma.html": page}, ["title", "author"])
+
+
+@pytest.fixture
+def member(tab, new_tab, studio_server, books):
+    """Gives the tab of a new member, whose `name` is set."""
+
+    def join(role):
+        invitations = f"projects/{books['project']}/invitations/"
+        other = new_tab(studio_server)
+        other.goto(call_api(tab, "POST", invitations, {"role": role})["link"])
+        other.name = next(NAMES)
+        other.get_by_label("Username").fill(other.name)
+        other.get_by_label("Password", exact=True).fill(PASSWORD)
+        other.get_by_label("Password confirmation").fill(PASSWORD)
+        press(other, "Create account and join")
+        return other
+
+    return join
+
+
+def point(tab, text, key):
+    click_text(tab.frame_locator("iframe").get_by_text(text))
+    keys(tab, key)
+
+
+def assign(tab, books, name, second_opinion=False):
+    visit(tab, books, "annotate")
+    tab.get_by_role("link", name="Progress").click()
+    press(tab, "Assign pages")
+    tab.get_by_label("Member").select_option(label=name)
+    tab.get_by_label("For a second opinion").set_checked(second_opinion)
+    press(tab, "Assign")
+    expect(tab.get_by_role("table", name="Pages")).to_contain_text(name)
+
+
+def test_a_page_is_assigned_returned_corrected_and_approved(
+    tab, books, member, check_accessibility
+):
+    grace = member("annotator")
+    assign(tab, books, grace.name)
+    check_accessibility(tab)
+    page = open_page(grace, books)
+    expect(grace.get_by_text("1 page waits for you.")).to_be_visible()
+    press(grace, "Start")
+    point(grace, "Penguin", "2 c")
+    stands(grace, "Confirmed")
+    expect(grace.get_by_role("button", name="Approve")).to_have_count(0)
+
+    open_page(tab, books)
+    press(tab, "Return")
+    tab.get_by_label("What should be changed?").fill("That is the <b>publisher</b>.")
+    press(tab.get_by_role("dialog"), "Return")
+    stands(tab, "Returned")
+    expect(tab.get_by_role("link", name="Progress")).to_contain_text("0 of 1")
+
+    open_page(grace, books)
+    expect(pane(grace)).to_contain_text("ada wrote: That is the <b>publisher</b>.")
+    check_accessibility(grace)
+    point(grace, "Penguin", "Delete")
+    point(grace, "Jane Austen", "2 c")
+    stands(grace, "Confirmed")
+    open_page(tab, books)
+    keys(tab, "o")
+    stands(tab, "Approved")
+    assert stored(tab, page)["records"] == [{"author": ["Jane Austen"]}]
+
+
+def test_a_second_opinion_is_compared_and_settled(tab, books, member, check_accessibility):
+    grace, page = member("annotator"), open_page(tab, books)
+    records = [{"title": ["Emma"], "author": ["Penguin"]}]
+    call_api(tab, "PUT", f"pages/{page}/annotation/", {"records": records})
+    assign(tab, books, grace.name, second_opinion=True)
+    open_page(grace, books)
+    expect(pane(grace).get_by_role("textbox", name="title")).to_be_empty()
+    point(grace, "Emma", "1")
+    point(grace, "Jane Austen", "2 c")
+    stands(grace, "Confirmed")
+
+    tab.reload()
+    rows = tab.get_by_role("table", name="Agreement").locator("tbody tr")
+    expect(rows).to_have_text(["title1 of 1100%", "author0 of 20%"])
+    tab.get_by_role("link", name="1 difference").click()
+    tab.get_by_role("radio", name="Jane Austen").check()
+    check_accessibility(tab)
+    press(tab, "Settle and approve")
+    stands(tab, "Approved")
+    assert stored(tab, page)["records"] == [{"title": ["Emma"], "author": ["Jane Austen"]}]
+
+
+@pytest.mark.parametrize(
+    ("remedy", "author", "opinions"),
+    [
+        ("Load theirs", "Jane Austen", 0),
+        ("Replace it with mine", "Penguin", 0),
+        ("Keep mine as a second opinion", "Jane Austen", 1),
+    ],
+)
+def test_nobody_overwrites_another_unasked(tab, books, member, remedy, author, opinions):
+    grace, page = member("annotator"), open_page(tab, books)
+    open_page(grace, books)
+    point(tab, "Jane Austen", "2 c")
+    stands(tab, "Confirmed")
+    point(grace, "Penguin", "2 c")
+    expect(grace.get_by_role("alert")).to_contain_text("ada last edited it")
+    assert stored(tab, page)["records"] == [{"author": ["Jane Austen"]}]
+
+    press(grace, remedy)
+    stands(grace, "Confirmed")
+    expect(pane(grace).get_by_role("textbox", name="author")).to_have_value(author)
+    assert stored(tab, page)["records"] == [{"author": [author]}]
+    assert len(call_api(tab, "GET", f"pages/{page}/work/")["opinions"]) == opinions
+
+
+def test_a_viewer_only_looks(tab, books, member):
+    grace, page = member("viewer"), open_page(tab, books)
+    call_api(tab, "PUT", f"pages/{page}/annotation/", {"records": [{"title": ["Emma"]}]})
+    open_page(grace, books)
+    keys(grace, "x")
+    title = pane(grace).get_by_role("textbox", name="title")
+    expect(title).to_have_value("Emma")
+    expect(title).not_to_be_editable()
+    expect(pane(grace).get_by_role("button")).to_have_text(["Export"])
