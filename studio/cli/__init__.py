@@ -11,7 +11,17 @@ import click
 from studio.engine.errors import StudioError
 
 # Each is in the module of its name, loaded only when it is run: `up` brings Django with it.
-COMMANDS = ("up", "learn", "extract", "evaluate", "show", "web", "worker", "reset-password")
+COMMANDS = (
+    "up",
+    "learn",
+    "extract",
+    "evaluate",
+    "repair",
+    "show",
+    "web",
+    "worker",
+    "reset-password",
+)
 
 
 class _Commands(click.Group):
@@ -45,7 +55,7 @@ def main() -> None:
     """Learn a site's template from its pages, and extract clean tables.
 
     Exit status: 0 fine, 1 failed, 2 wrong usage, 3 the output is complete but some page was
-    partial, rejected or unreadable.
+    partial, rejected or unreadable, or the pages have drifted.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # A report may quote what the terminal lacks.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 SOME_PAGES_FAILED = 3
-"""The exit status when the output is complete, but a page was partial, rejected or unreadable."""
+"""The exit status when the output is complete, but something in it needs a look."""
 
 # Work that ends sooner than this shows no bar, and so does not wait for rich to load.
 BAR_DELAY_SECONDS = 0.3

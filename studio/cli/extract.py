@@ -1,3 +1,4 @@
+import json
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,10 +12,13 @@ from studio.cli import inputs
 from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note
 from studio.cli.output import is_standard_output, open_output, refuse_overwriting
 from studio.cli.parallel import available_cores, extract_all
+from studio.engine.drift import DriftReport, compare
+from studio.engine.errors import StudioError
 from studio.engine.records import Status
 from studio.formats.tables import FORMATS, LIST_STYLES, PageResult, TableOptions, stream_table
 
 DELIMITERS = {",": ",", ";": ";", "|": "|", "tab": "\t"}
+PAGES_NAMED = 3
 
 
 @click.command(short_help="Extract a table from pages.")
@@ -37,6 +41,11 @@ DELIMITERS = {",": ",", ";": ";", "|": "|", "tab": "\t"}
 @click.option("--untyped", is_flag=True, help="Show typed fields as the page does.")
 @click.option("--with-url", is_flag=True, help="Add each page's URL, where it is known.")
 @click.option("--with-version", is_flag=True, help="Add the extractor's version number.")
+@click.option(
+    "--drift-report",
+    type=inputs.OUTPUT_FILE,
+    help="Write the comparison with the baseline as JSON.",
+)
 @click.option("-j", "--jobs", type=click.IntRange(1), help="Processes.  [default: one a core]")
 @click.pass_context
 def extract(
@@ -52,31 +61,55 @@ def extract(
     untyped: bool,
     with_url: bool,
     with_version: bool,
+    drift_report: Path | None,
     jobs: int | None,
 ) -> None:
-    """Apply the extractor in FILE to PAGES (files, folders or archives)."""
+    """Apply the extractor in FILE to PAGES (files, folders or archives).
+
+    If FILE has a baseline, the pages are compared with it, and any drift is reported.
+    """
     extension = output.suffix.lower().removeprefix(".") if output else ""
     format = format or (extension if extension in FORMATS else "csv")
     is_on_screen = is_standard_output(output) and sys.stdout.isatty()
     if format == "xlsx" and is_on_screen:
         raise click.UsageError("A workbook cannot be shown here. Give -o FILE.")
     refuse_overwriting(output, [file, *pages])
+    refuse_overwriting(drift_report, [file, *pages])
+    if drift_report and drift_report.resolve() == (output or Path("-")).resolve():
+        raise click.UsageError("The table and the drift report cannot go to the same place.")
     options = TableOptions(DELIMITERS[delimiter], lists, raw, not untyped, with_url, with_version)
     extractor = inputs.load_extractor(file)
+    if drift_report and not extractor.baseline:
+        raise StudioError(f"{file} has no baseline, so there can be no drift report.")
 
-    tally = _Tally()
+    tally, profile, jobs = _Tally(), extractor.profile(), jobs or available_cores()
     with (
         inputs.open_pages(pages, encoding) as listing,
         open_output(output) as table,
         Bar("Extracting", visible=not is_on_screen) as bar,
-        closing(extract_all(extractor, listing.pages, jobs or available_cores())) as results,
+        closing(extract_all(extractor, listing.pages, jobs, profile)) as results,
     ):
         watched = tally.watch(bar.track(results, len(listing.pages)))
         table.writelines(stream_table(format, extractor.columns, watched, options))
     unread = sum(entry.failed for entry in listing.skipped)
     note(tally.summary() + (f" {counted(unread, 'file')} could not be read." if unread else ""))
-    if unread or tally.statuses.keys() - {Status.MATCHED}:
+    report = extractor.baseline and compare(extractor.baseline, profile)
+    if report:
+        _tell(report, drift_report)
+    if unread or tally.statuses.keys() - {Status.MATCHED} or (report and report.drifted):
         ctx.exit(SOME_PAGES_FAILED)
+
+
+def _tell(report: DriftReport, path: Path | None) -> None:
+    for finding in report.findings:
+        note(f"Drift: {finding.message}")
+        if finding.examples_after:
+            note(f"  Now {finding.examples_after[0]!r}, before {finding.examples_before[0]!r}.")
+        if pages := finding.pages:
+            note(f"  On {', '.join(pages[:PAGES_NAMED])}{', …' * (len(pages) > PAGES_NAMED)}")
+    if path:
+        with open_output(path) as file:
+            file.write(json.dumps(report.to_dict(), indent=2).encode() + b"\n")
 
 
 class _Tally:

@@ -20,6 +20,7 @@ from studio.formats.annotations import read_annotations
 from studio.formats.paths import Listing, StoredPage, list_pages
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+PAGES = click.Path(exists=True, readable=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, readable=False, path_type=Path)
 
 
@@ -32,9 +33,7 @@ def _check_encoding(ctx: click.Context, param: click.Parameter, name: str | None
 
 
 extractor_argument = click.argument("file", type=EXISTING_FILE)
-pages_argument = click.argument(
-    "pages", nargs=-1, required=True, type=click.Path(exists=True, readable=False, path_type=Path)
-)
+pages_argument = click.argument("pages", nargs=-1, required=True, type=PAGES)
 encoding_option = click.option(
     "--encoding",
     metavar="NAME",

@@ -9,9 +9,11 @@ from studio.cli import inputs
 from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note, note_some
 from studio.cli.output import open_output, refuse_overwriting
 from studio.engine import learning
+from studio.engine.drift.profile import SAMPLED_PAGES
 from studio.engine.extractor import Extractor
 from studio.engine.learners.options import Options
 from studio.engine.limits import LEARNING_PAGES
+from studio.engine.nested.lists import evenly
 from studio.engine.page import Page
 from studio.engine.records import Annotation
 from studio.engine.scoring import score
@@ -106,6 +108,11 @@ def learn(
                 annotations=annotated,
                 progress=bar.update,
             )
+            if extractor.is_labelled:
+                sample = evenly(listing.pages, SAMPLED_PAGES)
+                extractor = extractor.with_baseline(
+                    loaded.get(page.name) or page.load() for page in sample
+                )
         file.write(extractor.dumps().encode())
     _report(extractor, annotated)
     if any(entry.failed for entry in listing.skipped):

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
+from studio.engine.drift import Profile, sampled
 from studio.engine.errors import StudioError
 from studio.engine.extractor import Extractor
 from studio.engine.limits import MB
@@ -30,24 +31,32 @@ def available_cores() -> int:
 
 
 def extract_all(
-    extractor: Extractor, pages: Sequence[StoredPage], jobs: int
+    extractor: Extractor, pages: Sequence[StoredPage], jobs: int, profile: Profile
 ) -> Generator[PageResult, None, None]:
-    batches = list(_batches(pages))
+    """Each page is also added to `profile`."""
+    sample = sampled(page.name for page in pages) if extractor.baseline else set()
+    batches = [[(page, page.name in sample) for page in batch] for batch in _batches(pages)]
     workers = min(jobs, len(batches) // BATCHES_A_WORKER)
     if workers < 2:
-        yield from (_extract(extractor, page) for page in pages)
+        yield from (_extract(extractor, profile, *each) for batch in batches for each in batch)
         return
     # Forking is not safe beside the progress bar's thread.
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, _start_worker, (extractor.dumps(),))
-    pending: deque[Future[list[PageResult]]] = deque()
+    pending: deque[Future[tuple[list[PageResult], Profile]]] = deque()
+
+    def oldest() -> list[PageResult]:
+        results, part = pending.popleft().result()
+        profile.merge(part)
+        return results
+
     try:
         for batch in batches:
             pending.append(pool.submit(_extract_batch, batch))
             if len(pending) > QUEUE_DEPTH * workers:
-                yield from pending.popleft().result()
+                yield from oldest()
         while pending:
-            yield from pending.popleft().result()
+            yield from oldest()
     except BrokenExecutor:
         raise StudioError("A worker process was killed. If memory ran out, lower --jobs.") from None
     finally:
@@ -63,9 +72,13 @@ def _batches(pages: Sequence[StoredPage]) -> Iterator[Sequence[StoredPage]]:
             start, size = end, 0
 
 
-def _extract(extractor: Extractor, stored: StoredPage) -> PageResult:
+def _extract(
+    extractor: Extractor, profile: Profile, stored: StoredPage, sample: bool
+) -> PageResult:
     page = stored.load()
-    return PageResult.of(page, extractor.extract(page), extractor.version)
+    extraction = extractor.extract(page)
+    profile.add(page.name, extraction, sample=sample)
+    return PageResult.of(page, extraction, extractor.version)
 
 
 def _start_worker(extractor_file: str) -> None:
@@ -81,5 +94,6 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _extract_batch(batch: Sequence[StoredPage]) -> list[PageResult]:
-    return [_extract(_extractor, page) for page in batch]
+def _extract_batch(batch: Sequence[tuple[StoredPage, bool]]) -> tuple[list[PageResult], Profile]:
+    profile = _extractor.profile()
+    return [_extract(_extractor, profile, *each) for each in batch], profile

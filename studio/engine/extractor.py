@@ -182,7 +182,11 @@ class Extractor:
         rows = [self._row(cells, page) for cells in all_cells]
         status, reason = judge(rows, self._fed_fields, match, is_list=bool(repetition))
         typed = tuple(each.name for each in self._fed_fields if each.type != FieldType.TEXT)
-        return Extraction([] if status == Status.REJECTED else rows, status, reason, typed)
+        extraction = Extraction([] if status == Status.REJECTED else rows, status, reason, typed)
+        if status is Status.PARTIAL and match.guesses.issuperset(match.warnings):
+            unwarned, _ = judge(rows, self._fed_fields, Match(), is_list=bool(repetition))
+            extraction.only_guessed = unwarned is Status.MATCHED
+        return extraction
 
     def _row(self, cells: Cells, page: Page) -> Row:
         likeness = self._likeness

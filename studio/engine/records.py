@@ -57,6 +57,8 @@ class Extraction:
     status: Status = Status.MATCHED
     reason: str | None = None
     typed_fields: tuple[str, ...] = ()
+    only_guessed: bool = False
+    """Whether it is partial for no other reason than that some values had to be guessed."""
 
     @property
     def records(self) -> list[Record]:

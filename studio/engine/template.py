@@ -41,6 +41,8 @@ class Match:
     """Reasons to call the page partial."""
     guessed: set[str] = field(default_factory=set)
     """The groups whose values the matcher had to guess."""
+    guesses: set[str] = field(default_factory=set)
+    """Those of the warnings that say no more than that."""
 
 
 Matcher = Callable[[Page], Match]

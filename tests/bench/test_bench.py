@@ -151,3 +151,9 @@ def test_streaming_is_measured_on_the_real_command(folder):
 
 def test_a_folder_without_sets_is_refused(folder):
     assert "holds no page set" in bench(folder, "--only", "absent")
+
+
+def test_drift_counts_a_lost_field_as_flagged_and_an_unchanged_batch_as_not(folder):
+    report = CliRunner().invoke(main, [str(folder), "drift"], catch_exceptions=False).output
+    assert "| unchanged | – | 0.00% (0 of 4) | – | – | – |" in report
+    assert "| field removed | 100.00% (4 of 4) | – | 100.00% (4 of 4) |" in report

@@ -138,7 +138,9 @@ def test_workers_give_the_same_results_in_the_same_order(extractor, pages, tmp_p
     monkeypatch.setattr(parallel, "BATCH_PAGES", 1)
     stored = list_pages([pages], tmp_path / "scratch").pages * 4
     loaded = Extractor.load(extractor)
-    alone, shared = (list(parallel.extract_all(loaded, stored, jobs)) for jobs in (1, 2))
+    profiles = {jobs: loaded.profile() for jobs in (1, 2)}
+    alone, shared = (list(parallel.extract_all(loaded, stored, *each)) for each in profiles.items())
+    assert profiles[2].snapshot() == profiles[1].snapshot()
     assert shared == alone
     assert [result.page for result in shared] == [page.name for page in stored]
 

@@ -6,13 +6,19 @@ from typing import Any
 
 
 class Kind(StrEnum):
+    """The plainest first."""
+
     REJECTED = "rejected"
     PARTIAL = "partial"
     RECORDS = "records"
     FILL = "fill"
+    EXCHANGE = "exchange"
+    COPY = "copy"
     SWAP = "swap"
     NAME = "name"
     SHAPE = "shape"
+    TITLE = "title"
+    SEVERAL = "several"
     CONSTANT = "constant"
     CHARACTERS = "characters"
     LENGTH = "length"
@@ -39,7 +45,7 @@ class Finding:
 class DriftReport:
     findings: tuple[Finding, ...]
     conclusive: bool
-    """False if there are so few pages that not even the rejection of all would be a finding."""
+    """False if there are no findings, but so few pages that a change could have been missed."""
 
     @property
     def drifted(self) -> bool:

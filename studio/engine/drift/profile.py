@@ -64,6 +64,7 @@ class Sighting:
     status: Literal["matched", "partial", "rejected"] = "matched"
     records: int = 1
     columns: tuple[Column, ...] = ()
+    only_guessed: bool = False
 
     def __post_init__(self) -> None:
         if not all(
@@ -76,7 +77,7 @@ class Sighting:
     def of(cls, page: str, extraction: Extraction, fields: Sequence[str]) -> "Sighting":
         rows = extraction.rows
         columns = tuple(filter(None, (_column(name, rows) for name in fields)))
-        return cls(page, extraction.status.value, len(rows), columns)
+        return cls(page, extraction.status.value, len(rows), columns, extraction.only_guessed)
 
     def column(self, field: str) -> Column | None:
         return next((column for column in self.columns if column.field == field), None)

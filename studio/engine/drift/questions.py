@@ -8,12 +8,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import combinations
 from statistics import fmean, median
 
 from studio.engine.drift.chance import Chance, Tally, of_rise
 from studio.engine.drift.findings import Kind
 from studio.engine.drift.profile import Baseline, Column, Seen, Sighting
 from studio.engine.drift.resemblance import Resemblance
+from studio.engine.drift.standards import STANDARDS
 from studio.engine.likeness import shape
 
 # A page with three or more different values counts as this many cases. That is what four values
@@ -86,7 +88,8 @@ def about_presence(baseline: Baseline, batch: Baseline) -> Iterator[Question]:
     for kind in (Kind.REJECTED, Kind.PARTIAL):
         before, after = (Tally(getattr(each, kind), each.pages) for each in (baseline, batch))
         cases = [Case(page.page, page.status == kind) for page in batch.sample]
-        yield Question(None, kind, f"of the pages are {kind}", before, after, cases)
+        is_telling = kind is Kind.REJECTED or not _only_guesses_rose(baseline, batch)
+        yield Question(None, kind, f"of the pages are {kind}", before, after, cases, is_telling)
     old, new = ([p for p in each.sample if p.status != "rejected"] for each in (baseline, batch))
     empty = ([Case(page.page, not page.records) for page in pages] for pages in (old, new))
     yield _ask(None, Kind.RECORDS, "of the pages have no records", next(empty), next(empty))
@@ -95,12 +98,27 @@ def about_presence(baseline: Baseline, batch: Baseline) -> Iterator[Question]:
         yield _ask(field, Kind.FILL, f"of the records lack {field}", *lacking)
 
 
+def _only_guesses_rose(baseline: Baseline, batch: Baseline) -> bool:
+    """A guess that lost no field is judged by its value, as any other value is."""
+    usual = {name for name, rate in baseline.fill_rates.items() if rate == 1} & {*batch.fields}
+
+    def is_harmed(page: Sighting) -> bool:
+        whole = {column.field for column in page.columns if column.filled == page.records}
+        return page.status == "partial" and not (page.only_guessed and whole >= usual)
+
+    harmed = Tally(sum(map(is_harmed, batch.sample)), len(batch.sample))
+    rise = harmed.share - Tally(baseline.partial, baseline.pages).share
+    return rise < STANDARDS[Kind.PARTIAL].least_rise and any(
+        page.only_guessed for page in batch.sample
+    )
+
+
 def _lacking(pages: Sequence[Sighting], field: str) -> list[Case]:
-    return [
-        Case(page.page, 1 - column.filled / page.records if (column := page.column(field)) else 1)
-        for page in pages
-        if page.records
-    ]
+    def share(page: Sighting) -> float:
+        column = page.column(field)
+        return 1 - column.filled / page.records if column else 1
+
+    return [Case(page.page, share(page), _weight(page.records)) for page in pages if page.records]
 
 
 def _shared_fields(baseline: Baseline, batch: Baseline) -> list[str]:
@@ -115,12 +133,61 @@ def about_content(baseline: Baseline, batch: Baseline) -> Iterator[Question]:
     ]
     yield from _about_sizes(None, Kind.RECORDS, "of the pages have {} records", *sizes)
     resemblance = Resemblance({field: baseline.values(field) for field in baseline.fields})
+    for pair in combinations(_shared_fields(baseline, batch), 2):
+        yield from _about_exchange(pair, baseline, batch, resemblance)
     for field in _shared_fields(baseline, batch):
         values = _Values(field, baseline, batch)
         if values.old and values.new:
             yield values.about_swap(resemblance)
+            yield _about_copies(field, baseline, batch)
             yield from values.about_traits()
             yield from values.about_sizes()
+
+
+def _about_exchange(
+    pair: tuple[str, str], baseline: Baseline, batch: Baseline, resemblance: Resemblance
+) -> Iterator[Question]:
+    """Do two fields both fit better under each other's name? Chance seldom does that."""
+
+    def cases(side: Baseline, field: str, other: str) -> list[Case]:
+        both = ((page.page, page.column(field), page.column(other)) for page in side.sample)
+        return [
+            Case(
+                page,
+                resemblance.are_exchanged(a, b, is_counted=side is baseline),
+                _weight(min(len(a.values), len(b.values))),
+                a.values[0].text,
+            )
+            for page, a, b in both
+            if a and b
+        ]
+
+    for field, other in (pair, pair[::-1]):
+        before, after = cases(baseline, field, other), cases(batch, field, other)
+        if before and after:
+            claim = f"of the pages have {field} and {other} in each other's place"
+            yield _ask(field, Kind.EXCHANGE, claim, before, after)
+
+
+def _about_copies(field: str, baseline: Baseline, batch: Baseline) -> Question:
+    """A field that has lost its place often reads its neighbour's."""
+
+    def case(page: Sighting, own: Column) -> Case:
+        others = {v.text for column in page.columns if column is not own for v in column.values}
+        hits = [value.text for value in own.values if value.text in others]
+        return _case(page.page, own, hits)
+
+    before, after = (
+        [case(page, own) for page in side.sample if (own := page.column(field))]
+        for side in (baseline, batch)
+    )
+    claim = f"of the values of {field} repeat another field's"
+    return _ask(field, Kind.COPY, claim, before, after)
+
+
+def _case(page: str, column: Column, hits: list[str]) -> Case:
+    size = len(column.values)
+    return Case(page, len(hits) / size, _weight(size), "".join(hits[:1]))
 
 
 Size = tuple[str, float, str]
@@ -164,20 +231,19 @@ class _Values:
 
     def _about(self, kind: Kind, claim: str, has: Callable[[Seen], bool]) -> Question:
         def case(page: str, column: Column) -> Case:
-            hits = [value.text for value in column.values if has(value)]
-            return Case(page, len(hits) / len(column.values), _weight(column), "".join(hits[:1]))
+            return _case(page, column, [value.text for value in column.values if has(value)])
 
         before, after = ([case(*each) for each in pages] for pages in (self.old, self.new))
         return _ask(self.field, kind, f"of the values of {self.field} {claim}", before, after)
 
     def about_swap(self, resemblance: Resemblance) -> Question:
         field = self.field
-        old = [resemblance.nearest(c.values, field, is_counted=True) for _, c in self.old]
-        new = [resemblance.nearest(column.values, field) for _, column in self.new]
+        old = [resemblance.nearest(column, is_counted=True) for _, column in self.old]
+        new = [resemblance.nearest(column) for _, column in self.new]
         other = max(sorted({*old, *new} - {field}), key=(old + new).count, default=None)
         before, after = (
             [
-                Case(page, name == other, _weight(column), column.values[0].text)
+                Case(page, name == other, _weight(len(column.values)), column.values[0].text)
                 for (page, column), name in zip(pages, names, strict=True)
             ]
             for pages, names in ((self.old, old), (self.new, new))
@@ -192,6 +258,7 @@ class _Values:
         for noun, test in _CHARACTERS.items():
             yield self._about(Kind.CHARACTERS, f"have {noun}", partial(_has_any, test, True))
             yield self._about(Kind.CHARACTERS, f"have no {noun}", partial(_has_any, test, False))
+        yield self._about(Kind.TITLE, "are not in the page's title", lambda v: not v.in_title)
         for text, _ in Counter(value.text for value in values).most_common(1):
             yield self._about(Kind.CONSTANT, f"are “{text}”", partial(_is_text, text))
         names = Counter(value.name for value in values if value.name.endswith(":"))
@@ -202,21 +269,27 @@ class _Values:
                 yield self._about(Kind.NAME, f"stand after “{name}”", partial(_has_name, name))
 
     def about_sizes(self) -> Iterator[Question]:
+        before, after = (
+            [Case(page, column.count > column.filled) for page, column in pages]
+            for pages in (self.old, self.new)
+        )
+        claim = f"of the pages have a record with several values of {self.field}"
+        yield _ask(self.field, Kind.SEVERAL, claim, before, after)
         measures: tuple[tuple[Kind, str, Callable[[Column], float]], ...] = (
-            (Kind.LENGTH, "{} characters long", lambda c: fmean(v.length for v in c.values)),
-            (Kind.COUNT, "a list of {} values", lambda c: c.count / c.filled),
+            (Kind.LENGTH, "of {} characters", lambda c: fmean(v.length for v in c.values)),
+            (Kind.COUNT, "of {} values", lambda c: c.count / c.filled),
         )
         for kind, claim, measure in measures:
             old, new = (
                 [(page, round(measure(column)), column.values[0].text) for page, column in pages]
                 for pages in (self.old, self.new)
             )
-            claim = f"of the pages have a {self.field} that is {claim}"
+            claim = f"of the pages have {self.field} cells {claim}"
             yield from _about_sizes(self.field, kind, claim, old, new)
 
 
-def _weight(column: Column) -> int:
-    return _LIST_WEIGHT if len(column.values) > 2 else 1
+def _weight(values: int) -> int:
+    return _LIST_WEIGHT if values > 2 else 1
 
 
 def _has_shape(kind: str, value: Seen) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import log
 
-from studio.engine.drift.profile import Seen
+from studio.engine.drift.profile import Column, Seen
 from studio.engine.likeness import shape
 
 Feature = tuple[str, object]
@@ -23,13 +23,17 @@ _RUN = re.compile(r"(.)\1+")
 _WORDS, _OUTLINE = 6, 8
 # What a feature that a field has never shown counts for, in pages.
 _UNSEEN = 0.3
+# In log likelihood: about one feature that the one field always has and the other never.
+_CLEAR_GAIN = 2.0
 
 
-def outline(text: str) -> str:
-    kinds = "".join(
-        "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in text
-    )
-    return _RUN.sub(r"\1", kinds)
+@lru_cache(4096)
+def character_kind(c: str) -> str:
+    return "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c
+
+
+def _outline(text: str) -> str:
+    return _RUN.sub(r"\1", "".join(map(character_kind, text)))
 
 
 @lru_cache(4096)
@@ -38,7 +42,7 @@ def features(value: Seen) -> frozenset[Feature]:
     found: set[Feature] = {
         ("text", text),
         ("shape", shape(text)),
-        ("outline", outline(text)[:_OUTLINE]),
+        ("outline", _outline(text)[:_OUTLINE]),
         ("length", round(2 * log(max(value.length, 1)))),
         ("words", min(text.count(" "), _WORDS)),
         ("title", value.in_title),
@@ -67,24 +71,32 @@ class Resemblance:
                 for feature, share in shares(values).items():
                     counts[feature] = counts.get(feature, 0) + share
 
-    def nearest(self, values: Values, own: str, *, is_counted: bool = False) -> str:
-        """The field that one page's values of `own` are most like. A tie goes to `own`.
+        self._floor = _UNSEEN / max(self._pages.values(), default=1)
+        self._known: dict[tuple[Column, bool], dict[str, float]] = {}
 
-        If they are among the values that were counted, they are left out of the count.
-        """
-        given = shares(values)
-        rates = {}
-        for name, counts in self._counts.items():
-            left_out = is_counted and name == own
-            if pages := self._pages[name] - left_out:
-                rates[name] = {
-                    feature: max(counts.get(feature, 0) - left_out * share, 0) / pages
-                    for feature, share in given.items()
-                }
-        floor = _UNSEEN / max(self._pages.values(), default=1)
+    def _fits(self, column: Column, is_counted: bool) -> dict[str, float]:
+        """How well one page's values fit each field. If they were counted, they are left out."""
+        if (column, is_counted) not in self._known:
+            given = shares(column.values)
+            fits = self._known[column, is_counted] = {}
+            for name, counts in self._counts.items():
+                left_out = is_counted and name == column.field
+                if pages := self._pages[name] - left_out:
+                    fits[name] = sum(
+                        share
+                        * log(max(counts.get(f, 0) - left_out * share, 0) / pages + self._floor)
+                        for f, share in given.items()
+                    )
+        return self._known[column, is_counted]
 
-        def fit(name: str) -> tuple[float, bool]:
-            total = sum(given[feature] * log(rate + floor) for feature, rate in rates[name].items())
-            return round(total, 6), name == own
+    def nearest(self, column: Column, *, is_counted: bool = False) -> str:
+        """The field that one page's values are most like. A tie goes to their own."""
+        fits, own = self._fits(column, is_counted), column.field
+        return max(fits, key=lambda name: (round(fits[name], 6), name == own), default=own)
 
-        return max(rates, key=fit, default=own)
+    def are_exchanged(self, a: Column, b: Column, *, is_counted: bool = False) -> bool:
+        of_a, of_b = self._fits(a, is_counted), self._fits(b, is_counted)
+        if not all(name in fits for name in (a.field, b.field) for fits in (of_a, of_b)):
+            return False
+        gains = of_a[b.field] - of_a[a.field], of_b[a.field] - of_b[b.field]
+        return sum(gains) > _CLEAR_GAIN and min(gains) > -_CLEAR_GAIN

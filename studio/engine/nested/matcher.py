@@ -216,6 +216,7 @@ class _Walker:
                 self.match.warnings.append(
                     f"{title} is a guess: the page no longer marks its place {trust.lost_mark}."
                 )
+                self.match.guesses.add(self.match.warnings[-1])
             elif trust.shifted and shape(text) not in group.likeness.shapes:
                 self.match.warnings.append(
                     f"{title} may be wrong: it goes by position, and its neighbours have changed."

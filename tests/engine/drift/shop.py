@@ -10,6 +10,12 @@ DETAIL = (
     "<tr><th>Printed in</th><td>{town}</td></tr><tr><th>Published</th><td>{date}</td></tr>"
     '<tr><th>Order code</th><td>{code}</td></tr></table><ul class="tags">{tags}</ul>'
 )
+REDESIGN = (
+    '<article class="product"><header><h2>{title}</h2><span class="cost">{price}</span></header>'
+    '<div class="who">by <b>{author}</b></div><dl><dt>Order code</dt><dd>{code}</dd>'
+    "<dt>Published</dt><dd>{date}</dd><dt>Printed in</dt><dd>{town}</dd></dl>"
+    '<ol class="topics">{tags}</ol></article>'
+)
 ITEM = (
     '<li class="book"><h3>{title}</h3><span>{author}</span><span>{town}</span>'
     '<span class="price">{price}</span></li>'

@@ -4,7 +4,7 @@ import random
 import pytest
 from scipy.stats import fisher_exact
 
-from studio.engine import Extractor, Page
+from studio.engine import Extractor, Page, Status
 from studio.engine.drift import Kind, Profile, compare, sampled
 from studio.engine.drift.chance import Tally, of_rise
 from studio.engine.drift.profile import BASELINE_PAGES, SAMPLED_PAGES
@@ -55,13 +55,36 @@ def test_a_lost_field_is_named_with_its_share_and_its_pages(books):
 
 def test_fields_that_changed_places_are_both_named(shelf):
     made = shelves("new", 5, swapped(ITEM, "author", "town"))
-    assert found(shelf, made) == {("author", Kind.SWAP), ("town", Kind.SWAP)}
+    assert found(shelf, made) == {("author", Kind.EXCHANGE), ("town", Kind.EXCHANGE)}
 
 
 def test_a_placeholder_in_place_of_a_value_is_drift(books):
     report = drift(books, pages_of(details("new", 10, DETAIL.replace("{author}", "Sign In"))))
     assert report.fields == ("author",)
     assert report.findings[0].examples_after == ("Sign In",)
+
+
+def test_a_field_that_reads_its_neighbour_is_named(shelf):
+    assert found(shelf, shelves("new", 2, ITEM.replace("{town}", "{author}"))) >= {
+        ("town", Kind.COPY)
+    }
+
+
+def test_guesses_are_no_drift_while_their_values_look_right(books):
+    renamed = DETAIL.replace('class="price"', 'class="cost"')
+    made = details("new", 10, renamed)
+    assert books.extract(made[0][0]).status == Status.PARTIAL
+    assert found(books, made) == set()
+
+
+def test_a_reversal_needs_few_pages(books):
+    report = drift(books, pages_of(details("new", 1, swapped(DETAIL, "date", "code"))))
+    assert set(report.fields) == {"date", "code"}
+
+
+def test_an_advert_that_joins_one_record_of_each_page_is_drift(books):
+    design = DETAIL.replace("by <a", 'by <a href="/sale">Half Price</a> <a')
+    assert ("author", Kind.SEVERAL) in found(books, details("new", 5, design))
 
 
 def test_shorter_lists_are_drift(shelf):

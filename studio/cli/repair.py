@@ -1,0 +1,79 @@
+from pathlib import Path
+
+import click
+
+from studio.cli import inputs
+from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note
+from studio.cli.output import open_output, refuse_overwriting
+from studio.engine import repair as engine
+from studio.engine.drift.profile import SAMPLED_PAGES
+from studio.engine.nested.lists import evenly
+from studio.engine.repair import Outcome, Placement
+
+OLD_PAGES = 30
+
+
+@click.command(short_help="Carry an extractor over to a site's new design.")
+@inputs.extractor_argument
+@inputs.pages_argument
+@click.option(
+    "--old",
+    "old_pages",
+    required=True,
+    multiple=True,
+    type=inputs.PAGES,
+    help="Pages of the old design, which FILE reads rightly. May be given several times.",
+)
+@click.option("-o", "--output", required=True, type=inputs.OUTPUT_FILE, help="The file to write.")
+@click.option("--keep-old", is_flag=True, help="Go on reading the old design as well.")
+@inputs.encoding_option
+@click.pass_context
+def repair(
+    ctx: click.Context,
+    file: Path,
+    pages: tuple[Path, ...],
+    old_pages: tuple[Path, ...],
+    output: Path,
+    keep_old: bool,
+    encoding: str | None,
+) -> None:
+    """Relearn the extractor in FILE on the changed PAGES, and say where each field went.
+
+    FILE stays as it is. Check the report, then use the new file in its place.
+    """
+    refuse_overwriting(output, [file, *pages, *old_pages])
+    extractor = inputs.load_extractor(file)
+    with (
+        inputs.open_pages(old_pages, encoding) as old,
+        inputs.open_pages(pages, encoding) as new,
+        open_output(output) as written,
+        Bar("Repairing") as bar,
+    ):
+        proposal = engine.repair(
+            extractor,
+            (page.load() for page in evenly(old.pages, OLD_PAGES)),
+            (page.load() for page in evenly(new.pages, SAMPLED_PAGES)),
+            bar.update,
+        )
+        written.write((proposal.with_older if keep_old else proposal.extractor).dumps().encode())
+    note(f"Relearnt on {counted(len(proposal.changed), 'changed page')}.")
+    for placement in proposal.placements:
+        note(_describe(placement))
+    if is_confused := keep_old and proposal.confused:
+        note(f"The designs are too alike: {counted(proposal.confused, 'page')} got the wrong one.")
+    if is_confused or any(each.outcome is Outcome.LOST for each in proposal.placements):
+        ctx.exit(SOME_PAGES_FAILED)
+
+
+def _describe(placement: Placement) -> str:
+    headings = {
+        Outcome.KEPT: "unchanged",
+        Outcome.MOVED: "moved" + ", but the evidence is weak" * placement.doubtful,
+        Outcome.UNSEEN: "not on these pages, so left as it was",
+        Outcome.LOST: "could not be placed, and stays empty",
+    }
+    lines = [f"{placement.field}: {headings[placement.outcome]}"]
+    for word, side in (("was", placement.before), ("now", placement.after)):
+        if side.examples and placement.outcome is not Outcome.KEPT:
+            lines.append(f"  {word} {side.place}: {', '.join(map(repr, side.examples))}")
+    return "\n".join(lines)

@@ -1,0 +1,70 @@
+"""Some pages of one design, and the columns that they offer."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from studio.engine.errors import LearningError
+from studio.engine.fingerprint import Fingerprint
+from studio.engine.learners.nested import frame, learn_nested
+from studio.engine.learners.options import Options
+from studio.engine.limits import Deadline
+from studio.engine.nested.matcher import walk
+from studio.engine.nested.nodes import Node
+from studio.engine.nested.place import NodePlace
+from studio.engine.nested.readings import Reading
+from studio.engine.nested.routes import Route, Target, grow
+from studio.engine.page import Page
+from studio.engine.repair.columns import Column, Find
+from studio.engine.repair.surroundings import Scene
+from studio.engine.template import Group
+
+
+class Design:
+    def __init__(self, pages: Sequence[Page], deadline: Deadline) -> None:
+        self.pages = pages
+        self.scenes = [Scene(page, number) for number, page in enumerate(pages)]
+        template = frame(pages)
+        with suppress(LearningError):  # Too little varies. The old routes may still find a place.
+            template = learn_nested(pages, Options(), deadline)
+        self.template = replace(template, fingerprint=Fingerprint.of(pages))
+        self.columns = distinct(self.follow(template.routes).values())
+
+    @property
+    def stock(self) -> set[str]:
+        """The texts that every page has: the template's own words."""
+        first, *others = (set(scene.texts) for scene in self.scenes)
+        return first.intersection(*others) if others else set()
+
+    def follow(self, routes: Mapping[Group, Route]) -> dict[str, Column]:
+        """By group, what these routes find."""
+        trunk = grow(Target(group, route, "") for group, route in routes.items())
+        finds: dict[str, list[Find]] = {}
+        for scene in self.scenes:
+            for value in walk(trunk, scene.page, scene.root).captured:
+                if isinstance(value.place, NodePlace):
+                    finds.setdefault(value.group, []).append(Find(value.text, value.place))
+        return {group: Column(some, self.scenes) for group, some in finds.items()}
+
+    def family(self, tags: Sequence[str]) -> list[Node]:
+        nodes = [scene.root for scene in self.scenes]
+        for tag in tags:
+            nodes = [child for node in nodes for child in node.named(tag)]
+        return nodes
+
+    def read(self, nodes: Iterable[Node], reading: Reading) -> Column | None:
+        finds = [
+            Find(text, NodePlace(self.pages[n.page], n, reading.attribute, at, at + len(text)))
+            for n in dict.fromkeys(nodes)
+            for text, at in reading.parts(n)
+        ]
+        if reading.distinct:
+            finds = list({(find.page, find.text): find for find in finds}.values())
+        return Column(finds, self.scenes) if finds else None
+
+
+def distinct(columns: Iterable[Column | None]) -> list[Column]:
+    found: dict[object, Column] = {}
+    for column in filter(None, columns):
+        found.setdefault(tuple(find.place[1:] for find in column.finds), column)
+    return list(found.values())

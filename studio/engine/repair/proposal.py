@@ -1,0 +1,129 @@
+"""A repair from end to end: which pages changed, where the fields went, and what would come out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from studio.engine.collector import collector_paused
+from studio.engine.drift import Profile, compare
+from studio.engine.errors import LearningError
+from studio.engine.extractor import Extractor
+from studio.engine.extractor_file import Layout
+from studio.engine.limits import LEARNING_TIME, Deadline
+from studio.engine.nested.lists import evenly
+from studio.engine.nested.template import NestedTemplate
+from studio.engine.page import Page
+from studio.engine.records import Extraction, Status
+from studio.engine.repair.design import Design
+from studio.engine.repair.placing import place_groups
+from studio.engine.repair.relabelling import relabelled
+from studio.engine.repair.report import Placement, placement
+from studio.engine.sampling import choose_pages
+
+# Every node of these pages is held in memory and weighed, and more of them change little.
+_OLD_PAGES, _NEW_PAGES = 10, 20
+
+Extracted = list[tuple[Page, Extraction]]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    extractor: Extractor
+    """For the new design alone, with a baseline from the changed pages."""
+    placements: tuple[Placement, ...]
+    changed: tuple[Page, ...]
+    """Those of the new pages that show the new design."""
+    older: tuple[Layout, ...]
+    """The designs that could go on being served beside it."""
+    confused: int
+    """How many old and changed pages would give other records if they were."""
+
+    @property
+    def with_older(self) -> Extractor:
+        return replace(self.extractor, layouts=self.older)
+
+
+@collector_paused()
+def repair(
+    extractor: Extractor,
+    old_pages: Iterable[Page],
+    new_pages: Iterable[Page],
+    progress: Callable[[float, str], None] = lambda share, step: None,
+) -> Proposal:
+    """`old_pages` are some that the extractor reads rightly. `new_pages` may mix both designs.
+
+    `progress` is told the share that is done and the current step. It may raise to cancel.
+    """
+    template = extractor.template
+    if not (isinstance(template, NestedTemplate) and extractor.is_labelled):
+        raise LearningError("Only a labelled extractor of the nested learner can be repaired.")
+    deadline = Deadline(LEARNING_TIME, "Repair")
+    progress(0.0, "Reading the pages")
+    good = _good(extractor, old_pages)
+    changed = _changed(extractor, good, new_pages)
+    pages = [page for page, _ in changed]
+
+    progress(0.2, "Learning the old design")
+    old = Design(evenly([page for page, _ in good], _OLD_PAGES), deadline)
+    progress(0.35, "Learning the new design")
+    new = Design(evenly(choose_pages(pages, (), deadline), _NEW_PAGES), deadline)
+    progress(0.55, "Looking for the fields")
+    routes = {g: route for g, route in template.routes.items() if g.name in extractor.fields_of}
+    found, dormant = place_groups(routes, old, new, deadline)
+    places = {
+        field: [found[group] for group in groups if group in found]
+        for field in extractor.columns
+        if (groups := extractor.labels.get(field))
+    }
+    progress(0.75, "Labelling the new template")
+    before, broken = ([extraction for _, extraction in some] for some in (good, changed))
+    repaired = relabelled(extractor, before, new, places, dormant).with_baseline(pages)
+
+    progress(0.9, "Trying it")
+    after = [repaired.extract(page) for page in pages]
+    placements = tuple(
+        placement(
+            field,
+            some,
+            is_labelled=field in repaired.labels,
+            before=before,
+            broken=broken,
+            after=after,
+        )
+        for field, some in places.items()
+    )
+    older = (extractor.layout, *extractor.layouts)
+    both = replace(repaired, layouts=older)
+    expected = [*good, *zip(pages, after, strict=True)]
+    confused = sum(both.extract(page).records != alone.records for page, alone in expected)
+    return Proposal(repaired, placements, tuple(pages), older, confused)
+
+
+def _good(extractor: Extractor, pages: Iterable[Page]) -> Extracted:
+    """The pages that show where the fields were: if any are matched, those."""
+    tried = ((page, *extractor.best_layout(page)) for page in pages)
+    read = [
+        (page, extraction) for page, layout, extraction in tried if not layout and extraction.rows
+    ]
+    if not read:
+        raise LearningError(
+            "Repair needs a page of the old design, to see what the fields were. "
+            "The extractor finds no record on any of the old pages."
+        )
+    return [each for each in read if each[1].status is Status.MATCHED] or read
+
+
+def _changed(extractor: Extractor, good: Extracted, pages: Iterable[Page]) -> Extracted:
+    """The pages that a finding names or that are not matched. If there are none, all."""
+    read = [(page, extractor.extract(page)) for page in pages]
+    baseline = extractor.baseline or _profile(extractor, good).baseline()
+    findings = compare(baseline, _profile(extractor, read)).findings
+    named = {int(page) for finding in findings for page in finding.pages}
+    named |= {n for n, (_, extraction) in enumerate(read) if extraction.status != Status.MATCHED}
+    return [read[number] for number in sorted(named)] or read
+
+
+def _profile(extractor: Extractor, read: Sequence[tuple[Page, Extraction]]) -> Profile:
+    profile = extractor.profile()
+    for number, (_, extraction) in enumerate(read):
+        profile.add(str(number), extraction)
+    return profile

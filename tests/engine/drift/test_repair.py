@@ -1,0 +1,158 @@
+from dataclasses import replace
+
+import pytest
+
+from studio.engine import Extractor, Field, Page, Status, StudioError
+from studio.engine.drift import compare
+from studio.engine.repair import Outcome, repair
+from tests.engine.drift.shop import (
+    DETAIL,
+    ITEM,
+    REDESIGN,
+    details,
+    pages_of,
+    published,
+    shelves,
+    swapped,
+)
+
+OLD = details("old", 10)
+OLD_SHELVES = shelves("old", 6)
+PRICE = '<div class="price">{price}</div>'
+AS_DIVS = DETAIL
+for tag in ("table", "tr", "th", "td"):
+    AS_DIVS = AS_DIVS.replace(f"<{tag}", "<div").replace(f"</{tag}", "</div")
+DESIGNS = {
+    "new classes": DETAIL.replace('class="', 'class="new-'),
+    "a wrapper": f"<section><div>{DETAIL}</div></section>",
+    "divs for a table": AS_DIVS,
+    "values swapped": swapped(DETAIL, "date", "code"),
+    "all new": REDESIGN,
+}
+
+
+@pytest.fixture(scope="module")
+def books():
+    return published(OLD)
+
+
+def repaired(extractor, made, old=OLD):
+    return repair(extractor, pages_of(old), pages_of(made))
+
+
+def outcomes(proposal):
+    return {each.field: each.outcome for each in proposal.placements}
+
+
+def check(extractor, made):
+    extractor = Extractor.loads(extractor.dumps())
+    for page, records in made:
+        result = extractor.extract(page)
+        assert (result.records, result.status) == (records, Status.MATCHED)
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_every_field_is_right_on_other_pages_of_the_new_design(books, name):
+    extractor = repaired(books, details("new", 8, DESIGNS[name])).extractor
+    later = details("later", 10, DESIGNS[name])
+    check(extractor, later)
+    assert not compare(extractor.baseline, extractor.profile(pages_of(later))).drifted
+
+
+@pytest.mark.parametrize(
+    ("design", "around"),
+    [
+        (swapped(ITEM, "author", "town"), '<ul class="shelf">{}</ul>'),
+        (
+            "<tr><td>{price}</td><td><b>{title}</b></td><td>{author}</td><td>{town}</td></tr>",
+            "<table><tr><th>Price</th><th>Book</th><th>By</th><th>From</th></tr>{}</table>",
+        ),
+        ("<h2>{title}</h2><p><i>{author}</i> <u>{town}</u></p><b>{price}</b>", "<main>{}</main>"),
+    ],
+)
+def test_a_list_keeps_its_rows(design, around):
+    proposal = repaired(published(OLD_SHELVES), shelves("new", 4, design, around), OLD_SHELVES)
+    check(proposal.extractor, shelves("later", 4, design, around))
+
+
+def test_the_report_says_what_moved_and_from_where(books):
+    design = DETAIL.replace(PRICE, "<dl><dt>Our price</dt><dd>{price}</dd></dl>")
+    made = details("new", 6, design)
+    proposal = repaired(books, made)
+
+    (moved,) = [each for each in proposal.placements if each.outcome is not Outcome.KEPT]
+    assert (moved.field, moved.outcome) == ("price", Outcome.MOVED)
+    assert moved.before.place.endswith("div.price")
+    assert moved.after.place.endswith("dl > dd, after “Our price”")
+    assert moved.after.examples[0] == made[0][1][0]["price"][0]
+    assert "value shapes" in moved.evidence
+
+
+def test_a_removed_field_is_lost_and_its_likest_neighbour_does_not_stand_in():
+    def with_postage(design):
+        def frame(body):
+            postage = f"${len(body) % 90}.{len(body) % 7}5"
+            return f'<div id="page">{body}<p class="post">Postage: <b>{postage}</b></p></div>'
+
+        return {"design": design, "frame": frame}
+
+    old = details("old", 10, **with_postage(DETAIL))
+    made = details("new", 8, **with_postage(DETAIL.replace(PRICE, "")))
+    proposal = repaired(published(old), made, old)
+
+    assert [name for name, outcome in outcomes(proposal).items() if outcome != "kept"] == ["price"]
+    assert outcomes(proposal)["price"] is Outcome.LOST
+    check(proposal.extractor, made)
+
+
+def test_an_optional_field_that_the_new_pages_lack_keeps_its_route():
+    without = DETAIL.replace(PRICE, "")
+    old = details("old", 3) + details("older", 5, without)
+    proposal = repaired(published(old), details("new", 8, swapped(without, "date", "code")), old)
+
+    assert outcomes(proposal)["price"] is Outcome.UNSEEN
+    check(proposal.extractor, details("later", 3, swapped(DETAIL, "date", "code")))
+
+
+@pytest.mark.parametrize("name", ["all new", "values swapped"])
+def test_a_site_in_transition_is_learnt_from_its_changed_pages_and_served_whole(books, name):
+    new, still_old = details("new", 8, DESIGNS[name]), details("still", 12)
+    proposal = repaired(books, still_old[:6] + new + still_old[6:])
+
+    assert set(proposal.changed) == set(pages_of(new))
+    assert proposal.confused == 0
+    check(proposal.with_older, details("later", 5, DESIGNS[name]) + details("late", 5))
+
+
+def test_designs_that_cannot_be_told_apart_are_counted():
+    made = shelves("new", 4, swapped(ITEM, "author", "title"))
+    proposal = repaired(published(OLD_SHELVES), made, OLD_SHELVES)
+    both = proposal.with_older
+    assert proposal.confused == sum(both.extract(p).records != r for p, r in OLD_SHELVES + made)
+
+
+def test_types_clean_up_and_locale_are_kept(books):
+    changes = {
+        "price": Field("price", "price", required=True),
+        "code": Field("code", cleanup=r"\d+"),
+    }
+    typed = replace(
+        books, fields=tuple(changes.get(f.name, f) for f in books.fields), locale="en-US"
+    )
+    (page, [true]), *made = details("new", 8, REDESIGN)
+    result = repaired(typed.with_baseline(pages_of(OLD)), made).extractor.extract(page)
+
+    assert result.records[0]["code"] == [true["code"][0][3:]]
+    assert result.typed[0]["price"] == [{"amount": float(true["price"][0][1:]), "currency": "USD"}]
+
+
+def test_what_cannot_be_repaired_is_refused_with_a_reason(books):
+    errors = [Page(f"<h1>Error</h1><p>Request {n} was refused</p>".encode()) for n in range(5)]
+    with pytest.raises(StudioError, match="No field could be placed"):
+        repair(books, pages_of(OLD), errors)
+    with pytest.raises(StudioError, match="needs a page of the old design"):
+        repair(books, errors, pages_of(OLD))
+    with pytest.raises(StudioError, match="no pages"):
+        repair(books, pages_of(OLD), [])
+    with pytest.raises(StudioError, match="nested learner"):
+        repaired(published(OLD, "trinity"), OLD)
