@@ -1,10 +1,10 @@
 """Drift and repair
 
-For each real set and each of two seeds, an extractor is labelled on the learning pages, which are
-also its baseline. Up to 20 other pages are a batch, as they are and after each seeded edit. An edit
-corrupts the batch if any record comes out differently, and each such batch is repaired from the
-learning pages and itself, with no annotation. A field is restored if its values have an F1 of 0.9
-against those from before the edit, over the batch and the learning pages after the same edit.
+For each real set and four choices of learning pages, an extractor is labelled on those pages, which
+are also its baseline. Up to 20 other pages are a batch, as they are and after each seeded edit. An
+edit corrupts the batch if any record comes out differently, and each such batch is repaired from
+the learning pages and itself, with no annotation. A field is restored if its values have an F1 of
+0.9 against those from before the edit, over the batch and the learning pages after the same edit.
 """
 
 from collections import Counter, defaultdict
@@ -16,7 +16,7 @@ from tests.bench.support.edits import EDITS, edited
 from tests.bench.support.measures import compare_values, distinct_values
 from tests.bench.support.report import share, table
 
-SEEDS = (0, 1)
+TURNS = 4
 BATCH = 20
 RESTORED = 0.9
 COLUMNS = {
@@ -31,10 +31,10 @@ COLUMNS = {
 def run(corpus):
     by_edit, by_set = defaultdict(Counter), defaultdict(Counter)
     for page_set in corpus.real_sets:
-        for seed in SEEDS:
-            start = seed * max(1, len(page_set.examples) // 4)
+        for start in sorted({turn * len(page_set.examples) // TURNS for turn in range(TURNS)}):
             trial = corpus.trial(page_set, start=start)
-            for edit, counts in _changes(trial, page_set.name, seed) if trial.extractor else ():
+            seed = f"{page_set.name} from {start}"
+            for edit, counts in _changes(trial, seed) if trial.extractor else ():
                 by_edit[edit].update(counts)
                 by_set[page_set.name].update(counts)
     by_edit["all"] = sum(by_edit.values(), Counter())
@@ -54,7 +54,7 @@ def run(corpus):
         )
 
 
-def _changes(trial, name, seed):
+def _changes(trial, seed):
     """For each edit, its name and its (measure, outcome) pairs."""
     examples, size = trial.learning + trial.unseen[:BATCH], len(trial.learning)
     pages = [Page(example.raw, example.name) for example in examples]
@@ -66,7 +66,7 @@ def _changes(trial, name, seed):
 
     yield "unchanged", [("false alarm", is_flagged(pages[size:]))]
     for edit in EDITS:
-        if result := edited(edit, f"{name}/{edit.__name__}/{seed}", extractor, examples):
+        if result := edited(edit, f"{seed}: {edit.__name__}", extractor, examples):
             changed, removed = result
             broken = _records(extractor, changed)
             is_harmless = broken[size:] == before[size:]

@@ -19,12 +19,20 @@ _EXAMPLES = 3
 def compare(baseline: Baseline, profile: Profile) -> DriftReport:
     """What has changed: for each field what is missing, and the plainest change in its values."""
     batch = profile.snapshot()
-    missing = _answered(about_presence(baseline, batch), _PRESENCE_ERROR)
+    content = list(about_content(baseline, batch))
+    looks_alike = not any(map(_is_reversed, content))
+    missing = _answered(about_presence(baseline, batch, trust_guesses=looks_alike), _PRESENCE_ERROR)
     changed: dict[str | None, Question] = {}
-    for question in _answered(about_content(baseline, batch), _CONTENT_ERROR):
+    for question in _answered(content, _CONTENT_ERROR):
         changed.setdefault(question.field, question)
     findings = tuple(_finding(question, baseline) for question in (*missing, *changed.values()))
     return DriftReport(findings, bool(findings) or min(baseline.pages, batch.pages) >= _FEW_PAGES)
+
+
+def _is_reversed(question: Question) -> bool:
+    """On however few pages."""
+    rise = question.after.share - question.before.share
+    return question.is_telling and rise >= STANDARDS[question.kind].reversal
 
 
 def _answered(questions: Iterable[Question], error_rate: float) -> list[Question]:

@@ -23,6 +23,9 @@ from studio.engine.likeness import shape
 _LIST_WEIGHT = 2
 # A length or a count has changed if its median has by this factor, and by more than 1.
 _FACTOR = 1.25
+# An exchange mirrors the margin by which two fields used to differ. Between two that hardly did,
+# chance alone gains up to this much.
+_GAIN_BETWEEN_LIKES = 5
 
 _SHAPES = {
     "url": "are links",
@@ -83,13 +86,15 @@ def _tally(cases: Sequence[Case]) -> Tally:
     return Tally(sum(c.share * c.weight for c in cases), sum(c.weight for c in cases))
 
 
-def about_presence(baseline: Baseline, batch: Baseline) -> Iterator[Question]:
+def about_presence(
+    baseline: Baseline, batch: Baseline, *, trust_guesses: bool
+) -> Iterator[Question]:
     """Do pages, records or fields go missing?"""
     for kind in (Kind.REJECTED, Kind.PARTIAL):
         before, after = (Tally(getattr(each, kind), each.pages) for each in (baseline, batch))
         cases = [Case(page.page, page.status == kind) for page in batch.sample]
-        is_telling = kind is Kind.REJECTED or not _only_guesses_rose(baseline, batch)
-        yield Question(None, kind, f"of the pages are {kind}", before, after, cases, is_telling)
+        is_excused = kind is Kind.PARTIAL and trust_guesses and _only_guesses_rose(baseline, batch)
+        yield Question(None, kind, f"of the pages are {kind}", before, after, cases, not is_excused)
     old, new = ([p for p in each.sample if p.status != "rejected"] for each in (baseline, batch))
     empty = ([Case(page.page, not page.records) for page in pages] for pages in (old, new))
     yield _ask(None, Kind.RECORDS, "of the pages have no records", next(empty), next(empty))
@@ -100,7 +105,10 @@ def about_presence(baseline: Baseline, batch: Baseline) -> Iterator[Question]:
 
 def _only_guesses_rose(baseline: Baseline, batch: Baseline) -> bool:
     """A guess that lost no field is judged by its value, as any other value is."""
-    usual = {name for name, rate in baseline.fill_rates.items() if rate == 1} & {*batch.fields}
+    before, after = baseline.fill_rates, batch.fill_rates
+    if any(before[name] and not after[name] for name in _shared_fields(baseline, batch)):
+        return False
+    usual = {name for name in _shared_fields(baseline, batch) if before[name] == 1}
 
     def is_harmed(page: Sighting) -> bool:
         whole = {column.field for column in page.columns if column.filled == page.records}
@@ -149,24 +157,34 @@ def _about_exchange(
 ) -> Iterator[Question]:
     """Do two fields both fit better under each other's name? Chance seldom does that."""
 
-    def cases(side: Baseline, field: str, other: str) -> list[Case]:
-        both = ((page.page, page.column(field), page.column(other)) for page in side.sample)
+    def gains(side: Baseline) -> list[tuple[str, tuple[Column, Column], float]]:
+        both = ((page.page, page.column(pair[0]), page.column(pair[1])) for page in side.sample)
         return [
-            Case(
-                page,
-                resemblance.are_exchanged(a, b, is_counted=side is baseline),
-                _weight(min(len(a.values), len(b.values))),
-                a.values[0].text,
-            )
+            (page, (a, b), resemblance.exchange_gain(a, b, is_counted=side is baseline))
             for page, a, b in both
             if a and b
         ]
 
-    for field, other in (pair, pair[::-1]):
-        before, after = cases(baseline, field, other), cases(batch, field, other)
-        if before and after:
-            claim = f"of the pages have {field} and {other} in each other's place"
-            yield _ask(field, Kind.EXCHANGE, claim, before, after)
+    old, new = gains(baseline), gains(batch)
+    if not old or not new:
+        return
+    margin = max(-fmean(gain for _, _, gain in old), 0)
+    needed = max(margin / 3, _GAIN_BETWEEN_LIKES - margin)
+    for index, (field, other) in enumerate((pair, pair[::-1])):
+        before, after = (
+            [
+                Case(
+                    page,
+                    gain > needed,
+                    _weight(len(both[index].values)),
+                    both[index].values[0].text,
+                )
+                for page, both, gain in side
+            ]
+            for side in (old, new)
+        )
+        claim = f"of the pages have {field} and {other} in each other's place"
+        yield _ask(field, Kind.EXCHANGE, claim, before, after)
 
 
 def _about_copies(field: str, baseline: Baseline, batch: Baseline) -> Question:

@@ -24,7 +24,7 @@ _WORDS, _OUTLINE = 6, 8
 # What a feature that a field has never shown counts for, in pages.
 _UNSEEN = 0.3
 # In log likelihood: about one feature that the one field always has and the other never.
-_CLEAR_GAIN = 2.0
+_PLAIN_LOSS = 2.0
 
 
 @lru_cache(4096)
@@ -94,9 +94,11 @@ class Resemblance:
         fits, own = self._fits(column, is_counted), column.field
         return max(fits, key=lambda name: (round(fits[name], 6), name == own), default=own)
 
-    def are_exchanged(self, a: Column, b: Column, *, is_counted: bool = False) -> bool:
+    def exchange_gain(self, a: Column, b: Column, *, is_counted: bool = False) -> float:
+        """How much better, in log likelihood, two fields' values fit under each other's name."""
         of_a, of_b = self._fits(a, is_counted), self._fits(b, is_counted)
         if not all(name in fits for name in (a.field, b.field) for fits in (of_a, of_b)):
-            return False
+            return 0
         gains = of_a[b.field] - of_a[a.field], of_b[a.field] - of_b[b.field]
-        return sum(gains) > _CLEAR_GAIN and min(gains) > -_CLEAR_GAIN
+        # Where one of them is plainly at home, the other's gain is no sign of an exchange.
+        return sum(gains) if min(gains) > -_PLAIN_LOSS else min(sum(gains), 0)

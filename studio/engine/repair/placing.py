@@ -19,6 +19,8 @@ from studio.engine.template import Group
 
 # Values that fit fairly well score this much in a place that is like the old one in nothing.
 _LEAST_SCORE = 0.16
+# If the best column is another's, one that scores less than this share of it is no substitute.
+_SECOND_BEST = 0.5
 # A route that still works is kept, unless another column is clearly better.
 _OWN_ROUTE = 1.1
 # Fields often trade places, so the place of another counts as this near.
@@ -98,7 +100,8 @@ def _settle(
 
     offers = [(group, place) for group, places in ranked.items() for place in places]
     for group, place in sorted(offers, key=lambda offer: -offer[1].score):
-        is_open = group not in placed and place.score >= _LEAST_SCORE
+        least = max(_LEAST_SCORE, _SECOND_BEST * ranked[group][0].score)
+        is_open = group not in placed and place.score >= least
         if is_open and not is_taken(place) and not is_claimed(place):
             placed[group] = place
     for group, place in placed.items():
@@ -110,9 +113,9 @@ def _settle(
 
 def _extends(wider: Place, place: Place, judge: Judge) -> bool:
     """The most typical part of a list outscores the whole, so the rest is judged by itself."""
-    if place.is_own or not wider.new.pairs > place.new.pairs:
-        return False
-    if wider.new.counts[-1] > place.old.counts[-1] == 1 or wider.score < _NEARLY * place.score:
+    old, most = place.old.counts, place.new.counts[-1]
+    is_overfull = old[0] == old[-1] == most < wider.new.counts[-1]
+    if is_overfull or wider.score < _NEARLY * place.score or not wider.new.pairs > place.new.pairs:
         return False
     more = [find for find in wider.new.finds if (find.page, find.text) not in place.new.pairs]
     rest, own = judge.likeness(place.old, Column(more, wider.new.scenes)), place.likeness
