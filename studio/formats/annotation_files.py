@@ -63,6 +63,8 @@ def parse_annotations(raw: bytes) -> AnnotationFile:
     for delimiter in DELIMITERS:
         if _has_header(read_csv(text, delimiter)):
             return _parse_table(list(read_csv(text, delimiter)))
+    if re.search(r'^\{"', text, re.MULTILINE):  # JSONL under something else, whose row is named.
+        return _parse_json(text)
     raise StudioError(_NO_HEADER)
 
 

@@ -1,10 +1,12 @@
 """Annotations in and out. Reading ties a file's names to real pages and fields."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from posixpath import basename
 
 from studio.engine.errors import StudioError
@@ -16,6 +18,15 @@ from studio.formats.annotation_files import CHECKED_COLUMN, Anchors, Claim, pars
 from studio.formats.tables import json_line, stream_rows
 
 QUOTED_LENGTH = 60
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_SPREADSHEET_MADE = re.compile(r"[0-9][0-9./:,E+ -]*")
+# A typed value may be given as a table shows it, which is not how its page does.
+_AS_IN_TABLES = {
+    FieldType.NUMBER: re.compile(r"-?[0-9]+(?:\.[0-9]+)?"),
+    FieldType.PRICE: re.compile(r"-?[0-9]+\.[0-9]{2,}(?: \S+)?"),
+    FieldType.DATE: re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}"),
+    FieldType.URL: re.compile(r"[a-z]+://\S+"),
+}
 
 
 class ProblemKind(StrEnum):
@@ -63,14 +74,13 @@ def read_annotations(
         for name, row in file.fields.items()
         if names[name] not in known
     ]
-    # A typed value may be given as a table shows it, which is not how its page does.
-    typed = {field.name for field in fields or () if field.type is not FieldType.TEXT}
+    types = {field.name: field.type for field in fields or ()}
     annotations = []
     for page, claim in _match_pages(file.claims, pages, problems):
         annotation = _annotation(claim, page, pages[page], names)
         annotations.append(annotation)
         if load:
-            problems += _values_not_found(annotation, claim.record_rows, load(page), typed)
+            problems += _values_not_found(annotation, claim.record_rows, load(page), types)
     problems.sort(key=lambda problem: problem.row)
     unknown = tuple(name for name in all_fields if name not in known)
     return Imported(annotations, problems, all_fields, unknown)
@@ -181,21 +191,40 @@ def _squeezed(text: str) -> str:
     return "".join(unicodedata.normalize("NFC", text).split())
 
 
+class _Haystack:
+    """A page's text and, for attribute values, its source."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._text = _squeezed(page.document.text)
+
+    @cached_property
+    def _source(self) -> str:
+        return _squeezed(unescape(self._page.source) + self._page.source)
+
+    def __contains__(self, value: str) -> bool:
+        if _NUMBER.fullmatch(value):  # A spreadsheet makes 12.5 of 12.50, and 123 of 00123.
+            whole = re.compile(rf"{re.escape(value)}(?<![0-9].{{{len(value)}}})(?!\.?[0-9])")
+            return any(map(whole.search, (self._page.document.text, self._page.source)))
+        wanted = _squeezed(value)
+        return wanted in self._text or wanted in self._source
+
+
 def _values_not_found(
-    annotation: Annotation, rows: Sequence[int], page: Page, unchecked: set[str]
+    annotation: Annotation, rows: Sequence[int], page: Page, types: Mapping[str, FieldType]
 ) -> Iterator[Problem]:
-    text = _squeezed(page.document.text)
-    source = None  # For attribute values, made only if a value is not in the text.
+    haystack = _Haystack(page)
     seen = set()
     for row, record in zip(rows, annotation.records, strict=True):
-        for name, value in ((n, v) for n in record if n not in unchecked for v in record[n]):
-            wanted = _squeezed(comparable(value))
-            if (name, wanted) in seen or wanted in text:
+        for name, value in ((n, v) for n in record for v in record[n]):
+            wanted, shape = comparable(value), _AS_IN_TABLES.get(types.get(name, FieldType.TEXT))
+            if (name, wanted) in seen or (shape and shape.fullmatch(wanted)):
                 continue
             seen.add((name, wanted))
-            source = source or _squeezed(unescape(page.source) + page.source)
-            if wanted not in source:
+            if wanted not in haystack:
                 message = f"The {name} {value[:QUOTED_LENGTH]!r} is not in {annotation.page!r}."
+                if _SPREADSHEET_MADE.fullmatch(wanted):
+                    message += " If a spreadsheet rewrote it, format its column as text."
                 yield Problem(row, ProblemKind.VALUE_NOT_FOUND, message)
 
 

@@ -129,6 +129,7 @@ def test_a_page_with_no_records_and_then_none_of_that(tab, awkward, check_access
     assert (annotation["records"], len(annotation["checked"])) == ([], 4)
     check_accessibility(tab)
     press(tab, "Clear the page")
+    press(tab.get_by_role("dialog"), "Clear")
     stands(tab, "Not annotated")
     assert stored(tab, awkward)["revision"] == 0
     press(tab, "Undo")

@@ -95,7 +95,7 @@ def test_a_second_opinion_is_compared_and_settled(tab, books, member, check_acce
 
     tab.reload()
     rows = tab.get_by_role("table", name="Agreement").locator("tbody tr")
-    expect(rows).to_have_text(["title1 of 1100%", "author0 of 20%"])
+    expect(rows).to_have_text(["title 1 / 1 1 100%", "author 1 / 1 0 0%"], use_inner_text=True)
     tab.get_by_role("link", name="1 difference").click()
     tab.get_by_role("radio", name="Jane Austen").check()
     check_accessibility(tab)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
 from studio.engine.errors import StudioError
-from studio.engine.fields import Field
+from studio.engine.fields import Field, FieldType
 from studio.engine.page import Page
 from studio.engine.records import Annotation, Span
 from studio.formats.annotations import read_annotations, write_annotations
@@ -119,6 +119,32 @@ def test_problems_are_listed_by_row():
 
 
 @pytest.mark.parametrize(
+    ("type", "cell", "is_found"),
+    [
+        ("text", "12.50", True),
+        ("text", 12.5, False),
+        ("text", 12, False),
+        ("text", "00471", True),
+        ("text", 471, False),
+        ("text", 1815, True),
+        ("date", "2024-02-01", True),
+        ("date", "1 Feb 2024", True),
+        ("date", "01/02/2024", False),
+        ("date", 45323, False),
+        ("price", "12.50 EUR", True),
+        ("price", 12.5, False),
+    ],
+)
+def test_a_value_that_a_spreadsheet_rewrote_is_listed(type, cell, is_found):
+    page = Page(b"<p>12.50<p>00471<p>1815<p>1 Feb 2024", "3.html")
+    raw = workbook({1: ["page", "a"], 2: ["3.html", cell]})
+    imported = read_annotations(
+        raw, PAGES, fields=[Field("a", FieldType(type))], load=lambda _: page
+    )
+    assert ["as text" in each.message for each in imported.problems] == [True] * (not is_found)
+
+
+@pytest.mark.parametrize(
     ("raw", "message"),
     [
         (b" \n", "empty"),
@@ -127,6 +153,7 @@ def test_problems_are_listed_by_row():
         (b'page,title\n1.html,a\n3.html,"b\n', "Row 3 has a stray or unclosed"),
         (b"page,a,a\n", "two columns"),
         (b'{"page": "1.html", "records": []}\n\n{"page"', "Row 3 is not valid JSON"),
+        (b'# mine\n{"page": "1.html", "records": []}', "Row 1 is not valid JSON"),
         (b'{"page": "1.html"}', "Row 1: a line looks like"),
         (jsonl({"page": "1.html", "records": [{"_a": ["x"]}]}), "Row 1: A field cannot"),
         (jsonl({"page": "1.html", "records": [{"a": [["x"]]}]}), "Row 1: a value is"),

@@ -8,7 +8,10 @@ export function Agreement({ fields }: { fields: Disagreement["by_field"] }) {
       <thead>
         <tr>
           <th>Field</th>
-          <th class="number">Shared values</th>
+          <th class="number" title="The annotation's, and the second opinion's">
+            Values
+          </th>
+          <th class="number">Shared</th>
           <th class="number">Agreement</th>
         </tr>
       </thead>
@@ -19,8 +22,9 @@ export function Agreement({ fields }: { fields: Disagreement["by_field"] }) {
               <FieldTag name={field} />
             </th>
             <td class="number muted">
-              {number(both)} of {number(first + second - both)}
+              {number(first)} / {number(second)}
             </td>
+            <td class="number muted">{number(both)}</td>
             <td
               class="number"
               title={interval ? `95% interval: ${interval.map(percent).join(" to ")}` : undefined}

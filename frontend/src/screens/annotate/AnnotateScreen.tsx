@@ -15,7 +15,8 @@ import { usePageSet, useProject } from "../../shell/scopes";
 import { session } from "../../shell/session";
 import { type CurrentPage, useCurrentPage } from "../../shell/useCurrentPage";
 import * as api from "./api";
-import { Editor, type PageLink } from "./Editor";
+import { Editor } from "./Editor";
+import type { PageLink } from "./marks";
 import { type Offers, useOffers, Waiting } from "./Offers";
 import { Settle } from "./Settle";
 import { Team } from "./Team";
@@ -132,7 +133,7 @@ function Beside({ page, ...rest }: PageLink & { page: number; offers: Offers }) 
     <Loaded resource={own}>
       {({ opinion, ...loaded }) =>
         loaded.work.opinions.some(({ id }) => String(id) === opinion) ? (
-          <Settle opinion={Number(opinion)} onDone={leave} />
+          <Settle page={page} opinion={Number(opinion)} link={rest} onDone={leave} />
         ) : (
           <Editor {...loaded} {...rest} />
         )

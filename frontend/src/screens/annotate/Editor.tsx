@@ -1,23 +1,25 @@
-import { useContext, useEffect, useLayoutEffect, useMemo } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Banner } from "../../kit/Banner";
+import { Dialog } from "../../kit/Dialog";
 import { Empty } from "../../kit/Empty";
-import { colourOf, FieldNames } from "../../kit/FieldTag";
+import { FieldNames } from "../../kit/FieldTag";
 import { count } from "../../kit/format";
 import { IconButton } from "../../kit/Icon";
-import { notifyError } from "../../kit/toasts";
+import { messageOf } from "../../kit/toasts";
 import { useAction } from "../../kit/useAction";
 import { type KeyHelp, useKeyHelp } from "../../kit/useShortcut";
-import type { Mark, PagePick, Span } from "../../page-view";
 import { useCan } from "../../shell/access";
 import { usePageSet } from "../../shell/scopes";
 import { type Annotation, getSuggestion, type Kind, type Work } from "./api";
 import { addEntry, confirm, entryAt, preFill, withoutRecords } from "./edits";
 import { KeyButton } from "./KeyButton";
 import { useKeys } from "./keys";
+import { marksIn, marksOf, middleOf, type PageLink } from "./marks";
 import { OfferSettings, type Offers } from "./Offers";
 import { Palette } from "./Palette";
 import { Records } from "./Records";
 import { Notices, SaveState } from "./Standing";
-import { BLANK, filledEntries, isChecked, placeOf, type Sheet, valuesOf } from "./sheet";
+import { BLANK, filledEntries, isChecked, type Sheet } from "./sheet";
 import { useSheet } from "./useSheet";
 import { Verdict } from "./Verdict";
 
@@ -35,30 +37,11 @@ const MOVING: KeyHelp = [
   ["n", "Go to the next page offered"],
 ];
 
-/** What the editor and the page beside it tell each other. */
-export interface PageLink {
-  pick: PagePick | null;
-  onPick: (pick: PagePick | null) => void;
-  onMarks: (marks: Mark[], stressed: Mark[]) => void;
-  onShow: (span: Span) => void;
-}
-
 interface Props extends PageLink {
   kind: Kind;
   annotation: Annotation;
   work: Work;
   offers: Offers;
-}
-
-/** A mark's id is its record's index. */
-function marksOf({ entries }: Sheet, fields: readonly string[]): Mark[] {
-  return entries.flatMap((entry, index) =>
-    fields.flatMap((field) => {
-      const look = { id: String(index), colour: colourOf(fields, field), label: field };
-      const places = valuesOf(entry, field).flatMap((value) => placeOf(value) ?? []);
-      return places.map((place) => ({ ...place, ...look }));
-    }),
-  );
 }
 
 export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, onShow }: Props) {
@@ -69,29 +52,42 @@ export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, 
   const { sheet, stored } = state.now;
 
   const marks = useMemo(() => marksOf(sheet, fields), [sheet.entries, stored, fields]);
-  const marksIn = (index: number) => marks.filter(({ id }) => id === String(index));
   useLayoutEffect(() => {
-    onMarks(marks, sheet.entries.length > 1 ? marksIn(sheet.current) : []);
+    onMarks(marks, sheet.entries.length > 1 ? marksIn(marks, sheet.current) : []);
   }, [marks, sheet.current]);
   useLayoutEffect(() => {
     if (pick) state.choose(entryAt(state.now.sheet, pick));
   }, [pick?.rect]);
 
+  const show = () => onShow(middleOf(marksOf(state.now.sheet, fields), state.now.sheet.current));
   function choose(index: number) {
     state.choose(index);
-    // A value that all records share stands before any record's own.
-    const last = marksIn(index).toSorted((a, b) => b.start - a.start)[0];
-    if (last && !pick) onShow(last);
+    if (!pick) show();
   }
 
-  const [fill, filling] = useAction(async (save: boolean) => {
-    const suggestion = await getSuggestion(annotation.page);
-    if (!state.now.left) state.change((now) => preFill(now, fields, suggestion), { save });
-  });
+  /** Why the last key did nothing. */
+  const [refusal, setRefusal] = useState("");
+  useLayoutEffect(() => setRefusal(""), [sheet]);
+  const [fill, filling] = useAction(
+    async (save: boolean) => {
+      const suggestion = await getSuggestion(annotation.page);
+      if (state.now.left) return;
+      state.change((now) => preFill(now, fields, suggestion), { save });
+      show();
+    },
+    (error) => setRefusal(messageOf(error)),
+  );
   useEffect(() => {
-    const isFresh = canAnnotate && !annotation.revision;
-    if (offers.preFills && pageSet.has_draft && isFresh) fill(false);
+    if (annotation.revision) show();
+    else if (offers.preFills && pageSet.has_draft && canAnnotate) fill(false);
   }, []);
+
+  /** What is to replace confirmed records, once the user agrees. */
+  const [wiping, setWiping] = useState<Sheet | null>(null);
+  function wipe(next: Sheet) {
+    if (state.now.sheet.confirmed) setWiping(next);
+    else state.change(() => next);
+  }
 
   const [moveOn, moving] = useAction(async () => {
     if (await state.flush()) await offers.next();
@@ -99,7 +95,7 @@ export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, 
   function confirmAndMoveOn() {
     if (moving || filling) return;
     if (!fields.some((field) => isChecked(state.now.sheet, field))) {
-      return notifyError("There is nothing to confirm. Give a value, or say what is absent.");
+      return setRefusal("There is nothing to confirm. Give a value, or say what is absent.");
     }
     state.change(confirm);
     moveOn();
@@ -107,7 +103,7 @@ export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, 
 
   const edits = {
     r: () => state.change(addEntry),
-    x: () => state.change(() => withoutRecords(fields)),
+    x: () => wipe(withoutRecords(fields)),
     p: () => fill(true),
     c: confirmAndMoveOn,
     "Ctrl+Z": state.undo,
@@ -147,12 +143,31 @@ export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, 
               icon="trash"
               label="Clear the page"
               disabled={isBlank}
-              onClick={() => state.change(() => BLANK)}
+              onClick={() => wipe(BLANK)}
             />
           </span>
         )}
       </div>
       <Notices state={state} kind={kind} work={work} />
+      {refusal && (
+        <Banner tone="warn" onDismiss={() => setRefusal("")}>
+          {refusal}
+        </Banner>
+      )}
+      {wiping && (
+        <Dialog
+          danger
+          title="Clear this page?"
+          action="Clear"
+          onSubmit={async () => state.change(() => wiping)}
+          onClose={() => setWiping(null)}
+        >
+          <p>
+            Its confirmed annotation goes, with {count(records, "record")}. You can undo that until
+            you leave the page.
+          </p>
+        </Dialog>
+      )}
       <div class="scroll annotation">
         {records || open.length || sheet.entries.length > 1 ? (
           <Records state={state} readOnly={!canAnnotate} onShow={onShow} onChoose={choose} />

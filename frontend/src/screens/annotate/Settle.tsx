@@ -1,27 +1,49 @@
-import { useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import { useResource } from "../../api/useResource";
-import { FieldTag } from "../../kit/FieldTag";
+import { FieldNames, FieldTag } from "../../kit/FieldTag";
 import { count } from "../../kit/format";
 import { Loaded } from "../../kit/Loaded";
 import { notify, notifyError } from "../../kit/toasts";
 import { useAction } from "../../kit/useAction";
 import { useCan } from "../../shell/access";
 import { Agreement } from "./Agreement";
-import { type Disagreement, getDisagreement, settle } from "./api";
+import { type Disagreement, getDisagreement, load, settle } from "./api";
+import { marksIn, marksOf, middleOf, type PageLink } from "./marks";
+import { sheetFrom } from "./sheet";
 
 type Difference = Disagreement["differences"][number];
 type Side = "first" | "second";
 
+interface SettleProps {
+  page: number;
+  opinion: number;
+  link: PageLink;
+  onDone: () => void;
+}
+
 /** A second opinion beside the annotation. An editor decides each difference. */
-export function Settle({ opinion, onDone }: { opinion: number; onDone: () => void }) {
-  const both = useResource(() => getDisagreement(opinion), [opinion]);
+export function Settle({ page, opinion, link, onDone }: SettleProps) {
+  const fields = useContext(FieldNames);
+  const sides = useResource(async () => {
+    const [both, annotation] = await Promise.all([
+      getDisagreement(opinion),
+      load("annotation", page),
+    ]);
+    const marks = marksOf(sheetFrom(annotation), fields);
+    link.onMarks(marks, []);
+    return { both, marks };
+  }, [opinion]);
   return (
-    <Loaded resource={both}>
-      {(now) => (
+    <Loaded resource={sides}>
+      {({ both, marks }) => (
         <Decisions
-          key={`${now.revision} ${now.opinion_revision}`}
-          both={now}
-          onStale={both.reload}
+          key={`${both.revision} ${both.opinion_revision}`}
+          both={both}
+          onLook={(record) => {
+            link.onMarks(marks, marksIn(marks, record));
+            link.onShow(middleOf(marks, record));
+          }}
+          onStale={sides.reload}
           onDone={onDone}
         />
       )}
@@ -31,11 +53,13 @@ export function Settle({ opinion, onDone }: { opinion: number; onDone: () => voi
 
 interface Props {
   both: Disagreement;
+  /** Shows one of the annotation's records in the page. */
+  onLook: (record: number | null) => void;
   onStale: () => void;
   onDone: () => void;
 }
 
-function Decisions({ both, onStale, onDone }: Props) {
+function Decisions({ both, onLook, onStale, onDone }: Props) {
   const { id, revision, opinion_revision, differences, settled } = both;
   const canSettle = useCan("review") && !settled && both.by_field.length > 0;
   const [sides, setSides] = useState<(Side | null)[]>(differences.map(() => null));
@@ -73,7 +97,13 @@ function Decisions({ both, onStale, onDone }: Props) {
       </div>
       <div class="scroll annotation" tabIndex={0}>
         {differences.map((difference, index) => (
-          <fieldset key={index} class="card difference" disabled={!canSettle}>
+          <fieldset
+            key={index}
+            class="card difference"
+            disabled={!canSettle}
+            onFocusIn={() => onLook(difference.first_record)}
+            onPointerEnter={() => onLook(difference.first_record)}
+          >
             <legend>{titleOf(difference)}</legend>
             {(["first", "second"] as const).map((side) => (
               <label key={side}>

@@ -69,15 +69,16 @@ export function Notices({
       {kind === "annotation" && isOthers && (
         <Banner>This page is assigned to {work.assignee}.</Banner>
       )}
-      {differing.map(({ id, author, differences }) => (
-        <Banner key={id} tone="warn">
-          The second opinion of {author} has{" "}
-          <a href={settleAddress(pageSet, work.page, id)}>
-            {count(differences ?? 0, "difference")}
-          </a>
-          .
-        </Banner>
-      ))}
+      {kind === "annotation" &&
+        differing.map(({ id, author, differences }) => (
+          <Banner key={id} tone="warn">
+            The second opinion of {author} has{" "}
+            <a href={settleAddress(pageSet, work.page, id)}>
+              {count(differences ?? 0, "difference")}
+            </a>
+            .
+          </Banner>
+        ))}
     </>
   );
 }
