@@ -41,17 +41,20 @@ def run(attempt: Attempt) -> None:
     page_set = PageSet.objects.get(jobs=attempt.job)
     shuffled = page_set.pages.order_by(*RANDOM_ORDER)
     annotated = shuffled.filter(annotation__in=true_annotations(page_set))
-    hashes = dict(annotated.values_list("pk", "blob")[: SCORED_PAGES + examples.ENOUGH_EXAMPLES])
+    hashes = dict(annotated.values_list("pk", "blob")[: SCORED_PAGES + LEARNING_PAGES])
     truth = annotations_of(page_set, hashes)
     fullest_first = sorted(truth, key=lambda pk: (not truth[pk].records, hashes[pk]))
     teaching = fullest_first[: min(examples.ENOUGH_EXAMPLES, (len(truth) + 1) // 2)]
-    taught = {hashes[pk] for pk in teaching}
-    scored = [pk for pk in truth if hashes[pk] not in taught]
+    room = LEARNING_PAGES - len(teaching)
+    others = pages.ids(shuffled.exclude(blob__in=hashes.values())[:room])
+    # Annotated pages make up the number, but half of them are kept to score on.
+    spare = fullest_first[len(teaching) : len(truth) // 2][: room - len(others)]
+    taught = {hashes[pk] for pk in teaching + spare}
+    scored = [pk for pk in truth if hashes[pk] not in taught][:SCORED_PAGES]
     if not scored:
         raise StudioError("No annotated page is left to score on. Annotate a different page.")
     shown = [(page.to_engine(), truth[page.pk]) for page in pages.load(teaching)]
-    others = shuffled.exclude(blob__in=hashes.values())[: LEARNING_PAGES - len(shown)]
-    sample = [page for page, _ in shown] + [p.to_engine() for p in pages.load(pages.ids(others))]
+    sample = [page for page, _ in shown] + [p.to_engine() for p in pages.load(others + spare)]
     fields = tuple(field.to_engine() for field in page_set.project.fields.all())
 
     def trial(learner: str) -> dict[str, Any]:
@@ -61,8 +64,10 @@ def run(attempt: Attempt) -> None:
         def learning(share: float, step: str) -> None:
             report(share / 2, step)
 
+        copies = _copies(sample)
+        annotated = [(copy, known) for copy, (_, known) in zip(copies, shown, strict=False)]
         started = time.monotonic()
-        learnt = learn(_copies(sample), learner=learner, annotations=shown, progress=learning)
+        learnt = learn(copies, learner=learner, annotations=annotated, progress=learning)
         seconds = time.monotonic() - started
         known = {field.name for field in fields}
         labels = {name: groups for name, groups in learnt.labels.items() if name in known}

@@ -1,5 +1,6 @@
 """The draft's errors: listed, shown in their page, and conceded."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from studio.api.errors import ConflictError
 from studio.engine.locating import locate
 from studio.engine.records import Span
 from studio.engine.revising import conceded
-from studio.engine.scoring import Mismatch, score
+from studio.engine.scoring import Mismatch, MismatchKind, score
 from studio.extractors import drafts
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
@@ -34,11 +35,20 @@ class Filter:
         return self.field in (None, field) and self.kind in (None, kind)
 
 
-def positions(scoring: Scoring, scope: str, wanted: Filter) -> list[tuple[int, int]]:
-    """For each mismatch, its page and its place among those wanted there."""
+def positions(
+    scoring: Scoring, scope: str, wanted: Filter, after: int | None = None
+) -> list[tuple[int, int]]:
+    """For each mismatch, its page and its place among those wanted there.
+
+    The pages up to the one named by `after` come last.
+    """
+    scored = scoring.scope(scope)
+    if after and (last := scoring.page_set.pages.filter(pk=after).first()):
+        later = set(pages.ids(scoring.page_set.pages.filter(sort_key__gt=last.sort_key)))
+        scored = sorted(scored, key=lambda each: each.page not in later)
     return [
         (each.page, position)
-        for each in scoring.scope(scope)
+        for each in scored
         for position in range(sum(n for fault, n in each.faults.items() if wanted.admits(*fault)))
     ]
 
@@ -47,8 +57,9 @@ def listed(
     scoring: Scoring, wanted: Filter, window: Sequence[tuple[int, int]]
 ) -> Iterator[dict[str, object]]:
     """Only counts are kept, so the window's pages are extracted again."""
-    truth = annotations.annotations_of(scoring.page_set, {page for page, _ in window})
-    for page in pages.load(truth):
+    in_order = dict.fromkeys(page for page, _ in window)
+    truth = annotations.annotations_of(scoring.page_set, in_order)
+    for page in pages.load(pk for pk in in_order if pk in truth):
         report = score([(truth[page.pk], scoring.extractor.extract(page.to_engine()))])
         found = [(i, m) for i, m in enumerate(report.mismatches) if wanted.admits(m.field, m.kind)]
         for position, (index, mismatch) in enumerate(found):
@@ -71,7 +82,8 @@ class PageComparison:
         self._revision = stored.revision if stored else 0
         self._extraction = drafts.to_engine(self._draft).extract(self._parsed)
         self._mismatches: list[Mismatch] = []
-        if stored and stored.state in TRUE_STATES:
+        self._is_scored = stored is not None and stored.state in TRUE_STATES
+        if stored and self._is_scored:
             self._truth = storage.to_engine(stored, field_names(page.page_set.project))
             self._mismatches = score([(self._truth, self._extraction)]).mismatches
 
@@ -83,9 +95,12 @@ class PageComparison:
             if mismatch.record is None or mismatch.expected is None:
                 return None
             texts = self._truth.records[mismatch.record][mismatch.field]
-            return places[mismatch.record][mismatch.field][texts.index(mismatch.expected)]
+            likeliest = places[mismatch.record][mismatch.field][texts.index(mismatch.expected)]
+            return self._within_extracted(mismatch, likeliest) or likeliest
 
         return {
+            "scored": self._is_scored,
+            "seen": seen,
             "revision": self._revision,
             "draft_revision": self._draft.revision,
             "status": self._extraction.status,
@@ -100,6 +115,19 @@ class PageComparison:
                 for index, mismatch in enumerate(self._mismatches)
             ],
         }
+
+    def _within_extracted(self, mismatch: Mismatch, likeliest: Span | None) -> Span | None:
+        """Of a text that the page has twice, the one that was extracted with too much around it."""
+        if mismatch.kind != MismatchKind.WRONG_BOUNDARY or mismatch.anchor:
+            return None
+        if not (mismatch.expected and mismatch.extracted):
+            return None
+        start, end = mismatch.extracted.span
+        if likeliest and start <= likeliest.start < end:
+            return None
+        in_text = re.compile(rf"{re.escape(mismatch.expected)}(?![^<>]*>)")
+        found = in_text.search(self._parsed.source, start, end)
+        return found and Span(*found.span())
 
     def concede(self, user: User, index: int, revision: int, draft_revision: int) -> Annotation:
         """Change the annotation to what was extracted."""

@@ -27,7 +27,8 @@ CONFIDENCE_DIGITS = 2
 @dataclass(frozen=True)
 class Scored:
     page: int
-    revision: int
+    version: tuple[int, str]
+    """The annotation's revision and the page's encoding."""
     score: PageScore
     faults: Counter[tuple[str, str]]
     """How many mismatches there are of each field and kind."""
@@ -46,29 +47,30 @@ class Scoring:
     ) -> None:
         self.page_set, self.extractor, self.seen = page_set, extractor, seen
         self.names = field_names(page_set.project)
-        rows = list(true_annotations(page_set).values_list("page", "revision", "page__blob"))
+        columns = ("page", "revision", "page__encoding", "page__blob")
+        rows = list(true_annotations(page_set).values_list(*columns))
         kept: dict[int, Scored] = memo(f"scores {self.names}", page_set.pk, extractor)
-        revisions = {pk: revision for pk, revision, _ in rows}
-        stale = [pk for pk in revisions if pk not in kept or kept[pk].revision != revisions[pk]]
+        versions = {pk: (revision, encoding) for pk, revision, encoding, _ in rows}
+        stale = [pk for pk in versions if pk not in kept or kept[pk].version != versions[pk]]
         for page, annotation in within(seconds, self._annotated(stale)):
-            kept[page.pk] = self._score(page, annotation, revisions[page.pk])
+            kept[page.pk] = self._score(page, annotation, versions[page.pk])
         self._scored = [
-            kept[pk] for pk in revisions if pk in kept and kept[pk].revision == revisions[pk]
+            kept[pk] for pk in versions if pk in kept and kept[pk].version == versions[pk]
         ]
         self.pending = len(rows) - len(self._scored)
-        self.seen_pages = {pk for pk, _, sha256 in rows if sha256 in seen}
-        self._unseen = revisions.keys() - self.seen_pages
+        self.seen_pages = {pk for pk, *_, sha256 in rows if sha256 in seen}
+        self._unseen = versions.keys() - self.seen_pages
 
     def _annotated(self, page_ids: Sequence[int]) -> Iterator[tuple[Page, Annotation]]:
         for start in range(0, len(page_ids), ANNOTATIONS_A_QUERY):
             batch = annotations_of(self.page_set, page_ids[start : start + ANNOTATIONS_A_QUERY])
             yield from ((page, batch[page.pk]) for page in pages.load(batch))
 
-    def _score(self, page: Page, annotation: Annotation, revision: int) -> Scored:
+    def _score(self, page: Page, annotation: Annotation, version: tuple[int, str]) -> Scored:
         report = score([(annotation, self.extractor.extract(page.to_engine()))])
         faults = Counter((each.field, each.kind.value) for each in report.mismatches)
         verdicts = Counter((round(c, CONFIDENCE_DIGITS), right) for c, right in report.verdicts)
-        return Scored(page.pk, revision, report.pages[0], faults, verdicts)
+        return Scored(page.pk, version, report.pages[0], faults, verdicts)
 
     def _sample(self) -> set[int]:
         """The unseen pages in random order, up to the first that is not annotated.

@@ -5,6 +5,7 @@ from rest_framework import serializers
 from studio.annotations.serializers import AnchorField, interval, read_revision
 from studio.engine.records import Status
 from studio.engine.scoring import MismatchKind
+from studio.pagesets.serializers import id_field
 from studio.review.scores import SCOPES
 
 MISMATCH_KINDS = [kind.value for kind in MismatchKind]
@@ -81,6 +82,7 @@ class PageScoreSerializer(Serializer):
 class MismatchFilterSerializer(ScopeSerializer):
     field = serializers.CharField(required=False)
     kind = serializers.ChoiceField(MISMATCH_KINDS, required=False)
+    after = id_field(required=False, help_text="Start after this page, and go round to it.")
 
 
 class MismatchSerializer(Serializer):
@@ -106,6 +108,8 @@ class PlacedMismatchSerializer(MismatchSerializer):
 
 
 class PageMismatchesSerializer(Serializer):
+    scored = serializers.BooleanField(help_text="Whether the page has a confirmed annotation.")
+    seen = serializers.BooleanField(help_text="Whether the page was used to learn or label.")
     revision = serializers.IntegerField(help_text="The annotation's.")
     draft_revision = serializers.IntegerField()
     status = serializers.ChoiceField(STATUSES)

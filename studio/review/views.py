@@ -45,9 +45,10 @@ class Mismatches(PageSetView):
     def get(self, request: Request, id: int) -> Response:
         """Complete once `quality/` has no page `pending`."""
         query = self.query(serializers.MismatchFilterSerializer)
-        scope, scoring = query.pop("scope"), mismatches.scoring_of(self.target)
-        wanted = mismatches.Filter(**query)
-        window = self.window(mismatches.positions(scoring, scope, wanted))
+        scoring = mismatches.scoring_of(self.target)
+        wanted = mismatches.Filter(query.get("field"), query.get("kind"))
+        found_at = mismatches.positions(scoring, query["scope"], wanted, query.get("after"))
+        window = self.window(found_at)
         found = list(mismatches.listed(scoring, wanted, window))
         return self.get_paginated_response(serializers.MismatchSerializer(found, many=True).data)
 

@@ -15,6 +15,7 @@ from tests.browser.workspace import (
     USERNAME,
     choose_files,
     download,
+    figure,
     new_page_set,
     press,
     sign_in,
@@ -40,10 +41,6 @@ def name_it(tab, button, name):
     tab.get_by_role("textbox", name="Name").fill(name)
     tab.keyboard.press("Enter")
     expect(tab.get_by_role("dialog")).to_have_count(0)
-
-
-def figure(tab, name):
-    return tab.locator(".figures > div", has=tab.get_by_text(name, exact=True)).locator("strong")
 
 
 def create_the_first_account(tab, link, check):
@@ -127,17 +124,18 @@ def score(tab, check):
     press(tab, "Label from annotations")
     press(tab.get_by_role("dialog", name="Proposed labels"), "Accept")
     expect(tab.get_by_text("No group feeds")).to_have_count(0)
-    mismatches = tab.get_by_role("table", name="Mismatches")
+    mismatches = tab.get_by_role("table", name="Errors")
     expect(mismatches).to_contain_text("Treasure Peninsula")
     expect(mismatches).to_contain_text(TRUE_ROWS[0]["title"])
     expect(figure(tab, "F1")).not_to_have_text("100%")
     check(tab)
 
-    mismatches.get_by_role("link", name="Annotate").first.click()
+    mismatches.get_by_role("link").first.click()
+    tab.get_by_role("link", name="Edit it yourself").click()
     with tab.expect_response(lambda answer: answer.request.method == "PUT" and answer.ok):
         tab.get_by_role("textbox", name="title").first.fill(TRUE_ROWS[0]["title"])
     switch_to(tab, "Quality")
-    expect(tab.get_by_text("No mismatches")).to_be_visible()
+    expect(tab.get_by_text("No errors")).to_be_visible()
     expect(figure(tab, "F1")).to_have_text("100%")
 
 

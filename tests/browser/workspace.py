@@ -52,6 +52,11 @@ def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).first.click()
 
 
+def figure(tab, name):
+    """A headline figure of the Quality tab."""
+    return tab.locator(".figures > div", has=tab.get_by_text(name, exact=True)).locator("strong")
+
+
 def sign_in(tab, username=USERNAME, password=PASSWORD):
     tab.get_by_label("Username").fill(username)
     tab.get_by_label("Password").fill(password)

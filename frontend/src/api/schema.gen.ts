@@ -2169,6 +2169,10 @@ export interface components {
             encoding: string;
         };
         PageMismatches: {
+            /** @description Whether the page has a confirmed annotation. */
+            scored: boolean;
+            /** @description Whether the page was used to learn or label. */
+            seen: boolean;
             /** @description The annotation's. */
             revision: number;
             draft_revision: number;
@@ -4421,6 +4425,8 @@ export interface operations {
     page_sets_mismatches_list: {
         parameters: {
             query?: {
+                /** @description Start after this page, and go round to it. */
+                after?: number;
                 field?: string;
                 /**
                  * @description * `missed` - missed
