@@ -109,6 +109,23 @@ def test_by_keyboard_alone(tab, awkward, check_accessibility):
     check_accessibility(tab)
 
 
+def test_records_by_keyboard_alone(tab):
+    books = "<p>Emma<p>1815<p>Dracula<p>1897<p>Ivanhoe<p>1819"
+    pages = {"1.html": f"<h1>Classics</h1>{books}".encode()}
+    page = open_page(tab, page_set_of(tab, pages, ["title", "year", "shelf"]))
+    keys(tab, "ArrowDown ArrowDown Enter 1 ArrowDown Enter 2 r")
+    keys(tab, "ArrowDown Enter 1 ArrowDown Enter 2 " * 2)
+    keys(tab, "k - 2 / C l a s s i c s")
+    expect(tab.locator(".page-view-count")).to_contain_text("1 of 1")
+    keys(tab, "Enter Enter * 3 c")
+    stands(tab, "Confirmed")
+    assert stored(tab, page)["records"] == [
+        {"title": ["Emma"], "year": ["1815"], "shelf": ["Classics"]},
+        {"title": ["Dracula"], "shelf": ["Classics"]},
+        {"title": ["Ivanhoe"], "year": ["1819"], "shelf": ["Classics"]},
+    ]
+
+
 def test_a_typed_value_is_looked_for_in_the_page(tab, awkward):
     title = pane(tab).get_by_role("textbox", name="title")
     title.fill("<b>Fish and Chips</b>")

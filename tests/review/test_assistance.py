@@ -45,6 +45,16 @@ def test_a_proposal_changes_nothing_until_it_is_accepted(api, learnt_shop, propo
     assert api.post(f"{learnt_shop}/draft/undo/")["labels"] == {}
 
 
+def test_a_proposal_for_a_papers_learner_keeps_its_template(api, shop):
+    api.run_job(f"{shop}/learn/", learner="trinity")
+    template = api.get(f"{shop}/draft/")["template"]
+    api.import_annotations(shop, sample_jsonl(2))
+    api.run_job(f"{shop}/proposal/")
+    proposal = api.get(f"{shop}/proposal/")["proposal"]["id"]
+    draft = api.post(f"{shop}/proposal/accept/", proposal=proposal, names=["title"])
+    assert (draft["template"], list(draft["labels"])) == (template, ["title"])
+
+
 def test_a_proposal_does_not_overwrite_later_labels(api, learnt_shop, proposal):
     api.patch(f"{learnt_shop}/draft/", labels={"title": ["A"]})
     api.post(f"{learnt_shop}/proposal/accept/", expect=409, proposal=proposal["id"], names=FIELDS)
