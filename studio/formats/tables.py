@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any, Literal, Self
 
@@ -19,7 +20,8 @@ FORMATS = {
     "jsonl": "application/x-ndjson",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-DELIMITERS = (",", ";", "\t", "|")
+DELIMITER_NAMES = {",": ",", ";": ";", "tab": "\t", "|": "|"}
+DELIMITERS = tuple(DELIMITER_NAMES.values())
 LIST_STYLES = ("lines", "json", "joined")
 # Excel keeps 15 digits of a number, and its calendar is right from March 1900.
 EXCEL_DIGITS = 15
@@ -40,6 +42,7 @@ class PageResult:
     """Empty if no field has a type, else shaped like `records`."""
     url: str | None = None
     version: int | None = None
+    page_set: str | None = None
 
     @classmethod
     def of(cls, page: Page, extraction: Extraction, version: int | None = None) -> Self:
@@ -59,12 +62,19 @@ class TableOptions:
     """Whether a typed field's cell shows its typed value, or the text as the page shows it."""
     url: bool = False
     version: bool = False
+    page_set: bool = False
+    """For a table of several sites, whose pages may share names."""
 
     def __post_init__(self) -> None:
         if self.delimiter not in DELIMITERS:
             raise StudioError("The delimiter is a comma, a semicolon, a tab or a vertical bar.")
         if self.lists not in LIST_STYLES:
             raise StudioError(f"The list style is one of {', '.join(LIST_STYLES)}.")
+
+    @cached_property
+    def extras(self) -> list[str]:
+        """The attributes of a page's result that follow its status."""
+        return [name for name in ("url", "version", "page_set") if getattr(self, name)]
 
 
 DEFAULT_OPTIONS = TableOptions()
@@ -99,8 +109,7 @@ def json_line(data: object) -> bytes:
 
 
 def _extras(result: PageResult, options: TableOptions) -> dict[str, str | int | None]:
-    extras: dict[str, str | int | None] = {"url": result.url} if options.url else {}
-    return extras | ({"version": result.version} if options.version else {})
+    return {name: getattr(result, name) for name in options.extras}
 
 
 def _as_object(result: PageResult, columns: Sequence[str], options: TableOptions) -> dict[str, Any]:
@@ -117,7 +126,7 @@ def _rows(
     columns: Sequence[str], results: Iterable[PageResult], options: TableOptions, *, native: bool
 ) -> Iterator[Sequence[Cell]]:
     """A row per record. A page without records has one row, so that its status is seen."""
-    yield ["page", *columns, "_status", *["_url"] * options.url, *["_version"] * options.version]
+    yield ["page", *columns, "_status", *(f"_{name}" for name in options.extras)]
     for result in results:
         extras = ["" if extra is None else extra for extra in _extras(result, options).values()]
         typed_records = result.typed if options.typed else []

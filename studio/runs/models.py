@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 
 from studio.jobs.models import Job, JobState
-from studio.pagesets.models import Page, PageSet
+from studio.pagesets.models import Batch, Page, PageSet
 
 
 class JobKind(models.TextChoices):
@@ -26,7 +26,9 @@ class Version(models.Model):
     origin = models.CharField(max_length=20, choices=Origin, default=Origin.DRAFT)
     created_at = models.DateTimeField(auto_now_add=True)
     columns = models.JSONField(help_text="The fields' names as they were, in order.")
-    field_keys = models.JSONField(help_text="The key of each column's field, by its name then.")
+    labelled = models.JSONField(help_text="Those that it fills. Other page sets fill the rest.")
+    field_names = models.JSONField(help_text="Those names by field key, which a renaming keeps.")
+    layout_count = models.PositiveIntegerField(default=1, help_text="The designs that it reads.")
     scores = models.JSONField(null=True, help_text="Null if no page was annotated.")
     digest = models.CharField(max_length=64, help_text="Equal for versions that extract alike.")
     pages_seen = models.JSONField(help_text="The hashes of the pages that it was made from.")
@@ -54,13 +56,15 @@ class Run(models.Model):
     version = models.ForeignKey(Version, models.CASCADE, related_name="runs")
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="run")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
-    source = models.TextField(help_text="Which pages were run, in words.")
+    batch = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="runs")
+    batch_name = models.TextField(blank=True, help_text="Empty in a run on all the set's pages.")
     page_count = models.PositiveIntegerField()
     matched = models.PositiveIntegerField(default=0)
     partial = models.PositiveIntegerField(default=0)
     rejected = models.PositiveIntegerField(default=0)
     record_count = models.PositiveIntegerField(default=0)
     drift = models.JSONField(null=True, help_text="The findings. Null until it is compared.")
+    measures = models.JSONField(null=True, help_text="Its figures beside the baseline's.")
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True, help_text="Set once every page has its result.")
 
@@ -82,6 +86,16 @@ class Run(models.Model):
         if self.finished_at:
             return JobState.SUCCEEDED
         return self.job.state if self.job else JobState.FAILED
+
+
+class ChunkProfile(models.Model):
+    """What one chunk showed of drift. These are merged, and deleted, as the run ends."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="profiles")
+    profile = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"A chunk of {self.run}"
 
 
 class Result(models.Model):
@@ -110,3 +124,7 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} in {self.run}"
+
+    @property
+    def project_id(self) -> int:
+        return self.run.project_id

@@ -6,7 +6,6 @@ from django.db import transaction
 from rest_framework.test import APIClient
 
 from studio.annotations.models import Assignment
-from studio.jobs.models import Job
 from tests.api_client import Api
 
 ROLES = ["viewer", "annotator", "editor", "owner"]
@@ -50,21 +49,30 @@ def operations(api, owner, project, page_set, learnt_shop):
     page, batch = page_set.pages.first(), page_set.batches.get()
     arrival = batch.upload.arrivals.create(number=0, name="a.html", blob=page.blob, size=page.size)
     invited = api.post(f"projects/{project.pk}/invitations/", role="viewer")
+    api.patch(
+        f"{learnt_shop}/draft/", labels={"title": [api.all(f"{learnt_shop}/groups/")[0]["name"]]}
+    )
+    version = api.post(f"{learnt_shop}/versions/")
+    run = api.post(f"{learnt_shop}/runs/")
+    api.finish(run["job"])
     ids = {
         "accounts": owner.pk,
         "arrivals": arrival.pk,
         "assignments": Assignment.objects.create(page=page, user=owner).pk,
         "batches": batch.pk,
-        "fields": api.post(f"projects/{project.pk}/fields/", name="title")["id"],
+        "fields": api.post(f"projects/{project.pk}/fields/", name="price")["id"],
         "invitations": invited["invitation"]["id"],
-        "jobs": Job.objects.get().pk,
+        "jobs": run["job"]["id"],
         "members": project.memberships.get().pk,
         "opinions": page.opinions.create(author=owner).pk,
         "page-sets": page_set.pk,
         "pages": page.pk,
         "projects": project.pk,
+        "results": api.all(f"runs/{run['id']}/records/")[0]["id"],
+        "runs": run["id"],
         "tokens": api.post("tokens/", name="mine")["id"],
         "uploads": batch.upload_id,
+        "versions": version["id"],
     }
     found = []
     for route, methods in api.client.get("/api/v1/schema/?format=json").json()["paths"].items():

@@ -6,10 +6,11 @@ import type { paths } from "./schema.gen";
 const LONGEST_LIST = 1000;
 const UNREACHABLE = "The studio does not answer. Check that it is running, then try again.";
 
+/** The API's code for the failure is the error's `cause`. */
 function failure(status: number, body: unknown): Error {
   const { detail, code } = (body ?? {}) as { detail?: string; code?: string };
   if (code === "not_authenticated") return new Error("You are signed out. Reload to sign in.");
-  if (detail) return new Error(detail);
+  if (detail) return new Error(detail, { cause: code });
   if (status === 413) return new Error("That is more than the server takes in one request.");
   return new Error(`The server failed with status ${status}. Its log has the cause.`);
 }

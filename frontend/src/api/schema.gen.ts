@@ -862,6 +862,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/runs/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Newest first. */
+        get: operations["page_sets_runs_list"];
+        put?: never;
+        /** @description Starts a run. Follow or cancel its `job`. */
+        post: operations["page_sets_runs_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/shells/": {
         parameters: {
             query?: never;
@@ -911,6 +929,92 @@ export interface paths {
          *     A large upload is answered with 202: ask for it until its state is no longer `unpacking`.
          */
         post: operations["page_sets_upload_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/versions/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Newest first. The first is the current one. */
+        get: operations["page_sets_versions_list"];
+        put?: never;
+        /** @description Publishes the draft. */
+        post: operations["page_sets_versions_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/versions/changes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each page of the set, with the cells in which the two sides differ there. */
+        get: operations["page_sets_versions_changes_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/versions/comparison/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Two versions, or a version and the draft: their expressions, settings and scores. */
+        get: operations["page_sets_versions_comparison_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/versions/draft/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Whether the draft differs from the current version. */
+        get: operations["page_sets_versions_draft_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/versions/import/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Publishes an extractor file, and makes it the draft. Missing fields are created. */
+        post: operations["page_sets_versions_import_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1235,6 +1339,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/health/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How each page set stands, with its latest runs. */
+        get: operations["projects_health_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/invitations/": {
         parameters: {
             query?: never;
@@ -1323,6 +1444,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/records.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Each page as its latest finished run read it, under the project's fields.
+         *
+         *     The header `Studio-Drifted-Runs` has the ids of the drifted runs among them.
+         */
+        get: operations["projects_records.csv_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/records.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Each page as its latest finished run read it, under the project's fields.
+         *
+         *     The header `Studio-Drifted-Runs` has the ids of the drifted runs among them.
+         */
+        get: operations["projects_records.jsonl_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/records.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Each page as its latest finished run read it, under the project's fields.
+         *
+         *     The header `Studio-Drifted-Runs` has the ids of the drifted runs among them.
+         */
+        get: operations["projects_records.xlsx_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/table/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What to know before downloading the project's table. */
+        get: operations["projects_table_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/uploads/": {
         parameters: {
             query?: never;
@@ -1352,6 +1553,121 @@ export interface paths {
         put?: never;
         /** @description Creates a project with a small annotated shop. Its latest job learns and labels it. */
         post: operations["projects_sample_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/results/{id}/places/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Where the values of one record stand in their page. */
+        get: operations["results_places_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        get: operations["runs_retrieve"];
+        put?: never;
+        post?: never;
+        /** @description Deletes the run with its records. Its pages stay. */
+        delete: operations["runs_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/records/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The pages that pass the filters, each with its records that do. */
+        get: operations["runs_records_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/records.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The bytes that `trinity-studio extract` gives with the version's file.
+         *
+         *     A drifted run's file is named `…-DRIFTED`, and the header `Studio-Drifted-Runs` has its id.
+         */
+        get: operations["runs_records.csv_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/records.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The bytes that `trinity-studio extract` gives with the version's file.
+         *
+         *     A drifted run's file is named `…-DRIFTED`, and the header `Studio-Drifted-Runs` has its id.
+         */
+        get: operations["runs_records.jsonl_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/records.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The bytes that `trinity-studio extract` gives with the version's file.
+         *
+         *     A drifted run's file is named `…-DRIFTED`, and the header `Studio-Drifted-Runs` has its id.
+         */
+        get: operations["runs_records.xlsx_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1495,6 +1811,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/versions/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        get: operations["versions_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/versions/{id}/extractor.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The extractor file, with the version's number and baseline. Its bytes never change. */
+        get: operations["versions_extractor.json_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/versions/{id}/roll-back/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Publishes this version again under the next number, and makes it the draft. */
+        post: operations["versions_roll_back_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1627,6 +1994,13 @@ export interface components {
             /** Format: date-time */
             readonly created_at: string;
         };
+        CellChange: {
+            /** @description From 0. */
+            record: number;
+            field: string;
+            old: string[];
+            new: string[];
+        };
         Comparison: {
             learning_pages: number;
             labelling_pages: number;
@@ -1703,6 +2077,17 @@ export interface components {
             /** @description The fields; with no label at all, the groups that vary. */
             columns: string[];
         };
+        DraftStanding: {
+            /**
+             * @description * `not_learnt` - not_learnt
+             *     * `unlabelled` - unlabelled
+             *     * `unpublished` - unpublished
+             *     * `published` - published
+             * @enum {string}
+             */
+            state: "not_learnt" | "unlabelled" | "unpublished" | "published";
+            revision: number | null;
+        };
         Error: {
             /** @description What went wrong, ready to show. */
             detail: string;
@@ -1715,6 +2100,16 @@ export interface components {
         Expression: {
             /** @description Their texts, joined, are the notation. */
             pieces: components["schemas"]["Piece"][];
+        };
+        ExpressionPart: {
+            /**
+             * @description * `same` - same
+             *     * `removed` - removed
+             *     * `added` - added
+             * @enum {string}
+             */
+            kind: "same" | "removed" | "added";
+            text: string;
         };
         Extraction: {
             page: number;
@@ -1821,6 +2216,24 @@ export interface components {
             f1_interval: number[] | null;
             field: string;
         };
+        FieldShares: {
+            /** Format: double */
+            precision: number | null;
+            /** Format: double */
+            recall: number | null;
+            /** Format: double */
+            f1: number | null;
+            field: string;
+        };
+        Figures: {
+            pages: number;
+            matched: number;
+            partial: number;
+            rejected: number;
+            records: number;
+            /** @description By column. */
+            fill_rates: number[];
+        };
         FileNote: {
             name: string;
             reason: string;
@@ -1829,6 +2242,27 @@ export interface components {
             count: number;
             /** @description The first hundred. */
             files: components["schemas"]["FileNote"][];
+        };
+        Finding: {
+            /** @description `rejected`, `fill`, `shape` and so on. */
+            kind: string;
+            field: string | null;
+            /** @description What changed and by how much, ready to show. */
+            message: string;
+            /**
+             * Format: double
+             * @description The share in the baseline.
+             */
+            before: number;
+            /**
+             * Format: double
+             * @description The share in this run.
+             */
+            after: number;
+            examples_before: string[];
+            examples_after: string[];
+            /** @description Filter the run's records by `finding` for more. */
+            readonly example_pages: string[];
         };
         Group: {
             name: string;
@@ -1854,6 +2288,26 @@ export interface components {
             /** @description Navigation, tracking, constant or a duplicate. */
             folded: boolean;
         };
+        Health: {
+            page_set: number;
+            name: string;
+            /**
+             * @description * `unpublished` - unpublished
+             *     * `not_run` - not_run
+             *     * `healthy` - healthy
+             *     * `unjudged` - unjudged
+             *     * `attention` - attention
+             *     * `drifted` - drifted
+             *     * `failed` - failed
+             * @enum {string}
+             */
+            state: "unpublished" | "not_run" | "healthy" | "unjudged" | "attention" | "drifted" | "failed";
+            /** @description The current one's number. */
+            version: number | null;
+            scores: components["schemas"]["VersionScores"] | null;
+            /** @description The latest few, newest first. */
+            runs: components["schemas"]["Run"][];
+        };
         ImportReport: {
             /** @description How many pages are now as the file has them. */
             imported: number;
@@ -1863,6 +2317,20 @@ export interface components {
             kept: number;
             new_fields: string[];
             problems: components["schemas"]["RowProblem"][];
+        };
+        ImportVersionRequest: {
+            /** @default  */
+            note: string;
+            /**
+             * @description Without it, a fall in F1 gets 409 with the code `scores_worse`.
+             * @default false
+             */
+            accept_worse: boolean;
+            /**
+             * Format: binary
+             * @description An extractor file.
+             */
+            file: string;
         };
         Invitation: {
             readonly id: number;
@@ -2114,6 +2582,25 @@ export interface components {
             readonly is_shell: boolean;
             readonly annotated: boolean;
         };
+        PageChanges: {
+            page: number;
+            page_name: string;
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            old_status: "matched" | "partial" | "rejected";
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            new_status: "matched" | "partial" | "rejected";
+            cells: components["schemas"]["CellChange"][];
+        };
         /** @description The pages that meet all that is given. */
         PageChoiceRequest: {
             /** @description Part of a name or URL. */
@@ -2345,6 +2832,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Group"][];
         };
+        PaginatedHealthList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Health"][];
+        };
         PaginatedInvitationList: {
             /** @example 123 */
             count: number;
@@ -2420,6 +2922,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["OutlineNode"][];
         };
+        PaginatedPageChangesList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["PageChanges"][];
+        };
         PaginatedPageList: {
             /** @example 123 */
             count: number;
@@ -2480,6 +2997,36 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Project"][];
         };
+        PaginatedRunList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Run"][];
+        };
+        PaginatedRunResultList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["RunResult"][];
+        };
         PaginatedTokenList: {
             /** @example 123 */
             count: number;
@@ -2509,6 +3056,21 @@ export interface components {
              */
             previous: string | null;
             results: components["schemas"]["Upload"][];
+        };
+        PaginatedVersionList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Version"][];
         };
         PaginatedWorkList: {
             /** @example 123 */
@@ -2691,6 +3253,14 @@ export interface components {
             /** @description How many records of the page have this fault. */
             records: number;
         };
+        PlacedValue: {
+            field: string;
+            /** @description Its place in its cell, from 0. */
+            index: number;
+            text: string;
+            span: components["schemas"]["Span"];
+            problem: string;
+        };
         PlacementRequest: {
             piles: number[];
             /**
@@ -2730,6 +3300,11 @@ export interface components {
         ProjectRequest: {
             name: string;
         };
+        ProjectTable: {
+            /** @description How many runs have a part in it. */
+            run_count: number;
+            warnings: string[];
+        };
         Proposal: {
             id: number;
             /** @description How many annotated pages it was made from. */
@@ -2745,6 +3320,24 @@ export interface components {
             /** @description On the pages that it was made from. */
             score: components["schemas"]["Counts"];
             current_score: components["schemas"]["Counts"];
+        };
+        PublishDraftRequest: {
+            /** @default  */
+            note: string;
+            /**
+             * @description Without it, a fall in F1 gets 409 with the code `scores_worse`.
+             * @default false
+             */
+            accept_worse: boolean;
+            /** @description The draft's revision that you saw; 409 if it is not the latest. */
+            revision?: number;
+            /** @description The id of a batch to take the baseline from, instead of the set. */
+            baseline_batch?: number;
+            /**
+             * @description Go on reading the older layouts that the current version reads.
+             * @default true
+             */
+            keep_layouts: boolean;
         };
         Quality: {
             /** @description Pages used for neither learning nor labelling. */
@@ -2765,6 +3358,21 @@ export interface components {
             by_field: {
                 [key: string]: components["schemas"]["FieldCounts"];
             };
+        };
+        RecordPlaces: {
+            id: number;
+            page: number | null;
+            page_name: string;
+            url: string;
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            status: "matched" | "partial" | "rejected";
+            reason: string;
+            values: components["schemas"]["PlacedValue"][];
         };
         RecordsTally: {
             job: components["schemas"]["Job"] | null;
@@ -2799,6 +3407,13 @@ export interface components {
              */
             role: "viewer" | "annotator" | "editor" | "owner";
         };
+        RollBackRequest: {
+            /**
+             * @description Leave the draft as it is.
+             * @default false
+             */
+            keep_draft: boolean;
+        };
         RowChoice: {
             name: string;
             description: string;
@@ -2807,6 +3422,67 @@ export interface components {
             /** @description The line or row of the file. */
             row: number;
             message: string;
+        };
+        Run: {
+            readonly id: number;
+            readonly page_set: number;
+            readonly number: number;
+            readonly version: number;
+            readonly version_number: number;
+            readonly columns: string[];
+            /** @description The columns it fills. */
+            readonly labelled: string[];
+            readonly author: string | null;
+            readonly batch: number | null;
+            /** @description Empty in a run on all the set's pages. */
+            readonly batch_name: string;
+            /**
+             * @description * `queued` - Queued
+             *     * `running` - Running
+             *     * `succeeded` - Succeeded
+             *     * `failed` - Failed
+             *     * `cancelled` - Cancelled
+             * @enum {string}
+             */
+            readonly state: "queued" | "running" | "succeeded" | "failed" | "cancelled";
+            readonly job: components["schemas"]["Job"] | null;
+            readonly page_count: number;
+            readonly matched: number;
+            readonly partial: number;
+            readonly rejected: number;
+            readonly record_count: number;
+            /** @description Empty if nothing drifted. Null until the run ends, or if there is no baseline. */
+            readonly drift: components["schemas"]["Finding"][] | null;
+            readonly measures: components["schemas"]["RunMeasures"] | null;
+            /** Format: date-time */
+            readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description Set once every page has its result.
+             */
+            readonly finished_at: string | null;
+        };
+        RunMeasures: {
+            /** @description False if there are too few pages to judge. */
+            conclusive: boolean;
+            baseline: components["schemas"]["Figures"];
+            run: components["schemas"]["Figures"];
+        };
+        RunResult: {
+            id: number;
+            page: number | null;
+            page_name: string;
+            url: string;
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            status: "matched" | "partial" | "rejected";
+            reason: string;
+            /** @description Those that pass the filters. */
+            records: components["schemas"]["StoredRecord"][];
         };
         /** @description A share of nothing is null. */
         Score: {
@@ -2836,6 +3512,12 @@ export interface components {
             /** @description Null unless some values are right, some wrong. */
             roc: components["schemas"]["Roc"] | null;
         };
+        SettingChange: {
+            name: string;
+            is_field: boolean;
+            old: string | null;
+            new: string | null;
+        };
         SettlementRequest: {
             /** @description The revision that you read; 409 if it is not the latest. */
             revision: number;
@@ -2859,10 +3541,31 @@ export interface components {
             start: number;
             end: number;
         };
+        StartRunRequest: {
+            /** @description A version's number. The current one, if left out. */
+            version?: number;
+            /** @description A batch's id. All the set's pages, if left out. */
+            batch?: number;
+        };
         StatusCounts: {
             count: number;
             /** @description The first pages with the status. */
             pages: number[];
+        };
+        StoredRecord: {
+            /** @description Its place among the page's records, from 0. */
+            index: number;
+            cells: {
+                [key: string]: components["schemas"]["StoredValue"][];
+            };
+        };
+        StoredValue: {
+            /** @description As the page shows it. */
+            text: string;
+            /** @description As a table shows it: typed, if the field has a type. */
+            shown: string;
+            /** @description Whether it fails its field's type. */
+            failed: boolean;
         };
         Suggestion: {
             /** @description Each record's values by field name. Empty if the page has no records. */
@@ -3033,6 +3736,48 @@ export interface components {
              */
             state: "approved" | "returned";
             comment?: string;
+        };
+        Version: {
+            readonly id: number;
+            readonly page_set: number;
+            readonly number: number;
+            readonly author: string | null;
+            readonly note: string;
+            /**
+             * @description * `draft` - Draft
+             *     * `import` - Import
+             *     * `rollback` - Rollback
+             *     * `repair` - Repair
+             * @enum {string}
+             */
+            readonly origin: "draft" | "import" | "rollback" | "repair";
+            readonly columns: string[];
+            /** @description The designs that it reads. */
+            readonly layout_count: number;
+            /** @description When published. */
+            readonly scores: components["schemas"]["VersionScores"] | null;
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        /** @description Fields go by today's names, and both sides are scored on all of today's annotations. */
+        VersionComparison: {
+            expression: components["schemas"]["ExpressionPart"][];
+            settings: components["schemas"]["SettingChange"][];
+            old_scores: components["schemas"]["VersionScores"] | null;
+            new_scores: components["schemas"]["VersionScores"] | null;
+        };
+        VersionScores: {
+            /** Format: double */
+            precision: number | null;
+            /** Format: double */
+            recall: number | null;
+            /** Format: double */
+            f1: number | null;
+            /** @description How many annotated pages were scored. */
+            pages: number;
+            /** @description Whether none was used to learn or label. */
+            unseen: boolean;
+            by_field: components["schemas"]["FieldShares"][];
         };
         WholeUploadRequest: {
             /** @description HTML files, archives, or the files of a folder. */
@@ -4981,6 +5726,75 @@ export interface operations {
             };
         };
     };
+    page_sets_runs_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedRunList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_runs_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["StartRunRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_shells_retrieve: {
         parameters: {
             query?: never;
@@ -5070,6 +5884,213 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_versions_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedVersionList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_versions_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PublishDraftRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Version"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_versions_changes_list: {
+        parameters: {
+            query: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description A version's number. The draft, if left out. */
+                new?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                /** @description A version's number. */
+                old: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedPageChangesList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_versions_comparison_retrieve: {
+        parameters: {
+            query: {
+                /** @description A version's number. The draft, if left out. */
+                new?: number;
+                /** @description A version's number. */
+                old: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VersionComparison"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_versions_draft_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftStanding"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_versions_import_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["ImportVersionRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Version"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -5925,6 +6946,41 @@ export interface operations {
             };
         };
     };
+    projects_health_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedHealthList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_invitations_list: {
         parameters: {
             query?: {
@@ -6204,6 +7260,207 @@ export interface operations {
             };
         };
     };
+    "projects_records.csv_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Each page set's last finished run, instead of every page run. */
+                latest_only?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "projects_records.jsonl_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Each page set's last finished run, instead of every page run. */
+                latest_only?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "projects_records.xlsx_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Each page set's last finished run, instead of every page run. */
+                latest_only?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_table_retrieve: {
+        parameters: {
+            query?: {
+                /** @description Each page set's last finished run, instead of every page run. */
+                latest_only?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectTable"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_uploads_list: {
         parameters: {
             query?: {
@@ -6291,6 +7548,309 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageSet"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    results_places_retrieve: {
+        parameters: {
+            query?: {
+                /** @description Its `index`. Without it, `values` is empty. */
+                record?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordPlaces"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    runs_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    runs_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    runs_records_list: {
+        parameters: {
+            query?: {
+                /** @description Search this field alone. */
+                field?: string;
+                /** @description The pages of one of `drift`, counted from 0. */
+                finding?: number;
+                /** @description Records without this field. */
+                lacking?: string;
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                /** @description In values and page names. */
+                search?: string;
+                /**
+                 * @description * `matched` - matched
+                 *     * `partial` - partial
+                 *     * `rejected` - rejected
+                 */
+                status?: "matched" | "partial" | "rejected";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedRunResultList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "runs_records.csv_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "runs_records.jsonl_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "runs_records.xlsx_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -6591,6 +8151,100 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    versions_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Version"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "versions_extractor.json_retrieve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    versions_roll_back_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RollBackRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Version"];
+                };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {

@@ -1,6 +1,7 @@
 import type { Feature } from "../../shell/features";
-import { Download } from "./Download";
+import { Download, DownloadProject } from "./Download";
+import "./download.css";
 
 export default {
-  slots: { pageSetActions: Download },
+  slots: { pageSetActions: Download, projectActions: DownloadProject },
 } satisfies Feature;

@@ -1,0 +1,168 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { useResource } from "../../api/useResource";
+import { Banner } from "../../kit/Banner";
+import { Dialog } from "../../kit/Dialog";
+import { count } from "../../kit/format";
+import { Loaded } from "../../kit/Loaded";
+import { Segments } from "../../kit/Segments";
+import { useProject } from "../../shell/scopes";
+import type { Run } from "../runs/api";
+import { fetchAndSave, getProjectTable, save } from "./api";
+
+const FORMATS = { csv: "CSV", xlsx: "Excel", jsonl: "JSON lines" };
+const DELIMITERS = { ",": "Comma", ";": "Semicolon", tab: "Tab", "|": "Bar" };
+const LISTS = { lines: "A line each", joined: "Joined by “;”", json: "JSON array" };
+const DEFAULTS = {
+  delimiter: ",",
+  lists: "lines",
+  raw: false,
+  typed: true,
+  url: true,
+  version: true,
+};
+
+type Options = typeof DEFAULTS;
+
+interface Props {
+  title: string;
+  /** The address of the table, which the format's extension completes. */
+  address: string;
+  query?: Record<string, boolean>;
+  /** Whether there is reason to doubt the records. */
+  doubtful: boolean;
+  /** Why there is nothing to download, if so. */
+  obstacle?: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+function TableDialog({ address, query, doubtful, obstacle, children, ...rest }: Props) {
+  const [format, setFormat] = useState<keyof typeof FORMATS>("csv");
+  const [options, setOptions] = useState(DEFAULTS);
+
+  async function download() {
+    if (obstacle) throw new Error(obstacle);
+    const pairs = Object.entries({ ...options, ...query }).map(([key, each]) => [key, `${each}`]);
+    // A workbook has limits, which show only as it is made.
+    const send = format === "xlsx" ? fetchAndSave : save;
+    await send(`${address}.${format}?${new URLSearchParams(pairs)}`);
+  }
+
+  const choice = (name: "delimiter" | "lists", label: string, captions: Record<string, string>) => (
+    <Option label={label}>
+      <Segments
+        label={label}
+        options={captions}
+        value={options[name]}
+        onChange={(value) => setOptions({ ...options, [name]: value })}
+      />
+    </Option>
+  );
+  const flag = (name: Exclude<keyof Options, "delimiter" | "lists">, label: string) => (
+    <label class="row">
+      <input
+        type="checkbox"
+        checked={options[name]}
+        onChange={() => setOptions({ ...options, [name]: !options[name] })}
+      />
+      {label}
+    </label>
+  );
+
+  return (
+    <Dialog {...rest} action={doubtful ? "Download anyway" : "Download"} onSubmit={download}>
+      {children}
+      <Option label="Format">
+        <Segments label="Format" options={FORMATS} value={format} onChange={setFormat} />
+      </Option>
+      {format === "csv" && choice("delimiter", "Delimiter", DELIMITERS)}
+      {format !== "jsonl" && choice("lists", "Several values", LISTS)}
+      <div class="control">
+        {flag("url", "Add each page's URL")}
+        {flag("version", "Add the version's number")}
+        {format !== "jsonl" && flag("typed", "Convert numbers, prices, dates and links")}
+        {format === "csv" && flag("raw", "Raw, for programs: a spreadsheet may run it as formulas")}
+      </div>
+    </Dialog>
+  );
+}
+
+function Option({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    <div class="row wrap">
+      <span class="table-option">{label}</span>
+      {children}
+    </div>
+  );
+}
+
+function Warnings({ title, warnings }: { title: string; warnings: string[] }) {
+  if (!warnings.length) return null;
+  return (
+    <Banner tone="warn">
+      <strong>{title}</strong>
+      <ul class="table-warnings">
+        {warnings.map((warning) => (
+          <li key={warning}>{warning}</li>
+        ))}
+      </ul>
+    </Banner>
+  );
+}
+
+export function RunDownload({ run, onClose }: { run: Run; onClose: () => void }) {
+  const warnings = run.drift?.map((finding) => finding.message) ?? [];
+  return (
+    <TableDialog
+      title={`Download run ${run.number}`}
+      address={`/api/v1/runs/${run.id}/records`}
+      doubtful={warnings.length > 0}
+      onClose={onClose}
+    >
+      <p class="muted">
+        {count(run.record_count, "record")} from {count(run.page_count, "page")}, each with its page
+        and status.
+      </p>
+      <Warnings title="This run has drifted, so records may be wrong." warnings={warnings} />
+    </TableDialog>
+  );
+}
+
+const EXTENTS = { all: "Every page that was run", latest: "Each set's latest run" };
+
+export function ProjectDownload({ onClose }: { onClose: () => void }) {
+  const { project } = useProject();
+  const [extent, setExtent] = useState<keyof typeof EXTENTS>("all");
+  const latest_only = extent === "latest";
+  const table = useResource(() => getProjectTable(project.id, latest_only), [extent]);
+  let obstacle: string | undefined;
+  if (!table.data) obstacle = "The runs have not been checked for drift yet. Try again.";
+  else if (!table.data.run_count) obstacle = "There is nothing to download until a run has ended.";
+  return (
+    <TableDialog
+      title="Download the project's table"
+      address={`/api/v1/projects/${project.id}/records`}
+      query={{ latest_only }}
+      doubtful={Boolean(table.data?.warnings.length)}
+      obstacle={obstacle}
+      onClose={onClose}
+    >
+      <Loaded resource={table}>
+        {({ run_count, warnings }) => (
+          <>
+            <p class="muted">
+              {run_count
+                ? `The records of ${count(run_count, "run")} under the project's fields. A page that was run twice appears once, as last read.`
+                : "The table is made of runs. Publish a version of a page set, and run it."}
+            </p>
+            <Warnings title="The table may be wrong or incomplete." warnings={warnings} />
+          </>
+        )}
+      </Loaded>
+      <Option label="Pages">
+        <Segments label="Pages" options={EXTENTS} value={extent} onChange={setExtent} />
+      </Option>
+    </TableDialog>
+  );
+}

@@ -1,0 +1,88 @@
+import { useContext, useMemo } from "preact/hooks";
+import { pages } from "../../api/endpoints";
+import { useResource } from "../../api/useResource";
+import { Banner } from "../../kit/Banner";
+import { colourOf, FieldNames } from "../../kit/FieldTag";
+import { IconButton } from "../../kit/Icon";
+import { Loaded } from "../../kit/Loaded";
+import { Segments } from "../../kit/Segments";
+import { PageView } from "../../page-view";
+import { tabAddress, useChoice, useParameter } from "../../shell/routing";
+import { usePageSet } from "../../shell/scopes";
+import { STATUS_TONES, StatusBadge } from "../label/StatusBadge";
+import { open } from "./address";
+import { getPlaces } from "./api";
+
+const MODES = { rendered: "Rendered", source: "Source" };
+
+/** The page of one of a run's results, with a record marked and one of its cells stressed. */
+export function Place({ result }: { result: number }) {
+  const { pageSet } = usePageSet();
+  const names = useContext(FieldNames);
+  const [mode, setMode] = useChoice("mode", MODES);
+  const [record] = useParameter("record");
+  const [cell] = useParameter("cell");
+  const places = useResource(
+    () => getPlaces(result, record === null ? undefined : Number(record)),
+    [record],
+  );
+  const place = places.data;
+  const marks = useMemo(
+    () =>
+      (place?.values ?? []).map(({ field, span }) => ({
+        ...span,
+        id: field,
+        label: field,
+        colour: colourOf(names, field),
+      })),
+    [place, names],
+  );
+  const problems = place?.values.filter(({ field, problem }) => field === cell && problem) ?? [];
+  const remark = problems[0]?.problem ?? place?.reason;
+
+  return (
+    <section class="pane run-place" aria-label="Page">
+      <div class="bar">
+        <h3 class="clip">{place?.page_name}</h3>
+        {place && <StatusBadge status={place.status} />}
+        <span class="push" />
+        {place?.page && (
+          <a class="button quiet" href={tabAddress(pageSet, "label", place.page)}>
+            Open in Label
+          </a>
+        )}
+        <Segments label="Show the page" options={MODES} value={mode} onChange={setMode} />
+        <IconButton icon="close" label="Close the page" onClick={() => open({})} />
+      </div>
+      {place && remark && <Banner tone={STATUS_TONES[place.status]}>{remark}</Banner>}
+      <Loaded resource={places}>
+        {({ page }) =>
+          page && (
+            <Marked
+              page={page}
+              mode={mode}
+              marks={marks}
+              activeIds={cell === null ? [] : [cell]}
+              scrollTo={marks.find((mark) => mark.id === cell)}
+            />
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}
+
+type ViewProps = Omit<Parameters<typeof PageView>[0], "previewUrl" | "source">;
+
+function Marked({ page, ...view }: ViewProps & { page: number }) {
+  const loaded = useResource(() => pages.source(page), [page]);
+  return (
+    <Loaded resource={loaded}>
+      {({ source }) => (
+        <div class="pane fill">
+          <PageView previewUrl={pages.previewUrl(page)} source={source} {...view} />
+        </div>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,173 @@
+"""A run's results: stored a page a row, then filtered, searched and traced to their pages."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, Self
+
+from django.db.models import QuerySet
+from rest_framework.exceptions import NotFound
+
+from studio.api.errors import ConflictError
+from studio.engine.drift import Kind
+from studio.engine.errors import StudioError
+from studio.engine.fields import format_typed
+from studio.engine.records import Record
+from studio.formats.tables import PageResult
+from studio.runs import versions
+from studio.runs.models import Result, Run
+
+# `words` holds the page's name, then a stretch for each column: its number, then its values.
+# Python takes all these marks for white space, so no folded text has them and no search finds them.
+COLUMN = "\x1e"
+VALUE = "\x1f"
+BITS = str.maketrans("01", "\x1c\x1d")
+
+Typed = dict[str, list[Any]]
+
+
+def fold(text: str) -> str:
+    """Databases differ on letter case beyond ASCII, so texts are folded before they get there."""
+    return " ".join(text.replace("\0", " ").casefold().split())
+
+
+def _number(index: int) -> str:
+    return f"{index:b}".translate(BITS)
+
+
+def _texts(record: Record, typed: Typed, name: str) -> list[str]:
+    """A cell as the page shows it and as the table does. A search finds either."""
+    shown = (format_typed(value) for value in typed.get(name, ()) if value is not None)
+    return [*record.get(name, ()), *shown]
+
+
+def _pairs(result: PageResult) -> Iterator[tuple[Record, Typed]]:
+    return zip_longest(result.records, result.typed, fillvalue={})
+
+
+def to_row(result: PageResult, columns: Sequence[str], **place: int | None) -> Result:
+    pairs = list(_pairs(result))
+    words, gaps = [fold(result.page)], ""
+    for index, name in enumerate(columns):
+        texts = dict.fromkeys(text for pair in pairs for text in _texts(*pair, name))
+        words.append(VALUE.join([_number(index), *map(fold, texts)]))
+        if any(name not in record for record in result.records):
+            gaps += f"[{index}]"
+    return Result(
+        status=result.status,
+        gaps=gaps,
+        name=result.page,
+        url=result.url or "",
+        reason=(result.reason or "").replace("\0", ""),
+        words=COLUMN.join(words),
+        data=json.dumps([result.records, result.typed], ensure_ascii=False, separators=(",", ":")),
+        **place,
+    )
+
+
+def from_row(row: Result, version: int | None = None) -> PageResult:
+    records, typed = json.loads(row.data)
+    reason, url = row.reason or None, row.url or None
+    return PageResult(row.name, records, row.status, reason, typed, url, version)
+
+
+@dataclass(frozen=True)
+class Filter:
+    """The database finds the pages. Their records are sifted only for the few that are shown."""
+
+    columns: Sequence[str]
+    status: str = ""
+    search: str = ""
+    field: str = ""
+    lacking: str = ""
+    names: Sequence[str] | None = None
+
+    @classmethod
+    def of(cls, run: Run, finding: int | None = None, **wanted: Any) -> Self:
+        """Statuses and gaps are known for every page; other findings, for a sample."""
+        if finding is not None:
+            if finding >= len(run.drift or ()):
+                raise StudioError(f"This run has no finding {finding}.")
+            match run.drift[finding]:
+                case {"kind": Kind.REJECTED | Kind.PARTIAL as status}:
+                    wanted["status"] = status
+                case {"kind": Kind.FILL, "field": field}:
+                    wanted["lacking"] = field
+                case {"pages": names}:
+                    wanted["names"] = names
+        return cls(run.version.columns, **wanted)
+
+    def _index(self, name: str) -> int:
+        if name not in self.columns:
+            raise StudioError(f"This run has no field named {name!r}.")
+        return self.columns.index(name)
+
+    def pages(self, run: Run) -> QuerySet[Result]:
+        rows = run.results.defer("words")
+        if self.status:
+            rows = rows.filter(status=self.status)
+        if self.names is not None:
+            rows = rows.filter(name__in=self.names)
+        if self.lacking:
+            rows = rows.filter(gaps__contains=f"[{self._index(self.lacking)}]")
+        stretch = f"{COLUMN}{_number(self._index(self.field))}{VALUE}" if self.field else ""
+        if wanted := fold(self.search):
+            rows = rows.filter(words__contains=wanted)
+            if stretch:
+                rows = rows.filter(words__regex=f"{stretch}[^{COLUMN}]*{re.escape(wanted)}")
+        return rows
+
+    def records(self, row: Result) -> list[dict[str, object]]:
+        wanted = fold(self.search)
+        takes_all = not wanted or (not self.field and wanted in fold(row.name))
+        searched = [self.field] if self.field else self.columns
+
+        def fits(record: Record, typed: Typed) -> bool:
+            texts = (text for name in searched for text in _texts(record, typed, name))
+            return self.lacking not in record and (
+                takes_all or any(wanted in fold(text) for text in texts)
+            )
+
+        return [
+            {"index": index, "cells": _cells(record, typed)}
+            for index, (record, typed) in enumerate(_pairs(from_row(row)))
+            if fits(record, typed)
+        ]
+
+
+def _cells(record: Record, typed: Typed) -> dict[str, list[dict[str, object]]]:
+    return {
+        name: [
+            {
+                "text": text,
+                "shown": text if value is None else format_typed(value),
+                "failed": name in typed and value is None,
+            }
+            for text, value in zip_longest(texts, typed.get(name, ()))
+        ]
+        for name, texts in record.items()
+    }
+
+
+def places(row: Result, index: int | None) -> list[dict[str, object]]:
+    """Where one record's values stand. Spans are slow to work out, so a run stores none."""
+    if row.page is None:
+        raise NotFound("The page was deleted after this run.", "page_deleted")
+    if index is None:
+        return []
+    records = from_row(row).records
+    if index >= len(records):
+        raise NotFound("The page has no such record in this run.")
+    extraction = versions.to_engine(row.run.version).extract(row.page.to_engine())
+    if extraction.records[index : index + 1] != [records[index]]:
+        raise ConflictError(
+            "The page no longer gives this record, so its place is not known. "
+            "Its encoding may have been changed since the run."
+        )
+    return [
+        {"field": name, "index": n, "text": each.text, "span": each.span, "problem": each.problem}
+        for name, values in extraction.rows[index].items()
+        for n, each in enumerate(values)
+    ]

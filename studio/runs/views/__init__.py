@@ -1,0 +1,1 @@
+"""The API of versions, runs and downloads."""

@@ -1,0 +1,20 @@
+"""Later batches of the sample shop: as it was, and changed."""
+
+import re
+
+from studio.samples import sample_pages
+
+ERROR_PAGE = b"<html><title>503</title><h1>Back soon</h1></html>"
+PAGES, RECORDS = 12, 46
+
+
+def later(edit=lambda raw: raw, folder="later"):
+    return {f"{folder}/{name}": edit(raw) for name, raw in sample_pages()}
+
+
+def without_prices(raw):
+    return re.sub(rb'<p class="price">.*?</p>', b"", raw)
+
+
+def with_words_for_years(raw):
+    return re.sub(rb'(<time class="year">)[^<]*', rb"\1long ago", raw)
