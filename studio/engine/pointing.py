@@ -9,16 +9,17 @@ from studio.engine.errors import LearningError
 from studio.engine.extractor import Extractor
 from studio.engine.fields import Field
 from studio.engine.nested.correcting import Corrector, Verdict
+from studio.engine.nested.groups import describe_values
 from studio.engine.nested.lists import evenly
-from studio.engine.nested.refining import graft
 from studio.engine.nested.spots import PointedSample, Spot
 from studio.engine.nested.template import NestedTemplate
 from studio.engine.page import Page
 from studio.engine.records import Span
 from studio.engine.survey import group_values
+from studio.engine.template import generated_names
 
 # Pages that nobody pointed at show which rule holds. The user waits for each.
-OPEN_PAGES = 8
+OPEN_PAGES = 6
 
 
 class Pick(NamedTuple):
@@ -77,15 +78,21 @@ def _correct(
     routes = {group.name: route for group, route in template.routes.items()}
     own = {routes[name]: name for name in extractor.labels.get(field, ())}
     neighbours = [routes[g] for f, some in extractor.labels.items() if f != field for g in some]
-    corrected = Corrector(sample, verdicts).correct(list(own), neighbours)
-    names = {
-        route: own.get(route) or next((n for n, r in routes.items() if r.is_like(route)), "")
-        for route in corrected
-    }
-    fresh = [route for route, name in names.items() if not name]
-    taken = {group for some in extractor.labels.values() for group in some}
-    template, named = graft(template, {field: fresh}, sample, taken) if fresh else (template, {})
-    return template, (*filter(None, names.values()), *named.get(field, ()))
+    corrector, groups = Corrector(sample, verdicts), []
+    unused = (name for name in generated_names() if name not in routes)
+    for route in corrector.correct(list(own), neighbours):
+        values = corrector.given(route)
+        twins = (
+            name
+            for name, other in routes.items()
+            if other.may_stand_for(route) and corrector.given(other) == values
+        )
+        if not (name := own.get(route) or next(twins, "")):
+            name, texts = next(unused), [(each.node.page, each.text) for each in values]
+            group, constant = describe_values(name, texts, len(sample.roots))
+            template = template.with_group(group, route._replace(constant=constant))
+        groups.append(name)
+    return template, tuple(groups)
 
 
 def _regroup(extractor: Extractor, field: str, pick: Pick) -> tuple[str, ...]:

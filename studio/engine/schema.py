@@ -17,20 +17,26 @@ T = TypeVar("T")
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _LARGEST_NUMBER = 2**53
+_SCALARS = frozenset({str, int, bool, float})
 
 
 def dump(instance: Any) -> dict[str, Any]:
     return {
-        field.name: _dump(value)
-        for field in dataclasses.fields(instance)
-        if (value := getattr(instance, field.name)) != field.default
+        name: value if type(value) in _SCALARS else _dump(value)
+        for name, default in _defaults(instance.__class__)
+        if (value := getattr(instance, name)) != default
     }
+
+
+@cache
+def _defaults(kind: Any) -> list[tuple[str, object]]:
+    return [(field.name, field.default) for field in dataclasses.fields(kind)]
 
 
 def _dump(value: object) -> object:
     if isinstance(value, tuple):
-        return [_dump(item) for item in value]
-    return dump(value) if dataclasses.is_dataclass(value) else value
+        return [item if type(item) in _SCALARS else _dump(item) for item in value]
+    return dump(value) if hasattr(value, "__dataclass_fields__") else value
 
 
 def load(kind: type[T], data: object, where: str) -> T:

@@ -115,6 +115,7 @@ def describe(draft: Draft) -> dict[str, object]:
         "effective_row": extractor.effective_row,
         "row_choices": extractor.row_choices(),
         "columns": extractor.columns,
+        "project_fields": draft.page_set.project.fields.all(),
     }
 
 

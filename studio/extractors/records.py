@@ -18,11 +18,6 @@ class Result:
     extraction: Extraction
 
 
-@dataclass(frozen=True)
-class Inspection(Result):
-    values: list[Value]
-
-
 def extract(extractor: Extractor, stored: Iterable[Page]) -> Iterator[Result]:
     return (Result(page, extractor.extract(page.to_engine())) for page in stored)
 
@@ -32,9 +27,8 @@ def preview(extractor: Extractor, stored: Page) -> Result:
     return Result(stored, extractor.extract(parsed.page(stored)))
 
 
-def inspect(extractor: Extractor, stored: Page) -> Inspection:
-    page = parsed.page(stored)
-    return Inspection(stored, extractor.extract(page), group_values(extractor.template, page))
+def all_values(extractor: Extractor, stored: Page) -> list[Value]:
+    return group_values(extractor.template, parsed.page(stored))
 
 
 def csv_chunks(extractor: Extractor, page_set: PageSet) -> Iterator[bytes]:

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from studio.engine.fields import FieldType, typed_text
 from studio.engine.records import Span, Status, Value
 from studio.jobs.serializers import JobSerializer
-from studio.projects.serializers import FieldInputSerializer
+from studio.projects.serializers import FieldInputSerializer, FieldSerializer
 
 PIECE_KINDS = ["literal", "group", "operator", "skip"]
 MAX_CHOSEN_PAGES = 500
@@ -73,6 +73,7 @@ class DraftSerializer(Serializer):
     effective_row = serializers.CharField()
     row_choices = RowChoiceSerializer(many=True)
     columns = _names(help_text="The fields; with no label at all, the groups that vary.")
+    project_fields = FieldSerializer(many=True, help_text="Labels and undo can change them.")
 
 
 class RevisionSerializer(Serializer):
@@ -182,8 +183,15 @@ class ExtractionSerializer(Serializer):
     )
 
 
-class PageValuesSerializer(ExtractionSerializer):
-    values = ValueSerializer(many=True, help_text="The values of every group, labelled or not.")
+class GroupValueSerializer(Serializer):
+    group = serializers.CharField()
+    text = serializers.CharField()
+    span = SpanSerializer()
+
+
+class PageValuesSerializer(Serializer):
+    page = serializers.IntegerField()
+    values = GroupValueSerializer(many=True)
 
 
 def _some_pages(help_text: str) -> serializers.ListField:

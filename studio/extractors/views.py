@@ -161,7 +161,7 @@ class Records(PageSetView):
     def get(self, request: Request, id: int) -> Response:
         """Each page's records and status, extracted now with the draft as it stands."""
         extractor = drafts.extractor_of(self.target)
-        pages = self.window(self.target.pages.select_related("blob"))
+        pages = self.window(self.target.pages.all())
         results = (records.preview(extractor, page) for page in pages)
         return self.get_paginated_response(ExtractionSerializer(results, many=True).data)
 
@@ -177,8 +177,9 @@ class PageRecords(PageView):
 class PageValues(PageView):
     @extend_schema(responses=PageValuesSerializer)
     def get(self, request: Request, id: int) -> Response:
-        extractor = drafts.extractor_of(self.target.page_set)
-        return Response(PageValuesSerializer(records.inspect(extractor, self.target)).data)
+        """The page's values in every group, labelled or not."""
+        values = records.all_values(drafts.extractor_of(self.target.page_set), self.target)
+        return Response(PageValuesSerializer({"page": id, "values": values}).data)
 
 
 class ExtractorDownload(PageSetView):

@@ -6,6 +6,7 @@ labelled by naming a group, and by pointing at a value. The large pages are the 
 the large set has copies of the pages of the corpus's largest set, each with a comment of its own.
 """
 
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -30,7 +31,8 @@ _WATCH = """field => {
   const colours = () => [...painted.keys()].filter((name) => name.includes("mark")).length;
   addEventListener("keydown", () => {
     const start = performance.now(), before = colours();
-    window.shown = new Promise((resolve) => {
+    window.shown = new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error(`${field} did not appear.`)), 20000);
       (function look() {
         const heads = [...document.querySelectorAll(".records th")];
         const isMarked = colours() > before;
@@ -53,7 +55,7 @@ def run(corpus):
     ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(base_url=server.url, viewport={"width": 1440, "height": 900})
-        tab.set_default_timeout(300_000)
+        tab.set_default_timeout(90_000)
         sign_up(tab, server)
         rows = [_measure(tab, heavy, len(heavy.examples)), _measure(tab, large, MANY_PAGES)]
     yield table(["set", "pages", "page on screen", "naming a group", "pointing at a value"], rows)
@@ -79,7 +81,7 @@ def _measure(tab, source, count):
     address = f"/projects/{page_set['project']}/sets/{page_set['id']}/label/"
     tab.goto(f"{address}?page={found['results'][0]['id']}")
     tab.get_by_role("table", name="Records").wait_for()
-    pointing, naming = [], []
+    pointing, naming, everywhere = [], [], re.compile(r"(?<!\d)(\d+)/\1 pages")
     for field, places in truth.items():
         if places[page]:
             tab.wait_for_timeout(PAUSE_MS)
@@ -88,7 +90,8 @@ def _measure(tab, source, count):
             pointing.append(_time(tab, box, field))
     for n in range(GROUPS_NAMED):
         tab.wait_for_timeout(PAUSE_MS)
-        naming.append(_time(tab, tab.locator(".group:not(.labelled) input").first, f"field {n}"))
+        box = tab.locator(".group:not(.labelled)", has_text=everywhere).locator("input").first
+        naming.append(_time(tab, box, f"field {n}"))
     size = f"{len(page.raw) // 1000} KB"
     return [source.name, count, size, *(milliseconds(median(each)) for each in (naming, pointing))]
 

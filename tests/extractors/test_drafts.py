@@ -48,7 +48,7 @@ def test_spans_point_into_the_source(api, page_set, learnt_shop):
     api.run_job(f"{learnt_shop}/label/")
     page = f"pages/{page_set.pages.first().pk}"
     source, found = api.get(f"{page}/source/")["source"], api.get(f"{page}/values/")
-    title = found["records"][0]["title"][0]
+    title = api.get(f"{page}/records/")["records"][0]["title"][0]
     assert unescape(source[title["span"]["start"] : title["span"]["end"]]) == title["text"]
     assert title["span"] in [value["span"] for value in found["values"]]
 

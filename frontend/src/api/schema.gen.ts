@@ -1223,7 +1223,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        /** @description The page's values in every group, labelled or not. */
         get: operations["pages_values_retrieve"];
         put?: never;
         post?: never;
@@ -2076,6 +2076,8 @@ export interface components {
             row_choices: components["schemas"]["RowChoice"][];
             /** @description The fields; with no label at all, the groups that vary. */
             columns: string[];
+            /** @description Labels and undo can change them. */
+            project_fields: components["schemas"]["Field"][];
         };
         DraftStanding: {
             /**
@@ -2287,6 +2289,11 @@ export interface components {
             attribute: string;
             /** @description Navigation, tracking, constant or a duplicate. */
             folded: boolean;
+        };
+        GroupValue: {
+            group: string;
+            text: string;
+            span: components["schemas"]["Span"];
         };
         Health: {
             page_set: number;
@@ -2712,20 +2719,7 @@ export interface components {
         };
         PageValues: {
             page: number;
-            page_name: string;
-            /**
-             * @description * `matched` - matched
-             *     * `partial` - partial
-             *     * `rejected` - rejected
-             * @enum {string}
-             */
-            status: "matched" | "partial" | "rejected";
-            reason: string | null;
-            records: {
-                [key: string]: components["schemas"]["Value"][];
-            }[];
-            /** @description The values of every group, labelled or not. */
-            values: components["schemas"]["Value"][];
+            values: components["schemas"]["GroupValue"][];
         };
         PaginatedAccountList: {
             /** @example 123 */

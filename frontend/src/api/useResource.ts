@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../kit/toasts";
 
 export interface Resource<Data> {
@@ -31,7 +31,8 @@ export function useResource<Data>(load: () => Promise<Data>, inputs: unknown[]):
     setState({ data });
   }, []);
 
-  useEffect(() => {
+  // Without waiting for the next frame.
+  useLayoutEffect(() => {
     reload();
   }, inputs);
 

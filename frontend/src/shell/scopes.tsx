@@ -15,6 +15,8 @@ interface ProjectState {
   project: Project;
   fields: Field[];
   reloadProject: () => Promise<void>;
+  /** Takes the fields that came with another answer. */
+  setFields: (fields: Field[]) => void;
 }
 
 interface PageSetState {
@@ -52,10 +54,19 @@ function Waiting<Data>({ resource }: { resource: Resource<Data> }) {
 export function ProjectScope({ id, children }: Props) {
   const resource = useResource(async () => {
     const [project, fields] = await Promise.all([api.projects.get(id), api.fields.list(id)]);
-    return { project, fields, names: fields.map((field) => field.name) };
+    return { project, fields };
   }, [id]);
-  const { data, reload } = resource;
-  const state = useMemo(() => data && { ...data, reloadProject: reload }, [data, reload]);
+  const { data, reload, set } = resource;
+  const state = useMemo(
+    () =>
+      data && {
+        ...data,
+        names: data.fields.map((field) => field.name),
+        reloadProject: reload,
+        setFields: (fields: Field[]) => set({ ...data, fields }),
+      },
+    [data, reload, set],
+  );
 
   if (!state) return <Waiting resource={resource} />;
   return (

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from studio.engine.errors import LearningError
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.nested.building import Builder, repeating
-from studio.engine.nested.family import COSTS
+from studio.engine.nested.cues import LABELS
+from studio.engine.nested.family import COSTS, Family, Test
 from studio.engine.nested.generalising import generalise
 from studio.engine.nested.induction import Inducer
 from studio.engine.nested.matcher import walk
@@ -22,12 +23,20 @@ from studio.engine.nested.routes import Route, lone_trunk
 from studio.engine.nested.spots import PointedSample, Spot
 
 # What it costs, in the units of a test, to lose all values that nobody has called wrong.
-_LOSS = 2.0
+_LOSS = 1.0
+# And to test a node one level further from the value.
+_AFAR = 0.15
 
 
 class Verdict(NamedTuple):
     spot: Spot
     is_right: bool
+
+
+def _is_wording(test: Test, family: Family) -> bool:
+    pages = sum(bool(test.members & members) for members in family.by_page.values())
+    name = test.condition.value
+    return name.endswith(":") or (pages > 1 and test.is_label and "0" not in name)
 
 
 class Corrector:
@@ -55,6 +64,10 @@ class Corrector:
         spot, is_right = self._new
         if is_right and any(map(spot.is_same, self._values(routes))):
             return routes
+        if is_right and self._wrong and len(routes) == 1:  # It may have been narrowed too far.
+            parted = self._parted(self._unnarrowed(routes[0]))
+            if parted and self._honours([parted]):
+                return [parted]
         edited = self._widened(routes) if is_right else self._narrowed(routes)
         if self._honours(edited) and len(edited) < 2 and all(map(self._is_sound, edited)):
             return edited
@@ -110,18 +123,18 @@ class Corrector:
         return narrowed
 
     def _unnarrowed(self, route: Route) -> Route:
-        """Without the exceptions that keep out the earlier wrong values."""
+        """Without the tests that keep out any value pointed at."""
         tags = tuple(step.tag for step in route.path)
         lineages = [
             found.node.lineage()
-            for spot in self._wrong
+            for spot in (*self._wrong, *self._right)
             for found in self._sample.holders(spot)
             if tuple(node.tag for node in found.node.lineage()) == tags
         ]
         path = []
         for level, step in enumerate(route.path):
             nodes = [lineage[level] for lineage in lineages]
-            kept = (c for c in step.conditions if not c.negated or all(map(c.holds, nodes)))
+            kept = (c for c in step.conditions if all(map(c.holds, nodes)))
             path.append(replace(step, conditions=tuple(kept)))
         return Route(tuple(path), route.reading)
 
@@ -135,11 +148,20 @@ class Corrector:
             return family.set_of(i for i, node in enumerate(family.nodes) if node in nodes)
 
         every, good, bad = members(None), members(self._right), members(self._wrong)
-        tests = [*family.tests(family.indexes(good), tuple(COSTS))]
-        tests += map(family.negated, family.tests(family.indexes(bad), tuple(COSTS)))
+
+        def passed(chosen: int) -> list[Test]:
+            """Neighbouring data makes no test: only words of the template do."""
+            found = family.tests(family.indexes(chosen), tuple(COSTS))
+            return [t for t in found if t.condition.cue not in LABELS or _is_wording(t, family)]
+
+        tests = [*passed(good), *map(family.negated, passed(bad))]
         test = min(
             (t for t in tests if t.members & every and not t.members & bad | good & ~t.members),
-            key=lambda t: t.cost + _LOSS * (every & ~t.members).bit_count() / every.bit_count(),
+            key=lambda t: (
+                t.cost
+                + _LOSS * (every & ~t.members).bit_count() / every.bit_count()
+                + _AFAR * (len(route.path) - t.level)
+            ),
             default=None,
         )
         if test is None:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import chain
 
 from studio.engine.nested.cues import label
+from studio.engine.nested.marks import marks_of
 from studio.engine.nested.nodes import Node, page_order
 from studio.engine.page import Element, Text
 
@@ -19,8 +20,8 @@ def with_mark(scope: Node, tag: str, mark: str) -> list[Node]:
     for top in scope.content:
         if type(top) is Element:
             elements += [top, *top.select(selector)]
-    nodes = (scope.find(element) for element in elements if element.tag == tag)
-    return [node for node in nodes if node and mark in node.marks]
+    marked = (element for element in elements if element.tag == tag and mark in marks_of(element))
+    return [node for element in marked if (node := scope.find(element))]
 
 
 @lru_cache(1024)
@@ -30,10 +31,12 @@ def _selector(mark: str) -> str:
         name, value = "class" if mark[0] == "." else "id", mark[1:]
     else:
         name, _, value = mark.partition("=")
-    letters = max(re.findall("[A-Za-z]*", value), key=len)
     if not re.fullmatch("[a-z][a-z-]*", name):
         return "*"
-    return f'[{name}*="{letters}"]' if letters else f"[{name}]"
+    words = sorted(re.findall("[A-Za-z]+", value), key=len)
+    # An id has lost its digits, so some of its words may be two that were joined.
+    wanted = words if name == "class" else words[-1:]
+    return "".join(f'[{name}*="{word}"]' for word in wanted) or f"[{name}]"
 
 
 def near_label(scope: Node, tag: str, name: str) -> list[Node]:

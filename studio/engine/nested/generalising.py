@@ -45,25 +45,34 @@ def generalise(sample: PointedSample, spot: Spot, others: Sequence[Spot]) -> Rou
         for role in _roles(holder.node, known)
         for reading, cost in _readings(holder, role, spot, others)
     ]
-    return max(scored, key=lambda each: each[0])[1] if scored else None
+    if not scored:
+        return None
+    path, reading, *_ = max(scored, key=lambda each: each[0])[1]
+    return Route(tuple(_anchored(path, sample.roots)), reading)
+
+
+def _anchored(path: Path, roots: list[Node]) -> Iterator[Step]:
+    nodes = scopes = roots
+    for step in path:
+        step, nodes = anchored(*observed(step, nodes), scopes)
+        scopes = nodes if step.repeats else scopes
+        yield step
 
 
 def _roles(node: Node, known: dict[Node | None, list[Role]]) -> list[Role]:
     above: Node | None = None
     for each in node.lineage():
         if each not in known:
-            below = (role for outer in known[above] for role in _below(outer, each, known[None][0]))
+            below = (role for outer in known[above] for role in _below(outer, each))
             known[each] = list(islice(below, _PATHS))
         above = each
     return known[node]
 
 
-def _below(outer: Role, node: Node, pages: Role) -> Iterator[Role]:
+def _below(outer: Role, node: Node) -> Iterator[Role]:
     for step in dict.fromkeys(_steps(outer, node)):
         step, found = observed(step, outer.nodes)
-        step = replace(step, repeats=repeats_of(found))
-        step, found = anchored(step, found, _scopes(outer) or pages.nodes)
-        yield Role((*outer.path, step), found)
+        yield Role((*outer.path, replace(step, repeats=repeats_of(found))), found)
 
 
 def _steps(outer: Role, node: Node) -> Iterator[Step]:

@@ -91,14 +91,9 @@ def _strays(usual: Sequence[Candidate], open_pages: range) -> set[int]:
 
 
 def graft(
-    template: NestedTemplate,
-    wanted: Mapping[str, Sequence[Route]],
-    sample: Sample,
-    kept: Collection[str] = (),
+    template: NestedTemplate, wanted: Mapping[str, Sequence[Route]], sample: Sample
 ) -> tuple[NestedTemplate, Labels]:
-    """Add routes as groups. One that gives just what a group gives takes that group's place,
-    unless that group is to be `kept`.
-    """
+    """Add routes as groups. One that gives just what a group gives takes that group's place."""
     entries = {group.name: (group, route) for group, route in template.routes.items()}
     fresh = (name for name in generated_names() if name not in entries)
     names: dict[Route, str] = {}
@@ -108,7 +103,6 @@ def graft(
             name
             for name, (_, other) in entries.items()
             if name not in names.values()
-            and name not in kept
             and other.reading.attribute == route.reading.attribute
             and [step.tag for step in other.path] == [step.tag for step in route.path]
             and read(sample, other) == texts

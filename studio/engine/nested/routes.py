@@ -9,6 +9,8 @@ from studio.engine.nested.readings import Reading
 from studio.engine.nested.steps import Path, Step
 from studio.engine.template import Group
 
+_NEAR = 3
+
 
 class Route(NamedTuple):
     path: Path
@@ -17,12 +19,16 @@ class Route(NamedTuple):
     backups: tuple["Route", ...] = ()
     """Where the learning pages all show the same value again. Read if this route finds none."""
 
-    def is_like(self, other: "Route") -> bool:
-        """Whether the two ask the same of a page, whatever each has seen while learning."""
+    def may_stand_for(self, other: "Route") -> bool:
+        """Whether it is built like the other, and asks no more of the nodes near the value."""
+        pairs = list(zip(self.path, other.path, strict=False))
         return (
-            self.reading == other.reading
-            and len(self.path) == len(other.path)
-            and all(map(Step.is_like, self.path, other.path))
+            len(self.path) == len(other.path)
+            and self.reading == other.reading
+            and all(a.tag == b.tag and bool(a.repeats) == bool(b.repeats) for a, b in pairs)
+            and all(a.index is None or a.index == b.index for a, b in pairs[-_NEAR:])
+            and {c for a, _ in pairs[-_NEAR:] for c in a.conditions if c.is_label}
+            == {c for _, b in pairs[-_NEAR:] for c in b.conditions if c.is_label}
         )
 
 

@@ -137,15 +137,6 @@ class Step:
         is_findable = bool(self.mark or self._caption)
         return is_findable and not self.is_positional and not self.recurs
 
-    def is_like(self, other: "Step") -> bool:
-        return (self.tag, self.mark, self.index, bool(self.repeats), set(self.conditions)) == (
-            other.tag,
-            other.mark,
-            other.index,
-            bool(other.repeats),
-            set(other.conditions),
-        )
-
     def excludes(self, other: "Step") -> bool:
         """Whether no node can be taken by both steps."""
         wanted = {c.cue: c.value for c in self.conditions if not c.negated}

@@ -91,6 +91,17 @@ class NestedTemplate(Template):
             rules=tuple(rules),
         )
 
+    def with_group(self, group: Group, route: Route) -> Self:
+        """With one more. Its steps are not looked for among the others, which would be slow."""
+        first, size = len(self.steps), len(route.path)
+        return replace(
+            self,
+            groups=(*self.groups, group),
+            steps=self.steps + route.path,
+            parents=(*self.parents, -1, *range(first, first + size - 1)),
+            rules=(*self.rules, Rule(first + size - 1, route.reading, route.constant)),
+        )
+
     def knowing_lists(self, roots: Sequence[Node], *, always: bool = False) -> Self:
         """With the signatures of these pages' lists, which only a template of lists consults."""
         listed = sum(any(s.repeats for s in route.path) for route in self.routes.values())

@@ -1,7 +1,7 @@
 import "./label.css";
 import { useMemo } from "preact/hooks";
 import type { Draft } from "../../api/types";
-import { useResource } from "../../api/useResource";
+import { type Resource, useResource } from "../../api/useResource";
 import { Loaded } from "../../kit/Loaded";
 import { Split } from "../../kit/Split";
 import { NotLearnt } from "../../shell/NotLearnt";
@@ -14,6 +14,7 @@ import { MarkedPage } from "./MarkedPage";
 import { Results } from "./Results";
 import { Spotlight } from "./Spotlight";
 import { type Editing, fieldsByGroup, useDraft } from "./useDraft";
+import { afterTheRows } from "./useTally";
 
 export function LabelScreen() {
   const { pageSet } = usePageSet();
@@ -24,7 +25,10 @@ function WithDraft() {
   const { pageSet } = usePageSet();
   const [draft, editing] = useDraft();
   const template = draft.data?.template;
-  const groups = useResource(async () => template && listGroups(pageSet.id), [template]);
+  const groups: Resource<Group[] | undefined> = useResource(async () => {
+    if (groups.data) await afterTheRows();
+    return template ? listGroups(pageSet.id) : undefined;
+  }, [template]);
   return (
     <Loaded resource={draft}>
       {(current) => (

@@ -6,7 +6,7 @@ import type { PagePick } from "../../page-view";
 import { useCan } from "../../shell/access";
 import { PagePane } from "../../shell/PagePane";
 import type { CurrentPage } from "../../shell/useCurrentPage";
-import { type Group, getValues, type Picked } from "./api";
+import { type Group, getRecords, getValues, type Picked } from "./api";
 import { marksAt, marksOf } from "./marks";
 import { PickMenu } from "./PickMenu";
 import { useLitSpot, useSelectedSpot, useSpotControls } from "./Spotlight";
@@ -29,10 +29,15 @@ export function MarkedPage({ page, stamp, groups, onPick }: Props) {
   const names = useContext(FieldNames);
   const { hover, select } = useSpotControls();
   const [lit, selected] = [useLitSpot(), useSelectedSpot()];
-  const { data, error } = useResource(() => getValues(page.id), [page.id, stamp]);
-  const values = data?.page === page.id ? data : undefined;
+  const { data, error } = useResource(() => getRecords(page.id), [page.id, stamp]);
+  const found = data?.page === page.id ? data : undefined;
+  const all = useResource(() => getValues(page.id), [page.id, groups]).data;
+  const values = all?.page === page.id ? all.values : undefined;
 
-  const every = useMemo(() => (values ? marksOf(values, names) : []), [values, names]);
+  const every = useMemo(
+    () => (found ? marksOf(found, values ?? [], names) : []),
+    [found, values, names],
+  );
   const usual = useMemo(() => {
     const likely = groups.filter((group) => !group.folded).slice(0, GROUPS_TINTED);
     const tinted = new Set(likely.map((group) => group.name));
@@ -50,13 +55,13 @@ export function MarkedPage({ page, stamp, groups, onPick }: Props) {
     return mark ? { groups: [mark.group], place: mark.place } : null;
   }
 
-  const tone = values ? STATUS_TONES[values.status] : "danger";
-  const problem = error ?? values?.reason;
+  const tone = found ? STATUS_TONES[found.status] : "danger";
+  const problem = error ?? found?.reason;
   return (
     <>
       <PagePane
         page={page}
-        badge={values && <StatusBadge status={values.status} />}
+        badge={found && <StatusBadge status={found.status} />}
         notice={problem && <Banner tone={tone}>{problem}</Banner>}
         marks={marks}
         activeIds={active.map((mark) => mark.id)}

@@ -16,7 +16,7 @@ import { StatusBadge } from "./StatusBadge";
 import { RecordsTally } from "./Tallies";
 import type { EditDraft } from "./useDraft";
 
-const PAGES_SHOWN = 20;
+const PAGES_SHOWN = 10;
 /** With no label, hundreds of groups may vary. These many give an idea of the data. */
 const GROUP_COLUMNS = 10;
 const VALUES_IN_A_CELL = 3;

@@ -6,7 +6,7 @@ export type Extraction = Schemas["Extraction"];
 export type FieldChanges = Schemas["FieldChangeRequest"];
 export type Group = Schemas["Group"];
 export type OutlineNode = Schemas["OutlineNode"];
-export type PageValues = Schemas["PageValues"];
+export type GroupValue = Schemas["GroupValue"];
 export type Picked = Omit<Schemas["PickRequest"], "page" | "revision">;
 export type Piece = Schemas["Piece"];
 export type Value = Schemas["Value"];
@@ -33,4 +33,5 @@ export const getPattern = (pageSet: number, simplified: boolean) =>
   data(http.GET("/api/v1/page-sets/{id}/pattern/", asking(pageSet, { simplified })));
 export const listRecords = (pageSet: number, window: Window) =>
   data(http.GET("/api/v1/page-sets/{id}/records/", asking(pageSet, window)));
+export const getRecords = (page: number) => data(http.GET("/api/v1/pages/{id}/records/", at(page)));
 export const getValues = (page: number) => data(http.GET("/api/v1/pages/{id}/values/", at(page)));

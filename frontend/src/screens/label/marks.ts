@@ -1,6 +1,6 @@
 import { colourOf } from "../../kit/FieldTag";
 import type { Mark } from "../../page-view";
-import type { PageValues, Value } from "./api";
+import type { Extraction, GroupValue } from "./api";
 import { placeOf, type Spot } from "./Spotlight";
 
 export interface ValueMark extends Mark {
@@ -10,9 +10,13 @@ export interface ValueMark extends Mark {
 }
 
 /** A mark for each value on a page: in its field's colour, or grey if it has no field. */
-export function marksOf(page: PageValues, fieldNames: readonly string[]): ValueMark[] {
+export function marksOf(
+  page: Extraction,
+  values: GroupValue[],
+  fieldNames: readonly string[],
+): ValueMark[] {
   const marks = new Map<string, ValueMark>();
-  function add({ group, span }: Value, field?: string) {
+  function add({ group, span }: GroupValue, field?: string) {
     const id = `${group}@${span.start}`;
     if (field === undefined && marks.has(id)) return;
     marks.set(marks.has(id) ? `${id} ${field}` : id, {
@@ -25,10 +29,10 @@ export function marksOf(page: PageValues, fieldNames: readonly string[]): ValueM
       label: field ?? group,
     });
   }
-  for (const [column, values] of page.records.flatMap((record) => Object.entries(record))) {
-    if (fieldNames.includes(column)) for (const value of values) add(value, column);
+  for (const [column, cell] of page.records.flatMap((record) => Object.entries(record))) {
+    if (fieldNames.includes(column)) for (const value of cell) add(value, column);
   }
-  for (const value of page.values) add(value);
+  for (const value of values) add(value);
   return [...marks.values()];
 }
 

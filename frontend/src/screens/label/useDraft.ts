@@ -1,4 +1,4 @@
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import * as api from "../../api/endpoints";
 import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
@@ -41,8 +41,11 @@ export function withLabel(labels: Draft["labels"], group: string, field: string,
 /** The page set's draft. Changes are sent one after another, each made on the answer to the last. */
 export function useDraft() {
   const { pageSet, jobStamp } = usePageSet();
-  const { fields, reloadProject } = useProject();
-  const draft = useResource(() => api.drafts.get(pageSet.id), [jobStamp, fields.length]);
+  const { fields, setFields } = useProject();
+  const draft = useResource(() => api.drafts.get(pageSet.id), [jobStamp]);
+  useEffect(() => {
+    if (draft.data && draft.data.project_fields.length !== fields.length) draft.reload();
+  }, [fields.length]);
   const latest = useRef(draft.data);
   latest.current = draft.data;
   const queue = useRef<Promise<unknown>>(Promise.resolve());
@@ -53,7 +56,7 @@ export function useDraft() {
       if (!after) return;
       latest.current = after;
       draft.set(after);
-      await reloadProject();
+      setFields(after.project_fields);
     });
     queue.current = done.catch(draft.reload);
     return done;
