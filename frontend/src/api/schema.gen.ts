@@ -862,6 +862,76 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/repair/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The repair that waits for approval, if any. */
+        get: operations["page_sets_repair_retrieve"];
+        put?: never;
+        /** @description Proposes a repair of the current version. It replaces any that waits. */
+        post: operations["page_sets_repair_create"];
+        /** @description Discards the repair. The draft stays as it is. */
+        delete: operations["page_sets_repair_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/repair/approve/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Publishes the repair, with the changed pages as its baseline, and makes it the draft. */
+        post: operations["page_sets_repair_approve_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/repair/draft/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Makes the repair the draft, to correct it. Approving then publishes the draft. */
+        post: operations["page_sets_repair_draft_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/repair/pages/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The changed pages, with what the repair gives on each. */
+        get: operations["page_sets_repair_pages_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/runs/": {
         parameters: {
             query?: never;
@@ -1961,6 +2031,15 @@ export interface components {
             /** @description False saves work that does not count as truth yet. */
             confirmed?: boolean;
         };
+        ApproveRepairRequest: {
+            /** @description The id of the proposal that you saw. If another has replaced it, 409. */
+            proposal?: number;
+            note?: string;
+            /** @description Go on reading the old design. */
+            keep_old?: boolean;
+            /** @description Publish even if it scores worse on the annotated pages. */
+            accept_worse?: boolean;
+        };
         Arrival: {
             readonly id: number;
             /** @description The path within its folder or archive. */
@@ -2991,6 +3070,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Project"][];
         };
+        PaginatedRepairedPageList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["RepairedPage"][];
+        };
         PaginatedRunList: {
             /** @example 123 */
             count: number;
@@ -3255,6 +3349,24 @@ export interface components {
             span: components["schemas"]["Span"];
             problem: string;
         };
+        Placement: {
+            field: string;
+            /**
+             * @description * `kept` - kept
+             *     * `moved` - moved
+             *     * `unseen` - unseen
+             *     * `lost` - lost
+             * @enum {string}
+             */
+            outcome: "kept" | "moved" | "unseen" | "lost";
+            /** @description On pages of the old design. */
+            before: components["schemas"]["RepairSide"];
+            /** @description On the changed pages. */
+            after: components["schemas"]["RepairSide"];
+            /** @description What the two places have in common. */
+            evidence: string[];
+            doubtful: boolean;
+        };
         PlacementRequest: {
             piles: number[];
             /**
@@ -3372,6 +3484,66 @@ export interface components {
             job: components["schemas"]["Job"] | null;
             /** @description Null until the job has ended. */
             counts: components["schemas"]["RecordCounts"] | null;
+        };
+        RepairCounts: {
+            pages: number;
+            matched: number;
+            partial: number;
+            rejected: number;
+            records: number;
+        };
+        RepairProposal: {
+            id: number;
+            author: string | null;
+            /** Format: date-time */
+            created_at: string;
+            version_number: number;
+            run: number | null;
+            run_number: number | null;
+            batch: number | null;
+            /** @description If so, approving publishes the draft. */
+            in_draft: boolean;
+            /** @description What the version gives on the changed pages. */
+            before: components["schemas"]["RepairCounts"];
+            /** @description What the repair gives on them. */
+            after: components["schemas"]["RepairCounts"];
+            /** @description Pages misread if both designs are served. */
+            confused: number;
+            readonly placements: components["schemas"]["Placement"][];
+        };
+        RepairSide: {
+            /** @description Where its first value stands. */
+            place: string;
+            /**
+             * Format: double
+             * @description The share of the records that have the field.
+             */
+            filled: number;
+            examples: string[];
+        };
+        RepairStanding: {
+            proposal: components["schemas"]["RepairProposal"] | null;
+        };
+        RepairedPage: {
+            page: number;
+            page_name: string;
+            /**
+             * @description * `matched` - matched
+             *     * `partial` - partial
+             *     * `rejected` - rejected
+             * @enum {string}
+             */
+            status: "matched" | "partial" | "rejected";
+            reason: string | null;
+            record_count: number;
+            /** @description Those of the first 50 records. */
+            values: components["schemas"]["RepairedValue"][];
+        };
+        RepairedValue: {
+            record: number;
+            field: string;
+            text: string;
+            span: components["schemas"]["Span"];
         };
         RevisionRequest: {
             /** @description The revision that you edited; 409 if it is not the latest. */
@@ -3506,6 +3678,10 @@ export interface components {
             /** @description Null unless some values are right, some wrong. */
             roc: components["schemas"]["Roc"] | null;
         };
+        SeenRepairRequest: {
+            /** @description The id of the proposal that you saw. If another has replaced it, 409. */
+            proposal?: number;
+        };
         SettingChange: {
             name: string;
             is_field: boolean;
@@ -3534,6 +3710,10 @@ export interface components {
         SpanRequest: {
             start: number;
             end: number;
+        };
+        StartRepairRequest: {
+            /** @description The id of the run whose pages show the new design. By default the latest. */
+            run?: number;
         };
         StartRunRequest: {
             /** @description A version's number. The current one, if left out. */
@@ -5707,6 +5887,201 @@ export interface operations {
                 };
                 content: {
                     "text/csv": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_repair_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RepairStanding"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_repair_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["StartRepairRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_repair_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_repair_approve_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ApproveRepairRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Version"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_repair_draft_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SeenRepairRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_repair_pages_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedRepairedPageList"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

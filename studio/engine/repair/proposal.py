@@ -15,8 +15,8 @@ from studio.engine.page import Page
 from studio.engine.records import Extraction, Status
 from studio.engine.repair.design import Design
 from studio.engine.repair.placing import place_groups
-from studio.engine.repair.relabelling import relabelled
-from studio.engine.repair.report import Placement, placement
+from studio.engine.repair.relabelling import NOT_PLACED, relabelled
+from studio.engine.repair.report import Outcome, Placement, placement
 from studio.engine.sampling import choose_pages
 
 # Every node of these pages is held in memory and weighed, and more of them change little.
@@ -91,11 +91,19 @@ def repair(
         )
         for field, some in places.items()
     )
+    if _is_hopeless(placements):
+        raise LearningError(NOT_PLACED)
     older = (extractor.layout, *extractor.layouts)
     both = replace(repaired, layouts=older)
     expected = [*good, *zip(pages, after, strict=True)]
     confused = sum(both.extract(page).records != alone.records for page, alone in expected)
     return Proposal(repaired, placements, tuple(pages), older, confused)
+
+
+def _is_hopeless(placements: Sequence[Placement]) -> bool:
+    """Any page, even an error page, has something that is faintly like one field or another."""
+    found = [each for each in placements if each.outcome in (Outcome.KEPT, Outcome.MOVED)]
+    return len(found) * 2 <= len(placements) and all(each.doubtful for each in found)
 
 
 def _good(extractor: Extractor, pages: Iterable[Page]) -> Extracted:

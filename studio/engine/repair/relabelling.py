@@ -17,6 +17,11 @@ from studio.engine.repair.design import Design
 from studio.engine.repair.placing import Place
 from studio.engine.template import Group, generated_names
 
+NOT_PLACED = (
+    "The fields could not be placed on the changed pages. If those are error pages, or another "
+    "kind of page, there is nothing to repair. Otherwise learn and label them afresh."
+)
+
 Places = Mapping[str, Sequence[Place]]
 """By field."""
 
@@ -33,10 +38,7 @@ def relabelled(
     annotated = [(page, _annotation(places, n, is_list)) for n, page in enumerate(design.pages)]
     template, labels = refine(design.template, annotated, ())
     if not any(labels.values()):
-        raise LearningError(
-            "No field could be placed on the changed pages. If they are error pages, or another "
-            "kind of page, there is nothing to repair. Otherwise learn and label them afresh."
-        )
+        raise LearningError(NOT_PLACED)
     routes = dict(template.routes)
     fresh = (name for name in generated_names() if name not in template.group_names)
     for (group, route), name in zip(dormant.items(), fresh, strict=False):

@@ -148,7 +148,7 @@ def test_types_clean_up_and_locale_are_kept(books):
 
 def test_what_cannot_be_repaired_is_refused_with_a_reason(books):
     errors = [Page(f"<h1>Error</h1><p>Request {n} was refused</p>".encode()) for n in range(5)]
-    with pytest.raises(StudioError, match="No field could be placed"):
+    with pytest.raises(StudioError, match="could not be placed"):
         repair(books, pages_of(OLD), errors)
     with pytest.raises(StudioError, match="needs a page of the old design"):
         repair(books, errors, pages_of(OLD))

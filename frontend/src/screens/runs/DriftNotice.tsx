@@ -29,6 +29,9 @@ export function DriftNotice({ run }: { run: Run }) {
             >
               Accept as normal
             </a>
+            <a class="button primary" href={`${tabAddress(pageSet, "repair")}?run=${run.id}`}>
+              Repair
+            </a>
           </Can>
         </div>
         <ul>

@@ -1,0 +1,138 @@
+import pytest
+
+from tests.api_client import sample_jsonl
+from tests.repair.redesign import redesigned
+from tests.runs.batches import ERROR_PAGE, PAGES, RECORDS, later, without_prices
+
+
+@pytest.fixture
+def version(api, shop):
+    api.import_annotations(shop, sample_jsonl())
+    api.run_job(f"{shop}/learn/")
+    return api.post(f"{shop}/versions/")
+
+
+@pytest.fixture
+def run_on(api, page_set, shop, version):
+    def run(files=None, **body):
+        if files:
+            body["batch"] = api.upload(page_set, files)["batch"]
+        started = api.post(f"{shop}/runs/", **body)
+        api.finish(started["job"])
+        return api.get(f"runs/{started['id']}/")
+
+    return run
+
+
+@pytest.fixture
+def propose(api, shop, run_on):
+    def propose(edit=redesigned):
+        assert run_on(later(edit))["drift"]
+        job = api.run_job(f"{shop}/repair/")
+        assert job["state"] == "succeeded", job["error"]
+        return api.get(f"{shop}/repair/")["proposal"]
+
+    return propose
+
+
+def outcomes(proposal):
+    return {each["field"]: each["outcome"] for each in proposal["placements"]}
+
+
+def cells(api, run):
+    return [page["records"] for page in api.all(f"runs/{run['id']}/records/")]
+
+
+def test_a_repair_waits_for_approval_and_then_reads_both_designs(api, shop, run_on, propose):
+    good, draft = run_on(), api.get(f"{shop}/draft/")
+    proposal = propose()
+
+    assert set(outcomes(proposal).values()) == {"moved"}
+    assert (proposal["before"]["records"], proposal["after"]["records"]) == (0, RECORDS)
+    assert (len(api.all(f"{shop}/versions/")), api.get(f"{shop}/draft/")) == (1, draft)
+
+    new = api.post(f"{shop}/repair/approve/", expect=201, proposal=proposal["id"], keep_old=True)
+    assert (new["number"], new["origin"], new["layout_count"]) == (2, "repair", 2)
+    assert api.get(f"{shop}/repair/")["proposal"] is None
+    assert api.get(f"{shop}/versions/draft/")["state"] == "published"
+    again = run_on(batch=proposal["batch"])
+    assert (again["drift"], cells(api, again)) == ([], cells(api, good))
+    whole = run_on()
+    assert (whole["drift"], whole["matched"], whole["record_count"]) == ([], 2 * PAGES, 2 * RECORDS)
+
+
+def test_the_changed_pages_show_where_each_value_stands(api, shop, propose):
+    propose()
+    listed = api.get(f"{shop}/repair/pages/", limit=1)
+    [page] = listed["results"]
+    source = api.get(f"pages/{page['page']}/source/")["source"]
+    title = next(value for value in page["values"] if value["field"] == "title")
+    assert (listed["count"], page["status"]) == (PAGES, "matched")
+    assert source[title["span"]["start"] : title["span"]["end"]] == title["text"]
+
+
+def test_giving_up_the_old_design_asks_first_if_annotated_pages_show_it(api, shop, propose):
+    propose()
+    assert api.post(f"{shop}/repair/approve/", expect=409)["code"] == "scores_worse"
+    assert api.get(f"{shop}/repair/")["proposal"]["in_draft"] is False
+    assert api.post(f"{shop}/repair/approve/", accept_worse=True)["layout_count"] == 1
+
+
+def test_a_removed_field_is_named_and_the_others_are_unchanged(propose):
+    found = outcomes(propose(without_prices))
+    assert found.pop("price") == "lost"
+    assert set(found.values()) == {"kept"}
+
+
+def test_a_correction_in_the_draft_is_what_gets_approved(api, shop, run_on, propose):
+    proposal = propose()
+    api.post(f"{shop}/repair/draft/", expect=204)
+    labels = api.get(f"{shop}/draft/")["labels"]
+    api.patch(f"{shop}/draft/", labels=labels | {"year": []})
+    api.post(f"{shop}/repair/draft/", expect=204)
+
+    [page] = api.get(f"{shop}/repair/pages/", limit=1)["results"]
+    assert "year" not in {value["field"] for value in page["values"]}
+    api.post(f"{shop}/repair/approve/", keep_old=True)
+    first = cells(api, run_on(batch=proposal["batch"]))[0][0]["cells"]
+    assert ("title" in first, "year" in first) == (True, False)
+
+
+def test_fields_may_be_renamed_or_deleted_while_a_repair_waits(api, project, shop, propose):
+    propose()
+    ids = {field["name"]: field["id"] for field in api.all(f"projects/{project.pk}/fields/")}
+    api.patch(f"fields/{ids['title']}/", name="book")
+    api.delete(f"fields/{ids['year']}/")
+
+    names = set(outcomes(api.get(f"{shop}/repair/")["proposal"]))
+    assert names == ids.keys() - {"title", "year"} | {"book"}
+    assert set(api.post(f"{shop}/repair/approve/", keep_old=True)["columns"]) == names
+
+
+def test_only_the_proposal_that_was_seen_can_be_approved(api, shop, propose):
+    first = propose()
+    api.run_job(f"{shop}/repair/", run=first["run"])
+    refusal = api.post(f"{shop}/repair/approve/", expect=409, proposal=first["id"])
+    assert "Another repair" in refusal["detail"]
+
+    api.post(f"{shop}/versions/")
+    assert api.post(f"{shop}/repair/approve/", expect=409)["code"] == "no_repair"
+
+
+def test_discarding_changes_nothing_else(api, project, shop, propose):
+    propose()
+    api.delete(f"{shop}/repair/")
+    assert api.get(f"{shop}/repair/")["proposal"] is None
+    assert api.get(f"{shop}/versions/draft/")["state"] == "published"
+    assert "Discarded a repair" in api.all(f"projects/{project.pk}/activity/")[0]["summary"]
+
+
+def test_a_repair_needs_a_version_a_run_and_pages_with_the_fields(api, shop, request):
+    assert api.post(f"{shop}/repair/", expect=409)["code"] == "unpublished"
+    run_on = request.getfixturevalue("run_on")
+    assert api.post(f"{shop}/repair/", expect=409)["code"] == "not_run"
+    api.post(f"{shop}/repair/", expect=400, run=999)
+
+    run_on({f"{n}.html": ERROR_PAGE + b"<p>Try in %d minutes" % n for n in range(5)})
+    job = api.run_job(f"{shop}/repair/")
+    assert (job["state"], "could not be placed" in job["error"]) == ("failed", True)
