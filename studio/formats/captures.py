@@ -1,6 +1,7 @@
 """MHTML and WARC: captures of the web, which know each page's URL and declared charset."""
 
 import email
+import quopri
 import re
 from collections.abc import Iterator
 from email.message import Message
@@ -13,6 +14,7 @@ from studio.formats.kinds import HEAD_SIZE, PAGE_TYPES, is_asset_type, looks_lik
 
 _CONTENT_ENCODINGS = ("", "identity", "none", "gzip", "x-gzip", "deflate")
 _TRANSFER_ENCODING = "Content-Transfer-Encoding"
+_PADDED_BREAK = re.compile(rb"=[ \t]+\r?\n")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -37,15 +39,25 @@ def _location(part: Message) -> str | None:
     return printable(f"cid:{content_id}") if content_id else None
 
 
+def _content(part: Message) -> bytes | None:
+    """MIME lets lines be padded with white space, which `email` takes for content."""
+    transfer = str(part.get(_TRANSFER_ENCODING, "")).strip().lower()
+    is_quoted = transfer == "quoted-printable"
+    del part[_TRANSFER_ENCODING]
+    part[_TRANSFER_ENCODING] = "binary" if is_quoted else printable(transfer)
+    content = part.get_payload(decode=True)
+    if not isinstance(content, bytes):
+        return None
+    return quopri.decodestring(_PADDED_BREAK.sub(b"", content)) if is_quoted else content
+
+
 def read_mhtml(name: str, raw: bytes, encoding: str | None) -> Iterator[Entry]:
     """The first HTML part is the page. Any later ones are its frames."""
     message = email.message_from_bytes(raw)
     has_page = False
     for part in message.walk():
-        if transfer := part[_TRANSFER_ENCODING]:  # With a space after it, it is not recognised.
-            part.replace_header(_TRANSFER_ENCODING, str(transfer).strip())
-        content, media_type = part.get_payload(decode=True), part.get_content_type()
-        if not isinstance(content, bytes):
+        content, media_type = _content(part), part.get_content_type()
+        if content is None:
             continue
         url = _location(part)
         if media_type in PAGE_TYPES and not has_page:

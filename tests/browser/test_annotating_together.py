@@ -1,14 +1,10 @@
 """Two people at the Annotate screen: assignments, verdicts, second opinions and conflicts."""
 
-from itertools import count
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.annotating import click_text, keys, open_page, page_set_of, pane, stands, stored
-from tests.browser.workspace import PASSWORD, call_api, press, visit
-
-NAMES = (f"grace-{number}" for number in count())
+from tests.browser.workspace import call_api, invite, press, visit
 
 
 @pytest.fixture
@@ -21,18 +17,7 @@ def books(tab):
 def member(tab, new_tab, studio_server, books):
     """Gives the tab of a new member, whose `name` is set."""
 
-    def join(role):
-        invitations = f"projects/{books['project']}/invitations/"
-        other = new_tab(studio_server)
-        other.goto(call_api(tab, "POST", invitations, {"role": role})["link"])
-        other.name = next(NAMES)
-        other.get_by_label("Username").fill(other.name)
-        other.get_by_label("Password", exact=True).fill(PASSWORD)
-        other.get_by_label("Password confirmation").fill(PASSWORD)
-        press(other, "Create account and join")
-        return other
-
-    return join
+    return lambda role: invite(tab, new_tab(studio_server), books["project"], role)
 
 
 def point(tab, text, key):

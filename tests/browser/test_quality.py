@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.workspace import call_api, figure, press, visit
+from tests.browser.workspace import call_api, figure, invite, press, visit
 
 MOST_TABS = 60
 
@@ -119,3 +119,17 @@ def test_seen_pages_are_scored_apart_and_the_learners_compared(tab, flawed, chec
     learners = tab.get_by_role("table", name="F1 by learner").get_by_role("columnheader")
     expect(learners).to_have_text(["F1", "nested", "trinity", "pairwise"])
     check_accessibility(tab)
+
+
+@pytest.mark.parametrize(("role", "fixes"), [("viewer", 0), ("annotator", 1)])
+def test_a_role_is_offered_only_its_fixes(
+    tab, new_tab, studio_server, sample_set, flawed, role, fixes
+):
+    member = invite(tab, new_tab(studio_server), sample_set["project"], role)
+    visit(member, sample_set, "pages")
+    expect(member.get_by_role("table", name="Pages")).to_be_visible()
+    expect(member.get_by_role("button", name=re.compile("Choose|Delete|Learn"))).to_have_count(0)
+    visit(member, sample_set, "quality")
+    member.get_by_role("table", name="Errors").get_by_role("link").first.click()
+    expect(open_error(member)).to_contain_text("Expected")
+    expect(member.get_by_role("button", name="Fix the")).to_have_count(fixes)

@@ -1,5 +1,6 @@
 """Steps that the tests of several screens take in the workspace."""
 
+from itertools import count
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -10,6 +11,7 @@ AXE = Path(__file__).parents[2] / "frontend" / "node_modules" / "axe-core" / "ax
 USERNAME = "ada"
 PASSWORD = "seven shelves of books"
 PATIENCE_MS = 30_000
+NAMES = (f"grace-{number}" for number in count())
 
 
 def call_api(tab, method, path, body=None):
@@ -70,6 +72,17 @@ def sign_up(tab, server):
     tab.get_by_label("Password", exact=True).fill(PASSWORD)
     tab.get_by_label("Password confirmation").fill(PASSWORD)
     press(tab, "Create account")
+
+
+def invite(tab, other, project, role):
+    """Makes the tab `other` that of a new member, and sets its `name`."""
+    other.goto(call_api(tab, "POST", f"projects/{project}/invitations/", {"role": role})["link"])
+    other.name = next(NAMES)
+    other.get_by_label("Username").fill(other.name)
+    other.get_by_label("Password", exact=True).fill(PASSWORD)
+    other.get_by_label("Password confirmation").fill(PASSWORD)
+    press(other, "Create account and join")
+    return other
 
 
 def choose_files(tab, button, files):

@@ -159,6 +159,12 @@ def test_mhtml_gives_one_page_with_its_url_charset_and_assets(padding):
     assert (style.name, style.media_type) == ("https://shop.example/s.css", "text/css")
 
 
+def test_a_padded_line_break_in_mhtml_does_not_cut_a_word():
+    head = b"Content-Type: text/html\r\nContent-Transfer-Encoding: Quoted-Printable\r\n\r\n"
+    [page] = read("saved.mht", head + b"<p id=3Da>Per= \t\r\nsua=\r\nsion =3D \r\n")
+    assert page.raw == b"<p id=a>Persuasion = \r\n"
+
+
 @pytest.mark.parametrize(
     "pack", [b"".join, lambda r: b"".join(map(gzipped, r)), lambda r: gzipped(b"".join(r))]
 )

@@ -104,6 +104,7 @@ function Report({ quality, unlabelled, learntFrom }: Props) {
             intervals.
           </p>
         </div>
+        {quality.all.mismatch_count > 0 && !unlabelled.length && <LabelFromAnnotations />}
         {scopes.length > 1 && (
           <Segments label="Pages to score" options={options} value={scope} onChange={choose} />
         )}
