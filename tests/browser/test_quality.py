@@ -87,6 +87,7 @@ def test_reviewing_by_keyboard_alone(tab, flawed):
     name = tab.locator(".page-chooser").inner_text()
     keys.press("n")
     expect(tab.locator(".page-chooser")).not_to_have_text(name)
+    expect(open_error(tab)).to_contain_text("year")
 
     for key, result in (("e", "before, 1 now"), ("u", "did not give it"), ("e", "before, 1 now")):
         expect(tab.locator("[aria-busy=true]")).to_have_count(0)

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 
 /** Keys, as a person reads them, and what they do. */
 export type KeyHelp = readonly (readonly [keys: string, meaning: string])[];
@@ -33,7 +33,8 @@ export function useShortcut(key: string, action: () => void, meaning?: string): 
   latest.current = action;
   useKeyHelp(meaning ? [[key, meaning]] : []);
 
-  useEffect(() => {
+  // Before painting, so that a key works as soon as its control shows.
+  useLayoutEffect(() => {
     function onKey(event: KeyboardEvent) {
       const target = event.target as HTMLInputElement;
       if (nameOf(event) !== key || target.closest("dialog")) return;
