@@ -1,22 +1,27 @@
 """Versions, runs, drift and health on screen, with a real worker."""
 
 import json
+import signal
 
 import pytest
 from playwright.sync_api import expect
 
 from studio.formats.cells import read_xlsx
+from studio.runs.running import CHUNK_PAGES
 from tests.api_client import zipped
 from tests.browser.workspace import (
+    PASSWORD,
     call_api,
     choose_files,
+    finish_job,
     new_page_set,
     press,
+    sign_up,
     switch_to,
     visit,
 )
-from tests.runs.batches import RECORDS, later, without_prices
-from tests.server_process import wait_for
+from tests.runs.batches import PAGES, RECORDS, later, without_prices
+from tests.server_process import Server, wait_for
 
 MARKUP = '<img src=x onerror="throw 1">'
 STRESSED = """[...CSS.highlights].filter(([name]) => name.includes("active"))
@@ -195,3 +200,66 @@ def test_drift_shows_in_the_run_its_download_and_health(
     expect(tab.get_by_role("dialog").get_by_label("Pages")).to_have_value(str(batch))
     press(tab, "Run")
     expect(tab.get_by_text("No drift")).to_be_visible()
+
+
+def test_a_run_is_cancelled_and_another_is_shared_by_workers(
+    new_tab, tmp_path, check_accessibility
+):
+    with Server(tmp_path, "web") as server:
+        tab, worker = new_tab(server), server.start_worker()
+        sign_up(tab, server)
+        expect(tab.get_by_role("button", name="ada")).to_be_visible()
+        page_set = finish_job(tab, call_api(tab, "POST", "projects/sample/"))
+        shop, copies = f"page-sets/{page_set['id']}", 3 * CHUNK_PAGES // PAGES
+        call_api(tab, "POST", f"{shop}/versions/")
+        files = {name: raw for n in range(copies) for name, raw in later(folder=n).items()}
+        add_batch(tab, shop, "large.zip", files)
+        worker.send_signal(signal.SIGINT)
+        worker.wait(30)
+
+        def start():
+            visit(tab, page_set, "runs")
+            press(tab, "New run")
+            expect(tab.get_by_role("dialog").get_by_label("Pages")).to_contain_text("large.zip")
+            press(tab, "Run")
+            expect(tab.get_by_role("progressbar")).to_be_visible()
+
+        start()
+        check_accessibility(tab)
+        press(tab, "Cancel")
+        expect(tab.get_by_text("This run was cancelled after 0 pages")).to_be_visible()
+        expect(tab.get_by_role("button", name="Download this run")).to_have_count(0)
+
+        start()
+        server.start_worker()
+        server.start_worker()
+        press(tab, "Download this run")
+        press(tab, "JSON lines")
+        lines = list(map(json.loads, saved(tab, "Download")[1].splitlines()))
+        assert [line["page"] for line in lines] == list(files)
+        assert sum(len(line["records"]) for line in lines) == copies * RECORDS
+
+
+def test_a_viewer_reads_and_downloads_but_is_offered_no_change(
+    tab, new_tab, studio_server, sample_set, shop, published
+):
+    open_run(tab, sample_set, batch=add_batch(tab, shop, "june.zip", later(without_prices)))
+    call_api(tab, "POST", f"{shop}/versions/")
+    invitations = f"projects/{sample_set['project']}/invitations/"
+    viewer = new_tab(studio_server)
+    viewer.goto(call_api(tab, "POST", invitations, {"role": "viewer"})["link"])
+    viewer.get_by_label("Username").fill("reader-of-runs")
+    for box in viewer.locator("[type=password]").all():
+        box.fill(PASSWORD)
+    press(viewer, "Create account and join")
+    expect(viewer.get_by_role("button", name="reader-of-runs")).to_be_visible()
+
+    viewer.goto(tab.url)
+    expect(viewer.get_by_role("region", name="Drift")).to_be_visible()
+    expect(viewer.get_by_role("link", name="Accept as normal")).to_have_count(0)
+    press(viewer, "Download this run")
+    assert b"Treasure Island" in saved(viewer, "Download anyway")[1]
+    for screen in ("Runs", "Versions"):
+        switch_to(viewer, screen)
+        expect(viewer.get_by_role("table", name=screen)).to_be_visible()
+        expect(viewer.get_by_role("main").get_by_role("button")).to_have_count(0)
