@@ -105,7 +105,9 @@ class Result(models.Model):
     """
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="results", db_index=False)
-    page = models.ForeignKey(Page, models.SET_NULL, null=True, related_name="results")
+    page = models.ForeignKey(
+        Page, models.SET_NULL, null=True, related_name="results", db_index=False
+    )
     position = models.PositiveIntegerField(help_text="The page's place in the run.")
     status = models.CharField(max_length=10)
     gaps = models.TextField(help_text="The columns that some record lacks, for filters.")
@@ -120,7 +122,11 @@ class Result(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["run", "position"], name="one_result_a_position")
         ]
-        indexes = [models.Index(fields=["run", "status", "position"])]
+        indexes = [
+            models.Index(fields=["run", "status", "position"]),
+            # With an index on the page alone, SQLite reads a whole run to find one page in it.
+            models.Index(fields=["page", "run"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.name} in {self.run}"
