@@ -2,9 +2,10 @@
 
 For each real set and four choices of learning pages, an extractor is labelled on those pages, which
 are also its baseline. Up to 20 other pages are a batch, as they are and after each seeded edit. An
-edit corrupts the batch if any record comes out differently, and each such batch is repaired from
-the learning pages and itself, with no annotation. A field is restored if its values have an F1 of
-0.9 against those from before the edit, over the batch and the learning pages after the same edit.
+edit corrupts the batch if any record comes out differently, and for the last choice each such batch
+is repaired from the learning pages and itself, with no annotation. A field is restored if its
+values have an F1 of 0.9 against those from before the edit, over the batch and the learning pages
+after the same edit.
 """
 
 from collections import Counter, defaultdict
@@ -31,10 +32,12 @@ COLUMNS = {
 def run(corpus):
     by_edit, by_set = defaultdict(Counter), defaultdict(Counter)
     for page_set in corpus.real_sets:
-        for start in sorted({turn * len(page_set.examples) // TURNS for turn in range(TURNS)}):
+        starts = sorted({turn * len(page_set.examples) // TURNS for turn in range(TURNS)})
+        for start in starts:
             trial = corpus.trial(page_set, start=start)
             seed = f"{page_set.name} from {start}"
-            for edit, counts in _changes(trial, seed) if trial.extractor else ():
+            changes = _changes(trial, seed, with_repair=start == starts[-1])
+            for edit, counts in changes if trial.extractor else ():
                 by_edit[edit].update(counts)
                 by_set[page_set.name].update(counts)
     by_edit["all"] = sum(by_edit.values(), Counter())
@@ -54,7 +57,7 @@ def run(corpus):
         )
 
 
-def _changes(trial, seed):
+def _changes(trial, seed, *, with_repair):
     """For each edit, its name and its (measure, outcome) pairs."""
     examples, size = trial.learning + trial.unseen[:BATCH], len(trial.learning)
     pages = [Page(example.raw, example.name) for example in examples]
@@ -68,10 +71,10 @@ def _changes(trial, seed):
     for edit in EDITS:
         if result := edited(edit, f"{seed}: {edit.__name__}", extractor, examples):
             changed, removed = result
-            broken = _records(extractor, changed)
-            is_harmless = broken[size:] == before[size:]
+            is_harmless = _records(extractor, changed[size:]) == before[size:]
             counts = [("false alarm" if is_harmless else "flagged", is_flagged(changed[size:]))]
-            if not is_harmless:
+            if with_repair and not is_harmless:
+                broken = _records(extractor, changed)
                 after = _repaired(extractor, pages[:size], changed)
                 counts += _fields(extractor.columns, removed, before, broken, after)
             yield edit.__name__.replace("_", " "), counts

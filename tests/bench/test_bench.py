@@ -156,4 +156,4 @@ def test_a_folder_without_sets_is_refused(folder):
 def test_drift_counts_a_lost_field_as_flagged_and_an_unchanged_batch_as_not(folder):
     report = CliRunner().invoke(main, [str(folder), "drift"], catch_exceptions=False).output
     assert "| unchanged | – | 0.00% (0 of 8) | – | – | – |" in report
-    assert "| field removed | 100.00% (8 of 8) | – | 100.00% (8 of 8) |" in report
+    assert "| field removed | 100.00% (8 of 8) | – | 100.00% (2 of 2) |" in report

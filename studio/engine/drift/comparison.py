@@ -22,10 +22,8 @@ def compare(baseline: Baseline, profile: Profile) -> DriftReport:
     content = list(about_content(baseline, batch))
     looks_alike = not any(map(_is_reversed, content))
     missing = _answered(about_presence(baseline, batch, trust_guesses=looks_alike), _PRESENCE_ERROR)
-    changed: dict[str | None, Question] = {}
-    for question in _answered(content, _CONTENT_ERROR):
-        changed.setdefault(question.field, question)
-    findings = tuple(_finding(question, baseline) for question in (*missing, *changed.values()))
+    changed = _answered(content, _CONTENT_ERROR)
+    findings = tuple(_finding(question, baseline) for question in (*missing, *changed))
     return DriftReport(findings, bool(findings) or min(baseline.pages, batch.pages) >= _FEW_PAGES)
 
 
@@ -36,6 +34,7 @@ def _is_reversed(question: Question) -> bool:
 
 
 def _answered(questions: Iterable[Question], error_rate: float) -> list[Question]:
+    """The questions to which the answer is yes. For a field, only the plainest."""
     asked = list(questions)
     limit = threshold([question.chance for question in asked], error_rate)
 
@@ -44,7 +43,10 @@ def _answered(questions: Iterable[Question], error_rate: float) -> list[Question
             question.before, question.after, is_beyond_chance=question.chance.p <= limit
         )
 
-    return sorted(filter(is_finding, asked), key=lambda question: list(Kind).index(question.kind))
+    plainest: dict[object, Question] = {}
+    for question in sorted(filter(is_finding, asked), key=lambda q: list(Kind).index(q.kind)):
+        plainest.setdefault((question.field,) if question.field else question.kind, question)
+    return list(plainest.values())
 
 
 def _finding(question: Question, baseline: Baseline) -> Finding:

@@ -10,6 +10,7 @@ class Kind(StrEnum):
 
     REJECTED = "rejected"
     PARTIAL = "partial"
+    EMPTY = "empty"
     RECORDS = "records"
     FILL = "fill"
     EXCHANGE = "exchange"

@@ -97,10 +97,16 @@ def about_presence(
         yield Question(None, kind, f"of the pages are {kind}", before, after, cases, not is_excused)
     old, new = ([p for p in each.sample if p.status != "rejected"] for each in (baseline, batch))
     empty = ([Case(page.page, not page.records) for page in pages] for pages in (old, new))
-    yield _ask(None, Kind.RECORDS, "of the pages have no records", next(empty), next(empty))
+    yield _ask(None, Kind.EMPTY, "of the pages have no records", next(empty), next(empty))
     for field in _shared_fields(baseline, batch):
         lacking = _lacking(old, field), _lacking(new, field)
         yield _ask(field, Kind.FILL, f"of the records lack {field}", *lacking)
+        # A field that only some records of a list have is still on nearly every page.
+        had, has = (
+            [Case(page.page, not page.column(field)) for page in pages if page.records > 1]
+            for pages in (old, new)
+        )
+        yield _ask(field, Kind.FILL, f"of the pages have no {field} in any record", had, has)
 
 
 def _only_guesses_rose(baseline: Baseline, batch: Baseline) -> bool:

@@ -36,6 +36,7 @@ class Standard(NamedTuple):
 STANDARDS = {
     Kind.REJECTED: Standard(0.05, 0.5, 2, novelty=0.1),
     Kind.PARTIAL: Standard(0.1, 0.5, 2, novelty=0.2),
+    Kind.EMPTY: Standard(0.2, 0.7, 3, novelty=0.3),
     Kind.FILL: Standard(0.2, 0.85, 3, novelty=0.6),
     Kind.EXCHANGE: Standard(0.1, 0.5, 3, novelty=0.3),
     Kind.COPY: Standard(0.3, 0.7, 3),
@@ -44,7 +45,7 @@ STANDARDS = {
     Kind.SHAPE: Standard(0.3, 0.85, 6),
     Kind.SEVERAL: Standard(0.6, 0.85, 8),
     Kind.SWAP: Standard(0.4, 0.85, 8),
-    Kind.RECORDS: Standard(0.5, 0.85, 10),
+    Kind.RECORDS: Standard(0.5, 0.85, 8),
     Kind.CHARACTERS: Standard(0.6, 0.85, 10),
     Kind.LENGTH: Standard(0.6, 0.85, 14),
     Kind.COUNT: Standard(0.6, 0.85, 14),

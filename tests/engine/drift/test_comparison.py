@@ -87,6 +87,24 @@ def test_an_advert_that_joins_one_record_of_each_page_is_drift(books):
     assert ("author", Kind.SEVERAL) in found(books, details("new", 5, design))
 
 
+def test_a_few_pages_that_are_all_empty_are_drift(shelf):
+    assert found(shelf, shelves("new", 2, sizes=(0,))) == {(None, Kind.EMPTY)}
+
+
+def test_a_field_that_only_some_records_had_is_missed_when_none_has_it():
+    def with_some_prices(made):
+        for page, records in made:
+            html = page.raw.decode()
+            for record in records[2:]:
+                html = html.replace(f'<span class="price">{record.pop("price")[0]}</span>', "")
+            yield Page(html.encode(), page.name), records
+
+    shelf = published(list(with_some_prices(shelves("old", 4))))
+    assert found(shelf, list(with_some_prices(shelves("new", 4)))) == set()
+    without = ITEM.replace('<span class="price">{price}</span>', "")
+    assert found(shelf, shelves("new", 4, without)) == {("price", Kind.FILL)}
+
+
 def test_shorter_lists_are_drift(shelf):
     assert found(shelf, shelves("new", 10, sizes=(2, 3))) == {(None, Kind.RECORDS)}
 
