@@ -14,6 +14,7 @@ from studio.pagesets.models import PageSet
 
 # Labelling needs a few examples. Beyond those, an annotated page is worth more as a fair test.
 ENOUGH_EXAMPLES = 5
+_PAGES_TO_SPARE = 10
 
 Example = tuple[Page, Annotation]
 T = TypeVar("T")
@@ -23,6 +24,11 @@ def spread(items: Sequence[T], most: int) -> list[T]:
     """Up to `most` items, evenly spaced."""
     count = min(len(items), most)
     return [items[index * len(items) // count] for index in range(count)]
+
+
+def without_test_pages(items: Sequence[T]) -> list[T]:
+    """All of a few pages. Of more, three in four: the others can give a fair score."""
+    return [item for n, item in enumerate(items, 1) if n % 4 or len(items) < _PAGES_TO_SPARE]
 
 
 def learning_pages(page_set: PageSet, hashes: Collection[str]) -> list[Page]:

@@ -62,7 +62,8 @@ def start_labelling(page_set: PageSet, author: User, pages: Sequence[int] = ()) 
 def run_learning(attempt: Attempt) -> None:
     page_set, parameters = _page_set(attempt), attempt.job.parameters
     chosen = parameters["pages"] or examples.spread(
-        stored_pages.ids(page_set.pages.all()), int(LEARNING_PAGES.value * CANDIDATES_A_PAGE)
+        examples.without_test_pages(stored_pages.ids(page_set.pages.all())),
+        int(LEARNING_PAGES.value * CANDIDATES_A_PAGE),
     )
     learnt = learn(
         _read(chosen, attempt),

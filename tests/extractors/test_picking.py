@@ -75,3 +75,12 @@ def test_a_papers_template_takes_whole_groups_only(api, learnt_shop, pick):
     assert "cannot be split" in pick("title", expect=400, right=title[:4])["detail"]
     pick("title", right=title)
     assert title in column(api, learnt_shop, "title")
+
+
+def test_a_right_and_a_wrong_value_together_replace_a_wrong_group(api, learnt_shop, pick):
+    book = TRUTH[0].records[0]
+    authors = pick("author", right=book["author"][0])["labels"]["author"]
+    api.patch(f"{learnt_shop}/draft/", labels={"title": authors})
+
+    pick("title", wrong=book["author"][0], right=book["title"][0])
+    assert column(api, learnt_shop, "title") == true_column("title")

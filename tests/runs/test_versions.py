@@ -35,7 +35,7 @@ def elsewhere(owner):
 
 def test_publishing_freezes_the_draft(api, project, labelled, version, relabel):
     assert (version["number"], version["author"], version["note"]) == (1, "owner", "The first")
-    assert (version["scores"]["f1"], version["scores"]["pages"]) == (1, PAGES)
+    assert (version["scores"]["f1"], version["scores"]["pages"]) == (1, PAGES // 4)
     assert standing(api, labelled) == "published"
     frozen = file_of(api, version)
     extractor = Extractor.loads(frozen)
@@ -52,12 +52,12 @@ def test_a_versions_scores_are_from_pages_that_it_was_not_made_from(api, page_se
     api.upload(page_set, later())
     api.import_annotations(labelled, sample_jsonl(2).replace(b'"page": "', b'"page": "later/'))
     scores = api.post(f"{labelled}/versions/")["scores"]
-    assert not scores["unseen"]  # They have other names, but the same bytes.
+    assert scores["pages"] == PAGES // 4  # The copies have other names, but bytes that it has seen.
 
     api.upload(page_set, later(lambda raw: raw + b"\n", "new"))
     api.import_annotations(labelled, sample_jsonl(2).replace(b'"page": "', b'"page": "new/'))
     scores = api.post(f"{labelled}/versions/")["scores"]
-    assert (scores["unseen"], scores["pages"], scores["f1"]) == (True, 2, 1)
+    assert (scores["unseen"], scores["pages"], scores["f1"]) == (True, PAGES // 4 + 2, 1)
 
 
 def test_only_a_labelled_draft_is_published(api, shop):

@@ -107,9 +107,19 @@ class Corrector:
         added = generalise(self._sample, spot, self._right[:-1])
         if added is None:
             return kept
-        covered = set(self.given(added))
-        kept = [route for route in kept if not covered.issuperset(self.given(route))]
-        return [*kept, added]
+        return [*(route for route in kept if not self._is_outdone(route, added)), added]
+
+    def _is_outdone(self, old: Route, new: Route) -> bool:
+        """Whether the new route gives all its values, or mends it on all its pages."""
+        values, better = self.given(old), self.given(new)
+        was_wrong = self._unnarrowed(old).path != old.path and any(
+            spot.is_same(value)
+            for value in self.given(self._unnarrowed(old))
+            for spot in self._wrong
+        )
+        if was_wrong and not any(spot.is_same(v) for spot in self._right for v in values):
+            return {v.node.page for v in values} <= {v.node.page for v in better}
+        return set(values) <= set(better)
 
     def _narrowed(self, routes: list[Route]) -> list[Route]:
         spot, narrowed = self._new.spot, []

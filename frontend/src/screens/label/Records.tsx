@@ -54,7 +54,7 @@ export function Records({ draft, groups, fieldsOf, stamp, page, edit }: Props) {
     <>
       <div class="bar">
         <RowChoice draft={draft} edit={edit} />
-        <div class="row tally" role="status">
+        <div class="row findings-bar" role="status">
           {fieldsOf.size ? (
             <RecordsTally stamp={stamp} page={page?.id} />
           ) : (
