@@ -91,7 +91,9 @@ class Settings:
             node = self._root
             for old in place.node.lineage():
                 siblings = node.lines if old.tag == LINE else node.children
-                node = next(each for each in siblings if each.position == old.position)
+                same = (each for each in siblings if each.position == old.position)
+                # A text that has lost its paragraph is a line that starts within another.
+                node = next(same, None) or node.line(node.children[old.position :])
             return node, place.attribute
         found = source_map(self._page).locate(place.span())
         if isinstance(found, AttributeRange):

@@ -26,6 +26,10 @@ _STRICTNESS = 1.3
 _MOST_TRUST, _HALF_TRUST = 0.7, 10
 # The logarithms of one field's lengths vary by about this much, whatever a few values show.
 _LENGTH_VARIANCE = 0.15
+# A site may put any number of records on a page, so a list counts as at most so much longer.
+_LONGER_LISTS = 2
+# Half as many values leave three quarters of the score.
+_LENIENCE = 0.4
 
 
 class Likeness(NamedTuple):
@@ -118,7 +122,9 @@ def numbers(old: Column, new: Column) -> float:
     """Lists vary in length, so any length that the old pages had is as good as another."""
     count = median(new.counts)
     nearest = min(max(count, old.counts[0]), old.counts[-1])
-    return float((_ratio(nearest, count) * _ratio(old.coverage, new.coverage)) ** 0.4)
+    if nearest > 1:
+        count = min(count, _LONGER_LISTS * nearest)
+    return float((_ratio(nearest, count) * _ratio(old.coverage, new.coverage)) ** _LENIENCE)
 
 
 def _ratio(a: float, b: float) -> float:

@@ -75,6 +75,19 @@ def test_a_list_keeps_its_rows(design, around):
     check(proposal.extractor, shelves("later", 4, design, around))
 
 
+def test_a_list_may_have_grown_a_hundredfold():
+    design = ITEM.replace("h3", "h2").replace("<li", "<div").replace("</li", "</div")
+    made = shelves("new", 2, design, sizes=(900,))
+    check(repaired(published(OLD_SHELVES), made, OLD_SHELVES).extractor, made)
+
+
+def test_an_old_page_may_show_a_value_without_its_usual_paragraph():
+    usual = published(details("old", 5, DETAIL.replace("{price}", "<b>Now</b><p>{price}</p>")))
+    old = details("bare", 3, DETAIL.replace("{price}", "<b>Now</b>{price}"))
+    made = details("new", 4, REDESIGN)
+    check(repaired(usual, made, old).extractor, made)
+
+
 def test_the_report_says_what_moved_and_from_where(books):
     design = DETAIL.replace(PRICE, "<dl><dt>Our price</dt><dd>{price}</dd></dl>")
     made = details("new", 6, design)
