@@ -6,6 +6,7 @@ import { type Feature, Features, gather } from "./shell/features";
 import { followLink, useAddress } from "./shell/routing";
 import { PageSetScope, ProjectScope } from "./shell/scopes";
 import { PageSetFrame, ProjectFrame } from "./shell/TabFrames";
+import { WorkerStatus } from "./shell/WorkerStatus";
 
 const modules = import.meta.glob<Feature>("./screens/*/index.ts", {
   eager: true,
@@ -68,6 +69,7 @@ export function App() {
   }, []);
   return (
     <Features.Provider value={features}>
+      <WorkerStatus />
       {screenAt(pathname) ?? <NotFound />}
       <Toasts />
     </Features.Provider>

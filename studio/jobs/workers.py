@@ -33,9 +33,3 @@ def living() -> QuerySet[Worker]:
 
 def slots() -> int:
     return living().aggregate(slots=Sum("slots"))["slots"] or 0
-
-
-def health() -> dict[str, object]:
-    """The body of /healthz."""
-    count = living().count()
-    return {"status": "ok" if count else "no worker", "workers": count}

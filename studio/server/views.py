@@ -1,11 +1,12 @@
 from django.contrib.auth.decorators import login_required
-from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
+
+from studio.jobs import workers
 
 
 @require_safe
@@ -20,8 +21,9 @@ def workspace(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    connection.ensure_connection()
-    return JsonResponse({"status": "ok"})
+    """200 even with no worker: a supervisor that restarted this server would cure nothing."""
+    count = workers.living().count()
+    return JsonResponse({"status": "ok" if count else "no worker", "workers": count})
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
