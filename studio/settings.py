@@ -54,7 +54,6 @@ STUDIO_APPS = [
     "studio.runs",
     "studio.repair",
     "studio.team",
-    "studio.transfer",
 ]
 INSTALLED_APPS = [
     "django.contrib.auth",

@@ -20,7 +20,7 @@ POSTGRESQL = "STUDIO_TEST_POSTGRESQL"  # The server's URL, without a database.
 REDIS = "STUDIO_TEST_REDIS"
 
 
-def _program(name):
+def program(name):
     """Debian keeps PostgreSQL's programs off the PATH."""
     folders = [*map(str, Path("/usr/lib/postgresql").glob("*/bin")), os.environ["PATH"]]
     return shutil.which(name, path=os.pathsep.join(folders)) or sys.exit(
@@ -40,20 +40,26 @@ class Redis:
         self.port = _free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
 
-    def __enter__(self):
+    def start(self):
         self._folder = TemporaryDirectory(prefix="studio-redis-")
         log = Path(self._folder.name, "log")
         log.touch()
         options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", "", "--logfile", log]
-        self.process = subprocess.Popen([_program("redis-server"), *options], cwd=log.parent)
+        self.process = subprocess.Popen([program("redis-server"), *options], cwd=log.parent)
         wait_for(lambda: "Ready to accept" in log.read_text() or self.process.poll() is not None)
         assert self.process.poll() is None, log.read_text()
-        return self
 
-    def __exit__(self, *exception):
+    def kill(self):
         self.process.kill()
         self.process.wait()
         self._folder.cleanup()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.kill()
 
 
 @contextmanager
@@ -67,9 +73,9 @@ def postgresql(durable=False):
             how["user"] = "postgres"
         options = "-D data -U studio -A scram-sha-256 --pwfile password -E UTF8 --no-locale -N"
         subprocess.run(
-            [_program("initdb"), *options.split()], check=True, stdout=subprocess.DEVNULL, **how
+            [program("initdb"), *options.split()], check=True, stdout=subprocess.DEVNULL, **how
         )
-        command = [_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+        command = [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
         log = folder / "log"
         with log.open("w") as out:
             server = subprocess.Popen([*command, *([] if durable else ["-F"])], stderr=out, **how)

@@ -59,6 +59,17 @@ class Visitor:
         wait_for(lambda: self.job(job)["finished_at"], seconds)
         return self.job(job)
 
+    def run(self, page_set):
+        """Publishes the draft, and starts a run on all the pages."""
+        self.api(f"page-sets/{page_set['id']}/versions/", "POST")
+        return self.api(f"page-sets/{page_set['id']}/runs/", "POST")
+
+    def table(self, run):
+        """The lines of the run's CSV, once it has succeeded."""
+        job = self.finished(run["job"])
+        assert job["state"] == "succeeded", job
+        return self.request(f"runs/{run['id']}/records.csv").read().splitlines()
+
     def sample(self):
         """The page set of a new sample project, once it is learnt."""
         page_set = self.api("projects/sample/", "POST")

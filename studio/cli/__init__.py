@@ -20,6 +20,7 @@ COMMANDS = (
     "show",
     "web",
     "worker",
+    "backup",
     "reset-password",
 )
 

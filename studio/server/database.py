@@ -8,6 +8,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from studio.engine.errors import StudioError
+from studio.projects.models import Project
 
 MIGRATION_LOCK = 0x5712D10  # Any number that no other user of the database locks.
 
@@ -31,12 +32,13 @@ def wait_until_migrated() -> None:
             time.sleep(1)
 
 
-def require_migrated() -> None:
+def require_studio() -> None:
+    """Of any release, so that a backup can be made just before a new one migrates."""
     _connect()
-    if _is_behind():
+    if Project._meta.db_table not in connection.introspection.table_names():
         raise StudioError(
-            f"{connection.settings_dict['NAME']} holds no studio of this release. Check "
-            "STUDIO_DATA or DATABASE_URL, or start the studio once."
+            f"{connection.settings_dict['NAME']} holds no studio. "
+            "Check STUDIO_DATA or DATABASE_URL."
         )
 
 

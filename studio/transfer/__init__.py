@@ -1,1 +1,1 @@
-"""Project archives and backups."""
+"""Backups of a whole studio."""
