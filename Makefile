@@ -10,7 +10,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 NO_DATABASE := bench browser cli engine formats samples
 SCRATCH := $(CURDIR)/.venv/scratch
 
-.PHONY: up test test-stack bench bundle tools lint lint-python lint-frontend lint-generated
+.PHONY: up test test-stack test-install bench bundle tools lint lint-python lint-frontend lint-generated
 
 up: $(RUNTIME)
 	@exec $(BIN)/trinity-studio up --host $(HOST) --port $(PORT)
@@ -21,6 +21,10 @@ test: $(TOOLS)
 # The tests that use a database, on a PostgreSQL and a Redis that are started for them.
 test-stack: $(TOOLS)
 	$(BIN)/python -m tests.stack $(PYTEST) $(addprefix --ignore tests/,$(NO_DATABASE)) $(ARGS)
+
+# Installs from a wheel and from the last commit's git URL, so it needs the package index.
+test-install: $(TOOLS)
+	$(BIN)/pytest tests/install/check_installed.py $(ARGS)
 
 bench: $(TOOLS)
 	$(if $(CORPUS),,$(error Name the corpus: make bench CORPUS=FOLDER [PARTS=...]))
