@@ -5,12 +5,19 @@ from importlib.util import find_spec
 
 from studio.engine.errors import StudioError
 
-DRIVERS = {"DATABASE_URL": ("postgres", "psycopg"), "BROKER_URL": ("redis", "redis")}
+# For each variable: its URL's scheme, the package that it needs, and the rest of an example.
+SERVERS = {
+    "DATABASE_URL": ("postgres", "psycopg", "USER:PASSWORD@HOST/NAME"),
+    "BROKER_URL": ("redis", "redis", "HOST:6379/0"),
+}
 
 
 def load_django() -> None:
-    for variable, (scheme, driver) in DRIVERS.items():
-        if os.environ.get(variable, "").startswith(scheme) and not find_spec(driver):
+    for variable, (scheme, driver, example) in SERVERS.items():
+        url = os.environ.get(variable)
+        if url and not (url.startswith(scheme) and "://" in url):
+            raise StudioError(f"{variable} must be like {scheme}://{example}, or be unset.")
+        if url and not find_spec(driver):
             raise StudioError(
                 f"{variable} needs the package {driver}. Install the studio with its `servers` "
                 "extra: `pip install '.[servers]'` in a checkout."
