@@ -15,9 +15,15 @@ from studio.cli.parallel import available_cores, extract_all
 from studio.engine.drift import DriftReport, compare
 from studio.engine.errors import StudioError
 from studio.engine.records import Status
-from studio.formats.tables import FORMATS, LIST_STYLES, PageResult, TableOptions, stream_table
+from studio.formats.tables import (
+    DELIMITER_NAMES,
+    FORMATS,
+    LIST_STYLES,
+    PageResult,
+    TableOptions,
+    stream_table,
+)
 
-DELIMITERS = {",": ",", ";": ";", "|": "|", "tab": "\t"}
 PAGES_NAMED = 3
 
 
@@ -29,7 +35,9 @@ PAGES_NAMED = 3
 )
 @click.option("-o", "--output", type=inputs.OUTPUT_FILE, help="[default: standard output]")
 @inputs.encoding_option
-@click.option("--delimiter", type=click.Choice(list(DELIMITERS)), default=",", show_default=True)
+@click.option(
+    "--delimiter", type=click.Choice(list(DELIMITER_NAMES)), default=",", show_default=True
+)
 @click.option(
     "--lists",
     type=click.Choice(LIST_STYLES),
@@ -77,7 +85,9 @@ def extract(
     refuse_overwriting(drift_report, [file, *pages])
     if drift_report and drift_report.resolve() == (output or Path("-")).resolve():
         raise click.UsageError("The table and the drift report cannot go to the same place.")
-    options = TableOptions(DELIMITERS[delimiter], lists, raw, not untyped, with_url, with_version)
+    options = TableOptions(
+        DELIMITER_NAMES[delimiter], lists, raw, not untyped, with_url, with_version
+    )
     extractor = inputs.load_extractor(file)
     if drift_report and not extractor.baseline:
         raise StudioError(f"{file} has no baseline, so there can be no drift report.")

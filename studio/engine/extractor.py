@@ -21,6 +21,7 @@ from studio.engine.records import Extraction, Row, Status, Value
 from studio.engine.rows import Cells, build_rows
 from studio.engine.template import Match, Matcher, Repetition, Template
 from studio.engine.typed.locales import conventions
+from studio.engine.typed.urls import check_address
 from studio.engine.verdict import judge
 
 WHOLE_PAGE = "page"
@@ -47,6 +48,8 @@ class Extractor:
     """What it gave on pages that were known to be good. Drift is measured against this."""
     layouts: tuple[Layout, ...] = ()
     """Other designs of the site that are still served. Each page gets the one that fits best."""
+    address: str | None = None
+    """What links are relative to, on pages whose own address is not known."""
 
     def __post_init__(self) -> None:
         names = [each.name for each in self.fields]
@@ -54,6 +57,8 @@ class Extractor:
             raise ExtractorError(f"Two fields are named {twice[0]!r}.")
         if self.locale is not None:
             conventions(self.locale)
+        if self.address is not None:
+            check_address(self.address)
         known = set(self.template.group_names)
         for name, groups in self.labels.items():
             if name not in names:
@@ -74,7 +79,7 @@ class Extractor:
     @cached_property
     def _others(self) -> tuple["Extractor", ...]:
         return tuple(
-            Extractor(template, self.fields, labels, row, self.locale)
+            Extractor(template, self.fields, labels, row, self.locale, address=self.address)
             for template, labels, row in self.layouts
         )
 
@@ -201,7 +206,7 @@ class Extractor:
         for each in self._fed_fields:
             if not each.is_plain:
                 for value in row.get(each.name, ()):
-                    each.apply(value, locale=self.locale, page=page)
+                    each.apply(value, locale=self.locale, page=page, address=self.address)
         return row
 
     def expression(self, simplified: bool = False) -> list[Piece]:
@@ -238,6 +243,7 @@ class Extractor:
             self.version,
             self.baseline,
             self.layouts,
+            self.address,
         )
         return extractor_file.write(contents)
 

@@ -41,6 +41,7 @@ class Contents(NamedTuple):
     version: int | None
     baseline: Baseline | None
     layouts: tuple[Layout, ...]
+    address: str | None
 
 
 def write(contents: Contents) -> str:
@@ -50,6 +51,7 @@ def write(contents: Contents) -> str:
         "format_version": FORMAT_VERSION,
         "version": contents.version,
         "locale": contents.locale,
+        "address": contents.address,
         "fields": [field.to_dict() for field in contents.fields],
         "labels": _written(contents.labels),
         "row": contents.row,
@@ -115,4 +117,5 @@ def _contents(data: dict[str, Any]) -> Contents:
         None if version is None else load(int, version, "version"),
         None if baseline is None else load(Baseline, baseline, "baseline"),
         tuple(map(Layout.from_dict, load(list, data.get("layouts", []), "layouts"))),
+        None if (address := data.get("address")) is None else load(str, address, "address"),
     )

@@ -64,16 +64,18 @@ class Field:
     def is_plain(self) -> bool:
         return self.type is FieldType.TEXT and not self.cleanup
 
-    def apply(self, value: Value, *, locale: str | None, page: Page) -> None:
+    def apply(
+        self, value: Value, *, locale: str | None, page: Page, address: str | None = None
+    ) -> None:
         """Clean and type a value in place. One that fails keeps its text and gets a problem."""
         try:
             if self.cleanup and (kept := clean_up(self.cleanup, value.text)) != value.text:
                 value.raw, value.text = value.text, kept
-            value.typed = self._parse(value.text, locale, page)
+            value.typed = self._parse(value.text, locale, page, address)
         except ValueProblemError as problem:
             value.problem = str(problem)
 
-    def _parse(self, text: str, locale: str | None, page: Page) -> object:
+    def _parse(self, text: str, locale: str | None, page: Page, address: str | None) -> object:
         match self.type:
             case FieldType.NUMBER:
                 return parse_number(text, locale)
@@ -82,7 +84,7 @@ class Field:
             case FieldType.DATE:
                 return parse_date(text, locale)
             case FieldType.URL:
-                return parse_url(text, page)
+                return parse_url(text, page, address)
         return None
 
     def to_dict(self) -> dict[str, Any]:

@@ -49,14 +49,20 @@ def to_engine(draft: Draft) -> Extractor:
         labels,
         draft.row or None,
         draft.page_set.locale or None,
+        draft.page_set.address or None,
     )
 
 
 @lru_cache(CACHED_TEMPLATES)
 def _extractor(
-    template: UUID, fields: tuple[Field, ...], labels: Labels, row: str | None, locale: str | None
+    template: UUID,
+    fields: tuple[Field, ...],
+    labels: Labels,
+    row: str | None,
+    locale: str | None,
+    address: str | None,
 ) -> Extractor:
-    return Extractor(_template(template), fields, dict(labels), row, locale)
+    return Extractor(_template(template), fields, dict(labels), row, locale, address=address)
 
 
 @lru_cache(CACHED_TEMPLATES)

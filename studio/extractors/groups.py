@@ -1,6 +1,6 @@
 """The summaries of a template's groups, as they are stored and as a person is offered them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -23,14 +23,12 @@ def surveyed(
     return drafts.new_template(page_set, template, summaries, options)
 
 
-def resurveyed(
-    draft: Draft, template: engine.Template, changed: Collection[str], pages: Sequence[Page]
-) -> Template:
-    """A template that differs from the draft's in a few groups. New ones are listed first."""
-    fresh = {g.name: {**asdict(g), "folded": False} for g in survey(template, pages, changed)}
-    kept = [fresh.pop(group["name"], group) for group in drafts.groups(draft)]
-    summaries = [*fresh.values(), *kept]
-    return drafts.new_template(draft.page_set, template, summaries, drafts.options(draft))
+def extended(draft: Draft, template: engine.Template, pages: Sequence[Page]) -> Template:
+    """The draft's template with more groups. They are folded, so they show only while labelled."""
+    known = drafts.groups(draft)
+    added = set(template.group_names).difference(group["name"] for group in known)
+    fresh = [{**asdict(group), "folded": True} for group in survey(template, pages, added)]
+    return drafts.new_template(draft.page_set, template, [*fresh, *known], drafts.options(draft))
 
 
 def listed(draft: Draft) -> list[GroupSummary]:

@@ -126,9 +126,7 @@ def _move_field(project: Project, key: str, old: FieldState, new: FieldState) ->
     """Other page sets share the field, so what someone has changed there since is left alone."""
     if field := project.fields.filter(pk=key).first():
         changed = [name for name in _FIELD if getattr(field, name) == old[name] != new[name]]
-        for name in changed:
-            setattr(field, name, new[name])
-        update_field(field)
+        update_field(field, **{name: new[name] for name in changed})
 
 
 def _is_last_change(made: Step) -> bool:

@@ -46,7 +46,7 @@ def pick(
     template = None
     if after.template is not before.template:
         surveyed = list(dict.fromkeys([shown, *others]))
-        template = groups.resurveyed(old, after.template, after.labels.get(name, ()), surveyed)
+        template = groups.extended(old, after.template, surveyed)
     summary = f"Pointed at a {'' if right else 'wrong '}value of {name} in {stored.name}"
     with history.step(page_set, user, revision or old.revision, summary) as draft:
         if template:

@@ -54,7 +54,7 @@ def _stamp(draft: Draft) -> str:
     uploads = pages.aggregate(count=Count("pk"), last=Max("pk"))
     recoded = list(pages.filter(~Q(encoding="")).values_list("pk", "encoding"))
     state = (draft.template_id, extractor.fields, extractor.labels, extractor.row, extractor.locale)
-    return sha256(repr((state, uploads, recoded)).encode()).hexdigest()
+    return sha256(repr((state, extractor.address, uploads, recoded)).encode()).hexdigest()
 
 
 def run_tally(attempt: Attempt) -> None:

@@ -28,6 +28,9 @@ class PageSet(models.Model):
     locale = models.CharField(
         max_length=35, blank=True, default="", help_text="How numbers and dates read: de_DE."
     )
+    address = models.CharField(
+        max_length=2000, blank=True, default="", help_text="For the links of pages with no URL."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from studio.engine import page as engine
 from studio.engine.typed.locales import conventions
+from studio.engine.typed.urls import check_address
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.models import Page, PageSet
 
@@ -28,6 +29,7 @@ class PageSetSerializer(serializers.ModelSerializer[PageSet]):
             "project",
             "name",
             "locale",
+            "address",
             "page_count",
             "annotation_count",
             "has_draft",
@@ -44,12 +46,17 @@ class PageSetSerializer(serializers.ModelSerializer[PageSet]):
 class PageSetInputSerializer(serializers.ModelSerializer[PageSet]):
     class Meta:
         model = PageSet
-        fields = ["name", "locale"]
+        fields = ["name", "locale", "address"]
 
     def validate_locale(self, locale: str) -> str:
         if locale:
             conventions(locale)  # Raises for one that is not known.
         return locale
+
+    def validate_address(self, address: str) -> str:
+        if address:
+            check_address(address)
+        return address
 
 
 class PageSerializer(serializers.ModelSerializer[Page]):

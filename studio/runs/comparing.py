@@ -62,6 +62,7 @@ def _settings(extractor: Extractor) -> dict[tuple[bool, str], str]:
     return {
         (False, "Learner"): extractor.template.learner,
         (False, "Locale"): extractor.locale or "None",
+        (False, "Address"): extractor.address or "None",
         (False, "A row is"): rows.get(row, rows[WHOLE_PAGE]),
         **{
             (True, field.name): _field_setting(extractor, field)

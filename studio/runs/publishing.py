@@ -89,8 +89,9 @@ def import_file(
         extractor = _with_baseline(extractor, _trusted_pages(page_set, seen))
     summary = scores.headline(page_set, today, seen)
     with transaction.atomic():
-        if extractor.locale and not page_set.locale:
-            pages.update_page_set(page_set, author, locale=extractor.locale)
+        for name in ("locale", "address"):
+            if (value := getattr(extractor, name)) and not getattr(page_set, name):
+                pages.update_page_set(page_set, author, **{name: value})
         editing.adopt(page_set, today, author, "Took the draft from an extractor file")
         candidate = _Candidate(page_set, follows, extractor, seen, summary)
         return _save(candidate, author, note, Origin.IMPORT)

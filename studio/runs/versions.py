@@ -95,7 +95,14 @@ def digest(extractor: Extractor) -> str:
     """Of what a draft decides. Fields that only other page sets fill are no part of it."""
     labels = {name: groups for name, groups in extractor.labels.items() if groups}
     fields = tuple(field for field in extractor.fields if field.name in labels)
-    essence = Extractor(extractor.template, fields, labels, extractor.row, extractor.locale)
+    essence = Extractor(
+        extractor.template,
+        fields,
+        labels,
+        extractor.row,
+        extractor.locale,
+        address=extractor.address,
+    )
     return hashlib.sha256(essence.dumps().encode()).hexdigest()
 
 

@@ -77,6 +77,13 @@ def test_a_value_a_part_and_a_link_by_mouse(tab, records, check_accessibility):
     assert column(tab, "town") == ["Oslo", "Leeds", "Graz"]
     assert column(tab, "manual") == [f"/manuals/{n}.pdf" for n in range(3)]
 
+    press(tab.get_by_role("region", name="Fields"), "manual")
+    tab.get_by_label("Type").select_option("url")
+    tab.get_by_label("Address of this page set").fill("https://lamps.example/all/")
+    press(tab, "Save")
+    expect(records).to_contain_text("https://lamps.example/manuals/2.pdf")
+    assert b'"address": "https://lamps.example/all/"' in download(tab, "Extractor file")
+
 
 def test_a_missed_value_and_a_wrong_one_correct_all_pages(tab, records):
     for text in ("brass 0", "glass 0", "New 0"):

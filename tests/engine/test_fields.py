@@ -204,3 +204,10 @@ def test_an_unknown_locale_is_refused():
 )
 def test_a_type_is_detected(texts, kind):
     assert detect_type(texts) == kind
+
+
+@pytest.mark.parametrize("text", ["Kitty MP3 Speaker", "Oak 10 Watt Speakers with a Dock"])
+def test_a_name_with_a_digit_is_no_number(text):
+    value = Value(text, "A", 1, None)
+    Field("x", FieldType.NUMBER).apply(value, locale=None, page=Page(b""))
+    assert (value.typed, value.text, bool(value.problem)) == (None, text, True)

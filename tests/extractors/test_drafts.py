@@ -92,3 +92,16 @@ def test_a_name_stays_text_in_a_download_header(api, learnt_shop):
     api.patch(f"{learnt_shop}/", name='../"Café"\r\nX: y')
     response = api.client.get(f"/api/v1/{learnt_shop}/records.csv", headers={"Accept": "text/csv"})
     assert response["Content-Disposition"] == "attachment; filename*=utf-8''caf%C3%A9-x-y.csv"
+
+
+def test_undo_and_redo_restore_a_field(api, project, learnt_shop, group):
+    def field():
+        return project.fields.values_list("name", "type", "required").get()
+
+    api.patch(f"{learnt_shop}/draft/", labels={"thing": [group["name"]]})
+    change = {"name": "cost", "type": "price", "required": True}
+    api.patch(f"{learnt_shop}/draft/", field_changes={"thing": change})
+    api.post(f"{learnt_shop}/draft/undo/")
+    assert field() == ("thing", "text", False)
+    api.post(f"{learnt_shop}/draft/redo/")
+    assert field() == ("cost", "price", True)

@@ -84,3 +84,10 @@ def test_a_right_and_a_wrong_value_together_replace_a_wrong_group(api, learnt_sh
 
     pick("title", wrong=book["author"][0], right=book["title"][0])
     assert column(api, learnt_shop, "title") == true_column("title")
+
+
+def test_calling_the_only_pick_wrong_unlabels_the_field(pick):
+    title = TRUTH[0].records[0]["title"][0]
+    pick("shelf", right="Adventure")
+    pick("title", right=title)
+    assert list(pick("shelf", wrong="Adventure")["labels"]) == ["title"]

@@ -2780,6 +2780,8 @@ export interface components {
             readonly name: string;
             /** @description How numbers and dates read: de_DE. */
             readonly locale: string;
+            /** @description For the links of pages with no URL. */
+            readonly address: string;
             readonly page_count: number;
             readonly annotation_count: number;
             readonly has_draft: boolean;
@@ -2791,6 +2793,8 @@ export interface components {
             name: string;
             /** @description How numbers and dates read: de_DE. */
             locale?: string;
+            /** @description For the links of pages with no URL. */
+            address?: string;
         };
         PageSource: {
             /** @description The decoded page. Spans count its code points. */
@@ -3217,6 +3221,8 @@ export interface components {
             name?: string;
             /** @description How numbers and dates read: de_DE. */
             locale?: string;
+            /** @description For the links of pages with no URL. */
+            address?: string;
         };
         PatchedProjectRequest: {
             name?: string;

@@ -39,7 +39,8 @@ export function useShortcut(key: string, action: () => void, meaning?: string): 
       const target = event.target as HTMLInputElement;
       if (nameOf(event) !== key || target.closest("dialog")) return;
       const isTyping = target.matches("input, textarea, select");
-      if (isTyping && (target.value || !key.startsWith("Ctrl+"))) return;
+      if (isTyping && ((target.value && !target.matches("select")) || !key.startsWith("Ctrl+")))
+        return;
       event.preventDefault();
       latest.current();
     }

@@ -38,7 +38,16 @@ function useValues(surface: Surface | null, stretch: Stretch | null | undefined)
 
 /** An uploaded page, rendered or as source, with values marked in it and picked from it. */
 export function PageView(props: PageViewProps) {
-  const { previewUrl, mode, marks, activeIds, scrollTo, onHover, onPick } = props;
+  const {
+    previewUrl,
+    mode,
+    marks,
+    activeIds,
+    scrollTo,
+    revealsGoal = true,
+    onHover,
+    onPick,
+  } = props;
   const source = useMemo(() => new SourceText(props.source), [props.source]);
   const stage = useRef<HTMLDivElement>(null);
   const findInput = useRef<HTMLInputElement>(null);
@@ -85,7 +94,7 @@ export function PageView(props: PageViewProps) {
   }, [surface]);
   useLayoutEffect(() => setGoal(scrollTo ?? null), [previewUrl, scrollTo?.start, scrollTo?.end]);
   useEffect(() => {
-    if (goal && surface?.isHidden(goal)) setRevealed(true);
+    if (goal && (revealsGoal || goal !== scrollTo) && surface?.isHidden(goal)) setRevealed(true);
   }, [surface, goal]);
   useEffect(() => {
     if (goal) surface?.scrollTo(goal);

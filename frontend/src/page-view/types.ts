@@ -40,6 +40,8 @@ export interface PageViewProps {
   activeIds?: readonly string[];
   /** Brought into view whenever it changes. If the page hides it, "Show hidden" turns on. */
   scrollTo?: Span | null;
+  /** False leaves "Show hidden" alone. */
+  revealsGoal?: boolean;
   onHover?: (markId: string | null) => void;
   onPick?: (pick: PagePick) => void;
 }

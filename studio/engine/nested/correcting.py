@@ -26,6 +26,8 @@ from studio.engine.nested.spots import PointedSample, Spot
 _LOSS = 1.0
 # And to test a node one level further from the value.
 _AFAR = 0.15
+# A route that keeps less of its values, and none that was called right, was wrong as a whole.
+_REMNANT = 0.5
 
 
 class Verdict(NamedTuple):
@@ -129,7 +131,9 @@ class Corrector:
                 narrowed.append(route._replace(backups=tuple(backups)))
             # One test for all wrong values says more than one for each.
             elif parted := self._parted(self._unnarrowed(route)) or self._parted(route):
-                narrowed.append(parted)
+                is_wanted = any(s.is_same(v) for s in self._right for v in self.given(parted))
+                if is_wanted or len(self.given(parted)) >= _REMNANT * len(self.given(route)):
+                    narrowed.append(parted)
         return narrowed
 
     def _unnarrowed(self, route: Route) -> Route:

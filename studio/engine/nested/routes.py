@@ -12,6 +12,10 @@ from studio.engine.template import Group
 _NEAR = 3
 
 
+def _labels(*steps: Step) -> set[str]:
+    return {each.value for step in steps for each in step.conditions if each.is_label}
+
+
 class Route(NamedTuple):
     path: Path
     reading: Reading
@@ -20,15 +24,15 @@ class Route(NamedTuple):
     """Where the learning pages all show the same value again. Read if this route finds none."""
 
     def may_stand_for(self, other: "Route") -> bool:
-        """Whether it is built like the other, and asks no more of the nodes near the value."""
+        """Whether it is built like the other, with its labels, and no further one at the value."""
         pairs = list(zip(self.path, other.path, strict=False))
         return (
             len(self.path) == len(other.path)
             and self.reading == other.reading
             and all(a.tag == b.tag and bool(a.repeats) == bool(b.repeats) for a, b in pairs)
             and all(a.index is None or a.index == b.index for a, b in pairs[-_NEAR:])
-            and {c for a, _ in pairs[-_NEAR:] for c in a.conditions if c.is_label}
-            == {c for _, b in pairs[-_NEAR:] for c in b.conditions if c.is_label}
+            and _labels(self.path[-1]) <= _labels(other.path[-1])
+            and _labels(*other.path[-_NEAR:]) <= _labels(*self.path[-_NEAR:])
         )
 
 

@@ -45,7 +45,9 @@ def relabelled(
         routes[replace(group, name=name)] = route
         labels |= {field: (*labels.get(field, ()), name) for field in old.fields_of[group.name]}
     labels = {field: groups for field, groups in labels.items() if groups}
-    new = Extractor(template.with_routes(routes), old.fields, labels, locale=old.locale)
+    new = Extractor(
+        template.with_routes(routes), old.fields, labels, locale=old.locale, address=old.address
+    )
     return replace(new, row=_likest_row(new, design.pages, before))
 
 

@@ -11,6 +11,10 @@ from studio.engine.typed.problem import ValueProblemError
 MAX_DIGITS = 100
 
 _NUMBER = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*")
+# A currency may touch its amount: USD12, Rs500, R99.
+_IN_A_WORD = re.compile(r"(?<![A-Za-z])(?!(?:[A-Z]{3}|Rs|Rp|RM|kr|R|x)$)[A-Za-z]+$")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_MOST_WORDS = 4
 _UNIT_POWER = re.compile(r"(?<=[a-z])[²³]")
 _RAISED = re.compile(r"[⁰¹²³⁴-⁹]+")
 _SPACERS = re.compile(r"['’ ]")
@@ -50,7 +54,7 @@ def _magnitude(digits: str, locale: str | None) -> Decimal:
 
 
 def parse_number(text: str, locale: str | None) -> int | float:
-    """The one number in a text, which may have words around it: "1,204 reviews"."""
+    """The one number in a text, which may have a few words around it: "1,204 reviews"."""
     # A raised digit belongs to a unit (m²), or is a number of its own (10⁶, a footnote).
     text = unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", _UNIT_POWER.sub("", text)))
     found = list(_NUMBER.finditer(text))
@@ -61,6 +65,10 @@ def parse_number(text: str, locale: str | None) -> int | float:
     before, after = text[: found[0].start()], text[found[0].end() :]
     if scale := _SCALE.match(after):
         raise ValueProblemError(f"{scale[0].strip()!r} may multiply the number")
+    if _IN_A_WORD.search(before):
+        raise ValueProblemError("not a number, but part of a word")
+    if len(_WORD.findall(f"{before} {after}")) > _MOST_WORDS:
+        raise ValueProblemError("a text with a number in it: pick that with a clean-up pattern")
     number = _magnitude(found[0][0], locale)
     sign = -1 if _MINUS.search(before) else 1
     if number == int(number):

@@ -1,13 +1,16 @@
 """URLs, made absolute against the page's address."""
 
+import re
 from urllib.parse import urljoin, urlsplit
 from weakref import WeakKeyDictionary
 
+from studio.engine.errors import ExtractorError
 from studio.engine.page import Page
 from studio.engine.typed.problem import ValueProblemError
 
 WEB_SCHEMES = ("http", "https", "ftp")
 CONTACT_SCHEMES = ("mailto", "tel")
+_ADDRESS = re.compile(r"https?://[\w.:-]+(?:/\S*)?")
 
 _bases: WeakKeyDictionary[Page, str] = WeakKeyDictionary()
 
@@ -25,9 +28,15 @@ def _base(page: Page) -> str:
     return _bases[page]
 
 
-def parse_url(text: str, page: Page) -> str:
+def check_address(address: str) -> None:
+    if not _ADDRESS.fullmatch(address):
+        raise ExtractorError("The pages' address must be like https://shop.example/books/.")
+
+
+def parse_url(text: str, page: Page, address: str | None = None) -> str:
+    """`address` stands in for the page's own, if that is not known."""
     try:
-        url = text if urlsplit(text).scheme else urljoin(_base(page), text)
+        url = text if urlsplit(text).scheme else urljoin(urljoin(address or "", _base(page)), text)
         parts = urlsplit(url)
     except ValueError:
         raise ValueProblemError("not a URL") from None
@@ -38,7 +47,9 @@ def parse_url(text: str, page: Page) -> str:
     if " " in text and "/" not in text:
         raise ValueProblemError("not a URL")
     if not parts.scheme:
-        raise ValueProblemError("a relative URL, on a page whose own address is not known")
+        raise ValueProblemError(
+            "a relative URL, and the page's address is not known: set the page set's address"
+        )
     if parts.scheme not in WEB_SCHEMES or not parts.netloc:
         raise ValueProblemError("not a web address")
     return url.replace(" ", "%20")

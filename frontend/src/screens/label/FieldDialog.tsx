@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Field } from "../../api/types";
 import { Dialog } from "../../kit/Dialog";
 import { usePageSet } from "../../shell/scopes";
-import { type FieldChanges, type Group, setLocale } from "./api";
+import { changePageSet, type FieldChanges, type Group } from "./api";
 
 export const TYPES = { text: "text", number: "number", price: "price", date: "date", url: "URL" };
 type FieldType = keyof typeof TYPES;
@@ -12,7 +12,7 @@ const MEANINGS: Record<FieldType, string> = {
   number: "Values become numbers.",
   price: "Values become an amount with its currency.",
   date: "Values become dates, as in 2024-03-31.",
-  url: "Addresses are made absolute, where the page's own is known.",
+  url: "Addresses are made absolute.",
 };
 
 interface Props {
@@ -30,9 +30,12 @@ export function FieldDialog({ field, group, onSave, onClose }: Props) {
   const [cleanup, setCleanup] = useState(field.cleanup);
   const [required, setRequired] = useState(field.required);
   const [locale, chooseLocale] = useState(pageSet.locale ?? "");
+  const [address, setAddress] = useState(pageSet.address ?? "");
 
   async function save() {
-    if (locale.trim() !== pageSet.locale) await setLocale(pageSet.id, locale.trim());
+    if (locale !== pageSet.locale || address !== pageSet.address) {
+      await changePageSet(pageSet.id, { locale, address });
+    }
     const values = Object.entries({ name: name.trim(), type, cleanup, required });
     const changed = values.filter(([key, value]) => field[key as keyof Field] !== value);
     if (changed.length) await onSave(Object.fromEntries(changed));
@@ -60,6 +63,19 @@ export function FieldDialog({ field, group, onSave, onClose }: Props) {
           {MEANINGS[type]} {type !== "text" && "One that fails is flagged, and keeps its text."}
         </span>
       </label>
+      {type === "url" && (
+        <label class="control">
+          <span class="control-name">Address of this page set</span>
+          <input
+            placeholder="https://shop.example/books/"
+            value={address}
+            onInput={(event) => setAddress(event.currentTarget.value)}
+          />
+          <span class="hint">
+            Links start from here on pages that do not say where they are from.
+          </span>
+        </label>
+      )}
       {type !== "text" && type !== "url" && (
         <label class="control">
           <span class="control-name">Locale of this page set</span>

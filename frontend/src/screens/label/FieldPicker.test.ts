@@ -11,6 +11,6 @@ test("a field's own name, in any letter case, leads and makes no new field", () 
   expect(fieldChoices(" Price", FIELDS, null)).toEqual(["price", "list price"]);
 });
 
-test("other text offers the fields that contain it, then a new field", () => {
-  expect(fieldChoices("list", FIELDS, "title")).toEqual(["list price", "list"]);
+test("other text makes a new field, and offers those that contain it", () => {
+  expect(fieldChoices("list", FIELDS, "title")).toEqual(["list", "list price"]);
 });

@@ -1,14 +1,14 @@
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { FieldTag } from "../../kit/FieldTag";
 
-/** The fields to offer for what was typed: the likeliest first, and a new one last. */
+/** The fields to offer for what was typed: that very name first, so that Enter takes it. */
 export function fieldChoices(typed: string, fields: readonly string[], suggestion: string | null) {
   const text = typed.trim();
   if (!text) return [...new Set([...(suggestion ? [suggestion] : []), ...fields])];
   const wanted = text.toLowerCase();
   const same = fields.find((name) => name.toLowerCase() === wanted);
   const similar = fields.filter((name) => name !== same && name.toLowerCase().includes(wanted));
-  return same ? [same, ...similar] : [...similar, text];
+  return [same ?? text, ...similar];
 }
 
 interface Props {

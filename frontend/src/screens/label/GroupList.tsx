@@ -36,11 +36,9 @@ export function GroupList({ groups, fieldsOf, edit }: Props) {
   const fieldsFor = (group: Group) => fieldsOf.get(group.name) ?? [];
 
   const found = groups.filter((group) => matches(group, fieldsFor(group), search));
-  const ranked = [
-    ...found.filter((group) => !group.folded),
-    ...found.filter((group) => group.folded),
-  ];
-  const offered = ranked.filter((group) => search || unfolded || !group.folded);
+  const isFolded = (group: Group) => group.folded && !fieldsOf.has(group.name);
+  const ranked = [...found.filter((group) => !isFolded(group)), ...found.filter(isFolded)];
+  const offered = ranked.filter((group) => search || unfolded || !isFolded(group));
   // A group that is labelled or pointed at is listed wherever it ranks.
   const head = new Set(offered.slice(0, limit));
   const shown = ranked.filter(

@@ -44,7 +44,7 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
   const { pageSet } = usePageSet();
   const page = useCurrentPage();
   const fieldsOf = useMemo(() => fieldsByGroup(draft.labels), [draft]);
-  const stamp = `${draft.revision} ${pageSet.locale}`;
+  const stamp = `${draft.revision} ${pageSet.locale} ${pageSet.address}`;
   const shared = { draft, groups, fieldsOf, stamp, edit: editing.edit };
   return (
     <Spotlight>

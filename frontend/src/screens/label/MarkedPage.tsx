@@ -48,7 +48,15 @@ export function MarkedPage({ page, stamp, groups, onPick }: Props) {
     const both = new Set([...usual, ...active]);
     return both.size === usual.length ? usual : [...both];
   }, [usual, active]);
-  const scrollTo = useMemo(() => marksAt(every, selected)[0], [every, selected]);
+  // A page opens at its data, not at the site's navigation.
+  const opening = useMemo(() => {
+    const best = groups.find((group) => !group.folded && !group.attribute)?.name;
+    return every.find((mark) => mark.labelled) ?? every.find((mark) => mark.group === best);
+  }, [page.id, !found, !values, !groups.length]);
+  const scrollTo = useMemo(
+    () => marksAt(every, selected)[0] ?? opening,
+    [every, selected, opening],
+  );
 
   function spotOf(id: string | null) {
     const mark = every.find((each) => each.id === id);
@@ -66,6 +74,7 @@ export function MarkedPage({ page, stamp, groups, onPick }: Props) {
         marks={marks}
         activeIds={active.map((mark) => mark.id)}
         scrollTo={scrollTo}
+        revealsGoal={scrollTo !== opening}
         onHover={(id) => hover(spotOf(id))}
         onPick={(picked) => {
           select(spotOf(picked.markId));

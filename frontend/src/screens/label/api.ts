@@ -17,8 +17,8 @@ export const sendPick = (pageSet: number, body: Schemas["PickRequest"]) =>
   data(http.POST("/api/v1/page-sets/{id}/draft/picks/", { ...at(pageSet), body }));
 export const travel = (pageSet: number, way: "undo" | "redo", revision: number) =>
   data(http.POST(`/api/v1/page-sets/{id}/draft/${way}/`, { ...at(pageSet), body: { revision } }));
-export const setLocale = (pageSet: number, locale: string) =>
-  data(http.PATCH("/api/v1/page-sets/{id}/", { ...at(pageSet), body: { locale } }));
+export const changePageSet = (pageSet: number, body: { locale: string; address: string }) =>
+  data(http.PATCH("/api/v1/page-sets/{id}/", { ...at(pageSet), body }));
 export const getTally = (pageSet: number) =>
   data(http.GET("/api/v1/page-sets/{id}/tally/", at(pageSet)));
 export const getAgreement = (pageSet: number) =>
