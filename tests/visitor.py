@@ -39,15 +39,17 @@ class Visitor:
         sent = None if method == "GET" else json.dumps(body).encode()
         return json.loads(self.request(path, method, sent).read() or "null")
 
-    def upload(self, path, name, raw, input="files"):
+    def upload(self, path, name, raw, **fields):
         boundary = secrets.token_hex()
-        head = f'--{boundary}\r\nContent-Disposition: form-data; name="{input}"; filename="{name}"'
+        start = f"--{boundary}\r\nContent-Disposition: form-data; name="
+        head = "".join(f'{start}"{key}"\r\n\r\n{value}\r\n' for key, value in fields.items())
+        head += f'{start}"files"; filename="{name}"'
         parts = [f"{head}\r\n\r\n".encode(), raw, f"\r\n--{boundary}--\r\n".encode()]
         headers = {
             "Content-Type": f"multipart/form-data; boundary={boundary}",
             "Content-Length": str(sum(map(len, parts))),
         }
-        return json.load(self.request(path, "POST", parts, headers))
+        return json.loads(self.request(path, "POST", parts, headers).read() or "null")
 
     def health(self):
         return json.load(self.open(f"{self.server.url}/healthz"))
