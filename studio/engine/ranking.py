@@ -296,6 +296,8 @@ class _Subject:
         if self._is_list and group.group.name in self._records and repeats > 1.5:
             return 2.5
         score: float = (1 + 0.6 * self._echo(group)) / repeats**0.25
+        if self._is_list:
+            return score / 2
         if self._centre is not None and group in self._places:
             distance = self._places[group] - self._centre
             score *= 1.5 if 0 <= distance <= _BYLINE else 1
@@ -335,10 +337,19 @@ def _main_list(
     counts = {each.group.name: len(each.values) for each in groups}
 
     def regular_size(names: set[str]) -> int:
-        """Records have each of several fields about once. Paragraphs with links do not."""
-        usual = median([counts[name] for name in names if name in texts] or [0])
-        regular = {name for name in names if usual / 2 <= counts.get(name, 0) <= usual * 1.2}
-        return size(regular)
+        """Records have several fields equally often. Paragraphs with links do not."""
+        by_count: dict[int, set[str]] = {}
+        for name in names.intersection(texts):
+            by_count.setdefault(counts[name], set()).add(name)
+        # Groups that give the same texts are one field.
+        return max(
+            (
+                size(some)
+                for some in by_count.values()
+                if size(some) > 1.5 * max(size({n}) for n in some)
+            ),
+            default=0,
+        )
 
     lists = (set(each.heights) for each in repetitions)
     largest = max(lists, key=regular_size, default=set())
