@@ -68,8 +68,19 @@ class NestedMatcher:
         is_empty = self._listed and not any(v.group in self._listed for v in match.captured)
         if is_empty and list_signatures(root) - self._known_lists:
             match.warnings.append("The page has a list that is built unlike the template's.")
+        elif is_empty and self._has_moved_records(page, root):
+            match.warnings.append("The page has records, but not where the template has them.")
         root.release()
         return match
+
+    def _has_moved_records(self, page: Page, root: Node) -> bool:
+        """Whether several nodes, anywhere, each give most of a record's fields."""
+        walker = _Walker(page, root)
+        return any(
+            sum(walker.is_record(branch, n) for n in root.walk() if n.tag == branch.step.tag) > 1
+            for branch in self._trunk.walk()
+            if branch.step.repeats and len(branch.titles) > 1
+        )
 
     def _try_backup(
         self, backup: Branch, match: Match, page: Page, root: Node, found: set[str]
@@ -136,8 +147,8 @@ class _Walker:
                     self._enter(below, nodes[0], (*trail, nodes[0].position), own)
                 else:
                     self._take(below, nodes, trail, own)
-                if step.repeats and step.mark and not step.recurs and len(below.titles) > 1:
-                    self._check_skipped(below, node)
+                if step.repeats and not step.recurs and len(below.titles) > 1:
+                    self._check_skipped(below, node, nodes)
             elif step.mark and not step.optional:
                 self._guess(below, node, trail, trust)
             elif step.is_paragraph and not step.optional:
@@ -189,16 +200,26 @@ class _Walker:
             guess = Trust(trust.certainty * _MOVED, step.mark, is_ambiguous)
             self._take(branch, strangers, trail, guess)
 
-    def _check_skipped(self, branch: Branch, parent: Node) -> None:
-        for node in branch.step.strangers(parent):
-            trial = _Walker(self._page, node)
-            trial._enter(branch, node, (), _FULL)
-            if len({value.group for value in trial.match.captured}) * 2 > len(branch.titles):
+    def _check_skipped(self, branch: Branch, parent: Node, taken: list[Node]) -> None:
+        if len(taken) == len(parent.children):
+            return
+        step, known = branch.step, set(taken)
+        wrapped = [n for child in parent.children if child not in known for n in step.select(child)]
+        for nodes, fault in (
+            (step.strangers(parent) if step.mark else [], f"lacks {step.mark}"),
+            (wrapped, "stands in another element"),
+        ):
+            if node := next((n for n in nodes if self.is_record(branch, n)), None):
                 self.match.warnings.append(
-                    f"“{node.text[:60]}” looks like a record, but lacks {branch.step.mark} "
-                    "and was skipped."
+                    f"“{node.text[:60]}” looks like a record, but {fault} and was skipped."
                 )
                 return
+
+    def is_record(self, branch: Branch, node: Node) -> bool:
+        trial = _Walker(self._page, node)
+        trial._enter(branch, node, (), _FULL)
+        found = {value.group for value in trial.match.captured}
+        return len(found) * 2 > len(branch.titles)
 
     def _read(self, target: Target, node: Node, trail: Trail, trust: Trust) -> None:
         group, route, title = target

@@ -1,5 +1,7 @@
 """What keeps a `nested` extractor from being silently wrong."""
 
+import re
+
 import pytest
 
 from studio.engine import Extractor, Page, Status
@@ -92,3 +94,18 @@ def test_pattern_and_saved_file_give_the_matchers_values(name):
     for sample in shop.fresh:
         assert extractor.pattern_agrees(Page(sample.raw))
         assert loaded.extract(sample.raw).records == sample.records
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "count", "status"),
+    [
+        ("<ul>(.*?)</ul>", r"<section><ul>\1</ul></section>", 0, Status.REJECTED),
+        ("(<li><h3>.*?</li>)", r"<div>\1</div>", 0, Status.REJECTED),
+        ("(<li><h3>.*?</li>)", r"<div>\1</div>", 2, Status.PARTIAL),
+    ],
+)
+def test_records_that_a_new_wrapper_hides_are_not_lost_silently(old, new, count, status):
+    shop = site(shelf)
+    changed = re.sub(old, new, shop.fresh[0].html, count=count, flags=re.DOTALL)
+    result = shop.learn("nested").extract(changed.encode())
+    assert (result.status, "record" in result.reason) == (status, True)
