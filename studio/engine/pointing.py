@@ -1,7 +1,9 @@
 """Labelling by pointing: a field's groups, from values in pages that are called right or wrong."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from studio.engine.collector import collector_paused
@@ -21,6 +23,9 @@ from studio.engine.template import generated_names
 # Pages that nobody pointed at show which rule holds. The user waits for each.
 OPEN_PAGES = 6
 
+# The kept trees grow as they are walked.
+_one_at_a_time = threading.Lock()
+
 
 class Pick(NamedTuple):
     page: Page
@@ -38,7 +43,8 @@ def point(
     """
     template = extractor.template
     if isinstance(template, NestedTemplate):
-        template, groups = _correct(template, extractor, field, picks, pages)
+        with _one_at_a_time:
+            template, groups = _correct(template, extractor, field, picks, pages)
     else:
         groups = _regroup(extractor, field, picks[-1])
     is_new = all(each.name != field for each in extractor.fields)
@@ -54,6 +60,12 @@ def point(
     return replace(pointed, row=extractor.row) if is_row_kept else pointed
 
 
+@lru_cache(1)
+def _sample(pages: tuple[Page, ...]) -> PointedSample:
+    """The next pick is mostly in the same page, and finds its trees already walked."""
+    return PointedSample(pages)
+
+
 def _correct(
     template: NestedTemplate,
     extractor: Extractor,
@@ -63,7 +75,7 @@ def _correct(
 ) -> tuple[NestedTemplate, tuple[str, ...]]:
     known = {pick.page.sha256: pick.page for pick in picks}
     others = evenly([page for page in pages if page.sha256 not in known], OPEN_PAGES)
-    sample = PointedSample([*known.values(), *others])
+    sample = _sample((*known.values(), *others)).afresh()
     roots = dict(zip(known, sample.roots, strict=False))
     verdicts: list[Verdict] = []
     for page, span, is_right in picks:

@@ -28,7 +28,8 @@ PAUSE_MS = 1500
 
 _WATCH = """field => {
   const painted = document.querySelector("iframe").contentWindow.CSS.highlights;
-  const colours = () => [...painted.keys()].filter((name) => name.includes("mark")).length;
+  const colours = () =>
+    [...painted].filter(([name, on]) => on.size && name.includes("mark")).length;
   addEventListener("keydown", () => {
     const start = performance.now(), before = colours();
     window.shown = new Promise((resolve, reject) => {

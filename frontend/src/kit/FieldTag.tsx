@@ -3,7 +3,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 
 /** Neighbours differ in hue and lightness, and each reads on light and dark. */
-const PALETTE = [
+export const PALETTE = [
   "#3b82f6",
   "#f08c1a",
   "#1fa971",

@@ -1,4 +1,5 @@
 /** Tints ranges with `CSS.highlights` and outlines elements, leaving the text's nodes alone. */
+import { PALETTE } from "../kit/FieldTag";
 import type { Span } from "./types";
 
 export type Look = "mark" | "active" | "hover" | "cursor";
@@ -38,6 +39,8 @@ export class Painter {
     this.#view = view as Window & typeof globalThis;
     this.#sheet = new this.#view.CSSStyleSheet();
     view.document.adoptedStyleSheets.push(this.#sheet);
+    // Now, and not while the user waits for a new field.
+    for (const colour of PALETTE) this.#define(0, { look: "mark", colour, spans: [] });
   }
 
   paint(rank: number, layers: readonly Layer[], find: (spans: readonly Span[]) => Targets): void {

@@ -39,6 +39,12 @@ class Sample:
         """These are known to be data, so no rule may take them for labels."""
         self._data.update(name for name in map(label, set(values)) if not name.endswith(":"))
 
+    def afresh(self) -> Self:
+        """The same trees, with no text known to be data."""
+        fresh = self.without(())
+        fresh._data = set()
+        return fresh
+
     def without(self, pages: Container[int]) -> Self:
         """The same sample, with the same page numbers, less these pages."""
         fewer = copy(self)
