@@ -54,6 +54,7 @@ STUDIO_APPS = [
     "studio.runs",
     "studio.repair",
     "studio.team",
+    "studio.transfer",
 ]
 INSTALLED_APPS = [
     "django.contrib.auth",

@@ -7,6 +7,7 @@ from studio.projects.models import Membership, Role
 from studio.projects.services import create_project
 from studio.samples import sample_pages
 from tests.api_client import Api
+from tests.furnishing import furnish
 from tests.server_process import Server
 
 
@@ -60,8 +61,8 @@ def api(owner):
 def api_as(django_user_model, project):
     """The API as a new user, who has the given role in the project, or none."""
 
-    def sign_in(role):
-        user = django_user_model.objects.create_user(f"a {role}")
+    def sign_in(role, name=None):
+        user = django_user_model.objects.create_user(name or f"a {role}")
         if role:
             Membership.objects.create(project=project, user=user, role=Role(role))
         client = APIClient()
@@ -82,3 +83,10 @@ def shop(api, page_set):
 def learnt_shop(api, shop):
     assert api.run_job(f"{shop}/learn/")["state"] == "succeeded"
     return shop
+
+
+@pytest.fixture
+def furnished(api, api_as, project, page_set, shop):
+    """The project, with some of everything in it."""
+    furnish(api, page_set, api_as("annotator", "annie"))
+    return project

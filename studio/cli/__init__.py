@@ -21,6 +21,7 @@ COMMANDS = (
     "web",
     "worker",
     "backup",
+    "import-project",
     "reset-password",
 )
 

@@ -23,7 +23,7 @@ from studio.projects.services import create_field, update_field
 STEPS_KEPT = 50
 
 _LABELLING = ("template_id", "labels", "row", "labelled_from", "picks")
-_FIELD = ("name", "type", "cleanup", "required", "position")
+FIELD_STATE = ("name", "type", "cleanup", "required", "position")
 
 FieldState = dict[str, Any]
 
@@ -118,14 +118,15 @@ def _labelling(source: Labelling) -> dict[str, Any]:
 
 def _fields(project: Project) -> dict[str, FieldState]:
     return {
-        str(state.pop("pk")): state for state in map(dict, project.fields.values("pk", *_FIELD))
+        str(state.pop("pk")): state
+        for state in map(dict, project.fields.values("pk", *FIELD_STATE))
     }
 
 
 def _move_field(project: Project, key: str, old: FieldState, new: FieldState) -> None:
     """Other page sets share the field, so what someone has changed there since is left alone."""
     if field := project.fields.filter(pk=key).first():
-        changed = [name for name in _FIELD if getattr(field, name) == old[name] != new[name]]
+        changed = [name for name in FIELD_STATE if getattr(field, name) == old[name] != new[name]]
         update_field(field, **{name: new[name] for name in changed})
 
 

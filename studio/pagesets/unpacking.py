@@ -74,6 +74,20 @@ def unpack(upload: Upload, found: Iterable[Entry], piles: Piles | None = None) -
     return report
 
 
+def compressed(raw: bytes) -> bytes:
+    return zlib.compress(raw, COMPRESSION_LEVEL)
+
+
+def save_blobs(blobs: Iterable[Blob]) -> None:
+    """Updating locks a blob that exists, so that it is not swept away as unused meanwhile."""
+    Blob.objects.bulk_create(
+        sorted(blobs, key=lambda blob: blob.sha256),
+        update_conflicts=True,
+        update_fields=["compressed"],
+        unique_fields=["sha256"],
+    )
+
+
 class _Writer:
     def __init__(self) -> None:
         self._blobs: dict[str, Blob] = {}
@@ -83,7 +97,7 @@ class _Writer:
     def add(self, row: Arrival | Asset, raw: bytes) -> None:
         row.blob_id = sha256 = hashlib.sha256(raw).hexdigest()
         if sha256 not in self._blobs:
-            self._blobs[sha256] = blob = Blob(sha256, zlib.compress(raw, COMPRESSION_LEVEL))
+            self._blobs[sha256] = blob = Blob(sha256, compressed(raw))
             self._size += len(blob.compressed)
         self._rows.append(row)
         if len(self._rows) >= FILES_A_TURN or self._size >= BYTES_A_TURN:
@@ -93,13 +107,7 @@ class _Writer:
         arrivals = [row for row in self._rows if isinstance(row, Arrival)]
         assets = [row for row in self._rows if isinstance(row, Asset)]
         with turn():
-            # Updating locks a blob that exists, so that it is not swept away as unused meanwhile.
-            Blob.objects.bulk_create(
-                [self._blobs[sha256] for sha256 in sorted(self._blobs)],
-                update_conflicts=True,
-                update_fields=["compressed"],
-                unique_fields=["sha256"],
-            )
+            save_blobs(self._blobs.values())
             Arrival.objects.bulk_create(arrivals, ignore_conflicts=True)
             Asset.objects.bulk_create(assets, ignore_conflicts=True)
         self._blobs, self._rows, self._size = {}, [], 0

@@ -18,6 +18,9 @@ class Role(models.TextChoices):
 class Project(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     created_at = models.DateTimeField(auto_now_add=True)
+    importing_at = models.DateTimeField(
+        null=True, help_text="When its import last wrote to it. Null once it is whole."
+    )
 
     class Meta:
         ordering = ["-id"]

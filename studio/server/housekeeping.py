@@ -11,6 +11,7 @@ from django.db import close_old_connections
 from studio.jobs import broker, recovery, workers
 from studio.pagesets.services import delete_unused_blobs
 from studio.pagesets.uploading import tidy_uploads
+from studio.transfer.importing import tidy_imports
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +22,16 @@ def start() -> None:
     # Each list has a thread, and so a connection. Slow tidying must not hold up recovery.
     rounds: list[tuple[float, list[Chore]]] = [
         (workers.beat_seconds(), [recovery.recover]),
-        (60, [tidy_uploads, delete_unused_blobs, broker.prune, _delete_expired_sessions]),
+        (
+            60,
+            [
+                tidy_uploads,
+                tidy_imports,
+                delete_unused_blobs,
+                broker.prune,
+                _delete_expired_sessions,
+            ],
+        ),
     ]
     for seconds, chores in rounds:
         threading.Thread(target=_repeat, args=[seconds, chores], daemon=True).start()

@@ -1,1 +1,1 @@
-"""Backups of a whole studio."""
+"""Archives of one project, and backups of a whole studio."""

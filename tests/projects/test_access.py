@@ -3,10 +3,11 @@
 import pytest
 from django.core.management import call_command
 from django.db import transaction
+from django.urls import get_resolver
 from rest_framework.test import APIClient
 
-from studio.annotations.models import Assignment
 from tests.api_client import Api
+from tests.furnishing import add_arrival, operations_in
 
 ROLES = ["viewer", "annotator", "editor", "owner"]
 FOR_ANY_ACCOUNT = {
@@ -14,6 +15,7 @@ FOR_ANY_ACCOUNT = {
     "me/password/",
     "learners/",
     "projects/",
+    "projects/import/",
     "projects/sample/",
     "tokens/",
     "tokens/{id}/",
@@ -45,42 +47,12 @@ def least_role(method, route):
 
 
 @pytest.fixture
-def operations(api, owner, project, page_set, learnt_shop):
-    page, batch = page_set.pages.first(), page_set.batches.get()
-    arrival = batch.upload.arrivals.create(number=0, name="a.html", blob=page.blob, size=page.size)
-    invited = api.post(f"projects/{project.pk}/invitations/", role="viewer")
-    api.patch(
-        f"{learnt_shop}/draft/", labels={"title": [api.all(f"{learnt_shop}/groups/")[0]["name"]]}
-    )
-    version = api.post(f"{learnt_shop}/versions/")
-    run = api.post(f"{learnt_shop}/runs/")
-    api.finish(run["job"])
-    ids = {
-        "accounts": owner.pk,
-        "arrivals": arrival.pk,
-        "assignments": Assignment.objects.create(page=page, user=owner).pk,
-        "batches": batch.pk,
-        "fields": api.post(f"projects/{project.pk}/fields/", name="price")["id"],
-        "invitations": invited["invitation"]["id"],
-        "jobs": run["job"]["id"],
-        "members": project.memberships.get().pk,
-        "opinions": page.opinions.create(author=owner).pk,
-        "page-sets": page_set.pk,
-        "pages": page.pk,
-        "projects": project.pk,
-        "results": api.all(f"runs/{run['id']}/records/")[0]["id"],
-        "runs": run["id"],
-        "tokens": api.post("tokens/", name="mine")["id"],
-        "uploads": batch.upload_id,
-        "versions": version["id"],
-    }
+def operations(api, furnished):
+    add_arrival(furnished)
     found = []
-    for route, methods in api.client.get("/api/v1/schema/?format=json").json()["paths"].items():
-        route = route.removeprefix("/api/v1/")
-        path = route.format(id=ids[route.split("/")[0]]) if "{id}" in route else route
-        for method, operation in methods.items():
-            assert operation.get("x-role") == least_role(method, route), (method, route)
-            found.append((method, path, least_role(method, route)))
+    for method, route, path, operation in operations_in(api, furnished):
+        assert operation.get("x-role") == least_role(method, route), (method, route)
+        found.append((method, path, least_role(method, route)))
     assert len(found) > 70
     return found
 
@@ -93,29 +65,48 @@ def status_of(api, method, path):
     return status
 
 
-def test_a_stranger_reaches_nothing(operations):
-    stranger = Api(APIClient())
-    for method, path, _ in operations:
-        assert stranger.call(method, path, expect=401)["code"] == "not_authenticated"
-
-
-def test_an_outsider_cannot_tell_that_anything_is_there(operations, api_as):
-    outsider = api_as(None)
+def test_a_stranger_reaches_nothing_and_an_outsider_cannot_tell_what_is_there(operations, api_as):
+    stranger, outsider = Api(APIClient()), api_as(None)
     absent = outsider.get("projects/999999/", expect=404)
     for method, path, least in operations:
+        assert stranger.call(method, path, expect=401)["code"] == "not_authenticated"
         if least in ROLES:
             assert outsider.call(method, path, expect=404) == absent
     assert outsider.all("projects/") == []
 
 
-@pytest.mark.parametrize("role", ROLES)
-def test_a_role_is_refused_just_what_is_above_it(operations, api_as, role):
-    member = api_as(role)
-    for method, path, least in operations:
-        if least:
-            allowed = least in ROLES[: ROLES.index(role) + 1]
-            status = status_of(member, method, path)
-            assert status in ((200, 201, 202, 204, 400, 409) if allowed else (403,)), (method, path)
+def test_a_role_is_refused_just_what_is_above_it(operations, api_as):
+    for role in ROLES:
+        member = api_as(role)
+        for method, path, least in operations:
+            if least:
+                allowed = least in ROLES[: ROLES.index(role) + 1]
+                expected = (200, 201, 202, 204, 400, 409) if allowed else (403,)
+                assert status_of(member, method, path) in expected, (role, method, path)
+
+
+def test_no_route_of_the_site_tells_anyone_of_a_project(api_as, project, page_set):
+    """A screen is the same shell for everyone. All that it shows comes through the API."""
+    screens = ["/", f"/projects/{project.pk}/", "/account/", "/accounts/", "/api-docs/"]
+    others = {
+        "/sign-in/": (200, 302),
+        "/sign-out/": (405,),
+        "/healthz": (200,),
+        "/first-account/guess/": (404,),
+        "/join/guess/": (404,),
+        "/reset/MQ/guess/": (200, 404),
+    }
+    routes = {each.pattern for app in get_resolver().url_patterns for each in app.url_patterns}
+    site = [route for route in routes if not str(route).startswith("api/")]
+    assert all(any(route.match(path[1:]) for path in [*screens, *others]) for route in site)
+
+    visitors = {role: api_as(role).client for role in [*ROLES, None]} | {"stranger": APIClient()}
+    for who, client in visitors.items():
+        for path in [*screens, *others]:
+            answer = client.get(path)
+            expected = others.get(path, (302,) if who == "stranger" else (200,))
+            assert answer.status_code in expected, (who, path)
+            assert project.name not in answer.text
 
 
 def test_each_role_goes_as_far_as_it_may(api_as, project, page_set, shop):

@@ -1374,6 +1374,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/archive.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The whole project in one file, as it is at this moment. */
+        get: operations["projects_archive.zip_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/deletion/": {
         parameters: {
             query?: never;
@@ -1606,6 +1623,27 @@ export interface paths {
         put?: never;
         /** @description Starts an upload that is sent in parts. */
         post: operations["projects_uploads_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/import/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * @description Creates a project from an archive, with you as its owner.
+         *
+         *     Its other members come with it only if you are an administrator.
+         */
+        post: operations["projects_import_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2394,6 +2432,13 @@ export interface components {
             /** @description The latest few, newest first. */
             runs: components["schemas"]["Run"][];
         };
+        ImportProjectRequest: {
+            /**
+             * Format: binary
+             * @description A project's archive.
+             */
+            file: string;
+        };
         ImportReport: {
             /** @description How many pages are now as the file has them. */
             imported: number;
@@ -2417,6 +2462,12 @@ export interface components {
              * @description An extractor file.
              */
             file: string;
+        };
+        ImportedProject: {
+            id: number;
+            name: string;
+            /** @description What became of the project's people. */
+            notes: string[];
         };
         Invitation: {
             readonly id: number;
@@ -7222,6 +7273,36 @@ export interface operations {
             };
         };
     };
+    "projects_archive.zip_retrieve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_deletion_retrieve: {
         parameters: {
             query?: never;
@@ -7895,6 +7976,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_import_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["ImportProjectRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedProject"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

@@ -8,8 +8,9 @@ interface Props {
   title: string;
   action: string;
   danger?: boolean;
-  /** The dialog closes when this succeeds, and shows its error when it fails. */
-  onSubmit: () => Promise<unknown>;
+  /** The dialog closes when this succeeds, and shows its error when it fails. Without it, the
+   * dialog only tells, and has nothing to cancel. */
+  onSubmit?: () => Promise<unknown>;
   onClose: () => void;
   children: ComponentChildren;
 }
@@ -20,7 +21,7 @@ export function Dialog({ title, action, danger, onSubmit, onClose, children }: P
   const [error, setError] = useState("");
   const close = () => dialog.current?.close();
   const [submit, busy] = useAction(
-    () => onSubmit().then(close),
+    () => Promise.resolve(onSubmit?.()).then(close),
     (failure) => setError(messageOf(failure)),
   );
   useLayoutEffect(() => dialog.current?.showModal(), []);
@@ -38,9 +39,12 @@ export function Dialog({ title, action, danger, onSubmit, onClose, children }: P
         {children}
         {error && <Banner tone="danger">{error}</Banner>}
         <div class="row">
-          <button type="button" class="button push" onClick={close}>
-            Cancel
-          </button>
+          <span class="push" />
+          {onSubmit && (
+            <button type="button" class="button" onClick={close}>
+              Cancel
+            </button>
+          )}
           <button type="submit" class={danger ? "button danger" : "button primary"} disabled={busy}>
             {action}
           </button>

@@ -14,6 +14,7 @@ import { Can, useCan } from "../../shell/access";
 import { navigate, projectAddress, tabAddress } from "../../shell/routing";
 import { isActive, useProject } from "../../shell/scopes";
 import {
+  archiveAddress,
   createPageSet,
   removeField,
   removePageSet,
@@ -39,6 +40,15 @@ export function ProjectScreen() {
           />
         </Can>
         {project.role !== "owner" && <span class="badge">Your role: {project.role}</span>}
+        <a
+          class="button push"
+          href={archiveAddress(project.id)}
+          download
+          title="One file with all of the project, to import here or in another studio"
+        >
+          <Icon name="download" />
+          Export project
+        </a>
       </div>
       <div class="with-aside">
         <PageSets />

@@ -3,6 +3,7 @@ import { at, data, http } from "../../api/client";
 export const renameProject = (id: number, name: string) =>
   data(http.PATCH("/api/v1/projects/{id}/", { ...at(id), body: { name } }));
 export const removeProject = (id: number) => data(http.DELETE("/api/v1/projects/{id}/", at(id)));
+export const archiveAddress = (id: number) => `/api/v1/projects/${id}/archive.zip`;
 
 export const renameField = (id: number, name: string) =>
   data(http.PATCH("/api/v1/fields/{id}/", { ...at(id), body: { name } }));

@@ -12,6 +12,7 @@ import { day } from "../../shell/dates";
 import { Frame } from "../../shell/Frame";
 import { navigate, projectAddress, tabAddress } from "../../shell/routing";
 import { createProject, createSample, listProjects } from "./api";
+import { ImportProject } from "./ImportProject";
 
 const STEPS = [
   ["upload", "Add pages", "Saved pages of one kind: products, articles, search results."],
@@ -27,11 +28,10 @@ export function ProjectsScreen() {
       <div class="sheet">
         <div class="row wrap">
           <h1>Projects</h1>
-          {Boolean(projects.data?.length) && (
-            <div class="row push">
-              <StartButtons newcomer={false} />
-            </div>
-          )}
+          <div class="row wrap push">
+            <ImportProject />
+            {Boolean(projects.data?.length) && <StartButtons newcomer={false} />}
+          </div>
         </div>
         <Loaded resource={projects}>
           {(list) =>

@@ -1,7 +1,16 @@
-import { all, data, http } from "../../api/client";
+import { all, data, http, sendForm } from "../../api/client";
+import type { Schemas } from "../../api/types";
+
+export type Imported = Schemas["ImportedProject"];
 
 export const listProjects = () =>
   all((query) => data(http.GET("/api/v1/projects/", { params: { query } })));
 export const createProject = (name: string) =>
   data(http.POST("/api/v1/projects/", { body: { name } }));
 export const createSample = () => data(http.POST("/api/v1/projects/sample/"));
+
+export function importProject(file: File, onProgress: (sent: number) => void) {
+  const form = new FormData();
+  form.append("file", file);
+  return sendForm<Imported>("/api/v1/projects/import/", form, onProgress);
+}

@@ -1,0 +1,57 @@
+import { useState } from "preact/hooks";
+import { Banner } from "../../kit/Banner";
+import { Dialog } from "../../kit/Dialog";
+import { FileButton } from "../../kit/FileButton";
+import { Icon } from "../../kit/Icon";
+import { navigate, projectAddress } from "../../shell/routing";
+import { type Imported, importProject } from "./api";
+
+export function ImportProject() {
+  const [file, setFile] = useState<File>();
+  const [sent, setSent] = useState<number>();
+  const [imported, setImported] = useState<Imported>();
+  const open = async ({ id }: Imported) => navigate(projectAddress(id));
+
+  async function send(archive: File) {
+    setSent(0);
+    const project = await importProject(archive, setSent).finally(() => setSent(undefined));
+    if (project.notes.length) setImported(project);
+    else await open(project);
+  }
+
+  return (
+    <>
+      <FileButton accept=".zip" onFiles={([chosen]) => setFile(chosen)}>
+        <Icon name="upload" />
+        Import project
+      </FileButton>
+      {file && (
+        <Dialog
+          title={`Import ${file.name}`}
+          action="Import"
+          onSubmit={() => send(file)}
+          onClose={() => setFile(undefined)}
+        >
+          <p>
+            It becomes a new project of yours, with its pages, annotations, extractors and runs. No
+            project that is here changes.
+          </p>
+          {sent !== undefined && (
+            <Banner tone="info">
+              {sent < 1
+                ? `Sending: ${Math.floor(sent * 100)}%`
+                : "Importing. A large project takes a few minutes, and goes on if you leave."}
+            </Banner>
+          )}
+        </Dialog>
+      )}
+      {imported && (
+        <Dialog title={`Imported ${imported.name}`} action="Open" onClose={() => open(imported)}>
+          {imported.notes.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </Dialog>
+      )}
+    </>
+  );
+}

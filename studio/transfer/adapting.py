@@ -1,0 +1,75 @@
+"""What must change in a row as it joins another studio, apart from the ids of its relations."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+from uuid import uuid4
+
+from django.db.models import Model
+from django.utils import timezone
+
+from studio.annotations.models import Opinion, Records
+from studio.engine.extractor import Extractor
+from studio.engine.templates import load_template
+from studio.extractors.history import FIELD_STATE
+from studio.extractors.models import Labelling, Step, Template
+from studio.formats.naming import page_order
+from studio.jobs.models import UNFINISHED, Job, JobState
+from studio.pagesets.models import Page, Upload, UploadState
+from studio.projects.models import Field, Project
+from studio.repair.models import Proposal as Repair
+from studio.runs.models import Version
+
+
+class FieldKeys:
+    """The key that each of the archive's fields has here."""
+
+    def __init__(self, project: Project, ids: Mapping[Any, Any]) -> None:
+        self._project, self._ids = project, ids
+        self._deleted: dict[str, str] = {}
+
+    def __call__(self, key: str) -> str:
+        if int(key) in self._ids:
+            return str(self._ids[int(key)])
+        if key not in self._deleted:
+            # Redo can bring a deleted field back under its key, so it gets one that no other will.
+            spare = self._project.fields.create(name=uuid4().hex, position=0)
+            self._deleted[key] = spare.key
+            spare.delete()
+        return self._deleted[key]
+
+    def of(self, by_key: Mapping[str, Any]) -> dict[str, Any]:
+        return {self(key): value for key, value in by_key.items()}
+
+
+def adapt(row: Model, keys: FieldKeys) -> None:
+    """Raises for a field, template or extractor that could not be used."""
+    match row:
+        case Field():
+            row.to_engine()
+        case Upload():
+            row.state = UploadState.DONE
+        case Page():
+            row.sort_key = page_order(row.name).encode()
+        case Records():
+            row.records = [keys.of(record) for record in row.records]
+            row.anchors = [keys.of(record) for record in row.anchors]
+            row.checked = [keys(key) for key in row.checked]
+            if isinstance(row, Opinion):
+                row.agreement = keys.of(row.agreement)
+        case Template():
+            load_template(json.loads(row.tree))
+        case Labelling():
+            row.labels, row.picks = keys.of(row.labels), keys.of(row.picks)
+            if isinstance(row, Step):
+                row.field_changes = {
+                    key: [state and {name: state[name] for name in FIELD_STATE} for state in states]
+                    for key, states in keys.of(row.field_changes).items()
+                }
+        case Version():
+            Extractor.loads(row.file)
+            row.field_names = keys.of(row.field_names)
+        case Repair():
+            Extractor.loads(row.file)
+        case Job() if row.state in UNFINISHED:
+            row.state, row.message, row.finished_at = JobState.CANCELLED, "", timezone.now()

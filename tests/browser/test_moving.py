@@ -1,0 +1,33 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.workspace import press
+
+ARCHIVE = Path(__file__).parents[1] / "transfer" / "format-1.trinity.zip"
+
+
+def choose(tab, file):
+    tab.goto("/")
+    with tab.expect_file_chooser() as chooser:
+        press(tab, "Import project")
+    chooser.value.set_files(file)
+    tab.get_by_role("dialog").get_by_role("button", name="Import").click()
+
+
+def test_a_project_is_imported_and_exported_again(tab, tmp_path, check_accessibility):
+    choose(tab, {"name": "pages.zip", "mimeType": "application/zip", "buffer": b"No archive"})
+    expect(tab.get_by_role("alert")).to_contain_text("not a ZIP file")
+
+    choose(tab, ARCHIVE)
+    expect(tab.get_by_role("dialog", name="Imported Books")).to_contain_text("New accounts")
+    check_accessibility(tab)
+    press(tab, "Open")
+    expect(tab.get_by_role("heading", name="Books")).to_be_visible()
+
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="Export project").click()
+    assert download.value.suggested_filename == "books.trinity.zip"
+    download.value.save_as(tmp_path / "books.zip")
+    choose(tab, tmp_path / "books.zip")
+    expect(tab.get_by_role("dialog", name="Imported Books")).to_contain_text("Members again")
