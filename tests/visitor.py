@@ -39,11 +39,11 @@ class Visitor:
         sent = None if method == "GET" else json.dumps(body).encode()
         return json.loads(self.request(path, method, sent).read() or "null")
 
-    def upload(self, path, name, raw, **fields):
+    def upload(self, path, name, raw, part="files", **fields):
         boundary = secrets.token_hex()
         start = f"--{boundary}\r\nContent-Disposition: form-data; name="
         head = "".join(f'{start}"{key}"\r\n\r\n{value}\r\n' for key, value in fields.items())
-        head += f'{start}"files"; filename="{name}"'
+        head += f'{start}"{part}"; filename="{name}"'
         parts = [f"{head}\r\n\r\n".encode(), raw, f"\r\n--{boundary}--\r\n".encode()]
         headers = {
             "Content-Type": f"multipart/form-data; boundary={boundary}",

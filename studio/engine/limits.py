@@ -32,11 +32,13 @@ class Limit:
     def exceeded(self, subject: str) -> LimitError:
         """The error to raise when `subject` ("The page", "Learning") goes past this limit."""
         return LimitError(
-            f"{subject} is over the limit of {self.value:,g} {self.unit} ({self.setting})."
+            f"{subject} is over the limit of {self.value:,.10g} {self.unit} ({self.setting})."
         )
 
 
 PAGE_SIZE = Limit("STUDIO_MAX_PAGE_MB", 20, "MB")
+# A tree takes memory by the tag, and a page within its size could have millions.
+PAGE_TAGS = Limit("STUDIO_MAX_PAGE_TAGS", 500_000, "tags")
 UPLOAD_SIZE = Limit("STUDIO_MAX_UPLOAD_MB", 2048, "MB")
 UPLOAD_PAGES = Limit("STUDIO_MAX_UPLOAD_PAGES", 100_000, "pages")
 MATCHING_TIME = Limit("STUDIO_MAX_MATCHING_SECONDS", 2, "s")

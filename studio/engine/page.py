@@ -20,7 +20,7 @@ from turbohtml import (
 )
 
 from studio.engine.errors import StudioError
-from studio.engine.limits import MB, PAGE_SIZE
+from studio.engine.limits import MB, PAGE_SIZE, PAGE_TAGS
 
 __all__ = [
     "Comment",
@@ -72,6 +72,8 @@ class Page:
     ) -> None:
         if len(raw) > PAGE_SIZE.value * MB:
             raise PAGE_SIZE.exceeded(name or "The page")
+        if len(raw) > (most := PAGE_TAGS.value) and raw.count(b"<") - raw.count(b"</") > most:
+            raise PAGE_TAGS.exceeded(name or "The page")
         self.raw = raw
         self.name = name
         self.url = url

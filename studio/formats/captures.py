@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from studio.engine.errors import StudioError
 from studio.engine.page import Page
-from studio.formats.entries import READ_SIZE, Asset, Budget, Entry, Skipped, too_large
+from studio.formats.entries import READ_SIZE, Asset, Budget, Entry, Skipped, page_entry, too_large
 from studio.formats.kinds import HEAD_SIZE, PAGE_TYPES, is_asset_type, looks_like_html
 
 _CONTENT_ENCODINGS = ("", "identity", "none", "gzip", "x-gzip", "deflate")
@@ -63,7 +63,7 @@ def read_mhtml(name: str, raw: bytes, encoding: str | None) -> Iterator[Entry]:
         if media_type in PAGE_TYPES and not has_page:
             has_page = True
             address = url if url and url.startswith(("http:", "https:")) else None
-            yield Page(content, name, encoding=encoding or _charset(part), url=address)
+            yield page_entry(content, name, encoding or _charset(part), address)
         elif url and is_asset_type(media_type):
             yield Asset(url, content, media_type, url)
     if not has_page:
@@ -110,4 +110,4 @@ def _read_record(record: Any, url: str, encoding: str | None, budget: Budget) ->
         return Asset(url, content, media_type, url)
     if media_type not in PAGE_TYPES and not looks_like_html(content[:HEAD_SIZE]):
         return Skipped(url, "Not an HTML page.")
-    return Page(content, url, encoding=encoding or _charset(headers), url=url)
+    return page_entry(content, url, encoding or _charset(headers), url)

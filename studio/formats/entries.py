@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import IO
 
+from studio.engine.errors import LimitError
 from studio.engine.limits import MB, PAGE_SIZE, UPLOAD_PAGES, UPLOAD_SIZE, Limit
 from studio.engine.page import Page
 
@@ -63,6 +64,14 @@ class Budget:
             size += len(chunk)
         self.spend(size)
         return b"".join(chunks) if size <= most else None
+
+
+def page_entry(raw: bytes, name: str, encoding: str | None, url: str | None) -> Page | Skipped:
+    """A page that is past a limit fails alone."""
+    try:
+        return Page(raw, name, encoding=encoding, url=url)
+    except LimitError as error:
+        return Skipped(name, str(error), failed=True)
 
 
 def too_large(name: str, *, failed: bool = True) -> Skipped:

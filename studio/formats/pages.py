@@ -19,7 +19,7 @@ from studio.engine.limits import MB, PAGE_SIZE
 from studio.engine.page import Page
 from studio.formats import kinds
 from studio.formats.captures import printable, read_mhtml, read_warc
-from studio.formats.entries import Asset, Budget, Entry, Skipped, too_large
+from studio.formats.entries import Asset, Budget, Entry, Skipped, page_entry, too_large
 from studio.formats.kinds import Kind
 
 __all__ = ["Asset", "Budget", "Entry", "Skipped", "read_pages"]
@@ -168,9 +168,7 @@ class _Reader:
             yield from read_mhtml(name, raw, self.encoding)
         else:
             origin = _SAVED_FROM.search(raw, 0, kinds.HEAD_SIZE)
-            yield Page(
-                raw, name, encoding=self.encoding, url=origin[1].decode() if origin else None
-            )
+            yield page_entry(raw, name, self.encoding, origin[1].decode() if origin else None)
 
     def _read_member(self, name: str, opener: _Opener, beside: Container[str]) -> Iterator[Entry]:
         try:

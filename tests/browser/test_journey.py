@@ -124,6 +124,7 @@ def score(tab, check):
     press(tab, "Label from annotations")
     press(tab.get_by_role("dialog", name="Proposed labels"), "Accept")
     expect(tab.get_by_text("No group feeds")).to_have_count(0)
+    press(tab, f"All · {len(PAGES)}")  # The mistyped page is one that was learnt from.
     mismatches = tab.get_by_role("table", name="Errors")
     expect(mismatches).to_contain_text("Treasure Peninsula")
     expect(mismatches).to_contain_text(TRUE_ROWS[0]["title"])
@@ -135,6 +136,7 @@ def score(tab, check):
     with tab.expect_response(lambda answer: answer.request.method == "PUT" and answer.ok):
         tab.get_by_role("textbox", name="title").first.fill(TRUE_ROWS[0]["title"])
     switch_to(tab, "Quality")
+    press(tab, f"All · {len(PAGES)}")
     expect(tab.get_by_text("No errors")).to_be_visible()
     expect(figure(tab, "F1")).to_have_text("100%")
 

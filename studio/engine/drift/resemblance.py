@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from math import log
+from math import fsum, log
 
 from studio.engine.drift.profile import Column, Seen
 from studio.engine.likeness import shape
@@ -82,7 +82,7 @@ class Resemblance:
             for name, counts in self._counts.items():
                 left_out = is_counted and name == column.field
                 if pages := self._pages[name] - left_out:
-                    fits[name] = sum(
+                    fits[name] = fsum(
                         share
                         * log(max(counts.get(f, 0) - left_out * share, 0) / pages + self._floor)
                         for f, share in given.items()

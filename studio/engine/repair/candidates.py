@@ -8,6 +8,7 @@ to those nodes whose surroundings are most like the old values'.
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import groupby
+from math import fsum
 
 from studio.engine.nested.nodes import Node
 from studio.engine.nested.readings import Reading
@@ -32,8 +33,9 @@ def candidates(
     }
 
     def nearness(column: Column, index: int = 0) -> float:
+        """Summed exactly: equal surroundings must tie, in whatever order a set gives them."""
         around = column.around(column.finds[index])
-        return sum(steady[feature] for part in around for feature in steady.keys() & part)
+        return fsum(steady[feature] for part in around for feature in steady.keys() & part)
 
     def narrowed(family: Column) -> Iterator[list[Node]]:
         scores = {f.place.node: nearness(family, n) for n, f in enumerate(family.finds)}

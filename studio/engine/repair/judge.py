@@ -7,7 +7,7 @@ for more the fewer columns have it, so "stands after ISBN" outweighs "is in a `d
 from collections import Counter
 from collections.abc import Sequence, Set
 from functools import cache
-from math import exp, log, sqrt
+from math import exp, fsum, log, sqrt
 from statistics import median
 from typing import NamedTuple
 
@@ -69,7 +69,7 @@ class Judge:
             self._holders.update([*wording, *structure, *column.usual(column.values)])
         structures = (column.around(column.finds[0]).structure for column in old)
         marks = {feature for each in structures for feature in each if feature[0] in _MARKS}
-        self._marks_kept = sum(mark in self._holders for mark in marks) / (len(marks) or 1)
+        self._marks_kept = fsum(mark in self._holders for mark in marks) / (len(marks) or 1)
         self._old_values = cache(lambda old: self._weighed(old.usual(old.values)))
         self._old_place = cache(
             lambda old: [self._weighed(old.usual(part)) for part in (old.wording, old.structure)]
@@ -87,7 +87,7 @@ class Judge:
 
     def _values(self, old: Column, new: Column) -> float:
         usual = self._old_values(old)
-        whole = sum(weight * share for _, share, weight in usual)
+        whole = fsum(weight * share for _, share, weight in usual)
         trust = _MOST_TRUST * whole / (whole + _HALF_TRUST)
         fit = trust * (_kept(usual, new.values) or 0) + (1 - trust) * _alike(old.build, new.build)
         fit = max(fit, len(old.texts & new.texts) / max(len(new.texts), 2))
@@ -107,8 +107,8 @@ class Judge:
 
 
 def _kept(old: list[tuple[Feature, float, float]], new: Shares) -> float | None:
-    whole = sum(weight * share for _, share, weight in old)
-    kept = sum(weight * min(share, new[f]) for f, share, weight in old if f in new)
+    whole = fsum(weight * share for _, share, weight in old)
+    kept = fsum(weight * min(share, new[f]) for f, share, weight in old if f in new)
     return kept / whole if whole else None
 
 
