@@ -138,7 +138,7 @@ def _watch(command):
     with tempfile.TemporaryFile("w+") as messages:
         with subprocess.Popen(command, stderr=messages) as process:
             while process.poll() is None:
-                _note_peaks(process.pid, peaks)
+                note_peaks(process.pid, peaks)
                 time.sleep(SAMPLING_SECONDS)
         if process.returncode not in (0, 3):
             messages.seek(0)
@@ -151,11 +151,11 @@ def _cpu_of_children():
     return usage.ru_utime + usage.ru_stime
 
 
-def _note_peaks(pid, peaks):
+def note_peaks(pid, peaks):
     with suppress(FileNotFoundError, ProcessLookupError):  # It may end at any moment.
         for line in Path(f"/proc/{pid}/status").read_text().splitlines():
             if line.startswith("VmHWM:"):
                 peaks[pid] = int(line.split()[1]) * 1024
         for thread in Path(f"/proc/{pid}/task").iterdir():
             for child in (thread / "children").read_text().split():
-                _note_peaks(int(child), peaks)
+                note_peaks(int(child), peaks)
