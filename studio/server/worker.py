@@ -39,9 +39,10 @@ class Worker:
 
     def _keep_running(self) -> None:
         while not self._stopping.is_set():
-            # In a session of its own, it does not see Ctrl-C, and its pool can be ended with it.
+            # In a group of its own, it does not see Ctrl-C, and its pool can be ended with it.
+            # Not in a session: Linux may give each session an equal share, whatever its niceness.
             command = [sys.executable, "-P", "-m", "studio.server.celery_worker"]
-            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+            with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as worker:
                 while not self._stopping.wait(workers.beat_seconds()) and worker.poll() is None:
                     housekeeping.do(self._check_in)
                 with suppress(ProcessLookupError):

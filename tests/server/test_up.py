@@ -47,6 +47,13 @@ def test_stopping_ends_every_process(tmp_path, stop):
     assert "Traceback" not in server.output
 
 
+def test_the_worker_yields_to_the_web_server(tmp_path):
+    with Server(tmp_path) as server:
+        web, pool = server.process.pid, worker_processes(server.process)[-1]
+        assert os.getpriority(os.PRIO_PROCESS, pool) > os.getpriority(os.PRIO_PROCESS, web)
+        assert os.getsid(pool) == os.getsid(web)  # Or Linux may ignore its niceness.
+
+
 def test_a_killed_worker_is_replaced(tmp_path):
     with Server(tmp_path) as server:
         visitor = Visitor(server)
