@@ -114,6 +114,7 @@ def learn(
                     loaded.get(page.name) or page.load() for page in sample
                 )
         file.write(extractor.dumps().encode())
+        _note_strays(listing.pages, extractor)
     _report(extractor, annotated)
     if any(entry.failed for entry in listing.skipped):
         ctx.exit(SOME_PAGES_FAILED)
@@ -133,6 +134,14 @@ def _noting_shells(pages: Iterable[Page]) -> Iterator[Page]:
     if shells:
         note_some(shells)
         note(ADVICE)
+
+
+def _note_strays(pages: Sequence[StoredPage], extractor: Extractor) -> None:
+    """Of more pages than a sample holds, most are left out with nothing wrong."""
+    used = extractor.template.learnt_from
+    if len(used) < len(pages) <= LEARNING_PAGES.value:
+        strays = [page.name for page in pages if page.load().sha256 not in used]
+        note_some([f"{name}: unlike the other pages, so not learnt from." for name in strays])
 
 
 def _report(extractor: Extractor, annotated: Sequence[tuple[Page, Annotation]]) -> None:
