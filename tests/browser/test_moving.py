@@ -23,7 +23,7 @@ def test_a_project_is_imported_and_exported_again(tab, tmp_path, check_accessibi
     expect(tab.get_by_role("dialog", name="Imported Books")).to_contain_text("New accounts")
     check_accessibility(tab)
     press(tab, "Open")
-    expect(tab.get_by_role("heading", name="Books")).to_be_visible()
+    expect(tab.get_by_role("heading", name="Books", level=1)).to_be_visible()
 
     with tab.expect_download() as download:
         tab.get_by_role("link", name="Export project").click()
