@@ -16,14 +16,15 @@ EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
 
 
 def test_no_request_is_a_server_error(api, owner, furnished, request):
-    for signal in (request_started, request_finished):  # The test's transaction must stay open.
-        signal.disconnect(close_old_connections)
-        request.addfinalizer(lambda signal=signal: signal.connect(close_old_connections))
     owner.is_superuser = True
     owner.save()
     add_arrival(furnished)
     ids = ids_in(furnished)
     headers = {"Authorization": f"Bearer {api.post('tokens/', name='fuzzing')['token']}"}
+    # The test's transaction must stay open. Any later use of `api` would connect these again.
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+        request.addfinalizer(lambda signal=signal: signal.connect(close_old_connections))
     schema = schemathesis.openapi.from_wsgi(
         "/api/v1/schema/?format=json", get_wsgi_application(), headers=headers
     )
