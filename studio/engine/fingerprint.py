@@ -40,12 +40,17 @@ class Landmark:
     value: str
 
     def is_in(self, page: Page) -> bool:
+        if self not in page.searches:
+            first = self._first(page)
+            page.searches[self] = () if first is None else (first,)
+        return bool(page.searches[self])
+
+    def _first(self, page: Page) -> Element | None:
         if self.key not in (TEXT, PARENT):
-            return page.document.find(self.tag, attrs={self.key: self.value}) is not None
-        return any(
-            self.value == (_own_text(element) if self.key == TEXT else _parent_tag(element))
-            for element in page.document.iter_elements(self.tag)
-        )
+            return page.document.find(self.tag, attrs={self.key: self.value})
+        read = _own_text if self.key == TEXT else _parent_tag
+        elements = page.document.iter_elements(self.tag)
+        return next((element for element in elements if read(element) == self.value), None)
 
 
 def _own_text(element: Element) -> str:

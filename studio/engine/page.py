@@ -1,6 +1,7 @@
 """A page's bytes, decoded and parsed. The rest of the project reaches the parser through here."""
 
 import hashlib
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 import turbohtml
@@ -30,6 +31,7 @@ __all__ = [
     "Namespace",
     "Node",
     "Page",
+    "Searches",
     "Text",
     "Token",
     "TokenType",
@@ -38,6 +40,8 @@ __all__ = [
     "tokenize",
     "unescape",
 ]
+
+Searches = dict[Hashable, Sequence[Node]]
 
 
 def _parse(raw: bytes, encoding: str | None) -> Document:
@@ -86,6 +90,11 @@ class Page:
     @cached_property
     def document(self) -> Document:
         return _parse(self.raw, self.given_encoding)
+
+    @cached_property
+    def searches(self) -> Searches:
+        """What searches of all of `document` found: a page on screen is matched many times."""
+        return {}
 
     @cached_property
     def source(self) -> str:

@@ -1,5 +1,6 @@
 """The web server, with or without a worker beside it."""
 
+import gc
 import socket
 from contextlib import nullcontext
 from typing import Any
@@ -22,6 +23,9 @@ THREADS = 8
 CONNECTIONS = 500
 # Room for the multipart headers around files that are themselves just within the limit.
 ENVELOPE = 64 * MB
+# A full pass walks every cached page and template, in the middle of a request. These make it ten
+# times rarer than Python's defaults do.
+COLLECTOR_THRESHOLDS = (700, 10, 100)
 
 
 def serve(listener: socket.socket, address: str, *, with_worker: bool) -> None:
@@ -39,6 +43,8 @@ def serve(listener: socket.socket, address: str, *, with_worker: bool) -> None:
         ident="trinity-studio",
         **_proxy_options(),
     )
+    gc.freeze()
+    gc.set_threshold(*COLLECTOR_THRESHOLDS)
     with Worker() if with_worker else nullcontext():
         housekeeping.start()
         _announce(settings.PUBLIC_URL or address)

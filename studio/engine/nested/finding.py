@@ -1,9 +1,11 @@
 """Finding nodes anywhere below another, by the parser's own search and without a walk."""
 
 import re
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain
 
+from studio.engine import page as dom
 from studio.engine.nested.cues import label
 from studio.engine.nested.marks import marks_of
 from studio.engine.nested.nodes import Node, page_order
@@ -16,12 +18,22 @@ _PROBE = 4
 
 
 def with_mark(scope: Node, tag: str, mark: str) -> list[Node]:
+    return _search(scope, _marked, tag, mark)
+
+
+def _search(scope: Node, look: Callable[..., Sequence[dom.Node]], *terms: str) -> list[Node]:
+    searches = {} if scope.searches is None else scope.searches
+    if (found := searches.get((look, terms))) is None:
+        found = searches[look, terms] = look(scope, *terms)
+    return [node for raw in found if (node := scope.find(raw))]
+
+
+def _marked(scope: Node, tag: str, mark: str) -> list[Element]:
     selector, elements = _selector(mark), []
     for top in scope.content:
         if type(top) is Element:
             elements += [top, *top.select(selector)]
-    marked = (element for element in elements if element.tag == tag and mark in marks_of(element))
-    return [node for element in marked if (node := scope.find(element))]
+    return [element for element in elements if element.tag == tag and mark in marks_of(element)]
 
 
 @lru_cache(1024)
@@ -42,14 +54,14 @@ def _selector(mark: str) -> str:
 def near_label(scope: Node, tag: str, name: str) -> list[Node]:
     """The nodes with this tag that hold a label, or stand beside it."""
     found: dict[Node, None] = {}
-    for node in _labels(scope, name.rstrip(":")):
+    for node in _search(scope, _labels, name.rstrip(":")):
         for holder in node.lineage()[-_LABEL_REACH:]:
             if holder.parent is not None and holder.is_below(scope):
                 found |= dict.fromkeys(holder.parent.named(tag))
     return sorted(found, key=page_order)
 
 
-def _labels(scope: Node, name: str) -> list[Node]:
+def _labels(scope: Node, name: str) -> list[Text]:
     word = max(re.split(r"[\s0]", name), key=len)[:_PROBE]
     texts = [
         raw
@@ -57,5 +69,4 @@ def _labels(scope: Node, name: str) -> list[Node]:
         for raw in chain([top], top.descendants)
         if type(raw) is Text and word in raw.data.casefold()
     ]
-    labels = (t for t in texts if label(" ".join(t.data.split())[:60]).rstrip(":") == name)
-    return [node for text in labels if (node := scope.find(text))]
+    return [t for t in texts if label(" ".join(t.data.split())[:60]).rstrip(":") == name]

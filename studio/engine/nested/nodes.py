@@ -11,7 +11,7 @@ from itertools import groupby, islice
 
 from studio.engine import page as dom
 from studio.engine.nested.marks import marks_of
-from studio.engine.page import Element, Page, Text
+from studio.engine.page import Element, Page, Searches, Text
 from studio.engine.text import UNSEEN, collapse, is_inline, visible_text
 
 TEXT, LINE = "#text", "#line"
@@ -37,6 +37,7 @@ class Node:
         "page",
         "parent",
         "position",
+        "searches",
         "tag",
     )
 
@@ -60,6 +61,8 @@ class Node:
         self.cues: dict[str, tuple[str, ...]] = {}
         self.layout: object = None
         """A table's grid, once it is worked out."""
+        self.searches: Searches | None = None
+        """The root has its page's."""
         self._children: list[Node] | None = [] if tag == TEXT else None
         self._by_source: dict[dom.Node, Node] | None = None
         self._lines: list[Node] | None = None
@@ -185,7 +188,9 @@ def page_order(node: Node) -> list[int]:
 
 
 def root_of(page: Page, number: int = 0) -> Node:
-    return Node("#document", None, page.document.children, None, number)
+    root = Node("#document", None, page.document.children, None, number)
+    root.searches = page.searches
+    return root
 
 
 def _children(parent: Node) -> list[Node]:
