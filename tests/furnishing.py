@@ -73,14 +73,18 @@ def add_arrival(project):
     batch.upload.arrivals.create(number=0, name="a.html", blob=page.blob, size=page.size)
 
 
+def operations_of(api):
+    """Each as (method, route, the schema's description)."""
+    for route, methods in api.client.get("/api/v1/schema/?format=json").json()["paths"].items():
+        for method, operation in methods.items():
+            yield method, route.removeprefix("/api/v1/"), operation
+
+
 def operations_in(api, project):
     """Each as (method, route, path, the schema's description)."""
     ids = ids_in(project)
-    for route, methods in api.client.get("/api/v1/schema/?format=json").json()["paths"].items():
-        route = route.removeprefix("/api/v1/")
-        path = route.format(id=ids.get(route.split("/")[0]))
-        for method, operation in methods.items():
-            yield method, route, path, operation
+    for method, route, operation in operations_of(api):
+        yield method, route, route.format(id=ids.get(route.split("/")[0])), operation
 
 
 def readings(api, project):

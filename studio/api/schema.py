@@ -1,3 +1,4 @@
+from inspect import cleandoc
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
@@ -14,6 +15,10 @@ FAILURE = OpenApiResponse(
 
 class Schema(AutoSchema):
     """Gives every operation the API's one error shape, and the least role that may call it."""
+
+    def get_description(self) -> str:  # type: ignore[override]
+        """The handler's own docstring. Those of view classes are about the code."""
+        return cleandoc(getattr(self.view, self.method.lower()).__doc__ or "")
 
     def get_extensions(self) -> dict[str, Any]:
         least_role = getattr(self.view, "least_role", None)

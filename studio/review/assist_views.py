@@ -51,6 +51,7 @@ class Proposal(PageSetView):
 class Accept(PageSetView):
     @extend_schema(request=assist_serializers.AcceptanceSerializer, responses=DraftSerializer)
     def post(self, request: Request, id: int) -> Response:
+        """Labels the draft with the groups that were proposed for the named fields."""
         body = self.read(assist_serializers.AcceptanceSerializer)
         draft = proposals.accept(self.target, self.user, **body)
         return Response(DraftSerializer(drafts.describe(draft)).data)
