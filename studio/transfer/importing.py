@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ from studio.engine.errors import StudioError
 from studio.pagesets.models import Blob, Page
 from studio.pagesets.unpacking import BYTES_A_TURN, compressed, save_blobs
 from studio.pagesets.writing import delete_in_turns, turn
-from studio.projects.models import Field, Membership, Project, Role
+from studio.projects.models import NAME_LENGTH, Field, Membership, Project, Role
 from studio.runs.models import Result
 from studio.transfer.adapting import FieldKeys, adapt
 from studio.transfer.archive import Archive, blaming, opened
@@ -56,7 +57,8 @@ def import_project(path: Path, owner: User, *, with_members: bool) -> Imported:
                 with blaming(table.path):
                     copier.copy(table)
             with transaction.atomic():
-                _touch(project, importing_at=None, created_at=created_at)
+                project.name = _unused(name, owner)
+                _touch(project, name=project.name, importing_at=None, created_at=created_at)
                 people.admit(project)
                 record(project, owner, "imported_project", f"Imported the project {name}")
         except BaseException:
@@ -69,6 +71,14 @@ def import_project(path: Path, owner: User, *, with_members: bool) -> Imported:
 def tidy_imports() -> None:
     for project in Project.objects.filter(importing_at__lt=timezone.now() - ABANDONED_AFTER):
         _discard(project)
+
+
+def _unused(name: str, owner: User) -> str:
+    """`Books`, or if the owner has a project of that name `Books (imported)`, then numbered."""
+    taken = set(Project.objects.filter(memberships__user=owner).values_list("name", flat=True))
+    endings = chain(["", " (imported)"], (f" (imported {number})" for number in count(2)))
+    names = (name[: NAME_LENGTH - len(ending)] + ending for ending in endings)
+    return next(each for each in names if each not in taken)
 
 
 def _discard(project: Project) -> None:

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -12,6 +13,7 @@ def choose(tab, file):
     with tab.expect_file_chooser() as chooser:
         press(tab, "Import project")
     chooser.value.set_files(file)
+    expect(tab.get_by_role("dialog")).to_contain_text("Its members keep their roles")
     tab.get_by_role("dialog").get_by_role("button", name="Import").click()
 
 
@@ -27,7 +29,9 @@ def test_a_project_is_imported_and_exported_again(tab, tmp_path, check_accessibi
 
     with tab.expect_download() as download:
         tab.get_by_role("link", name="Export project").click()
-    assert download.value.suggested_filename == "books.trinity.zip"
+    # Another test may have left a project named Books on the shared server.
+    assert re.fullmatch(r"books(-imported.*)?\.trinity\.zip", download.value.suggested_filename)
     download.value.save_as(tmp_path / "books.zip")
     choose(tab, tmp_path / "books.zip")
-    expect(tab.get_by_role("dialog", name="Imported Books")).to_contain_text("Members again")
+    again = tab.get_by_role("dialog", name=re.compile(r"Imported Books \(imported"))
+    expect(again).to_contain_text("Members again")

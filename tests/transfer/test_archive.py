@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from studio.pagesets.models import Page
-from studio.projects.models import Project
+from studio.projects.models import NAME_LENGTH, Project
 from studio.transfer.importing import tidy_imports
 from studio.transfer.tables import TABLES
 from tests.api_client import zipped
@@ -69,6 +69,7 @@ def test_a_copy_reads_as_its_original_at_every_address(api, owner, furnished, sh
     assert api.run_job(f"{shop}/comparison/")["state"] == "succeeded"
     imported = send(api, api.get(f"projects/{furnished.pk}/archive.zip"))
     assert imported["notes"] == ["Members again, through accounts of the same name: annie."]
+    Project.objects.filter(pk=imported["id"]).update(name=furnished.name)
     copy = Project.objects.get(pk=imported["id"])
 
     for table in TABLES:
@@ -109,6 +110,18 @@ def test_format_1_opens_and_the_work_goes_on(api, project):
     api.finish(run["job"])
     assert api.get(f"runs/{run['id']}/")["record_count"] == RECORDS
     assert project.fields.count() == 1
+
+
+@pytest.mark.parametrize("name", ["Shop", "x" * NAME_LENGTH])
+def test_a_name_that_the_importer_has_is_marked(api, api_as, name):
+    def rename(files):
+        files["project.json"] = json.dumps(json.loads(files["project.json"]) | {"name": name})
+
+    api_as(None).post("projects/", name=name)
+    for ending in ("", " (imported)", " (imported 2)"):
+        imported = send(api, changed(rename))
+        assert imported["name"] == name[: NAME_LENGTH - len(ending)] + ending
+        assert api.get(f"projects/{imported['id']}/")["name"] == imported["name"]
 
 
 def test_a_member_imports_for_themselves_alone(api):

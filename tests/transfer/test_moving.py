@@ -18,9 +18,9 @@ def test_a_project_moves_while_people_work(tmp_path):
     with Server(tmp_path / "new") as new, ThreadPoolExecutor() as pool:
         visitor, done = Visitor(new).create_account(), threading.Event()
 
-        def import_it():
+        def import_it(name="Sample bookshop"):
             imported = new.run("import-project", archive, "--owner", "ada")
-            assert (imported.stdout, imported.stderr) == ("Imported Sample bookshop.\n", "")
+            assert (imported.stdout, imported.stderr) == (f"Imported {name}.\n", "")
             project = visitor.api("projects/")["results"][0]["id"]
             return project, visitor.api(f"projects/{project}/page-sets/")["results"][0]["id"]
 
@@ -42,4 +42,4 @@ def test_a_project_moves_while_people_work(tmp_path):
         finally:
             done.set()
         adding.result()
-        assert import_it()[0] != project
+        assert import_it("Sample bookshop (imported)")[0] != project

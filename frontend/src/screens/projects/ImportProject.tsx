@@ -4,6 +4,7 @@ import { Dialog } from "../../kit/Dialog";
 import { FileButton } from "../../kit/FileButton";
 import { Icon } from "../../kit/Icon";
 import { navigate, projectAddress } from "../../shell/routing";
+import { session } from "../../shell/session";
 import { type Imported, importProject } from "./api";
 
 export function ImportProject() {
@@ -34,7 +35,13 @@ export function ImportProject() {
         >
           <p>
             It becomes a new project of yours, with its pages, annotations, extractors and runs. No
-            project that is here changes.
+            project that is here changes. If you have one of the same name, the new one is marked
+            “(imported)”.
+          </p>
+          <p>
+            {session().administrator
+              ? "Its members keep their roles and assignments, through the accounts of the same name here. A missing account is created, and stays disabled until you enable it."
+              : "You will be its only member. The others’ work stays, but their assignments go. You can invite them afterwards."}
           </p>
           {sent !== undefined && (
             <Banner tone="info">
