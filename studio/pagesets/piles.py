@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from studio.engine import page as engine
 from studio.engine.sorting import Sorter
 from studio.formats.captures import printable
-from studio.pagesets.models import Upload
+from studio.pagesets.models import Arrival, Upload
 from studio.pagesets.services import ids, load
 from studio.pagesets.writing import ROWS_A_TURN, turn
 
@@ -22,6 +22,9 @@ PAGES_A_SET = 6
 # A name is chosen by this many of a pile's pages, most of which must agree on it.
 PAGES_A_NAME = 20
 NAME_LENGTH = 60
+# As many lines as fit beside a pile's thumbnail, and more characters than fit in one.
+EXAMPLES = 3
+TITLE_LENGTH = 150
 
 _TITLE_BREAK = re.compile(r"\s+[-|–—·•»:]+\s+|:\s+")
 
@@ -33,6 +36,7 @@ class Pile:
     """`template`, or `strays` (each like no other page), or `shells`."""
     name: str
     page_count: int
+    examples: list[dict[str, str]]
     fits: int | None = None
     """The page set that has pages of the same template."""
 
@@ -76,7 +80,8 @@ class Piles:
                 name = {"strays": "Other pages", "shells": "Script shells"}.get(kind)
                 name = _unused(name or self._name(numbers, on_page), [pile.name for pile in piles])
                 self._mark(numbers, len(piles))
-                piles.append(Pile(len(piles), kind, name, len(numbers), fits))
+                examples = self._examples(numbers, on_page)
+                piles.append(Pile(len(piles), kind, name, len(numbers), examples, fits))
         return [asdict(pile) for pile in piles]
 
     def _sort(self, on_page: Callable[[int], None]) -> list[tuple[list[int], int | None]]:
@@ -112,8 +117,7 @@ class Piles:
         hints: Counter[tuple[int, str]] = Counter()
         for arrival in sample:
             on_page(arrival.size)
-            title = arrival.to_engine().document.find("title")
-            pieces = _TITLE_BREAK.split(" ".join(title.text.split())) if title else []
+            pieces = _TITLE_BREAK.split(_title(arrival))
             folder = "" if arrival.name == arrival.url else dirname(arrival.name)
             own = [(0, _site(arrival.url)), (1, folder), *((2, piece) for piece in pieces)]
             hints.update(hint for hint in dict.fromkeys(own) if hint[1].strip())
@@ -124,6 +128,14 @@ class Piles:
         ]
         _, name = min(shared, key=lambda hint: (hint[0], len(hint[1])), default=(0, "Pages"))
         return printable(name)[:NAME_LENGTH].strip()
+
+    def _examples(self, numbers: list[int], on_page: Callable[[int], None]) -> list[dict[str, str]]:
+        examples = []
+        for arrival in self._upload.arrivals.filter(number__in=_spread(numbers, EXAMPLES)):
+            on_page(arrival.size)
+            title = printable(_title(arrival)[:TITLE_LENGTH])
+            examples.append({"name": arrival.name, "title": title})
+        return examples
 
     def _sets_apart(self, folder: str, page_count: int) -> bool:
         arrivals = self._upload.arrivals
@@ -142,6 +154,11 @@ def _spread(items: list[int], size: int) -> list[int]:
     if len(items) <= size:
         return items
     return [items[index * (len(items) - 1) // (size - 1)] for index in range(size)]
+
+
+def _title(arrival: Arrival) -> str:
+    title = arrival.to_engine().document.find("title")
+    return " ".join(title.text.split()) if title else ""
 
 
 def _site(url: str) -> str:

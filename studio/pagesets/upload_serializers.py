@@ -123,11 +123,17 @@ def _report(stored: dict[str, Any], *, has_shells: bool = False) -> dict[str, An
     return {**asdict(report), "advice": ADVICE if has_shells or report.shells.count else ""}
 
 
+class PileExampleSerializer(Serializer):
+    name = serializers.CharField()
+    title = serializers.CharField(help_text="Empty if the page has none.")
+
+
 class PileSerializer(Serializer):
     number = serializers.IntegerField()
     kind = serializers.ChoiceField(["template", "strays", "shells"])
     name = serializers.CharField(help_text="A name for a new page set.")
     page_count = serializers.IntegerField()
+    examples = PileExampleSerializer(many=True, required=False, help_text="A few of its pages.")
     fits = serializers.IntegerField(allow_null=True, help_text="A page set of the same template.")
 
 

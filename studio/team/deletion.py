@@ -4,7 +4,8 @@ from django.db.models import Count, QuerySet
 
 from studio.annotations.models import Annotation
 from studio.extractors.models import Draft
-from studio.pagesets.models import PageSet
+from studio.pagesets.batches import own_pages
+from studio.pagesets.models import Batch, PageSet
 from studio.projects.models import Field, Project
 
 IN_A_PAGE_SET = {
@@ -28,6 +29,11 @@ def of_project(project: Project) -> list[str]:
 
 def of_page_set(page_set: PageSet) -> list[str]:
     return _within(PageSet.objects.filter(pk=page_set.pk))
+
+
+def of_batch(batch: Batch) -> list[str]:
+    counts = own_pages(batch).aggregate(pages=Count("pk"), annotations=Count("annotation"))
+    return [*_some(counts["pages"], "page"), *_some(counts["annotations"], "annotation")]
 
 
 def of_field(field: Field) -> list[str]:

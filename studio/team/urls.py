@@ -14,6 +14,7 @@ urlpatterns = [
     path("join/<str:secret>/", pages.invitation, name="invitation"),
     path("api/v1/projects/<int:id>/", include(project)),
     path("api/v1/page-sets/<int:id>/deletion/", views.PageSetDeletion.as_view()),
+    path("api/v1/batches/<int:id>/deletion/", views.BatchDeletion.as_view()),
     path("api/v1/fields/<int:id>/deletion/", views.FieldDeletion.as_view()),
     path("api/v1/members/<int:id>/", views.MemberDetail.as_view()),
     path("api/v1/invitations/<int:id>/", views.InvitationDetail.as_view()),

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from studio.accounts.serializers import AccountSerializer
 from studio.accounts.services import reset_path
 from studio.accounts.views import BrowserView
+from studio.pagesets.models import Batch
 from studio.pagesets.views import PageSetView
 from studio.projects.access import Ability, MemberView, members_who_can
 from studio.projects.models import Field, Membership
@@ -123,6 +124,15 @@ class PageSetDeletion(PageSetView):
     def get(self, request: Request, id: int) -> Response:
         """What would go with the page set."""
         return Response({"losses": deletion.of_page_set(self.target)})
+
+
+class BatchDeletion(MemberView[Batch]):
+    queryset = Batch.objects.select_related("page_set")
+
+    @extend_schema(responses=DeletionSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """What would go with the batch. Pages that another batch also brought stay."""
+        return Response({"losses": deletion.of_batch(self.target)})
 
 
 class FieldDeletion(MemberView[Field]):

@@ -105,6 +105,7 @@ def test_a_mixed_upload_waits_until_its_split_is_confirmed(tab, check_accessibil
     tab.reload()
 
     weather = tab.get_by_role("group", name="Weather")
+    expect(weather.get_by_role("listitem").first).to_contain_text("Zürich | Weather")
     press(weather, "Show the next page")
     expect(weather.frame_locator("iframe").get_by_role("heading")).to_have_text("Málaga")
     expect(tab.get_by_role("group", name="Script shells")).to_contain_text("drawn by scripts")
@@ -138,6 +139,7 @@ def test_batches_narrow_the_list_and_shells_come_with_advice(tab, check_accessib
     expect(listed(tab)).to_have_text(["rye.html"])
     check_accessibility(tab)
     press(batches, "Delete the batch rye.html")
+    expect(tab.get_by_role("dialog").get_by_role("listitem")).to_have_text(["1 page"])
     press(tab.get_by_role("dialog"), "Delete")
     expect(listed(tab)).to_have_text(["app.html", *WEATHER])
 

@@ -30,6 +30,8 @@ def test_the_user_confirms_the_split(api, project, sort):
         ("shells", 1),
     ]
     assert upload["piles"][1]["name"] == "weather"
+    assert len(upload["piles"][1]["examples"]) == 3
+    assert upload["piles"][2]["examples"] == [{"name": "gone.html", "title": "Gone"}]
     assert "scripts" in upload["advice"]
     assert not Page.objects.exists()
     arrivals = api.all(f"{path}/arrivals/", pile=1)

@@ -89,3 +89,13 @@ def test_an_administrators_link_sets_a_password_once(api_as, django_user_model, 
 def test_a_deletion_says_what_goes_with_it(api, shop, page_set):
     losses = api.get(f"{shop}/deletion/")["losses"]
     assert f"{page_set.pages.count()} pages" in " ".join(losses)
+
+
+def test_a_batch_takes_only_its_own_pages_and_their_annotations(api, project, page_set):
+    first = api.upload(page_set, {f"{name}.html": f"<p>{name}".encode() for name in "abc"})
+    second = api.upload(page_set, {"a.html": b"<p>a"})
+    api.post(f"projects/{project.pk}/fields/", name="title")
+    for page in page_set.pages.all()[:2]:
+        api.put(f"pages/{page.pk}/annotation/", records=[])
+    assert api.get(f"batches/{first['batch']}/deletion/")["losses"] == ["2 pages", "1 annotation"]
+    assert api.get(f"batches/{second['batch']}/deletion/")["losses"] == []

@@ -1,19 +1,27 @@
 import { useState } from "preact/hooks";
 import { Dialog, NameDialog } from "./Dialog";
 import { IconButton } from "./Icon";
+import { useAction } from "./useAction";
 
 interface DeleteProps {
   name: string;
-  /** What goes with the thing, as a sentence. */
-  consequence: string;
+  /** What goes with the thing, or stays, as a sentence. */
+  consequence?: string;
+  /** Asks the server what would go, before the dialog opens. */
+  getLosses?: () => Promise<{ losses: string[] }>;
   onDelete: () => Promise<unknown>;
 }
 
-export function DeleteButton({ name, consequence, onDelete }: DeleteProps) {
+export function DeleteButton({ name, consequence, getLosses, onDelete }: DeleteProps) {
   const [open, setOpen] = useState(false);
+  const [losses, setLosses] = useState<string[]>();
+  const [ask] = useAction(async () => {
+    if (getLosses) setLosses((await getLosses()).losses);
+    setOpen(true);
+  });
   return (
     <>
-      <IconButton icon="trash" label={`Delete ${name}`} onClick={() => setOpen(true)} />
+      <IconButton icon="trash" label={`Delete ${name}`} onClick={ask} />
       {open && (
         <Dialog
           danger
@@ -22,6 +30,16 @@ export function DeleteButton({ name, consequence, onDelete }: DeleteProps) {
           onSubmit={onDelete}
           onClose={() => setOpen(false)}
         >
+          {losses && (
+            <div class="losses">
+              <p>{losses.length ? "These go with it:" : "Nothing else goes with it."}</p>
+              <ul>
+                {losses.map((loss) => (
+                  <li key={loss}>{loss}</li>
+                ))}
+              </ul>
+            </div>
+          )}
           <p>{consequence} This cannot be undone.</p>
         </Dialog>
       )}

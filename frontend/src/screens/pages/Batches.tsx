@@ -7,7 +7,7 @@ import { DeleteButton } from "../../kit/RenameDelete";
 import { Can } from "../../shell/access";
 import { day, timeOfDay } from "../../shell/dates";
 import { usePageSet } from "../../shell/scopes";
-import { type Batch, listBatches, removeBatch } from "./api";
+import { type Batch, listBatches, lossesOfBatch, removeBatch } from "./api";
 import type { Listing } from "./listing";
 import { FileNotes } from "./Report";
 
@@ -68,7 +68,8 @@ function Item({ batch, narrowing, onNarrow, onDeleted }: Listing & { batch: Batc
         <Can ability="edit">
           <DeleteButton
             name={`the batch ${name}`}
-            consequence="The pages that no other batch brought go with it, and so do their annotations."
+            consequence="Pages that another batch also brought stay, and runs keep their records."
+            getLosses={() => lossesOfBatch(id)}
             onDelete={() => removeBatch(id).then(onDeleted)}
           />
         </Can>

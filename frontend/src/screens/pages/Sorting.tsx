@@ -119,6 +119,14 @@ function PileRow({ upload, pile, pageSets, destination, onChange }: RowProps) {
           </h3>
           {note && <p class="hint">{note}</p>}
         </div>
+        <ul class="hint" aria-label="Some of its pages">
+          {pile.examples?.map(({ name, title }) => (
+            <li key={name} class="row" title={title}>
+              {title && <span class="clip example-title">{title}</span>}
+              <span class="clip example-name">{name}</span>
+            </li>
+          ))}
+        </ul>
         <div class="row wrap">
           <select
             aria-label="Goes to"

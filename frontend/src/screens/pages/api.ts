@@ -46,6 +46,8 @@ export const uploads = {
 
 export const listBatches = (pageSet: number, window: Window) =>
   data(http.GET("/api/v1/page-sets/{id}/batches/", asking(pageSet, window)));
+export const lossesOfBatch = (id: number) =>
+  data(http.GET("/api/v1/batches/{id}/deletion/", at(id)));
 export const removeBatch = (id: number) => data(http.DELETE("/api/v1/batches/{id}/", at(id)));
 
 export const getShells = (pageSet: number) =>
