@@ -115,3 +115,9 @@ class AssignSerializer(Serializer):
 
 class AssignedSerializer(Serializer):
     assigned = serializers.IntegerField(help_text="How many pages the member was given.")
+
+
+class WaitingSerializer(Serializer):
+    page_set = serializers.IntegerField()
+    count = serializers.IntegerField(help_text="How many of its pages wait for you.")
+    page = serializers.IntegerField(help_text="The first of them.")

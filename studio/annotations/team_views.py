@@ -16,6 +16,7 @@ from studio.annotations.views import Annotating, placed, saved
 from studio.pagesets.models import Page
 from studio.pagesets.views import PageSetView, PageView
 from studio.projects.access import Ability, MemberView
+from studio.projects.views import ProjectView
 
 
 class OwnOpinion(Annotating):
@@ -87,9 +88,18 @@ class Work(PageSetView):
         return self.paged(team_serializers.WorkSerializer, work.with_people(pages))
 
 
+class Waiting(ProjectView):
+    @extend_schema(responses=team_serializers.WaitingSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        """The page sets with pages that are assigned or returned to you, or left unconfirmed."""
+        waiting = work.waiting_for(self.user, self.target)
+        return self.paged(team_serializers.WaitingSerializer, waiting)
+
+
 class Progress(PageSetView):
     @extend_schema(responses=team_serializers.ProgressSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """How many pages are at each stage, and how far second opinions agree."""
         progress = {
             "stages": work.counts(self.target, self.user),
             "agreement": agreement.of_page_set(self.target),
@@ -104,6 +114,7 @@ class Assign(PageSetView):
         request=team_serializers.AssignSerializer, responses=team_serializers.AssignedSerializer
     )
     def post(self, request: Request, id: int) -> Response:
+        """Gives a member the named pages, or `count` random ones."""
         wanted = self.read(team_serializers.AssignSerializer)
         return Response({"assigned": work.assign(self.target, self.user, **wanted)})
 

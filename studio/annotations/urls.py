@@ -21,6 +21,7 @@ page_set = [
 ]
 
 urlpatterns = [
+    path("api/v1/projects/<int:id>/waiting/", team_views.Waiting.as_view()),
     path("api/v1/pages/<int:id>/", include(page)),
     path("api/v1/page-sets/<int:id>/", include(page_set)),
     path("api/v1/opinions/<int:id>/", team_views.OpinionDetail.as_view()),

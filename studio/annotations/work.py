@@ -1,5 +1,6 @@
 """Who is to annotate which page, and how far each page has come."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.contrib.auth.models import User
@@ -12,6 +13,7 @@ from studio.annotations.models import TRUE_STATES, Assignment, Opinion, State
 from studio.engine.errors import StudioError
 from studio.pagesets.models import Page, PageSet
 from studio.projects.access import Ability, members_who_can
+from studio.projects.models import Project
 
 RANDOM_ORDER = ("blob_id", "pk")
 """A page's hash says nothing about its content, and is the same for everyone and for ever."""
@@ -47,6 +49,15 @@ def at_stage(page_set: PageSet, user: User, stage: str = "all") -> QuerySet[Page
 def counts(page_set: PageSet, user: User) -> dict[str, int]:
     totals = {stage: Count("pk", filter=q) for stage, q in _conditions(user).items()}
     return page_set.pages.aggregate(**totals)
+
+
+def waiting_for(user: User, project: Project) -> list[dict[str, int]]:
+    """For each page set with pages at the stage `mine`: how many, and the first."""
+    mine = Page.objects.filter(_conditions(user)["mine"], page_set__project=project)
+    by_set = defaultdict(list)
+    for page_set, page in mine.order_by("page_set_id", "sort_key").values_list("page_set", "pk"):
+        by_set[page_set].append(page)
+    return [{"page_set": pk, "count": len(pages), "page": pages[0]} for pk, pages in by_set.items()]
 
 
 def with_people(pages: QuerySet[Page]) -> QuerySet[Page]:

@@ -36,6 +36,16 @@ def test_assigned_pages_wait_for_their_member_alone(api, annotator, page_set, sh
     assert api.get(f"{shop}/next-page/")["page"] == last["page"]
 
 
+def test_a_project_lists_what_waits_for_you(api, annotator, project, page_set, shop, page):
+    waiting = f"projects/{project.pk}/waiting/"
+    pages = [each.pk for each in page_set.pages.all()[:3]]
+    api.post(f"{shop}/assignments/", user=annotator.id, pages=pages)
+    assert annotator.all(waiting) == [{"page_set": page_set.pk, "count": 3, "page": pages[0]}]
+    annotator.put(f"{page}/annotation/", records=[EMMA])
+    assert annotator.all(waiting) == [{"page_set": page_set.pk, "count": 2, "page": pages[1]}]
+    assert api.all(waiting) == []
+
+
 def test_pages_go_only_to_those_who_may_annotate(api, api_as, annotator, shop):
     for user in (api_as("viewer"), api_as(None)):
         api.post(f"{shop}/assignments/", expect=400, user=user.get("me/")["id"], count=1)

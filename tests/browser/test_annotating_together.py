@@ -1,5 +1,7 @@
 """Two people at the Annotate screen: assignments, verdicts, second opinions and conflicts."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -44,6 +46,11 @@ def test_a_page_is_assigned_returned_corrected_and_approved(
     page = open_page(grace, books)
     expect(grace.get_by_text("1 page waits for you.")).to_be_visible()
     press(grace, "Start")
+    expect(grace.get_by_text("It waits for you.")).to_be_visible()
+    grace.goto(f"/projects/{books['project']}/")
+    grace.get_by_role("link", name="Annotate 1 page").click()
+    expect(grace).to_have_url(re.compile(rf"/annotate/\?page={page}&order=mine$"))
+    expect(pane(grace).get_by_role("textbox", name="title")).to_be_visible()
     point(grace, "Penguin", "2 c")
     stands(grace, "Confirmed")
     expect(grace.get_by_role("button", name="Approve")).to_have_count(0)

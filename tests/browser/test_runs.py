@@ -114,7 +114,8 @@ def test_a_file_is_imported_into_another_project(tab, sample_set, published, che
 
 def test_run_search_open_a_cell_and_download(tab, sample_set, shop, published, check_accessibility):
     escaped = MARKUP.replace("<", "&lt;").encode()
-    add_batch(tab, shop, "may.zip", later(lambda raw: raw.replace(b"Treasure Island", escaped)))
+    files = later(lambda raw: raw.replace(b"Treasure Island", escaped))
+    batch = add_batch(tab, shop, "may.zip", files)
     visit(tab, sample_set, "runs")
     press(tab, "New run")
     expect(tab.get_by_role("dialog").get_by_label("Pages")).to_contain_text("may.zip")
@@ -150,6 +151,11 @@ def test_run_search_open_a_cell_and_download(tab, sample_set, shop, published, c
     assert name.endswith("-run-1.xlsx")
     assert read_xlsx(book)[0][1][1] == MARKUP
 
+    call_api(tab, "DELETE", f"batches/{batch}/")
+    tab.reload()
+    expect(page).to_contain_text("This page was deleted")
+    expect(page.get_by_role("button", name="Try again")).to_have_count(0)
+
     tab.get_by_role("link", name="All runs").click()
     check_accessibility(tab)
     press(tab, "Delete run 1")
@@ -179,6 +185,11 @@ def test_drift_shows_in_the_run_its_download_and_health(
     press(tab, "Download this run")
     expect(tab.get_by_role("dialog")).to_contain_text("This run has drifted")
     assert saved(tab, "Download anyway")[0].endswith("-DRIFTED.csv")
+
+    run = tab.url.partition("&")[0]
+    tab.goto(f"/projects/{sample_set['project']}/")
+    tab.get_by_role("link", name="Drifted").click()
+    expect(tab).to_have_url(run)
 
     tab.goto(f"/projects/{sample_set['project']}/health/")
     row = tab.get_by_role("row", name=sample_set["name"])

@@ -1,21 +1,24 @@
 import "./project.css";
 import { useState } from "preact/hooks";
 import * as api from "../../api/endpoints";
-import type { PageSet } from "../../api/types";
+import type { PageSet, Schemas } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { NameDialog } from "../../kit/Dialog";
 import { Empty } from "../../kit/Empty";
 import { FieldTag } from "../../kit/FieldTag";
-import { number } from "../../kit/format";
+import { count, number } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { AddField } from "../../shell/AddField";
 import { Can, useCan } from "../../shell/access";
 import { navigate, projectAddress, tabAddress } from "../../shell/routing";
 import { isActive, useProject } from "../../shell/scopes";
+import { type Health, listHealth } from "../health/api";
+import { runAddress } from "../runs/address";
 import {
   archiveAddress,
   createPageSet,
+  listWaiting,
   removeField,
   removePageSet,
   removeProject,
@@ -110,11 +113,22 @@ function PageSets() {
 }
 
 function PageSetTable({ pageSets, onChange }: { pageSets: PageSet[]; onChange: () => void }) {
+  const { project } = useProject();
+  const canAnnotate = useCan("annotate");
+  const health = useResource(() => listHealth(project.id), []);
+  const waiting = useResource<Schemas["Waiting"][]>(
+    async () => (canAnnotate ? listWaiting(project.id) : []),
+    [],
+  );
+  const of = <Row extends { page_set: number }>(set: PageSet, rows?: Row[]) =>
+    rows?.find(({ page_set }) => page_set === set.id);
+  const anyWaits = Boolean(waiting.data?.length);
   return (
     <table class="table">
       <thead>
         <tr>
           <th>Name</th>
+          {anyWaits && <th class="number">Waiting for you</th>}
           <th class="number">Pages</th>
           <th class="number">Annotated</th>
           <th>Template</th>
@@ -127,10 +141,18 @@ function PageSetTable({ pageSets, onChange }: { pageSets: PageSet[]; onChange: (
             <th class="wide clip" scope="row">
               <a href={tabAddress(set, set.has_draft ? "label" : "pages")}>{set.name}</a>
             </th>
+            {anyWaits && (
+              <td class="number">
+                <Waiting pageSet={set} waiting={of(set, waiting.data)} />
+              </td>
+            )}
             <td class="number">{number(set.page_count)}</td>
             <td class="number">{number(set.annotation_count)}</td>
             <td>
-              <TemplateState pageSet={set} />
+              <div class="row">
+                <TemplateState pageSet={set} />
+                <Drifted pageSet={set} health={of(set, health.data)} />
+              </div>
             </td>
             <td class="tight">
               <Can ability="edit">
@@ -154,6 +176,30 @@ function TemplateState({ pageSet: { latest_job: job, has_draft } }: { pageSet: P
   if (isActive(job)) return <span class="badge warn">{job.title}</span>;
   if (job?.state === "failed") return <span class="badge danger">{job.title} failed</span>;
   return has_draft ? <span class="badge good">Learnt</span> : <span class="badge">Not learnt</span>;
+}
+
+function Drifted({ pageSet, health }: { pageSet: PageSet; health?: Health }) {
+  const run = health?.runs.find(({ state }) => state === "succeeded");
+  if (!run || health?.state !== "drifted") return null;
+  return (
+    <a
+      class="badge danger"
+      href={runAddress(pageSet.project, run)}
+      title={`Open run ${run.number}`}
+    >
+      <Icon name="alert" size={12} />
+      Drifted
+    </a>
+  );
+}
+
+function Waiting({ pageSet, waiting }: { pageSet: PageSet; waiting?: Schemas["Waiting"] }) {
+  if (!waiting) return null;
+  return (
+    <a href={`${tabAddress(pageSet, "annotate", waiting.page)}&order=mine`}>
+      Annotate {count(waiting.count, "page")}
+    </a>
+  );
 }
 
 function Fields() {

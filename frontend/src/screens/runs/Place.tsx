@@ -2,6 +2,7 @@ import { useContext, useMemo } from "preact/hooks";
 import { pages } from "../../api/endpoints";
 import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
+import { Empty } from "../../kit/Empty";
 import { colourOf, FieldNames } from "../../kit/FieldTag";
 import { IconButton } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
@@ -51,20 +52,26 @@ export function Place({ result }: { result: number }) {
             Open in Label
           </a>
         )}
-        <Segments label="Show the page" options={MODES} value={mode} onChange={setMode} />
+        {place !== null && (
+          <Segments label="Show the page" options={MODES} value={mode} onChange={setMode} />
+        )}
         <IconButton icon="close" label="Close the page" onClick={() => open({})} />
       </div>
       {place && remark && <Banner tone={STATUS_TONES[place.status]}>{remark}</Banner>}
       <Loaded resource={places}>
-        {({ page }) =>
-          page && (
+        {(found) =>
+          found?.page ? (
             <Marked
-              page={page}
+              page={found.page}
               mode={mode}
               marks={marks}
               activeIds={cell === null ? [] : [cell]}
               scrollTo={marks.find((mark) => mark.id === cell)}
             />
+          ) : (
+            <Empty icon="trash" title="This page was deleted">
+              The run keeps its records, but can no longer show where they stood.
+            </Empty>
           )
         }
       </Loaded>

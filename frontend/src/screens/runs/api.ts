@@ -21,5 +21,11 @@ export const removeRun = (id: number) => data(http.DELETE("/api/v1/runs/{id}/", 
 
 export const listRecords = (run: number, query: RecordQuery) =>
   data(http.GET("/api/v1/runs/{id}/records/", asking(run, query)));
+/** Null if the page was deleted after the run. */
 export const getPlaces = (result: number, record?: number) =>
-  data(http.GET("/api/v1/results/{id}/places/", asking(result, { record })));
+  data(http.GET("/api/v1/results/{id}/places/", asking(result, { record }))).catch(
+    (error: Error) => {
+      if (error.cause === "page_deleted") return null;
+      throw error;
+    },
+  );
