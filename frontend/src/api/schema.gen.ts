@@ -96,12 +96,28 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["batches_retrieve"];
         put?: never;
         post?: never;
         /** @description Deletes the batch, with the pages that no other batch brought, and their annotations. */
         delete: operations["batches_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/batches/{id}/deletion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What would go with the batch. Pages that another batch also brought stay. */
+        get: operations["batches_deletion_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -166,7 +182,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["jobs_retrieve"];
         put?: never;
         post?: never;
@@ -272,7 +287,6 @@ export interface paths {
         get: operations["opinions_retrieve"];
         put?: never;
         post?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         delete: operations["opinions_destroy"];
         options?: never;
         head?: never;
@@ -303,7 +317,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["page_sets_retrieve"];
         put?: never;
         post?: never;
@@ -311,7 +324,6 @@ export interface paths {
         delete: operations["page_sets_destroy"];
         options?: never;
         head?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         patch: operations["page_sets_partial_update"];
         trace?: never;
     };
@@ -392,7 +404,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        /** @description Gives a member the named pages, or `count` random ones. */
         post: operations["page_sets_assignments_create"];
         delete?: never;
         options?: never;
@@ -424,7 +436,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["page_sets_comparison_retrieve"];
         put?: never;
         /** @description Starts a job that tries each learner on the same pages. The draft stays as it is. */
@@ -466,7 +477,6 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         patch: operations["page_sets_draft_partial_update"];
         trace?: never;
     };
@@ -496,7 +506,6 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         post: operations["page_sets_draft_redo_create"];
         delete?: never;
         options?: never;
@@ -528,7 +537,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["page_sets_expression_retrieve"];
         put?: never;
         post?: never;
@@ -681,7 +689,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["page_sets_pages_list"];
         put?: never;
         post?: never;
@@ -732,7 +739,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["page_sets_pattern_retrieve"];
         put?: never;
         post?: never;
@@ -766,7 +772,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        /** @description How many pages are at each stage, and how far second opinions agree. */
         get: operations["page_sets_progress_retrieve"];
         put?: never;
         post?: never;
@@ -783,7 +789,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["page_sets_proposal_retrieve"];
         put?: never;
         /** @description Starts a job that proposes groups for each annotated field. The draft stays as it is. */
@@ -803,7 +808,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
+        /** @description Labels the draft with the groups that were proposed for the named fields. */
         post: operations["page_sets_proposal_accept_create"];
         delete?: never;
         options?: never;
@@ -1115,7 +1120,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["pages_retrieve"];
         put?: never;
         post?: never;
@@ -1133,12 +1137,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["pages_annotation_retrieve"];
         /** @description Without `revision`, only an annotation that you wrote yourself is replaced. */
         put: operations["pages_annotation_update"];
         post?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         delete: operations["pages_annotation_destroy"];
         options?: never;
         head?: never;
@@ -1186,7 +1188,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["pages_mismatches_retrieve"];
         put?: never;
         post?: never;
@@ -1205,7 +1206,6 @@ export interface paths {
         };
         /** @description Your own second opinion on the page. */
         get: operations["pages_opinion_retrieve"];
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         put: operations["pages_opinion_update"];
         post?: never;
         delete?: never;
@@ -1259,7 +1259,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["pages_source_retrieve"];
         put?: never;
         post?: never;
@@ -1345,7 +1344,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["projects_retrieve"];
         put?: never;
         post?: never;
@@ -1353,7 +1351,6 @@ export interface paths {
         delete: operations["projects_destroy"];
         options?: never;
         head?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         patch: operations["projects_partial_update"];
         trace?: never;
     };
@@ -1415,10 +1412,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["projects_fields_list"];
         put?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         post: operations["projects_fields_create"];
         delete?: never;
         options?: never;
@@ -1520,10 +1515,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["projects_page_sets_list"];
         put?: never;
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         post: operations["projects_page_sets_create"];
         delete?: never;
         options?: never;
@@ -1629,6 +1622,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/waiting/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The page sets with pages that are assigned or returned to you, or left unconfirmed. */
+        get: operations["projects_waiting_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/import/": {
         parameters: {
             query?: never;
@@ -1691,7 +1701,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["runs_retrieve"];
         put?: never;
         post?: never;
@@ -1824,7 +1833,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["uploads_retrieve"];
         put?: never;
         post?: never;
@@ -1926,7 +1934,6 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description A view of the `target` that the address names, found and authorised before any handler. */
         get: operations["versions_retrieve"];
         put?: never;
         post?: never;
@@ -3215,6 +3222,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Version"][];
         };
+        PaginatedWaitingList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Waiting"][];
+        };
         PaginatedWorkList: {
             /** @example 123 */
             count: number;
@@ -3324,8 +3346,15 @@ export interface components {
             /** @description A name for a new page set. */
             name: string;
             page_count: number;
+            /** @description A few of its pages. */
+            examples?: components["schemas"]["PileExample"][];
             /** @description A page set of the same template. */
             fits: number | null;
+        };
+        PileExample: {
+            name: string;
+            /** @description Empty if the page has none. */
+            title: string;
         };
         Placed: {
             batch: number;
@@ -4010,6 +4039,13 @@ export interface components {
             unseen: boolean;
             by_field: components["schemas"]["FieldShares"][];
         };
+        Waiting: {
+            page_set: number;
+            /** @description How many of its pages wait for you. */
+            count: number;
+            /** @description The first of them. */
+            page: number;
+        };
         WholeUploadRequest: {
             /** @description HTML files, archives, or the files of a folder. */
             files: string[];
@@ -4254,6 +4290,36 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    batches_deletion_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deletion"];
+                };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
@@ -7976,6 +8042,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_waiting_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedWaitingList"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
