@@ -67,8 +67,8 @@ def repair(
 
 def _describe(placement: Placement) -> str:
     headings = {
-        Outcome.KEPT: "unchanged",
-        Outcome.MOVED: "moved" + ", but the evidence is weak" * placement.doubtful,
+        Outcome.KEPT: "unchanged" + ", but now missing from some records" * placement.doubtful,
+        Outcome.MOVED: "moved" + ", but check it" * placement.doubtful,
         Outcome.UNSEEN: "not on these pages, so left as it was",
         Outcome.LOST: "could not be placed, and stays empty",
     }

@@ -146,18 +146,15 @@ class Extractor:
     @collector_paused()
     def extract(self, page: Page | bytes) -> Extraction:
         """The page's records. A page that cannot be read is rejected with a reason."""
-        return self.best_layout(page)[1]
-
-    def best_layout(self, page: Page | bytes) -> tuple[int, Extraction]:
-        """The extraction, with the layout that gave it: 0 for its own, then those of `layouts`."""
         try:
             page = page if isinstance(page, Page) else Page(page)
         except StudioError as error:
-            return 0, Extraction([], Status.REJECTED, str(error))
+            return Extraction([], Status.REJECTED, str(error))
         if not self.layouts:
-            return 0, self._extract(page)
+            return self._extract(page)
         tried = (each._extract(page) for each in (self, *self._others))
-        return max(enumerate(tried), key=lambda each: _fit(each[1]))
+        layout, best = max(enumerate(tried), key=lambda each: _fit(each[1]))
+        return replace(best, layout=layout)
 
     def profile(self, pages: Iterable[Page] = ()) -> Profile:
         """What it gives on these pages, to compare with a baseline or to become one."""

@@ -59,6 +59,8 @@ class Extraction:
     typed_fields: tuple[str, ...] = ()
     only_guessed: bool = False
     """Whether it is partial for no other reason than that some values had to be guessed."""
+    layout: int = 0
+    """Which gave it: 0 for the extractor's own, then those of its `layouts`."""
 
     @property
     def records(self) -> list[Record]:

@@ -40,5 +40,10 @@ def judge(
     reasons += dict.fromkeys(warnings)
     if not reasons:
         return Status.MATCHED, None
-    more = len(reasons) - _REASONS_SHOWN
-    return Status.PARTIAL, " ".join(reasons[:_REASONS_SHOWN]) + f" And {more} more." * (more > 0)
+    shown = reasons[:_REASONS_SHOWN]
+    if more := len(reasons) - len(shown):
+        shown.append(f"And {more} more.")
+    found = {*absent, *(name for row in rows for name in row)}
+    if empty := [field.name for field in fields if field.name not in found]:
+        shown.append(f"Nothing was found for {', '.join(empty)}.")
+    return Status.PARTIAL, " ".join(shown)

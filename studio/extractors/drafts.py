@@ -1,7 +1,7 @@
 """A page set's draft, as a row and as the engine's extractor."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
@@ -11,6 +11,7 @@ from rest_framework.exceptions import NotFound
 from studio.api.errors import ConflictError
 from studio.engine import template as engine
 from studio.engine.extractor import Extractor
+from studio.engine.extractor_file import Layout
 from studio.engine.fields import Field
 from studio.engine.templates import load_template
 from studio.extractors.models import Draft, Template
@@ -22,7 +23,11 @@ CACHED_TEMPLATES = 8
 VERB = "labelled"
 """What the activity log calls every change of a draft."""
 
+LAYOUT_SOURCES: list[Callable[[PageSet], Sequence[Layout]]] = []
+"""What gives the older designs that a set still reads. Versions, a layer above, put theirs here."""
+
 Labels = tuple[tuple[str, tuple[str, ...]], ...]
+Layouts = tuple[tuple[engine.Template, Labels, str | None], ...]
 
 
 def find_draft(page_set: PageSet) -> Draft | None:
@@ -40,7 +45,16 @@ def extractor_of(page_set: PageSet) -> Extractor:
     return to_engine(draft_of(page_set))
 
 
-def to_engine(draft: Draft) -> Extractor:
+def served(draft: Draft) -> Extractor:
+    """The draft as publishing would serve it: with the older designs that are still read."""
+    return to_engine(draft, [each for source in LAYOUT_SOURCES for each in source(draft.page_set)])
+
+
+def served_for(page_set: PageSet) -> Extractor:
+    return served(draft_of(page_set))
+
+
+def to_engine(draft: Draft, older: Sequence[Layout] = ()) -> Extractor:
     fields = list(draft.page_set.project.fields.all())
     labels = tuple((f.name, tuple(draft.labels[f.key])) for f in fields if f.key in draft.labels)
     return _extractor(
@@ -50,6 +64,7 @@ def to_engine(draft: Draft) -> Extractor:
         draft.row or None,
         draft.page_set.locale or None,
         draft.page_set.address or None,
+        tuple((each.template, tuple(each.labels.items()), each.row) for each in older if labels),
     )
 
 
@@ -61,8 +76,12 @@ def _extractor(
     row: str | None,
     locale: str | None,
     address: str | None,
+    older: Layouts,
 ) -> Extractor:
-    return Extractor(_template(template), fields, dict(labels), row, locale, address=address)
+    layouts = tuple(Layout(tree, dict(groups), unit) for tree, groups, unit in older)
+    return Extractor(
+        _template(template), fields, dict(labels), row, locale, layouts=layouts, address=address
+    )
 
 
 @lru_cache(CACHED_TEMPLATES)

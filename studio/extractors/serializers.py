@@ -178,6 +178,9 @@ class ExtractionSerializer(Serializer):
     page_name = serializers.CharField(source="page.name")
     status = serializers.ChoiceField([kind.value for kind in Status], source="extraction.status")
     reason = serializers.CharField(allow_null=True, source="extraction.reason")
+    older_design = serializers.BooleanField(
+        source="extraction.layout", help_text="Whether one that the current version keeps read it."
+    )
     records = serializers.ListField(
         child=serializers.DictField(child=ValueSerializer(many=True)), source="extraction.rows"
     )

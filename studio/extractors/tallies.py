@@ -50,11 +50,12 @@ def _is_usable(tally: Tally, stamp: str) -> bool:
 
 
 def _stamp(draft: Draft) -> str:
-    extractor, pages = drafts.to_engine(draft), draft.page_set.pages
+    extractor, pages = drafts.served(draft), draft.page_set.pages
     uploads = pages.aggregate(count=Count("pk"), last=Max("pk"))
     recoded = list(pages.filter(~Q(encoding="")).values_list("pk", "encoding"))
     state = (draft.template_id, extractor.fields, extractor.labels, extractor.row, extractor.locale)
-    return sha256(repr((state, extractor.address, uploads, recoded)).encode()).hexdigest()
+    older = [(each.template.learnt_from, each.labels, each.row) for each in extractor.layouts]
+    return sha256(repr((state, older, extractor.address, uploads, recoded)).encode()).hexdigest()
 
 
 def run_tally(attempt: Attempt) -> None:
@@ -62,7 +63,7 @@ def run_tally(attempt: Attempt) -> None:
     if (tally := tallies.first()) is None:
         raise WithdrawnError
     count = _count_records if tally.subject == RECORDS else _count_agreement
-    counts = count(drafts.extractor_of(tally.page_set), _read(tally.page_set, attempt))
+    counts = count(drafts.served_for(tally.page_set), _read(tally.page_set, attempt))
     with attempt.succeeding("Checked all pages"):
         tallies.update(counts=counts)
 

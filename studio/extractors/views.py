@@ -160,7 +160,7 @@ class Records(PageSetView):
     @extend_schema(responses=ExtractionSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """Each page's records and status, extracted now with the draft as it stands."""
-        extractor = drafts.extractor_of(self.target)
+        extractor = drafts.served_for(self.target)
         pages = self.window(self.target.pages.all())
         results = (records.preview(extractor, page) for page in pages)
         return self.get_paginated_response(ExtractionSerializer(results, many=True).data)
@@ -170,7 +170,7 @@ class PageRecords(PageView):
     @extend_schema(responses=ExtractionSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The page's records under the draft."""
-        extractor = drafts.extractor_of(self.target.page_set)
+        extractor = drafts.served_for(self.target.page_set)
         return Response(ExtractionSerializer(records.preview(extractor, self.target)).data)
 
 
@@ -186,7 +186,7 @@ class ExtractorDownload(PageSetView):
     @extend_schema(responses={(200, "application/json"): bytes})
     def get(self, request: Request, id: int) -> HttpResponseBase:
         """The extractor file, for `trinity-studio extract` and `Extractor.load`."""
-        text = drafts.extractor_of(self.target).dumps()
+        text = drafts.served_for(self.target).dumps()
         return download([text.encode()], self.target.name, ".extractor.json", "application/json")
 
 
@@ -194,5 +194,5 @@ class RecordsDownload(PageSetView):
     @extend_schema(responses={(200, "text/csv"): bytes})
     def get(self, request: Request, id: int) -> HttpResponseBase:
         """All records: the bytes that `trinity-studio extract` gives with the extractor file."""
-        chunks = records.csv_chunks(drafts.extractor_of(self.target), self.target)
+        chunks = records.csv_chunks(drafts.served_for(self.target), self.target)
         return download(chunks, self.target.name, ".csv", FORMATS["csv"])

@@ -11,7 +11,9 @@ from django.db.models import QuerySet
 
 from studio.activity.services import record
 from studio.api.errors import ConflictError
+from studio.engine.drift.profile import BASELINE_PAGES
 from studio.engine.extractor import Extractor
+from studio.engine.nested.lists import evenly
 from studio.extractors import drafts, editing
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
@@ -99,6 +101,15 @@ def take_to_draft(proposal: Proposal, user: User) -> None:
         Proposal.objects.filter(pk=proposal.pk).update(in_draft=True)
 
 
+def _baseline_pages(proposal: Proposal, *, keep_old: bool) -> list[int] | None:
+    """None if the changed pages have been deleted."""
+    changed = pages.ids(changed_pages(proposal))
+    if not (changed and keep_old):
+        return changed or None
+    old = publishing.trusted_pages(proposal.page_set, proposal.version.pages_seen)
+    return [*changed, *evenly(sorted({*old} - {*changed}), BASELINE_PAGES // 2)]
+
+
 def approve(
     proposal: Proposal,
     user: User,
@@ -113,7 +124,7 @@ def approve(
         note or f"Repaired version {proposal.version.number} for the site's new design",
         _extractor(proposal, keep_old=keep_old),
         origin=Origin.REPAIR,
-        baseline_pages=pages.ids(changed_pages(proposal)) or None,
+        baseline_pages=_baseline_pages(proposal, keep_old=keep_old),
         accept_worse=accept_worse,
     )
     take_to_draft(proposal, user)

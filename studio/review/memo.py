@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -23,8 +22,11 @@ def memo(purpose: str, page_set: int, extractor: Extractor | None) -> dict[Any, 
     """The same dictionary for as long as the extractor stays as it is."""
     if extractor is None:
         return _memo(purpose, page_set)
-    settings = [getattr(extractor, f.name) for f in fields(extractor) if f.name != "template"]
-    return _memo(purpose, page_set, extractor.template, repr(settings))
+    layouts = (extractor.layout, *extractor.layouts)
+    templates = (layout.template for layout in layouts)
+    labelling = [(layout.labels, layout.row) for layout in layouts]
+    settings = (extractor.fields, extractor.locale, extractor.address, labelling)
+    return _memo(purpose, page_set, *templates, repr(settings))
 
 
 def within(seconds: float | None, items: Iterable[T]) -> Iterator[T]:

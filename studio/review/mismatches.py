@@ -23,7 +23,7 @@ from studio.review.scores import REQUEST_SECONDS, Scoring
 
 def scoring_of(page_set: PageSet) -> Scoring:
     draft = drafts.draft_of(page_set)
-    return Scoring(page_set, drafts.to_engine(draft), drafts.pages_seen(draft), REQUEST_SECONDS)
+    return Scoring(page_set, drafts.served(draft), drafts.pages_seen(draft), REQUEST_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class PageComparison:
         self._draft = drafts.draft_of(page.page_set)
         stored = annotations.find(page)
         self._revision = stored.revision if stored else 0
-        self._extraction = drafts.to_engine(self._draft).extract(self._parsed)
+        self._extraction = drafts.served(self._draft).extract(self._parsed)
         self._mismatches: list[Mismatch] = []
         self._is_scored = stored is not None and stored.state in TRUE_STATES
         if stored and self._is_scored:

@@ -50,7 +50,7 @@ def next_page(
     candidates = pages.ids(free.reverse()[:CANDIDATES])
     if not candidates:
         return Offer(None, "Every other page is begun or assigned.")
-    return _most_informative(page_set, drafts.to_engine(draft) if draft else None, candidates)
+    return _most_informative(page_set, drafts.served(draft) if draft else None, candidates)
 
 
 def _most_informative(
@@ -70,7 +70,7 @@ def _most_informative(
 
 def suggestion(page: Page) -> dict[str, object]:
     """The draft's records, in the shape of an annotation. Nothing is stored."""
-    extractor = drafts.extractor_of(page.page_set)
+    extractor = drafts.served_for(page.page_set)
     if not extractor.is_labelled:
         raise StudioError("The extractor has no labels yet, so it has nothing to suggest.")
     extraction = extractor.extract(page.to_engine())

@@ -18,7 +18,7 @@ class Quality(PageSetView):
     def get(self, request: Request, id: int) -> Response:
         """The draft as it stands, scored against the annotations for up to a second a request."""
         draft = drafts.draft_of(self.target)
-        extractor, seen = drafts.to_engine(draft), drafts.pages_seen(draft)
+        extractor, seen = drafts.served(draft), drafts.pages_seen(draft)
         return Response(scores.scores_of(self.target, extractor, seen, scores.REQUEST_SECONDS))
 
 

@@ -55,15 +55,13 @@ def publish(
         draft = drafts.draft_of(page_set)
         if revision not in (None, draft.revision):
             raise ConflictError("The draft was changed meanwhile. Look at it, then publish.")
-        extractor = drafts.to_engine(draft)
-        if follows and keep_layouts and follows.layout_count > 1:
-            extractor = replace(extractor, layouts=versions.in_todays_names(follows).layouts)
+        extractor = drafts.served(draft) if keep_layouts else drafts.to_engine(draft)
     _refuse_unlabelled(extractor)
     if follows and not accept_worse:
         scores.refuse_worse(follows, extractor)
     seen = {*extractor.template.learnt_from, *(draft.labelled_from if draft else ())}
     if baseline_pages is None:
-        baseline_pages = _trusted_pages(page_set, seen)
+        baseline_pages = trusted_pages(page_set, seen)
     summary = scores.headline(page_set, extractor, seen)
     extractor = _with_baseline(extractor, baseline_pages)
     return _save(_Candidate(page_set, follows, extractor, seen, summary), author, note, origin)
@@ -86,7 +84,7 @@ def import_file(
         scores.refuse_worse(follows, today)
     seen = set(extractor.template.learnt_from)
     if extractor.baseline is None:
-        extractor = _with_baseline(extractor, _trusted_pages(page_set, seen))
+        extractor = _with_baseline(extractor, trusted_pages(page_set, seen))
     summary = scores.headline(page_set, today, seen)
     with transaction.atomic():
         for name in ("locale", "address"):
@@ -120,7 +118,7 @@ def _refuse_unlabelled(extractor: Extractor) -> None:
         raise StudioError("No group of this extractor has a field. Label at least one first.")
 
 
-def _trusted_pages(page_set: PageSet, seen: Collection[str]) -> list[int]:
+def trusted_pages(page_set: PageSet, seen: Collection[str]) -> list[int]:
     """The set's pages, less those of drifted runs, or a change would become the norm unnoticed.
 
     A drifted run's pages count again once the extractor has been made from some of them.

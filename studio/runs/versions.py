@@ -72,6 +72,11 @@ def in_todays_names(version: Version) -> Extractor:
     return renamed(to_engine(version), today)
 
 
+def older_layouts(page_set: PageSet) -> tuple[Layout, ...]:
+    version = current(page_set)
+    return in_todays_names(version).layouts if version and version.layout_count > 1 else ()
+
+
 def renamed(extractor: Extractor, names: Mapping[str, str]) -> Extractor:
     """Fields without a new name are dropped. So is the baseline, if any name changes."""
     if all(names.get(field.name) == field.name for field in extractor.fields):

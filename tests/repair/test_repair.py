@@ -61,6 +61,20 @@ def test_a_repair_waits_for_approval_and_then_reads_both_designs(api, shop, run_
     assert (whole["drift"], whole["matched"], whole["record_count"]) == ([], 2 * PAGES, 2 * RECORDS)
 
 
+def test_the_draft_reads_the_old_design_as_long_as_the_version_does(api, shop, propose):
+    def older():
+        return [page["older_design"] for page in api.all(f"{shop}/records/") if page["records"]]
+
+    scores = api.get(f"{shop}/quality/")
+    propose()
+    api.post(f"{shop}/repair/approve/", keep_old=True)
+    assert sorted(older()) == [False] * PAGES + [True] * PAGES
+    assert api.get(f"{shop}/quality/")["all"]["values"] == scores["all"]["values"]
+
+    api.post(f"{shop}/versions/", keep_layouts=False, accept_worse=True)
+    assert older() == [False] * PAGES
+
+
 def test_the_changed_pages_show_where_each_value_stands(api, shop, propose):
     propose()
     listed = api.get(f"{shop}/repair/pages/", limit=1)

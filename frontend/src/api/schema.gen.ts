@@ -2248,6 +2248,8 @@ export interface components {
              */
             status: "matched" | "partial" | "rejected";
             reason: string | null;
+            /** @description Whether one that the current version keeps read it. */
+            older_design: boolean;
             records: {
                 [key: string]: components["schemas"]["Value"][];
             }[];

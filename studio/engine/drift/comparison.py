@@ -1,12 +1,12 @@
 """A batch against the baseline. A change is a finding if it is both beyond chance and large."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from studio.engine.drift.chance import threshold
 from studio.engine.drift.findings import DriftReport, Finding, Kind
 from studio.engine.drift.profile import Baseline, Profile
-from studio.engine.drift.questions import Question, about_content, about_presence
+from studio.engine.drift.questions import Question, about_content, about_gaps, about_statuses
 from studio.engine.drift.standards import STANDARDS
 
 # The chances of a false alarm, on a batch drawn from the same pages as the baseline.
@@ -19,12 +19,22 @@ _EXAMPLES = 3
 def compare(baseline: Baseline, profile: Profile) -> DriftReport:
     """What has changed: for each field what is missing, and the plainest change in its values."""
     batch = profile.snapshot()
-    content = list(about_content(baseline, batch))
+    pairs = list(_by_layout(baseline, batch))
+    content = [question for pair in pairs for question in about_content(*pair)]
+    gaps = [question for pair in pairs for question in about_gaps(*pair)]
     looks_alike = not any(map(_is_reversed, content))
-    missing = _answered(about_presence(baseline, batch, trust_guesses=looks_alike), _PRESENCE_ERROR)
+    statuses = about_statuses(baseline, batch, trust_guesses=looks_alike)
+    missing = _answered([*statuses, *gaps], _PRESENCE_ERROR)
     changed = _answered(content, _CONTENT_ERROR)
     findings = tuple(_finding(question, baseline) for question in (*missing, *changed))
     return DriftReport(findings, bool(findings) or min(baseline.pages, batch.pages) >= _FEW_PAGES)
+
+
+def _by_layout(baseline: Baseline, batch: Baseline) -> Iterator[tuple[Baseline, Baseline]]:
+    """Designs differ, and their shares shift during a transition, so each is held to its own."""
+    for layout in sorted({page.layout for page in batch.sample}):
+        own = baseline.of_layout(layout)
+        yield own if own.sample else baseline, batch.of_layout(layout)
 
 
 def _is_reversed(question: Question) -> bool:

@@ -65,6 +65,7 @@ class Sighting:
     records: int = 1
     columns: tuple[Column, ...] = ()
     only_guessed: bool = False
+    layout: int = 0
 
     def __post_init__(self) -> None:
         if not all(
@@ -77,7 +78,8 @@ class Sighting:
     def of(cls, page: str, extraction: Extraction, fields: Sequence[str]) -> "Sighting":
         rows = extraction.rows
         columns = tuple(filter(None, (_column(name, rows) for name in fields)))
-        return cls(page, extraction.status.value, len(rows), columns, extraction.only_guessed)
+        guessed, layout = extraction.only_guessed, extraction.layout
+        return cls(page, extraction.status.value, len(rows), columns, guessed, layout)
 
     def column(self, field: str) -> Column | None:
         return next((column for column in self.columns if column.field == field), None)
@@ -125,6 +127,10 @@ class Baseline:
         """For each field, the share of records that have it."""
         counts = zip(self.fields, self.filled, strict=True)
         return {name: count / (self.records or 1) for name, count in counts}
+
+    def of_layout(self, layout: int) -> Self:
+        """With only that layout's pages in the sample."""
+        return replace(self, sample=tuple(page for page in self.sample if page.layout == layout))
 
     def values(self, field: str) -> list[tuple[Seen, ...]]:
         """A field's sampled values, page by page."""

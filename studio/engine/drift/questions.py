@@ -86,15 +86,19 @@ def _tally(cases: Sequence[Case]) -> Tally:
     return Tally(sum(c.share * c.weight for c in cases), sum(c.weight for c in cases))
 
 
-def about_presence(
+def about_statuses(
     baseline: Baseline, batch: Baseline, *, trust_guesses: bool
 ) -> Iterator[Question]:
-    """Do pages, records or fields go missing?"""
+    """Do pages go missing?"""
     for kind in (Kind.REJECTED, Kind.PARTIAL):
         before, after = (Tally(getattr(each, kind), each.pages) for each in (baseline, batch))
         cases = [Case(page.page, page.status == kind) for page in batch.sample]
         is_excused = kind is Kind.PARTIAL and trust_guesses and _only_guesses_rose(baseline, batch)
         yield Question(None, kind, f"of the pages are {kind}", before, after, cases, not is_excused)
+
+
+def about_gaps(baseline: Baseline, batch: Baseline) -> Iterator[Question]:
+    """Do records or fields go missing?"""
     old, new = ([p for p in each.sample if p.status != "rejected"] for each in (baseline, batch))
     empty = ([Case(page.page, not page.records) for page in pages] for pages in (old, new))
     yield _ask(None, Kind.EMPTY, "of the pages have no records", next(empty), next(empty))

@@ -32,9 +32,10 @@ class Design:
 
     @property
     def stock(self) -> set[str]:
-        """The texts that every page has: the template's own words."""
+        """The template's own words: texts that every page has, and labels, less their colon."""
         first, *others = (set(scene.texts) for scene in self.scenes)
-        return first.intersection(*others) if others else set()
+        labels = {text[:-1].rstrip() for text in first.union(*others) if text.endswith(":")}
+        return labels | (first.intersection(*others) if others else set())
 
     def follow(self, routes: Mapping[Group, Route]) -> dict[str, Column]:
         """By group, what these routes find."""

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from functools import cache
 from math import exp, fsum, log, sqrt
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from studio.engine.repair.columns import Build, Column, Shares
@@ -95,7 +95,9 @@ class Judge:
         return fit / 2 if new.is_constant and len(new.pairs) > 2 and not old.is_constant else fit
 
     def _stock_share(self, column: Column) -> float:
-        return len(column.texts & self._stock) / len(column.texts)
+        """A label counts with whatever follows it."""
+        stock = self._stock
+        return fmean(text in stock or text.split(":")[0].rstrip() in stock for text in column.texts)
 
     def likeness(self, old: Column, new: Column) -> Likeness:
         wording, structure = map(_kept, self._old_place(old), (new.wording, new.structure))

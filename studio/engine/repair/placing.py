@@ -29,6 +29,8 @@ _RIVAL_MARGIN = 1.2
 _TRIED, _RIVALS = 12, 15
 # Further values join a column if they are nearly as like the old ones as its own are.
 _NEARLY = 0.8
+# Up to this share of a column may be odd values, such as a title that looks like a date.
+_ODD = 0.2
 
 
 class Place(NamedTuple):
@@ -105,18 +107,25 @@ def _settle(
         if is_open and not is_taken(place) and not is_claimed(place):
             placed[group] = place
     for group, place in placed.items():
-        wider = (each for each in ranked[group] if _extends(each, place, judge))
+        peers = [other.new for other in placed.values() if other.old.counts == place.old.counts]
+        wider = (each for each in ranked[group] if _extends(each, place, peers, judge))
         free = (each for each in wider if not is_taken(each))
         placed[group] = max(free, key=lambda each: len(each.new.finds), default=place)
     return placed
 
 
-def _extends(wider: Place, place: Place, judge: Judge) -> bool:
-    """The most typical part of a list outscores the whole, so the rest is judged by itself."""
+def _extends(wider: Place, place: Place, peers: Sequence[Column], judge: Judge) -> bool:
+    """The most typical part of a list outscores the whole, so the rest is judged by itself.
+
+    `peers` are the fields that used to have as many values. Odd values may fill the gap to them.
+    """
     old, most = place.old.counts, place.new.counts[-1]
     is_overfull = old[0] == old[-1] == most < wider.new.counts[-1]
-    if is_overfull or wider.score < _NEARLY * place.score or not wider.new.pairs > place.new.pairs:
+    if is_overfull or not wider.new.pairs > place.new.pairs:
         return False
     more = [find for find in wider.new.finds if (find.page, find.text) not in place.new.pairs]
     rest, own = judge.likeness(place.old, Column(more, wider.new.scenes)), place.likeness
-    return rest.structure >= _NEARLY * own.structure and rest.values >= _NEARLY**2 * own.values
+    is_few = len(more) <= _ODD * len(wider.new.finds)
+    fills_gaps = is_few and any(peer.counts == wider.new.counts for peer in peers)
+    fits = wider.score >= _NEARLY * place.score and rest.values >= _NEARLY**2 * own.values
+    return rest.structure >= _NEARLY * own.structure and (fits or fills_gaps)

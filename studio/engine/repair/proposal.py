@@ -7,7 +7,6 @@ from studio.engine.collector import collector_paused
 from studio.engine.drift import Profile, compare
 from studio.engine.errors import LearningError
 from studio.engine.extractor import Extractor
-from studio.engine.extractor_file import Layout
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.nested.lists import evenly
 from studio.engine.nested.template import NestedTemplate
@@ -32,14 +31,10 @@ class Proposal:
     placements: tuple[Placement, ...]
     changed: tuple[Page, ...]
     """Those of the new pages that show the new design."""
-    older: tuple[Layout, ...]
-    """The designs that could go on being served beside it."""
+    with_older: Extractor
+    """For the older designs too, with a baseline from the old and the changed pages."""
     confused: int
-    """How many old and changed pages would give other records if they were."""
-
-    @property
-    def with_older(self) -> Extractor:
-        return replace(self.extractor, layouts=self.older)
+    """On how many of those pages that one gives other records than their own design does."""
 
 
 @collector_paused()
@@ -93,11 +88,11 @@ def repair(
     )
     if _is_hopeless(placements):
         raise LearningError(NOT_PLACED)
-    older = (extractor.layout, *extractor.layouts)
-    both = replace(repaired, layouts=older)
+    both = replace(repaired, layouts=(extractor.layout, *extractor.layouts))
+    both = both.with_baseline([*(page for page, _ in good), *pages])
     expected = [*good, *zip(pages, after, strict=True)]
     confused = sum(both.extract(page).records != alone.records for page, alone in expected)
-    return Proposal(repaired, placements, tuple(pages), older, confused)
+    return Proposal(repaired, placements, tuple(pages), both, confused)
 
 
 def _is_hopeless(placements: Sequence[Placement]) -> bool:
@@ -108,10 +103,8 @@ def _is_hopeless(placements: Sequence[Placement]) -> bool:
 
 def _good(extractor: Extractor, pages: Iterable[Page]) -> Extracted:
     """The pages that show where the fields were: if any are matched, those."""
-    tried = ((page, *extractor.best_layout(page)) for page in pages)
-    read = [
-        (page, extraction) for page, layout, extraction in tried if not layout and extraction.rows
-    ]
+    tried = ((page, extractor.extract(page)) for page in pages)
+    read = [(page, found) for page, found in tried if found.rows and not found.layout]
     if not read:
         raise LearningError(
             "Repair needs a page of the old design, to see what the fields were. "

@@ -52,6 +52,7 @@ class Placement:
     evidence: tuple[str, ...] = ()
     """If it moved, what the places have in common: "nearby text", "structure", "value shapes"."""
     doubtful: bool = False
+    """The evidence is weak, or a field that every record had is missing from some."""
 
 
 def placement(
@@ -67,14 +68,15 @@ def placement(
     sides = Side.of(field, before), Side.of(field, after)
     if not (places and sides[1].filled):
         return Placement(field, Outcome.UNSEEN if is_labelled else Outcome.LOST, *sides)
+    has_gaps = sides[1].filled < sides[0].filled == 1
     if _texts(field, broken) == _texts(field, after):
-        return Placement(field, Outcome.KEPT, *sides)
+        return Placement(field, Outcome.KEPT, *sides, doubtful=has_gaps)
     main = max(places, key=lambda place: len(place.old.finds))
     wording, structure, values, _ = main.likeness
     named = {"nearby text": wording or 0, "structure": structure, "value shapes": values}
     evidence = tuple(name for name, likeness in named.items() if likeness >= _CLEAR)
-    doubtful = main.likeness.score < _CLEAR or sides[1].filled < _CLEAR * sides[0].filled
-    return Placement(field, Outcome.MOVED, *sides, evidence, doubtful)
+    is_weak = main.likeness.score < _CLEAR or sides[1].filled < _CLEAR * sides[0].filled
+    return Placement(field, Outcome.MOVED, *sides, evidence, is_weak or has_gaps)
 
 
 def _texts(field: str, extractions: Iterable[Extraction]) -> list[list[list[str]]]:

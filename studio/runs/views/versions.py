@@ -70,7 +70,7 @@ class SidesView(PageSetView):
         old = versions.in_todays_names(versions.numbered(self.target, query["old"]))
         if "new" in query:
             return old, versions.in_todays_names(versions.numbered(self.target, query["new"]))
-        return old, drafts.extractor_of(self.target)
+        return old, drafts.served_for(self.target)
 
 
 class Comparison(SidesView):

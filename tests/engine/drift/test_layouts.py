@@ -19,8 +19,8 @@ def test_each_page_is_read_by_the_layout_that_fits_it(design, around):
 
     for layout, made in enumerate([shelves("later", 3, **new), shelves("earlier", 3)]):
         for page, records in made:
-            chosen, extraction = both.best_layout(page.raw)
-            assert (chosen, extraction.records) == (layout, records)
+            extraction = both.extract(page.raw)
+            assert (extraction.layout, extraction.records) == (layout, records)
     assert both.extract(b"<h1>Not found</h1>").status == Status.REJECTED
 
 

@@ -4,7 +4,11 @@ import pytest
 
 from studio.engine import Extractor, Field, Page, Status, StudioError
 from studio.engine.drift import compare
+from studio.engine.limits import LEARNING_TIME, Deadline
+from studio.engine.nested.readings import Reading
 from studio.engine.repair import Outcome, repair
+from studio.engine.repair.design import Design
+from studio.engine.repair.judge import Judge
 from tests.engine.drift.shop import (
     DETAIL,
     ITEM,
@@ -15,6 +19,7 @@ from tests.engine.drift.shop import (
     shelves,
     swapped,
 )
+from tests.engine.sites.site import framed
 
 OLD = details("old", 10)
 OLD_SHELVES = shelves("old", 6)
@@ -144,6 +149,13 @@ def test_designs_that_cannot_be_told_apart_are_counted():
     assert proposal.confused == sum(both.extract(p).records != r for p, r in OLD_SHELVES + made)
 
 
+def test_a_partial_page_names_the_fields_that_came_out_empty(books):
+    typed = replace(books, fields=(Field("title", "number"), *books.fields[1:]))
+    [(page, _)] = details("new", 1, DETAIL.replace(PRICE, ""))
+    lenient = replace(typed, fields=tuple(replace(f, required=False) for f in typed.fields))
+    assert lenient.extract(page).reason.endswith("Nothing was found for price.")
+
+
 def test_types_clean_up_and_locale_are_kept(books):
     changes = {
         "price": Field("price", "price", required=True),
@@ -169,3 +181,50 @@ def test_what_cannot_be_repaired_is_refused_with_a_reason(books):
         repair(books, pages_of(OLD), [])
     with pytest.raises(StudioError, match="nested learner"):
         repaired(published(OLD, "trinity"), OLD)
+
+
+def test_a_few_odd_values_in_the_usual_place_are_kept():
+    def with_odd_title(page, records):
+        raw = page.raw.replace(f">{records[0]['title'][0]}<".encode(), b">11/22/63<")
+        return Page(raw, page.name), [records[0] | {"title": ["11/22/63"]}, *records[1:]]
+
+    design = ITEM.replace("<h3>{title}</h3>", "<h3><a>{title}</a></h3>")
+    old = shelves("old", 6, design)
+    made = [with_odd_title(*each) for each in shelves("new", 4, design.replace("book", "card"))]
+    check(repaired(published(old), made, old).extractor, made)
+
+
+def test_a_field_that_some_records_now_lack_is_doubtful(books):
+    design = DESIGNS["new classes"]
+    made = details("new", 6, design) + details("newer", 2, design.replace("{price}", ""))
+    assert [each.field for each in repaired(books, made).placements if each.doubtful] == ["price"]
+
+
+@pytest.mark.parametrize("shown", ["{}", "{}:", "{}: Ample"])
+def test_a_label_that_only_some_pages_show_is_no_substitute_for_a_value(shown):
+    def design(bodies):
+        return Design(
+            [Page(framed(body).encode()) for body in bodies], Deadline(LEARNING_TIME, "Repair")
+        )
+
+    def names(design):
+        nodes = (node for scene in design.scenes for node in scene.root.walk())
+        return design.read((node for node in nodes if node.tag == "h1"), Reading())
+
+    labels = {"Page Count": "Ada Press", "Running Time": "Oak House", "Reading Age": "Elm Books"}
+    old = design(f"<h1>{name}</h1><p><b>{label}:</b></p>" for label, name in labels.items())
+    new = design(f"<h1>{shown.format(label)}</h1>" for label in labels)
+    assert Judge(old.columns, new.columns, old.stock).values(names(old), names(new)) == 0
+
+
+def test_both_designs_are_each_compared_with_their_own_baseline(books):
+    design = REDESIGN.replace("<dt>Order code</dt><dd>{code}</dd>", "").replace("</dt>", ":</dt>")
+    both = Extractor.loads(repaired(books, details("new", 10, design)).with_older.dumps())
+
+    def findings(made):
+        report = compare(both.baseline, both.profile(pages_of(made)))
+        return {each.field for each in report.findings}
+
+    still_old, new = details("still", 12), details("later", 12, design)
+    assert [findings(made) for made in (still_old, new, still_old + new)] == [set()] * 3
+    assert findings(new + details("broken", 12, swapped(DETAIL, "date", "code"))) >= {"date"}

@@ -70,7 +70,17 @@ export function MarkedPage({ page, stamp, groups, onPick }: Props) {
       <PagePane
         page={page}
         badge={found && <StatusBadge status={found.status} />}
-        notice={problem && <Banner tone={tone}>{problem}</Banner>}
+        notice={
+          <>
+            {problem && <Banner tone={tone}>{problem}</Banner>}
+            {found?.older_design && (
+              <Banner tone="info">
+                This page has an older design, which the current version still reads. Label on a
+                page of the new design.
+              </Banner>
+            )}
+          </>
+        }
         marks={marks}
         activeIds={active.map((mark) => mark.id)}
         scrollTo={scrollTo}

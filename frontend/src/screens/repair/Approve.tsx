@@ -15,6 +15,7 @@ export function ApproveDialog({ proposal, onClose }: { proposal: Proposal; onClo
   const [keepOld, setKeepOld] = useState(proposal.confused === 0);
   const [rerun, setRerun] = useState(proposal.run !== null);
   const [worse, setWorse] = useState(false);
+  const unsure = proposal.placements.filter((each) => each.doubtful || each.outcome === "lost");
 
   async function approve() {
     const body = { proposal: proposal.id, note, keep_old: keepOld, accept_worse: worse };
@@ -38,6 +39,12 @@ export function ApproveDialog({ proposal, onClose }: { proposal: Proposal; onClo
       onClose={onClose}
     >
       <p class="muted">It also becomes the draft, and the changed pages become the baseline.</p>
+      {unsure.length > 0 && !proposal.in_draft && (
+        <Banner tone="warn">
+          These may be wrong or empty on the changed pages:{" "}
+          {unsure.map((each) => each.field).join(", ")}.
+        </Banner>
+      )}
       <label class="control">
         <span class="control-name">Note</span>
         <textarea

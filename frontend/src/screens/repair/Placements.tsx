@@ -5,7 +5,7 @@ import type { Placement } from "./api";
 /** What needs a look comes first. */
 const VERDICTS = {
   lost: { tone: "danger", text: "Not placed" },
-  doubtful: { tone: "warn", text: "Moved: check it" },
+  doubtful: { tone: "warn", text: "Check it" },
   moved: { tone: "good", text: "Moved" },
   unseen: { tone: "", text: "Not on these pages" },
   kept: { tone: "", text: "Unchanged" },
@@ -15,7 +15,8 @@ const ORDER = Object.keys(VERDICTS);
 const verdictOf = ({ doubtful, outcome }: Placement) => (doubtful ? "doubtful" : outcome);
 const rank = (placement: Placement) => ORDER.indexOf(verdictOf(placement));
 
-function remarkOn({ outcome, evidence }: Placement): string {
+function remarkOn({ outcome, evidence, doubtful }: Placement): string {
+  if (outcome === "kept" && doubtful) return "Some records now lack it.";
   if (outcome === "lost") return "It stays empty.";
   if (outcome === "unseen") return "It is optional, and keeps its old rule.";
   return evidence.length ? `Found by ${new Intl.ListFormat("en").format(evidence)}` : "";
@@ -34,7 +35,7 @@ export function Placements({ placements, active, onChoose }: Props) {
       {[...placements]
         .sort((a, b) => rank(a) - rank(b))
         .map((placement) => {
-          const { field, outcome, before, after } = placement;
+          const { field, before, after } = placement;
           const { tone, text } = VERDICTS[verdictOf(placement)];
           return (
             <li key={field} class="tinted" style={tint(field)}>
@@ -49,7 +50,7 @@ export function Placements({ placements, active, onChoose }: Props) {
                   <span class={`badge ${tone}`}>{text}</span>
                   <span class="hint clip">{remarkOn(placement)}</span>
                 </span>
-                {outcome !== "kept" && <Side title="Was" side={before} />}
+                {verdictOf(placement) !== "kept" && <Side title="Was" side={before} />}
                 <Side title="Now" side={after} />
               </button>
             </li>
