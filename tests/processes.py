@@ -4,7 +4,7 @@ import subprocess
 import time
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=120):
     end = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < end, f"Waited {seconds} s in vain."

@@ -28,6 +28,7 @@ def main() -> None:
     threading.Thread(target=_end_with_keeper, daemon=True).start()
     # As root, as in most containers, Celery advises its --uid option, which the studio lacks.
     warnings.simplefilter("ignore", SecurityWarning)
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would load every view.
     solitary = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", *solitary])
 

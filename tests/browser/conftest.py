@@ -23,8 +23,10 @@ expect.set_options(timeout=PATIENCE_MS)
 def browser():
     """Closed after each module: Django refuses queries while Playwright's event loop runs."""
     with sync_playwright() as playwright:
+        # The same engine without the browser's own windows, for a third of the processor time.
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
         try:
-            chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            chromium = playwright.chromium.launch(executable_path=program)
         except Error:
             pytest.skip("No browser: install Chromium, or run `playwright install chromium`.")
         yield chromium

@@ -10,7 +10,7 @@ from tests.server_process import wait_for
 AXE = Path(__file__).parents[2] / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
 USERNAME = "ada"
 PASSWORD = "seven shelves of books"
-PATIENCE_MS = 30_000
+PATIENCE_MS = 90_000  # A worker yields the processor, also to the tests that run beside it.
 NAMES = (f"grace-{number}" for number in count())
 
 

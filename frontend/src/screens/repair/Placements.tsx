@@ -5,18 +5,22 @@ import type { Placement } from "./api";
 /** What needs a look comes first. */
 const VERDICTS = {
   lost: { tone: "danger", text: "Not placed" },
-  doubtful: { tone: "warn", text: "Check it" },
+  doubtful: { tone: "warn", text: "Moved: check it" },
+  gaps: { tone: "warn", text: "Missing from some records" },
   moved: { tone: "good", text: "Moved" },
   unseen: { tone: "", text: "Not on these pages" },
   kept: { tone: "", text: "Unchanged" },
 };
 const ORDER = Object.keys(VERDICTS);
 
-const verdictOf = ({ doubtful, outcome }: Placement) => (doubtful ? "doubtful" : outcome);
+function verdictOf({ doubtful, outcome }: Placement): keyof typeof VERDICTS {
+  if (!doubtful) return outcome;
+  return outcome === "kept" ? "gaps" : "doubtful";
+}
+
 const rank = (placement: Placement) => ORDER.indexOf(verdictOf(placement));
 
-function remarkOn({ outcome, evidence, doubtful }: Placement): string {
-  if (outcome === "kept" && doubtful) return "Some records now lack it.";
+function remarkOn({ outcome, evidence }: Placement): string {
   if (outcome === "lost") return "It stays empty.";
   if (outcome === "unseen") return "It is optional, and keeps its old rule.";
   return evidence.length ? `Found by ${new Intl.ListFormat("en").format(evidence)}` : "";
