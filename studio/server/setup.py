@@ -3,6 +3,7 @@
 import os
 from importlib.util import find_spec
 
+from studio.engine.collector import collector_paused
 from studio.engine.errors import StudioError
 
 # For each variable: its URL's scheme, the package that it needs, and the rest of an example.
@@ -12,6 +13,7 @@ SERVERS = {
 }
 
 
+@collector_paused()
 def load_django() -> None:
     for variable, (scheme, driver, example) in SERVERS.items():
         url = os.environ.get(variable)

@@ -30,9 +30,10 @@ COLLECTOR_THRESHOLDS = (700, 10, 100)
 
 def serve(listener: socket.socket, address: str, *, with_worker: bool) -> None:
     """Serve until KeyboardInterrupt or SystemExit."""
+    with collector_paused():
+        get_resolver().check()  # Imports every view, which the first visitor would wait for.
     database.migrate()
     broker.prune()
-    get_resolver().check()  # Imports every view, which the first visitor would wait for.
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
