@@ -69,7 +69,7 @@ $(RUNTIME): pyproject.toml requirements.txt | $(BIN)/pip
 
 $(TOOLS): requirements-dev.txt requirements-servers.txt $(RUNTIME)
 	@echo "Installing the test and lint tools into .venv"
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -r requirements-dev.txt
 	@touch $@
 
 $(NODE_TOOLS): frontend/package-lock.json

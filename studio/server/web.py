@@ -13,6 +13,7 @@ from django.urls import get_resolver
 from waitress.server import create_server
 
 from studio.accounts.services import first_account_path
+from studio.engine.collector import collector_paused
 from studio.engine.limits import MB, UPLOAD_SIZE
 from studio.jobs import broker
 from studio.server import database, housekeeping
