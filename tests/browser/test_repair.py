@@ -37,11 +37,20 @@ def test_a_repair_is_reviewed_approved_and_run(tab, sample_set, check_accessibil
     expect(tab.get_by_text(f"Version 2 on March.zip: {RECORDS} records")).to_be_visible()
     expect(tab.get_by_text("No drift")).to_be_visible()
 
+    first = call_api(tab, "GET", f"page-sets/{sample_set['id']}/records/?limit=50")["results"]
+    old = next(each for each in first if each["older_design"])
+    visit(tab, sample_set, "label")
+    tab.goto(f"{tab.url.split('?')[0]}?page={old['page']}")
+    expect(tab.get_by_text("This page has an older design")).to_be_visible()
+
 
 def test_a_lost_field_leads_to_the_draft_and_a_repair_can_be_discarded(tab, sample_set):
     fields = propose(tab, sample_set, without_prices)
     expect(tab.get_by_text("Could not place price.")).to_be_visible()
     expect(fields.get_by_role("listitem").first).to_contain_text("Not placed")
+    press(tab, "Approve")
+    expect(tab.get_by_role("dialog")).to_contain_text("wrong or empty on the changed pages: price.")
+    tab.keyboard.press("Escape")
 
     press(tab, "Correct in Label")
     expect(tab.get_by_title("Go to another page")).to_contain_text("later/")
