@@ -7,7 +7,7 @@ RUNTIME := .venv/runtime.installed
 TOOLS := .venv/tools.installed
 NODE_TOOLS := frontend/node_modules/.package-lock.json
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
-ONE_STACK := bench browser cli engine formats limits samples server/test_up.py
+NO_DATABASE := bench browser cli engine formats samples
 SCRATCH := $(CURDIR)/.venv/scratch
 
 .PHONY: up test test-stack test-install bench bundle tools lint lint-python lint-frontend lint-generated
@@ -18,9 +18,9 @@ up: $(RUNTIME)
 test: $(TOOLS)
 	$(PYTEST) $(ARGS)
 
-# The tests that depend on the database or broker, on a PostgreSQL and a Redis that are started for them.
+# The tests that use a database, on a PostgreSQL and a Redis that are started for them.
 test-stack: $(TOOLS)
-	$(BIN)/python -m tests.stack $(PYTEST) $(addprefix --ignore tests/,$(ONE_STACK)) $(ARGS)
+	$(BIN)/python -m tests.stack $(PYTEST) $(addprefix --ignore tests/,$(NO_DATABASE)) $(ARGS)
 
 # Installs from a wheel and from the last commit's git URL, so it needs the package index.
 test-install: $(TOOLS)

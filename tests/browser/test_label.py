@@ -153,3 +153,24 @@ def test_the_pattern_says_on_how_many_pages_it_agrees(tab, records):
     tab.get_by_text("Expression", exact=True).click()
     tab.get_by_text("Raw pattern").click()
     expect(tab.get_by_text("It gives the table's values on 3 of 3 pages.")).to_be_visible()
+
+
+def test_the_source_stands_beside_the_page_and_both_take_picks(tab, records, check_accessibility):
+    tab.get_by_text("Both", exact=True).click()
+    views = tab.get_by_role("application", name="Page")
+    expect(views.last).to_contain_text("<h1>Arc lamp</h1>")
+    left, right = views.first.bounding_box(), views.last.bounding_box()
+    assert left["y"] == pytest.approx(right["y"], abs=2)
+    assert left["x"] + left["width"] <= right["x"]
+    check_accessibility(tab)
+
+    for side, text in enumerate(["Arc lamp", "12,50"]):
+        expect(views.nth(side)).to_have_attribute("aria-busy", "false")
+        finder = tab.locator(".page-view").nth(side).get_by_role("searchbox")
+        finder.fill(text)
+        finder.press("Enter")
+        tab.keyboard.press("Enter")
+        name_the_pick(tab, f"side {side}")
+        expect(records.get_by_role("columnheader", name=f"side {side}")).to_be_visible()
+    assert column(tab, "side 0") == [name for name, *_ in LAMPS]
+    assert column(tab, "side 1")[0] == "12,50"

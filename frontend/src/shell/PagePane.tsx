@@ -15,7 +15,7 @@ import { Shortcuts } from "./Shortcuts";
 import { usePageSet } from "./scopes";
 import { type CurrentPage, pageIdAt, useGoToPage } from "./useCurrentPage";
 
-const MODES = { rendered: "Rendered", source: "Source" };
+const MODES = { rendered: "Rendered", source: "Source", both: "Both" };
 const PAGES_OFFERED = 50;
 const PAGE_KEYS: KeyHelp = [
   ["↓ ↑", "In the page: next or previous value"],
@@ -84,13 +84,16 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
         <Shortcuts />
       </div>
       {notice}
-      <div class="pane fill">
-        <PageView
-          previewUrl={api.pages.previewUrl(page.id)}
-          source={page.source}
-          mode={mode}
-          {...view}
-        />
+      <div class="page-views fill">
+        {(mode === "both" ? (["rendered", "source"] as const) : [mode]).map((each) => (
+          <PageView
+            key={each}
+            previewUrl={api.pages.previewUrl(page.id)}
+            source={page.source}
+            mode={each}
+            {...view}
+          />
+        ))}
       </div>
       {finding && <PageFinder onClose={() => setFinding(false)} />}
     </section>
