@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.engine.limits import UPLOAD_PAGES, Limit
 from studio.server.data import data_folder, secret_key
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from studio.accounts.models import PasswordAttempt
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 
 WINDOW = timedelta(minutes=15)
 # The first is low, and shuts out only the guesser. The others stop a guesser who has many

@@ -8,7 +8,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from studio.accounts import attempts
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 
 
 def _token() -> str:

@@ -16,7 +16,7 @@ from studio.accounts.serializers import (
 )
 from studio.accounts.tokens import create_token
 from studio.api.views import ApiView
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 
 
 class BrowserView(ApiView):

@@ -6,8 +6,7 @@ from django.db.models import Q
 
 from studio.annotations import storage
 from studio.annotations.models import TRUE_STATES, Annotation, Opinion
-from studio.engine.agreement import Agreement
-from studio.engine.measures import Counts
+from studio.engine.scoring import Agreement, Counts
 from studio.pagesets.models import PageSet
 from studio.projects.models import Project
 from studio.projects.services import field_names

@@ -8,10 +8,10 @@ from pathlib import Path
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from studio import engine
 from studio.activity.services import record
 from studio.annotations import agreement, services, storage
 from studio.annotations.models import TRUE_STATES, Annotation, State
-from studio.engine import records as engine
 from studio.engine.limits import MB, Limit
 from studio.formats.annotations import Problem, ProblemKind, read_annotations, write_annotations
 from studio.pagesets.models import PageSet

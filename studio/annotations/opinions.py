@@ -6,11 +6,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q
 
+from studio import engine
 from studio.annotations import agreement, services, storage
 from studio.annotations.models import Annotation, Opinion, State
 from studio.api.errors import ConflictError
-from studio.engine import records as engine
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.pagesets.models import Page
 from studio.projects.services import field_names
 

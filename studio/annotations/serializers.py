@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from studio.annotations.models import State
-from studio.engine.records import Span
+from studio.engine import Span
 from studio.projects.models import NAME_LENGTH
 
 MAX_ID = 2**63 - 1

@@ -8,14 +8,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from studio import engine
 from studio.activity.services import record
 from studio.annotations import agreement, storage
 from studio.annotations.models import TRUE_STATES, Annotation, Opinion, State
 from studio.api.errors import ConflictError
-from studio.engine import records as engine
-from studio.engine.errors import StudioError
-from studio.engine.locating import locate
-from studio.engine.revising import entries_of, with_entries
+from studio.engine import StudioError
+from studio.engine.scoring import entries_of, locate, with_entries
 from studio.pagesets.models import Page, PageSet
 from studio.projects.services import ensure_fields, field_names
 

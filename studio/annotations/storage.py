@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
+from studio import engine
 from studio.annotations.models import Annotation, Opinion, Records
 from studio.api.errors import ConflictError
-from studio.engine import records as engine
 from studio.pagesets.models import Page
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 from studio.activity.services import record
 from studio.annotations import services, storage
 from studio.annotations.models import TRUE_STATES, Assignment, Opinion, State
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.pagesets.models import Page, PageSet
 from studio.projects.access import Ability, members_who_can
 from studio.projects.models import Project

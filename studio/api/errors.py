@@ -9,7 +9,7 @@ from rest_framework import exceptions, serializers, status
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from studio.engine.errors import LimitError, StudioError
+from studio.engine import LimitError, StudioError
 from studio.engine.limits import UPLOAD_PAGES
 
 

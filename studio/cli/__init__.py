@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 
 # Each is in the module of its name, loaded only when it is run: `up` brings Django with it.
 COMMANDS = (

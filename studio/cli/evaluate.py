@@ -6,11 +6,8 @@ import click
 
 from studio.cli import inputs
 from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, harmless, note
-from studio.engine.errors import StudioError
-from studio.engine.extractor import Extractor
-from studio.engine.measures import Counts
-from studio.engine.records import Annotation, Extraction, Status
-from studio.engine.scoring import Mismatch, Report, score
+from studio.engine import Annotation, Extraction, Extractor, Status, StudioError
+from studio.engine.scoring import Counts, Mismatch, Report, score
 from studio.formats.paths import StoredPage
 
 HEADER = ("field", "precision", "recall", "F1", "95% interval", "correct", "extracted", "expected")

@@ -12,9 +12,8 @@ from studio.cli import inputs
 from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note
 from studio.cli.output import is_standard_output, open_output, refuse_overwriting
 from studio.cli.parallel import available_cores, extract_all
+from studio.engine import Status, StudioError
 from studio.engine.drift import DriftReport, compare
-from studio.engine.errors import StudioError
-from studio.engine.records import Status
 from studio.formats.tables import (
     DELIMITER_NAMES,
     FORMATS,

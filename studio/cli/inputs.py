@@ -11,11 +11,7 @@ from pathlib import Path
 import click
 
 from studio.cli.console import Bar, counted, note, note_some
-from studio.engine.errors import StudioError
-from studio.engine.extractor import Extractor
-from studio.engine.fields import Field
-from studio.engine.page import Page
-from studio.engine.records import Annotation
+from studio.engine import Annotation, Extractor, Field, Page, StudioError
 from studio.formats.annotations import read_annotations
 from studio.formats.paths import Listing, StoredPage, list_pages
 

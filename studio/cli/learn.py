@@ -8,17 +8,15 @@ from click.core import ParameterSource
 from studio.cli import inputs
 from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note, note_some
 from studio.cli.output import open_output, refuse_overwriting
-from studio.engine import learning
-from studio.engine.drift.profile import SAMPLED_PAGES
-from studio.engine.extractor import Extractor
-from studio.engine.learners.options import Options
+from studio.engine import Annotation, Extractor, Page
+from studio.engine import learn as learn_extractor
+from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
+from studio.engine.extract import SAMPLED_PAGES
+from studio.engine.features import evenly
 from studio.engine.limits import LEARNING_PAGES
-from studio.engine.nested.lists import evenly
-from studio.engine.page import Page
-from studio.engine.records import Annotation
+from studio.engine.page import ADVICE, is_shell
+from studio.engine.papers import Options, Tokenisation
 from studio.engine.scoring import score
-from studio.engine.shells import ADVICE, is_shell
-from studio.engine.tokens import Tokenisation
 from studio.formats.paths import StoredPage
 
 # The learner picks its varied sample from this many times as many pages, evenly spread.
@@ -32,8 +30,8 @@ TOKEN_OPTIONS = ("min_size", "max_size", "tags", "text", "formatting_as_text")
 @click.option("-o", "--output", required=True, type=inputs.OUTPUT_FILE, help="The file to write.")
 @click.option(
     "--learner",
-    type=click.Choice(learning.LEARNERS),
-    default=learning.DEFAULT_LEARNER,
+    type=click.Choice(LEARNERS),
+    default=DEFAULT_LEARNER,
     show_default=True,
 )
 @click.option(
@@ -101,7 +99,7 @@ def learn(
         annotated = [(page.load(), annotation) for page, annotation in known]
         loaded = {page.name: page for page, _ in annotated}
         with Bar("Learning") as bar:
-            extractor = learning.learn(
+            extractor = learn_extractor(
                 _noting_shells(loaded.get(p.name) or p.load() for p in _spread(listing.pages)),
                 learner=learner,
                 options=options,

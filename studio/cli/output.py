@@ -11,7 +11,7 @@ from typing import IO
 
 import click
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 
 
 def is_standard_output(path: Path | None) -> bool:

@@ -8,9 +8,8 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
-from studio.engine.drift import Profile, sampled
-from studio.engine.errors import StudioError
-from studio.engine.extractor import Extractor
+from studio.engine import Extractor, StudioError
+from studio.engine.extract import Profile, sampled
 from studio.engine.limits import MB
 from studio.formats.paths import StoredPage
 from studio.formats.tables import PageResult

@@ -5,10 +5,10 @@ import click
 from studio.cli import inputs
 from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note
 from studio.cli.output import open_output, refuse_overwriting
-from studio.engine import repair as engine
-from studio.engine.drift.profile import SAMPLED_PAGES
-from studio.engine.nested.lists import evenly
+from studio.engine.extract import SAMPLED_PAGES
+from studio.engine.features import evenly
 from studio.engine.repair import Outcome, Placement
+from studio.engine.repair import repair as propose
 
 OLD_PAGES = 30
 
@@ -49,7 +49,7 @@ def repair(
         open_output(output) as written,
         Bar("Repairing") as bar,
     ):
-        proposal = engine.repair(
+        proposal = propose(
             extractor,
             (page.load() for page in evenly(old.pages, OLD_PAGES)),
             (page.load() for page in evenly(new.pages, SAMPLED_PAGES)),

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.server.setup import load_django
 
 port_option = click.option(

@@ -5,9 +5,9 @@ import click
 
 from studio.cli import inputs
 from studio.cli.console import counted, harmless
-from studio.engine.extractor import Extractor
+from studio.engine import Extractor
+from studio.engine.rules import OutlineNode
 from studio.engine.survey import survey
-from studio.engine.template import OutlineNode
 
 SURVEYED_PAGES = 50
 SAMPLES_SHOWN = 3

@@ -4,20 +4,38 @@ extractor = Extractor.load("books.json")
 extractor.extract(page_bytes).records
 """
 
-from studio.engine.errors import StudioError
-from studio.engine.extractor import Extractor
+from studio.engine.errors import ExtractorError, LearningError, LimitError, StudioError
+from studio.engine.evidence import learn
+from studio.engine.extract import Extractor
 from studio.engine.fields import Field
-from studio.engine.learning import learn
-from studio.engine.page import Page
-from studio.engine.records import Annotation, Extraction, Status
+from studio.engine.page import Page, Span
+from studio.engine.records import (
+    Annotation,
+    Doubt,
+    Extraction,
+    PlainDoubt,
+    Record,
+    Row,
+    Status,
+    Value,
+)
 
 __all__ = [
     "Annotation",
+    "Doubt",
     "Extraction",
     "Extractor",
+    "ExtractorError",
     "Field",
+    "LearningError",
+    "LimitError",
     "Page",
+    "PlainDoubt",
+    "Record",
+    "Row",
+    "Span",
     "Status",
     "StudioError",
+    "Value",
     "learn",
 ]

@@ -3,23 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import NotRequired, TypedDict
+
+from studio.engine.page import Place, Span
 
 Record = dict[str, list[str]]
 """A row: each field's values. An absent field is left out."""
-
-
-class Span(NamedTuple):
-    """A stretch of `Page.source`, in code points."""
-
-    start: int
-    end: int
-
-
-class Place(Protocol):
-    """Where a value stands. Its span is worked out on request, as most callers never ask."""
-
-    def span(self) -> Span: ...
 
 
 class Status(StrEnum):
@@ -49,6 +38,35 @@ class Value:
 Row = dict[str, list[Value]]
 
 
+class PlainDoubt(TypedDict):
+    """A doubt as a JSONL line has it."""
+
+    field: str
+    reason: str
+    record: NotRequired[int]
+    alternatives: NotRequired[list[list[str]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A field whose value on a page may be wrong or missing."""
+
+    field: str
+    reason: str
+    record: int | None = None
+    """The index of the record. None if the doubt is about the field on the whole page."""
+    alternatives: tuple[list[Value], ...] = ()
+    """What else the page offers for the cell, the likeliest first."""
+
+    def to_dict(self) -> PlainDoubt:
+        plain: PlainDoubt = {"field": self.field, "reason": self.reason}
+        if self.record is not None:
+            plain["record"] = self.record
+        if self.alternatives:
+            plain["alternatives"] = [[value.text for value in cell] for cell in self.alternatives]
+        return plain
+
+
 @dataclass(slots=True)
 class Extraction:
     """An extractor's result on one page."""
@@ -61,6 +79,11 @@ class Extraction:
     """Whether it is partial for no other reason than that some values had to be guessed."""
     layout: int = 0
     """Which gave it: 0 for the extractor's own, then those of its `layouts`."""
+    doubted: list[Doubt] = field(default_factory=list)
+
+    @property
+    def doubts(self) -> list[PlainDoubt]:
+        return [doubt.to_dict() for doubt in self.doubted]
 
     @property
     def records(self) -> list[Record]:

@@ -9,11 +9,9 @@ from uuid import UUID
 from rest_framework.exceptions import NotFound
 
 from studio.api.errors import ConflictError
-from studio.engine import template as engine
-from studio.engine.extractor import Extractor
-from studio.engine.extractor_file import Layout
-from studio.engine.fields import Field
-from studio.engine.templates import load_template
+from studio.engine import Extractor, Field
+from studio.engine import rules as engine
+from studio.engine.extract import Layout, load_template
 from studio.extractors.models import Draft, Template
 from studio.pagesets.models import PageSet
 from studio.projects.services import ensure_fields

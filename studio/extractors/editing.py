@@ -5,8 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from studio.engine.errors import StudioError
-from studio.engine.extractor import Extractor
+from studio.engine import Extractor, StudioError
 from studio.extractors import drafts, examples, groups, history
 from studio.extractors.models import Draft
 from studio.pagesets import services as pages

@@ -5,10 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from studio.annotations.services import annotations_of
-from studio.engine.extractor import Extractor
-from studio.engine.fields import Field
-from studio.engine.page import Page
-from studio.engine.records import Annotation
+from studio.engine import Annotation, Extractor, Field, Page
 from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from studio.engine import template as engine
-from studio.engine.page import Page
-from studio.engine.suggestions import KnownField, known_name
-from studio.engine.survey import GroupSummary, survey
+from studio.engine import Page
+from studio.engine import rules as engine
+from studio.engine.survey import GroupSummary, KnownField, known_name, survey
 from studio.extractors import drafts
 from studio.extractors.models import Draft, Template
 from studio.pagesets.models import PageSet

@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from studio.activity.services import record
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.extractors import drafts
 from studio.extractors.models import Draft, Labelling, Step
 from studio.pagesets.models import PageSet

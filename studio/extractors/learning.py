@@ -9,14 +9,11 @@ from django.contrib.auth.models import User
 
 from studio.annotations.services import true_annotations
 from studio.api.errors import ConflictError
-from studio.engine.errors import ExtractorError, LearningError, StudioError
-from studio.engine.extractor import Extractor
-from studio.engine.labelling import label
-from studio.engine.learners.options import Options
-from studio.engine.learning import DEFAULT_LEARNER, LEARNERS, learn
+from studio.engine import Extractor, ExtractorError, LearningError, Page, StudioError, learn
+from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
+from studio.engine.induce import label
 from studio.engine.limits import LEARNING_PAGES
-from studio.engine.page import Page
-from studio.engine.tokens import Tokenisation
+from studio.engine.papers import Options, Tokenisation
 from studio.extractors import drafts, examples, groups, history
 from studio.extractors.models import Draft, JobKind, Template
 from studio.jobs import services as jobs

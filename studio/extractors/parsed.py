@@ -3,7 +3,7 @@
 import threading
 from collections import OrderedDict
 
-from studio.engine import page as engine
+from studio import engine
 from studio.engine.limits import MB
 from studio.pagesets.models import Page
 

@@ -4,11 +4,8 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from studio.engine.errors import StudioError
-from studio.engine.extractor import Extractor
-from studio.engine.page import Page
-from studio.engine.pointing import OPEN_PAGES, Pick, point
-from studio.engine.records import Span
+from studio.engine import Extractor, Page, Span, StudioError
+from studio.engine.evidence import OPEN_PAGES, Pick, point
 from studio.extractors import drafts, examples, groups, history, parsed
 from studio.extractors.models import Draft
 from studio.pagesets.models import PageSet

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from studio.engine.extractor import Extractor
-from studio.engine.records import Extraction, Value
-from studio.engine.survey import group_values
+from studio.engine import Extraction, Extractor, Value
+from studio.engine.rules import group_values
 from studio.extractors import parsed
 from studio.formats.tables import PageResult, stream_table
 from studio.pagesets import services as pages

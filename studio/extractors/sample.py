@@ -2,7 +2,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from studio.annotations.files import save_all
-from studio.engine.page import Page
+from studio.engine import Page
 from studio.extractors.learning import start_learning
 from studio.pagesets import uploading
 from studio.pagesets.models import PageSet

@@ -2,8 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
+from studio.engine import Span, Status, Value
 from studio.engine.fields import FieldType, typed_text
-from studio.engine.records import Span, Status, Value
 from studio.jobs.serializers import JobSerializer
 from studio.projects.serializers import FieldInputSerializer, FieldSerializer
 

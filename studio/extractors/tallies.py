@@ -8,8 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Count, Max, Q
 
-from studio.engine.extractor import Extractor
-from studio.engine.records import Status
+from studio.engine import Extractor, Status
 from studio.extractors import drafts
 from studio.extractors.models import Draft, JobKind, Tally
 from studio.jobs import services as jobs

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from studio.api.pagination import ExtractionPagination
 from studio.api.responses import download
 from studio.api.views import ApiView
-from studio.engine.learning import DEFAULT_LEARNER, LEARNERS
+from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
 from studio.extractors import (
     drafts,
     editing,

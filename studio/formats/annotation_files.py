@@ -7,9 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
-from studio.engine.errors import StudioError
+from studio.engine import Record, Span, StudioError
 from studio.engine.page import decode
-from studio.engine.records import Record, Span
 from studio.formats.cells import read_csv, read_xlsx
 from studio.formats.tables import DELIMITERS
 

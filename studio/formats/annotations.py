@@ -9,11 +9,9 @@ from enum import StrEnum
 from functools import cached_property
 from posixpath import basename
 
-from studio.engine.errors import StudioError
-from studio.engine.fields import Field, FieldType
-from studio.engine.page import Page, unescape
-from studio.engine.records import Annotation, Record, Span
-from studio.engine.text import comparable
+from studio.engine import Annotation, Field, Page, Record, Span, StudioError
+from studio.engine.fields import FieldType
+from studio.engine.page import comparable, unescape
 from studio.formats.annotation_files import CHECKED_COLUMN, Anchors, Claim, parse_annotations
 from studio.formats.tables import json_line, stream_rows
 

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from email.message import Message
 from typing import IO, Any
 
-from studio.engine.errors import StudioError
-from studio.engine.page import Page
+from studio.engine import Page, StudioError
 from studio.formats.entries import READ_SIZE, Asset, Budget, Entry, Skipped, page_entry, too_large
 from studio.formats.kinds import HEAD_SIZE, PAGE_TYPES, is_asset_type, looks_like_html
 

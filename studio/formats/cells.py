@@ -11,7 +11,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.engine.limits import MB
 
 Cell = str | int | float | date

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import IO
 
-from studio.engine.errors import LimitError
+from studio.engine import LimitError, Page
 from studio.engine.limits import MB, PAGE_SIZE, UPLOAD_PAGES, UPLOAD_SIZE, Limit
-from studio.engine.page import Page
 
 READ_SIZE = 256 * 1024
 # Of any kind. An archive's whole list of files is held in memory, however small they are.

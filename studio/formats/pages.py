@@ -14,9 +14,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import IO, cast
 
-from studio.engine.errors import LimitError
+from studio.engine import LimitError, Page
 from studio.engine.limits import MB, PAGE_SIZE
-from studio.engine.page import Page
 from studio.formats import kinds
 from studio.formats.captures import printable, read_mhtml, read_warc
 from studio.formats.entries import Asset, Budget, Entry, Skipped, page_entry, too_large

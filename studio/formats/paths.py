@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from studio.engine.page import Page
+from studio.engine import Page
 from studio.formats.entries import Skipped
 from studio.formats.naming import PageNames, page_order
 from studio.formats.pages import read_pages

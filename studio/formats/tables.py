@@ -9,10 +9,8 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any, Literal, Self
 
-from studio.engine.errors import StudioError
+from studio.engine import Extraction, Page, Record, StudioError
 from studio.engine.fields import format_typed
-from studio.engine.page import Page
-from studio.engine.records import Extraction, Record
 from studio.formats.cells import Cell, stream_csv, stream_xlsx
 
 FORMATS = {

@@ -12,7 +12,7 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.jobs import workers
 from studio.jobs.models import Job, JobState
 

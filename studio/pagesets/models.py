@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from studio.engine import page as engine
+from studio import engine
 from studio.jobs.models import Job, JobState
 from studio.projects.models import NAME_LENGTH, Project
 

@@ -11,7 +11,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from studio.api.errors import ConflictError
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.engine.limits import MB, UPLOAD_SIZE
 from studio.formats.captures import printable
 from studio.formats.entries import Budget

@@ -8,8 +8,8 @@ from posixpath import dirname
 from typing import Any
 from urllib.parse import urlsplit
 
-from studio.engine import page as engine
-from studio.engine.sorting import Sorter
+from studio import engine
+from studio.engine.features import Sorter
 from studio.formats.captures import printable
 from studio.pagesets.models import Arrival, Upload
 from studio.pagesets.services import ids, load

@@ -3,9 +3,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from studio.engine import page as engine
-from studio.engine.typed.locales import conventions
-from studio.engine.typed.urls import check_address
+from studio import engine
+from studio.engine.fields import check_address, conventions
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.models import Page, PageSet
 

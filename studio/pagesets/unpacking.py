@@ -8,9 +8,9 @@ import hashlib
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 
-from studio.engine import page as engine
+from studio import engine
 from studio.engine.limits import MB
-from studio.engine.shells import is_shell
+from studio.engine.page import is_shell
 from studio.formats.naming import page_order
 from studio.formats.pages import Budget, Entry, Skipped, read_pages
 from studio.pagesets.models import Arrival, Asset, Blob, Upload

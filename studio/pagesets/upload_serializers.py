@@ -4,7 +4,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from studio.engine.shells import ADVICE
+from studio.engine.page import ADVICE
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.models import Arrival, Batch, Upload, UploadState
 from studio.pagesets.piles import MOST_PILES

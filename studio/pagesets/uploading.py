@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from studio.activity.services import record
 from studio.api.errors import ConflictError
-from studio.engine.errors import LimitError, StudioError
+from studio.engine import LimitError, StudioError
 from studio.engine.limits import MB
 from studio.formats.pages import Budget, Entry
 from studio.jobs import services as jobs

@@ -7,7 +7,7 @@ from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studio.engine.shells import ADVICE
+from studio.engine.page import ADVICE
 from studio.formats.preview import PREVIEW_CSP
 from studio.jobs.models import Job
 from studio.pagesets import services

@@ -8,7 +8,7 @@ from django.db.models import Max
 from django.shortcuts import get_object_or_404
 
 from studio.activity.services import record
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.projects.models import Field, Membership, Project, Role
 
 

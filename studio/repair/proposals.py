@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 
 from studio.activity.services import record
 from studio.api.errors import ConflictError
-from studio.engine.drift.profile import BASELINE_PAGES
-from studio.engine.extractor import Extractor
-from studio.engine.nested.lists import evenly
+from studio.engine import Extractor
+from studio.engine.extract import BASELINE_PAGES
+from studio.engine.features import evenly
 from studio.extractors import drafts, editing
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet

@@ -7,11 +7,9 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 
 from studio.api.errors import ConflictError
-from studio.engine.drift import Profile
-from studio.engine.errors import StudioError
-from studio.engine.nested.lists import evenly
-from studio.engine.page import Page
-from studio.engine.records import Status
+from studio.engine import Page, Status, StudioError
+from studio.engine.extract import Profile
+from studio.engine.features import evenly
 from studio.engine.repair import repair
 from studio.jobs import services as jobs
 from studio.jobs.models import Job

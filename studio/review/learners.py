@@ -9,9 +9,8 @@ from django.contrib.auth.models import User
 
 from studio.annotations.services import annotations_of, true_annotations
 from studio.annotations.work import RANDOM_ORDER
-from studio.engine.errors import StudioError
-from studio.engine.learning import LEARNERS, learn
-from studio.engine.page import Page
+from studio.engine import Page, StudioError, learn
+from studio.engine.evidence import LEARNERS
 from studio.engine.scoring import Report, score
 from studio.extractors import examples
 from studio.jobs import services as jobs

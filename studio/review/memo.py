@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from studio.engine.extractor import Extractor
+from studio.engine import Extractor
 
 # What is kept for a page is a few numbers, but each memo also keeps its template alive.
 MEMOS = 16

@@ -10,10 +10,8 @@ from studio.annotations import services as annotations
 from studio.annotations import storage
 from studio.annotations.models import TRUE_STATES, Annotation
 from studio.api.errors import ConflictError
-from studio.engine.locating import locate
-from studio.engine.records import Span
-from studio.engine.revising import conceded
-from studio.engine.scoring import Mismatch, MismatchKind, score
+from studio.engine import Span
+from studio.engine.scoring import Mismatch, MismatchKind, conceded, locate, score
 from studio.extractors import drafts
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet

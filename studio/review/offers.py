@@ -6,11 +6,8 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 
 from studio.annotations import work
-from studio.engine.errors import StudioError
-from studio.engine.extractor import Extractor
-from studio.engine.informative import Appraisal
-from studio.engine.records import Annotation, Status
-from studio.engine.revising import entry_of, with_entries
+from studio.engine import Annotation, Extractor, Status, StudioError
+from studio.engine.scoring import Appraisal, entry_of, with_entries
 from studio.extractors import drafts
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet

@@ -9,9 +9,8 @@ from django.contrib.auth.models import User
 
 from studio.annotations.services import true_annotations
 from studio.api.errors import ConflictError
-from studio.engine.errors import StudioError
-from studio.engine.extractor import Extractor
-from studio.engine.labelling import label
+from studio.engine import Extractor, StudioError
+from studio.engine.induce import label
 from studio.engine.scoring import score
 from studio.extractors import drafts, examples, groups, history
 from studio.extractors.models import Draft

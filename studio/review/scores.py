@@ -8,10 +8,8 @@ from typing import Any
 
 from studio.annotations.services import annotations_of, true_annotations
 from studio.annotations.work import RANDOM_ORDER
-from studio.engine.extractor import Extractor
-from studio.engine.measures import roc_curve
-from studio.engine.records import Annotation
-from studio.engine.scoring import PageScore, Report, score
+from studio.engine import Annotation, Extractor
+from studio.engine.scoring import PageScore, Report, roc_curve, score
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
 from studio.projects.services import field_names

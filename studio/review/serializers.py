@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from studio.annotations.serializers import AnchorField, interval, read_revision
-from studio.engine.records import Status
+from studio.engine import Status
 from studio.engine.scoring import MismatchKind
 from studio.pagesets.serializers import id_field
 from studio.review.scores import SCOPES

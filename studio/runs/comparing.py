@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from studio.engine.extractor import WHOLE_PAGE, Extractor
-from studio.engine.fields import Field, typed_text
-from studio.engine.records import Extraction, Record
+from studio.engine import Extraction, Extractor, Field, Record
+from studio.engine.extract import WHOLE_PAGE
+from studio.engine.fields import typed_text
 from studio.pagesets.models import Page
 
 # Aligning takes time in the product of the lengths. Past this, a stretch counts as replaced.

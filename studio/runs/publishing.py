@@ -9,10 +9,9 @@ from django.db import transaction
 
 from studio.activity.services import record
 from studio.api.errors import ConflictError
-from studio.engine.errors import LimitError, StudioError
-from studio.engine.extractor import Extractor
+from studio.engine import Extractor, LimitError, StudioError
+from studio.engine.features import evenly
 from studio.engine.limits import MB
-from studio.engine.nested.lists import evenly
 from studio.extractors import drafts, editing
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet

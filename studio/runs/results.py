@@ -11,10 +11,9 @@ from django.db.models import QuerySet
 from rest_framework.exceptions import NotFound
 
 from studio.api.errors import ConflictError
+from studio.engine import Record, StudioError
 from studio.engine.drift import Kind
-from studio.engine.errors import StudioError
 from studio.engine.fields import format_typed
-from studio.engine.records import Record
 from studio.formats.tables import PageResult
 from studio.runs import versions
 from studio.runs.models import Result, Run

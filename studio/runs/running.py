@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from studio.activity.services import record
 from studio.api.errors import ConflictError
-from studio.engine.drift import Baseline, Profile, compare, sampled
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
+from studio.engine.drift import compare
+from studio.engine.extract import Baseline, Profile, sampled
 from studio.engine.limits import MB
 from studio.formats.tables import PageResult
 from studio.jobs import services as jobs

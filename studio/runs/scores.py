@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from studio.api.errors import ConflictError
-from studio.engine.extractor import Extractor
+from studio.engine import Extractor
 from studio.pagesets.models import PageSet
 from studio.review.scores import Scoring
 from studio.runs import versions

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from studio.engine.records import Status
+from studio.engine import Status
 from studio.extractors.serializers import SpanSerializer
 from studio.formats.tables import DELIMITER_NAMES, LIST_STYLES
 from studio.jobs.models import JobState

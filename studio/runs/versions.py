@@ -9,9 +9,8 @@ from functools import lru_cache
 from django.db.models import QuerySet
 
 from studio.api.errors import ConflictError
-from studio.engine.errors import StudioError
-from studio.engine.extractor import Extractor
-from studio.engine.extractor_file import Layout
+from studio.engine import Extractor, StudioError
+from studio.engine.extract import Layout
 from studio.extractors import drafts
 from studio.pagesets.models import PageSet
 from studio.projects.services import field_names

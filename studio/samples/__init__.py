@@ -6,7 +6,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from studio.engine.records import Annotation
+from studio.engine import Annotation
 
 FIELDS = ("title", "author", "year", "price")
 COVER_HUES = (12, 205, 150, 42, 275, 335, 180)

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.projects.models import Project
 
 MIGRATION_LOCK = 0x5712D10  # Any number that no other user of the database locks.

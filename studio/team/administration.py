@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.projects.access import Ability, roles_with
 from studio.projects.services import lock
 from studio.team import members

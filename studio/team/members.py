@@ -5,7 +5,7 @@ from django.db import transaction
 from django.http import Http404
 
 from studio.activity.services import record
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.projects.access import Ability, members_who_can, roles_with
 from studio.projects.models import Membership, Project
 from studio.projects.services import lock

@@ -9,8 +9,8 @@ from django.db.models import Model
 from django.utils import timezone
 
 from studio.annotations.models import Opinion, Records
-from studio.engine.extractor import Extractor
-from studio.engine.templates import load_template
+from studio.engine import Extractor
+from studio.engine.extract import load_template
 from studio.extractors.history import FIELD_STATE
 from studio.extractors.models import Labelling, Step, Template
 from studio.formats.naming import page_order

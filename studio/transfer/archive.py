@@ -12,7 +12,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError
 
-from studio.engine.errors import LimitError, StudioError
+from studio.engine import LimitError, StudioError
 from studio.engine.limits import MB, PAGE_SIZE, Limit
 from studio.formats.pages import MAX_COMPRESSION, SMALL_FILE
 from studio.transfer.tables import FORMAT, FORMAT_VERSION, MANIFEST, Table, file_path

@@ -8,7 +8,7 @@ from tempfile import NamedTemporaryFile
 
 from django.db import Error, connection
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 
 
 def write(path: Path) -> None:

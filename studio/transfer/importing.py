@@ -21,7 +21,7 @@ from django.utils import timezone
 from studio.activity.models import Activity
 from studio.activity.services import record
 from studio.annotations.models import Assignment, Opinion, State
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.pagesets.models import Blob, Page
 from studio.pagesets.unpacking import BYTES_A_TURN, compressed, save_blobs
 from studio.pagesets.writing import delete_in_turns, turn

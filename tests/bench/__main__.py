@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from studio.engine.learning import DEFAULT_LEARNER, LEARNERS
+from studio.engine.evidence.learning import DEFAULT_LEARNER, LEARNERS
 from tests.bench.support.corpus import Corpus
 
 PARTS = [

@@ -14,8 +14,8 @@ from statistics import fmean, stdev
 from scipy.stats import kendalltau
 
 from studio.engine import Page
-from studio.engine.learning import LEARNERS
-from studio.engine.text import VOID
+from studio.engine.evidence.learning import LEARNERS
+from studio.engine.page.text import VOID
 from tests.bench.support.report import table
 from tests.bench.support.statistics import bergmann_hommel, iman_davenport, mean_ranks
 

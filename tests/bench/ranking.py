@@ -8,7 +8,8 @@ does where none reaches that (but at least 0.5). Folded groups do not count.
 from statistics import median
 
 from studio.engine import Page, learn
-from studio.engine.survey import group_values, survey
+from studio.engine.rules.template import group_values
+from studio.engine.survey import survey
 from tests.bench.support.measures import compare_values, distinct_values, plain
 from tests.bench.support.report import share, table
 from tests.bench.support.trial import fields_in

@@ -10,8 +10,8 @@ from collections import Counter, defaultdict
 from statistics import mean
 
 from studio.engine import Page
-from studio.engine.shells import is_shell
-from studio.engine.sorting import Sorter
+from studio.engine.features.sorting import Sorter
+from studio.engine.page.shells import is_shell
 from tests.bench.support.report import share, table
 from tests.bench.support.statistics import adjusted_rand_index
 

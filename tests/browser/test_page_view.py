@@ -4,8 +4,8 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
-from studio.engine.page import Page
-from studio.engine.text import INLINE, UNSEEN, visible_text
+from studio.engine import Page
+from studio.engine.page.text import INLINE, UNSEEN, visible_text
 from studio.formats.preview import PREVIEW_CSP
 from tests.browser import workspace
 from tests.browser.page_view_harness import BUNDLER, FRONTEND, Harness

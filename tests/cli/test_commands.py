@@ -11,8 +11,7 @@ from dataclasses import replace
 import pytest
 
 from studio.cli import console, parallel
-from studio.engine.extractor import Extractor
-from studio.engine.fields import Field
+from studio.engine import Extractor, Field
 from studio.formats.paths import list_pages
 
 COMMAND = [sys.executable, "-m", "studio.cli"]

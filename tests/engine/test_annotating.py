@@ -1,9 +1,8 @@
 """Finding an annotation's values in their page, and comparing two people's annotations."""
 
-from studio.engine.agreement import Agreement
-from studio.engine.locating import locate
-from studio.engine.page import Page
-from studio.engine.records import Annotation, Span
+from studio.engine import Annotation, Page, Span
+from studio.engine.scoring.agreement import Agreement
+from studio.engine.scoring.locating import locate
 
 
 def annotation(*records, anchors=()):

@@ -6,10 +6,9 @@ from dataclasses import replace
 import pytest
 import regex
 
-from studio.engine import Annotation, Extractor, Field, Page, learn
+from studio.engine import Annotation, Extractor, ExtractorError, Field, Page, learn
 from studio.engine.drift import compare
-from studio.engine.errors import ExtractorError
-from studio.engine.learning import LEARNERS
+from studio.engine.evidence.learning import LEARNERS
 from studio.engine.survey import survey
 
 ODD_VALUES = [
@@ -77,7 +76,7 @@ def test_another_kind_of_file_is_named_as_such(text):
         ({"labels": {"title": ["ZZZ"]}}, "no group 'ZZZ'"),
         ({"labels": {"colour": []}}, "no field 'colour'"),
         ({"row": "R99"}, "no repetition 'R99'"),
-        ({"version": "3"}, "version cannot be '3'"),
+        ({"version": "3"}, "version: Expected `int`, got `str`"),
         ({"template": {"learner": "other"}}, "learner cannot be 'other'"),
         ({"locale": "nowhere"}, "nowhere"),
         ({"fields": [{"name": "title", "requierd": True}]}, "unknown key 'requierd'"),

@@ -3,11 +3,9 @@ from babel.numbers import format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio.engine.errors import ExtractorError
-from studio.engine.fields import Field, FieldType, detect_type, typed_text
-from studio.engine.page import Page
-from studio.engine.records import Value
-from studio.engine.typed.locales import conventions
+from studio.engine import ExtractorError, Field, Page, Value
+from studio.engine.fields import FieldType, detect_type, typed_text
+from studio.engine.fields.locales import conventions
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 

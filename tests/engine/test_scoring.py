@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio.engine.measures import Counts, roc_curve, wilson_interval
-from studio.engine.records import Annotation, Extraction, Span, Value
+from studio.engine import Annotation, Extraction, Span, Value
 from studio.engine.scoring import score
+from studio.engine.scoring.measures import Counts, roc_curve, wilson_interval
 
 
 def extraction(records):

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from studio.engine import Page
-from studio.engine.shells import is_shell
-from studio.engine.sorting import Sorter
+from studio.engine.features.sorting import Sorter
+from studio.engine.page.shells import is_shell
 from tests.pagesets.sites import SHOP, STRAY, WEATHER, forecast
 
 SCRIPT = "<script src=app.js></script>"

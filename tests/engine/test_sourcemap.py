@@ -2,9 +2,10 @@ import random
 
 import pytest
 
-from studio.engine.page import Page, Text, parse_text, unescape
-from studio.engine.records import Span
-from studio.engine.sourcemap import AttributeRange, TextRange, source_map, source_offset
+from studio.engine import Page, Span
+from studio.engine.page import Text, parse_text, unescape
+from studio.engine.page.source_text import source_offset
+from studio.engine.page.sourcemap import AttributeRange, TextRange, source_map
 
 MARKUP = [
     *(f"<{tag}>" for tag in ["p", "b", "i", "div", "table", "tr", "td", "pre", "li", "svg", "br"]),

@@ -1,6 +1,6 @@
 import pytest
 
-from studio.engine.learning import LEARNERS
+from studio.engine.evidence.learning import LEARNERS
 from studio.extractors import learning
 from studio.samples import FIELDS, sample_annotations, sample_pages
 from tests.api_client import sample_jsonl

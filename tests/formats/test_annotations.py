@@ -7,10 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
-from studio.engine.errors import StudioError
-from studio.engine.fields import Field, FieldType
-from studio.engine.page import Page
-from studio.engine.records import Annotation, Span
+from studio.engine import Annotation, Field, Page, Span, StudioError
+from studio.engine.fields import FieldType
 from studio.formats.annotations import read_annotations, write_annotations
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=300)

@@ -8,8 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studio.engine.errors import LimitError
-from studio.engine.page import Page
+from studio.engine import LimitError, Page
 from studio.formats.naming import PageNames, page_order
 from studio.formats.pages import Asset, Budget, Skipped, read_pages
 from studio.formats.paths import list_pages

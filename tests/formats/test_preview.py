@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from studio.engine.page import Comment, Page, parse_text
+from studio.engine import Page
+from studio.engine.page import Comment, parse_text
 from studio.formats.preview import assets, render_preview
 
 

@@ -8,10 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from studio.engine.errors import StudioError
-from studio.engine.fields import Field
-from studio.engine.page import Page
-from studio.engine.records import Extraction, Value
+from studio.engine import Extraction, Field, Page, StudioError, Value
 from studio.engine.scoring import score
 from studio.formats.annotations import read_annotations
 from studio.formats.tables import PageResult, TableOptions, stream_table

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from django.db.models import TextChoices
 
-from studio.engine.errors import StudioError
+from studio.engine import StudioError
 from studio.jobs import recovery, services, workers
 from studio.jobs.chunks import run_in_chunks
 from studio.jobs.models import Chunk, Job

@@ -1,4 +1,4 @@
-from studio.engine.learning import LEARNERS
+from studio.engine.evidence.learning import LEARNERS
 from studio.samples import FIELDS, sample_pages
 from tests.api_client import sample_jsonl
 

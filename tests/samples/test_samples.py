@@ -1,7 +1,7 @@
 import pytest
 
 from studio.engine import Page, learn
-from studio.engine.learning import DEFAULT_LEARNER
+from studio.engine.evidence.learning import DEFAULT_LEARNER
 from studio.samples import sample_annotations, sample_pages
 
 

@@ -5,9 +5,9 @@ from itertools import islice
 
 from studio.engine.drift.chance import threshold
 from studio.engine.drift.findings import DriftReport, Finding, Kind
-from studio.engine.drift.profile import Baseline, Profile
 from studio.engine.drift.questions import Question, about_content, about_gaps, about_statuses
 from studio.engine.drift.standards import STANDARDS
+from studio.engine.extract import Baseline, Profile
 
 # The chances of a false alarm, on a batch drawn from the same pages as the baseline.
 _PRESENCE_ERROR, _CONTENT_ERROR = 0.01, 0.005

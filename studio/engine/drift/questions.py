@@ -13,10 +13,10 @@ from statistics import fmean, median
 
 from studio.engine.drift.chance import Chance, Tally, of_rise
 from studio.engine.drift.findings import Kind
-from studio.engine.drift.profile import Baseline, Column, Seen, Sighting
 from studio.engine.drift.resemblance import Resemblance
 from studio.engine.drift.standards import STANDARDS
-from studio.engine.likeness import shape
+from studio.engine.extract import Baseline, Column, Seen, Sighting
+from studio.engine.features import shape
 
 # A page with three or more different values counts as this many cases. That is what four values
 # are worth if they correlate by a third.

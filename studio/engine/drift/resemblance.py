@@ -10,8 +10,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import fsum, log
 
-from studio.engine.drift.profile import Column, Seen
-from studio.engine.likeness import shape
+from studio.engine.extract import Column, Seen
+from studio.engine.features import shape
 
 Feature = tuple[str, object]
 Values = Sequence[Seen]

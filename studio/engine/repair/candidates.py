@@ -10,8 +10,7 @@ from heapq import nlargest
 from itertools import groupby
 from math import fsum
 
-from studio.engine.nested.nodes import Node
-from studio.engine.nested.readings import Reading
+from studio.engine.page import Node, Reading
 from studio.engine.repair.columns import Column
 from studio.engine.repair.design import Design, distinct
 from studio.engine.repair.judge import Judge

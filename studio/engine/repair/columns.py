@@ -8,12 +8,10 @@ from math import log
 from statistics import fmean
 from typing import NamedTuple
 
-from studio.engine.drift.context import is_echoed
-from studio.engine.drift.profile import Seen
 from studio.engine.drift.resemblance import character_kind, features
-from studio.engine.nested.lists import evenly
-from studio.engine.nested.nodes import Node
-from studio.engine.nested.place import NodePlace
+from studio.engine.extract import Seen
+from studio.engine.features import evenly, is_echoed
+from studio.engine.page import Node, NodePlace
 from studio.engine.repair.surroundings import Feature, Scene, Surroundings
 
 _VALUES_SEEN = 15

@@ -2,22 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from studio.engine.errors import LearningError
-from studio.engine.fingerprint import Fingerprint
-from studio.engine.learners.nested import frame, learn_nested
-from studio.engine.learners.options import Options
+from studio.engine.features import Fingerprint
+from studio.engine.induce import frame, learn_nested
 from studio.engine.limits import Deadline
-from studio.engine.nested.matcher import walk
-from studio.engine.nested.nodes import Node
-from studio.engine.nested.place import NodePlace
-from studio.engine.nested.readings import Reading
-from studio.engine.nested.routes import Route, Target, grow
-from studio.engine.page import Page
+from studio.engine.page import Node, NodePlace, Page, Reading
+from studio.engine.papers import Options
 from studio.engine.repair.columns import Column, Find
 from studio.engine.repair.surroundings import Scene
-from studio.engine.template import Group
+from studio.engine.rules import Group, Route, Target, grow, walk
 
 
 class Design:
@@ -27,7 +21,7 @@ class Design:
         template = frame(pages)
         with suppress(LearningError):  # Too little varies. The old routes may still find a place.
             template = learn_nested(pages, Options(), deadline)
-        self.template = replace(template, fingerprint=Fingerprint.of(pages))
+        self.template = template.but(fingerprint=Fingerprint.of(pages))
         self.columns = distinct(self.follow(template.routes).values())
 
     @property

@@ -9,13 +9,12 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from studio.engine.limits import Deadline
-from studio.engine.nested.readings import Reading
-from studio.engine.nested.routes import Route
+from studio.engine.page import Reading
 from studio.engine.repair.candidates import candidates
 from studio.engine.repair.columns import Column
 from studio.engine.repair.design import Design, distinct
 from studio.engine.repair.judge import Judge, Likeness
-from studio.engine.template import Group
+from studio.engine.rules import Group, Route
 
 # Values that fit fairly well score this much in a place that is like the old one in nothing.
 _LEAST_SCORE = 0.16

@@ -4,19 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from studio.engine.collector import collector_paused
-from studio.engine.drift import Profile, compare
+from studio.engine.drift import compare
 from studio.engine.errors import LearningError
-from studio.engine.extractor import Extractor
+from studio.engine.extract import Extractor, Profile
+from studio.engine.features import choose_pages, evenly
 from studio.engine.limits import LEARNING_TIME, Deadline
-from studio.engine.nested.lists import evenly
-from studio.engine.nested.template import NestedTemplate
 from studio.engine.page import Page
 from studio.engine.records import Extraction, Status
 from studio.engine.repair.design import Design
 from studio.engine.repair.placing import place_groups
 from studio.engine.repair.relabelling import NOT_PLACED, relabelled
 from studio.engine.repair.report import Outcome, Placement, placement
-from studio.engine.sampling import choose_pages
+from studio.engine.rules import NestedTemplate
 
 # Every node of these pages is held in memory and weighed, and more of them change little.
 _OLD_PAGES, _NEW_PAGES = 10, 20

@@ -8,14 +8,13 @@ from dataclasses import replace
 from math import log
 
 from studio.engine.errors import LearningError
-from studio.engine.extractor import Extractor
-from studio.engine.nested.refining import refine
-from studio.engine.nested.routes import Route
+from studio.engine.extract import Extractor
+from studio.engine.induce import refine
 from studio.engine.page import Page
 from studio.engine.records import Annotation, Extraction, Record
 from studio.engine.repair.design import Design
 from studio.engine.repair.placing import Place
-from studio.engine.template import Group, generated_names
+from studio.engine.rules import Group, Route, generated_names
 
 NOT_PLACED = (
     "The fields could not be placed on the changed pages. If those are error pages, or another "
@@ -42,7 +41,7 @@ def relabelled(
     routes = dict(template.routes)
     fresh = (name for name in generated_names() if name not in template.group_names)
     for (group, route), name in zip(dormant.items(), fresh, strict=False):
-        routes[replace(group, name=name)] = route
+        routes[group.but(name=name)] = route
         labels |= {field: (*labels.get(field, ()), name) for field in old.fields_of[group.name]}
     labels = {field: groups for field, groups in labels.items() if groups}
     new = Extractor(

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
-from studio.engine.nested.place import NodePlace
+from studio.engine.features import Settings
+from studio.engine.page import NodePlace
 from studio.engine.records import Extraction, Value
 from studio.engine.repair.placing import Place
-from studio.engine.setting import Settings
 
 _EXAMPLES, _QUOTED, _LEVELS_SHOWN = 3, 120, 3
 # A likeness above this is worth naming as evidence. A score below it is worth a look.

@@ -7,11 +7,8 @@ and among its structure ("near", ".code") and ("nth", 0, "0").
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from studio.engine.drift.context import title_of
-from studio.engine.nested.cues import cues, label
-from studio.engine.nested.nodes import LINE, TEXT, Node, root_of
-from studio.engine.nested.place import NodePlace
-from studio.engine.page import Page
+from studio.engine.features import cues, label, title_of
+from studio.engine.page import LINE, TEXT, Node, NodePlace, Page, root_of
 
 Feature = tuple[object, ...]
 

@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
+from studio.engine import Page
 from studio.engine.limits import MB
-from studio.engine.page import Page
 
 LoadAsset = Callable[[str], bytes | None]
 

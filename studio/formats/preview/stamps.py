@@ -9,10 +9,8 @@ import json
 from collections.abc import Iterable
 from html import escape
 
-from studio.engine.page import Element, Page, Text
-from studio.engine.source_text import Run, decoded_runs
-from studio.engine.sourcemap import source_map
-from studio.engine.text import holds_value
+from studio.engine import Page
+from studio.engine.page import Element, Run, Text, decoded_runs, holds_value, source_map
 
 PREFIX = "data-trinity"
 _NAMING_ATTRIBUTES = ("itemprop", "property", "name", "rel", "http-equiv")

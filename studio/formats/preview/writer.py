@@ -9,8 +9,8 @@ import re
 from html import escape
 from importlib.resources import files
 
-from studio.engine.page import Doctype, Element, Namespace, Node, Page, Text
-from studio.engine.text import UNSEEN, is_inline
+from studio.engine import Page
+from studio.engine.page import UNSEEN, Doctype, Element, Namespace, RawNode, Text, is_inline
 from studio.formats.preview import vocabulary
 from studio.formats.preview.assets import Assets, LoadAsset
 from studio.formats.preview.images import Images
@@ -87,7 +87,7 @@ class _Writer:
 
     def _tree(self, root: Element) -> str:
         parts = []
-        pending: list[Node | str] = [root]  # Not recursive: a page may nest very deeply.
+        pending: list[RawNode | str] = [root]  # Not recursive: a page may nest very deeply.
         while pending:
             node = pending.pop()
             if isinstance(node, str):

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from studio.api.pagination import ExtractionPagination
 from studio.api.responses import download
-from studio.engine.extractor import Extractor
+from studio.engine import Extractor
 from studio.extractors import drafts
 from studio.pagesets import services as pages
 from studio.pagesets.views import PageSetView

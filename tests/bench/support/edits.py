@@ -10,7 +10,7 @@ from zlib import crc32
 
 from studio.engine import Page
 from studio.engine.page import Element, Text
-from studio.engine.text import collapse, is_inline, text_pieces
+from studio.engine.page.text import collapse, is_inline, text_pieces
 
 _TABLE = ("table", "thead", "tbody", "tfoot", "tr", "th", "td", "caption")
 # The parser would move a wrapper away from these.

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from studio.engine import Page, StudioError, learn
-from studio.engine.pointing import Pick, point
+from studio.engine.evidence.pointing import Pick, point
 from tests.bench.support.measures import compare_records, plain
 from tests.bench.support.trial import fields_in, learn_from
 

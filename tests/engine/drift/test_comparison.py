@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import fisher_exact
 
 from studio.engine import Extractor, Page, Status
-from studio.engine.drift import Kind, Profile, compare, sampled
+from studio.engine.drift import Kind, compare
 from studio.engine.drift.chance import Tally, of_rise
-from studio.engine.drift.profile import BASELINE_PAGES, SAMPLED_PAGES
+from studio.engine.extract.profile import BASELINE_PAGES, SAMPLED_PAGES, Profile, sampled
 from tests.engine.drift.shop import DETAIL, ITEM, details, pages_of, published, shelves, swapped
 
 ERROR_PAGE = b"<h1>Too many requests</h1>"

@@ -2,8 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from studio.engine import Extractor, Status
-from studio.engine.errors import ExtractorError
+from studio.engine import Extractor, ExtractorError, Status
 from tests.engine.drift.shop import ITEM, published, shelves, swapped
 
 TURNED = swapped(ITEM, "price", "town")

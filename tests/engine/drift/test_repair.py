@@ -5,7 +5,7 @@ import pytest
 from studio.engine import Extractor, Field, Page, Status, StudioError
 from studio.engine.drift import compare
 from studio.engine.limits import LEARNING_TIME, Deadline
-from studio.engine.nested.readings import Reading
+from studio.engine.page.readings import Reading
 from studio.engine.repair import Outcome, repair
 from studio.engine.repair.design import Design
 from studio.engine.repair.judge import Judge

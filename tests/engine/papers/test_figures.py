@@ -5,14 +5,13 @@ import random
 import pytest
 import regex
 
-from studio.engine import Extractor, Page
-from studio.engine.errors import LearningError
-from studio.engine.learners.options import Options
-from studio.engine.learners.pairwise import learn_pairwise
-from studio.engine.learners.trinity import create_trinary_tree, learn_trinity
+from studio.engine import Extractor, LearningError, Page
 from studio.engine.limits import LEARNING_TIME, Deadline
-from studio.engine.template import generated_names
-from studio.engine.tokens import Tokenisation
+from studio.engine.papers.options import Options
+from studio.engine.papers.pairwise import learn_pairwise
+from studio.engine.papers.tokens import Tokenisation
+from studio.engine.papers.trinity import create_trinary_tree, learn_trinity
+from studio.engine.rules.template import generated_names
 from tests.engine.papers import figures
 
 TAGS = ["<p>", "</p>", "<i>", "<br/>", "<li>"]

@@ -5,12 +5,11 @@ from dataclasses import replace
 import pytest
 import regex
 
-from studio.engine import Extractor, Field, Page, learn
-from studio.engine.errors import LearningError, LimitError
-from studio.engine.learners.options import Options
-from studio.engine.survey import group_values
-from studio.engine.tokens import Tokenisation, TokenStream
-from studio.engine.trinary.nodes import MAX_NESTING
+from studio.engine import Extractor, Field, LearningError, LimitError, Page, learn
+from studio.engine.papers.nodes import MAX_NESTING
+from studio.engine.papers.options import Options
+from studio.engine.papers.tokens import Tokenisation, TokenStream
+from studio.engine.rules.template import group_values
 
 both = pytest.mark.parametrize("learner", ["trinity", "pairwise"])
 

@@ -2,7 +2,7 @@ import pytest
 
 from studio.engine import Page
 from studio.engine.page import unescape
-from studio.engine.text import visible_text
+from studio.engine.page.text import visible_text
 from tests.engine.sites.cases import CASES
 from tests.engine.sites.generator import generate
 

@@ -1,0 +1,61 @@
+"""From pages to an extractor."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from studio.engine.collector import collector_paused
+from studio.engine.errors import LearningError
+from studio.engine.extract import Extractor
+from studio.engine.features import Fingerprint, choose_pages
+from studio.engine.induce import frame, label, learn_nested
+from studio.engine.limits import LEARNING_TIME, Deadline
+from studio.engine.page import Page
+from studio.engine.papers import Options, learn_pairwise, learn_trinity
+from studio.engine.records import Annotation
+from studio.engine.rules import Template
+
+_LEARNERS: dict[str, Callable[[Sequence[Page], Options, Deadline], Template]] = {
+    "nested": learn_nested,
+    "trinity": learn_trinity,
+    "pairwise": learn_pairwise,
+}
+LEARNERS = tuple(_LEARNERS)
+DEFAULT_LEARNER = LEARNERS[0]
+_DEFAULT_OPTIONS = Options()
+
+
+@collector_paused()
+def learn(
+    pages: Iterable[Page | bytes],
+    *,
+    learner: str = DEFAULT_LEARNER,
+    options: Options = _DEFAULT_OPTIONS,
+    annotations: Iterable[tuple[Page, Annotation]] = (),
+    progress: Callable[[float, str], None] | None = None,
+) -> Extractor:
+    """Learn the pages' template from a varied sample, and label it if there are annotations.
+
+    `progress` is told the share that is done and the current step. It may raise to cancel.
+    """
+    if learner not in _LEARNERS:
+        raise LearningError(f"There is no learner {learner!r}. Choose {', '.join(LEARNERS)}.")
+    report = progress or (lambda share, step: None)
+    deadline = Deadline(LEARNING_TIME, "Learning")
+    annotated = list(annotations)
+
+    report(0.0, "Choosing pages")
+    chosen = choose_pages(
+        (page if isinstance(page, Page) else Page(page) for page in pages),
+        [page for page, annotation in annotated if annotation.records],
+        deadline,
+    )
+    report(0.25, f"Comparing {len(chosen)} pages")
+    if annotated and learner == "nested":  # Labelling adds the groups that it needs.
+        template: Template = frame(chosen)
+    else:
+        template = _LEARNERS[learner](chosen, options, deadline)
+    extractor = Extractor(template.but(fingerprint=Fingerprint.of(chosen)))
+    if annotated:
+        report(0.7, "Labelling groups")
+        extractor = label(extractor, annotated, chosen)
+    report(1.0, "Done")
+    return extractor

@@ -1,0 +1,30 @@
+"""From a page to records: rows, the vote, doubts and the status. Also the extractor's file."""
+
+from studio.engine.extract.extractor import WHOLE_PAGE, Extractor
+from studio.engine.extract.extractor_file import Layout
+from studio.engine.extract.profile import (
+    BASELINE_PAGES,
+    SAMPLED_PAGES,
+    Baseline,
+    Column,
+    Profile,
+    Seen,
+    Sighting,
+    sampled,
+)
+from studio.engine.extract.templates import load_template
+
+__all__ = [
+    "BASELINE_PAGES",
+    "SAMPLED_PAGES",
+    "WHOLE_PAGE",
+    "Baseline",
+    "Column",
+    "Extractor",
+    "Layout",
+    "Profile",
+    "Seen",
+    "Sighting",
+    "load_template",
+    "sampled",
+]

@@ -1,0 +1,258 @@
+"""A template with its groups labelled: the one path from a page to records."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from studio.engine.collector import collector_paused
+from studio.engine.errors import ExtractorError, StudioError
+from studio.engine.extract import extractor_file
+from studio.engine.extract.extractor_file import Layout
+from studio.engine.extract.profile import Baseline, Profile
+from studio.engine.extract.rows import Cells, build_rows
+from studio.engine.extract.verdict import judge
+from studio.engine.features import Likeness
+from studio.engine.fields import Field, FieldType, check_address, conventions
+from studio.engine.page import Page
+from studio.engine.records import Extraction, Row, Status, Value
+from studio.engine.rules import Match, Matcher, Piece, PortablePattern, Repetition, Template, pieces
+
+WHOLE_PAGE = "page"
+# A value with no more confidence than this does not speak for the layout that gave it.
+_GUESS = 0.5
+
+
+class RowChoice(NamedTuple):
+    name: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Extractor:
+    template: Template
+    fields: tuple[Field, ...] = ()
+    labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The groups that feed each field."""
+    row: str | None = None
+    """A repetition's name, or "page". With None it follows from the labels."""
+    locale: str | None = None
+    version: int | None = None
+    baseline: Baseline | None = None
+    """What it gave on pages that were known to be good. Drift is measured against this."""
+    layouts: tuple[Layout, ...] = ()
+    """Other designs of the site that are still served. Each page gets the one that fits best."""
+    address: str | None = None
+    """What links are relative to, on pages whose own address is not known."""
+
+    def __post_init__(self) -> None:
+        names = [each.name for each in self.fields]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ExtractorError(f"Two fields are named {twice[0]!r}.")
+        if self.locale is not None:
+            conventions(self.locale)
+        if self.address is not None:
+            check_address(self.address)
+        known = set(self.template.group_names)
+        for name, groups in self.labels.items():
+            if name not in names:
+                raise ExtractorError(f"There is no field {name!r} to label groups with.")
+            if unknown := set(groups) - known:
+                raise ExtractorError(f"The template has no group {min(unknown)!r}.")
+        if self.row not in (None, WHOLE_PAGE, *self._repetitions) and not any(
+            each.name == self.row for each in self.template.repetitions(known)
+        ):
+            raise ExtractorError(f"The template has no repetition {self.row!r} to make a row.")
+        if not all(other.is_labelled for other in self._others):
+            raise ExtractorError("Another layout of the extractor has no labelled group.")
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.template, self.labels, self.row)
+
+    @cached_property
+    def _others(self) -> tuple["Extractor", ...]:
+        return tuple(
+            Extractor(template, self.fields, labels, row, self.locale, address=self.address)
+            for template, labels, row in self.layouts
+        )
+
+    @cached_property
+    def is_labelled(self) -> bool:
+        return any(self.labels.values())
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        if self.is_labelled:
+            return tuple(each.name for each in self.fields)
+        return tuple(group.name for group in self.template.groups if group.varies)
+
+    @cached_property
+    def fields_of(self) -> dict[str, tuple[str, ...]]:
+        """The columns that each group feeds."""
+        if not self.is_labelled:
+            return {name: (name,) for name in self.columns}
+        fields_of: dict[str, tuple[str, ...]] = {}
+        for name in self.columns:
+            for group in dict.fromkeys(self.labels.get(name, ())):
+                fields_of[group] = (*fields_of.get(group, ()), name)
+        return fields_of
+
+    @cached_property
+    def _repetitions(self) -> dict[str, Repetition]:
+        return {each.name: each for each in self.template.repetitions(self.fields_of)}
+
+    def _columns_in(self, repetition: Repetition) -> list[str]:
+        inside = {name for group in repetition.heights for name in self.fields_of[group]}
+        return [name for name in self.columns if name in inside]
+
+    def row_choices(self) -> list[RowChoice]:
+        choices = [RowChoice(WHOLE_PAGE, "The whole page")]
+        for name, repetition in self._repetitions.items():
+            columns = self._columns_in(repetition)
+            listed = ", ".join(columns[:4]) + (", …" if len(columns) > 4 else "")
+            choices.append(RowChoice(name, f"Each {repetition.description} ({listed})"))
+        return choices
+
+    @cached_property
+    def effective_row(self) -> str:
+        """The chosen row, else the innermost repetition that holds most of the columns."""
+        if self.row is not None:
+            return self.row if self.row in self._repetitions else WHOLE_PAGE
+        labelled = len({name for names in self.fields_of.values() for name in names})
+        sizes = {name: len(self._columns_in(each)) for name, each in self._repetitions.items()}
+        sizes = {name: size for name, size in sizes.items() if self._repetitions[name].is_likely}
+        fitting = [name for name in reversed(sizes) if sizes[name] > labelled / 2]
+        return max(fitting, key=lambda name: sizes[name], default=WHOLE_PAGE)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return self.template.matcher(self.fields_of)
+
+    @cached_property
+    def _likeness(self) -> dict[str, Likeness]:
+        return {group.name: group.likeness for group in self.template.groups}
+
+    @cached_property
+    def _fed_fields(self) -> tuple[Field, ...]:
+        return tuple(each for each in self.fields if self.labels.get(each.name))
+
+    @collector_paused()
+    def extract(self, page: Page | bytes) -> Extraction:
+        """The page's records. A page that cannot be read is rejected with a reason."""
+        try:
+            page = page if isinstance(page, Page) else Page(page)
+        except StudioError as error:
+            return Extraction([], Status.REJECTED, str(error))
+        if not self.layouts:
+            return self._extract(page)
+        tried = (each._extract(page) for each in (self, *self._others))
+        layout, best = max(enumerate(tried), key=lambda each: _fit(each[1]))
+        return replace(best, layout=layout)
+
+    def profile(self, pages: Iterable[Page] = ()) -> Profile:
+        """What it gives on these pages, to compare with a baseline or to become one."""
+        profile = Profile(each.name for each in self.fields)
+        for page in pages:
+            profile.add(page.name or page.sha256, self.extract(page))
+        return profile
+
+    def with_baseline(self, pages: Iterable[Page]) -> Self:
+        return replace(self, baseline=self.profile(pages).baseline())
+
+    def _extract(self, page: Page) -> Extraction:
+        try:
+            if objection := self.template.fingerprint.objection(page):
+                return Extraction([], Status.REJECTED, objection)
+            match = self.matcher(page)
+        except StudioError as error:
+            return Extraction([], Status.REJECTED, str(error))
+        return self.assemble(page, match)
+
+    def assemble(self, page: Page, match: Match) -> Extraction:
+        """The records in what the matcher found."""
+        if not self.is_labelled:  # Nobody has said what matters, so no doubt is worth a warning.
+            match = Match([value for value in match.captured if value.group not in match.guessed])
+        repetition = self._repetitions.get(self.effective_row)
+        all_cells = build_rows(match.captured, self.fields_of, repetition)
+        rows = [self._row(cells, page) for cells in all_cells]
+        status, reason = judge(rows, self._fed_fields, match, is_list=bool(repetition))
+        typed = tuple(each.name for each in self._fed_fields if each.type != FieldType.TEXT)
+        extraction = Extraction([] if status == Status.REJECTED else rows, status, reason, typed)
+        if status is Status.PARTIAL and match.guesses.issuperset(match.warnings):
+            unwarned, _ = judge(rows, self._fed_fields, Match(), is_list=bool(repetition))
+            extraction.only_guessed = unwarned is Status.MATCHED
+        return extraction
+
+    def _row(self, cells: Cells, page: Page) -> Row:
+        likeness = self._likeness
+        row = {
+            name: [
+                Value(text, group, certainty * likeness[group].rate(text), place)
+                for _, group, text, certainty, place in cells[name]
+            ]
+            for name in self.columns
+            if name in cells
+        }
+        for each in self._fed_fields:
+            if not each.is_plain:
+                for value in row.get(each.name, ()):
+                    each.apply(value, locale=self.locale, page=page, address=self.address)
+        return row
+
+    def expression(self, simplified: bool = False) -> list[Piece]:
+        fields_of = self.fields_of if self.is_labelled else {}
+        parts = self.template.expression(fields_of if simplified else None)
+        return pieces(parts, fields_of, by_field=simplified)
+
+    def notation(self, simplified: bool = False) -> str:
+        """The template as the paper writes it: `<b>{A}</b>(<br/>{B})*`."""
+        return "".join(piece.text for piece in self.expression(simplified))
+
+    def pattern(self, simplified: bool = False) -> str:
+        """The template for the `regex` module, to `fullmatch` on `template.normalise(page)`."""
+        return self.template.pattern(self.fields_of if simplified and self.is_labelled else None)
+
+    @cached_property
+    def _portable(self) -> PortablePattern:
+        return PortablePattern(self.template, self.pattern(simplified=True), self.fields_of)
+
+    def pattern_agrees(self, page: Page) -> bool:
+        """Whether the simplified pattern gives the values that the matcher gives."""
+        try:
+            return self._portable.agrees(page, self.matcher(page))
+        except StudioError:
+            return False
+
+    def dumps(self) -> str:
+        contents = extractor_file.Contents(
+            self.template,
+            self.fields,
+            self.labels,
+            self.row,
+            self.locale,
+            self.version,
+            self.baseline,
+            self.layouts,
+            self.address,
+        )
+        return extractor_file.write(contents)
+
+    @classmethod
+    def loads(cls, text: str | bytes) -> Self:
+        return cls(*extractor_file.read(text))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        Path(path).write_bytes(self.dumps().encode())
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        return cls.loads(Path(path).read_bytes())
+
+
+def _fit(extraction: Extraction) -> tuple[bool, bool, float]:
+    values = (value for row in extraction.rows for cell in row.values() for value in cell)
+    weight = sum(value.confidence - _GUESS for value in values)
+    return bool(extraction.rows), extraction.status is Status.MATCHED, weight

@@ -1,0 +1,201 @@
+"""What an extractor gave on a batch of pages: exact totals, and a sample of the pages in detail.
+
+The sample is the pages whose names have the lowest hashes. It is thus the same however the batch
+was ordered or cut into chunks, and a large batch costs little more than its totals.
+"""
+
+import hashlib
+import heapq
+from bisect import insort
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, Self
+
+from studio.engine.errors import ExtractorError
+from studio.engine.features import evenly, is_echoed, name_before, title_of
+from studio.engine.page import NodePlace
+from studio.engine.records import Extraction, Row, Status, Value
+from studio.engine.stored import Stored, load
+
+SAMPLED_PAGES = 200
+BASELINE_PAGES = 50
+"""A baseline travels in the extractor file, so it keeps a smaller sample."""
+_VALUES_A_PAGE = 4
+_CHARACTERS_KEPT = 60
+
+
+class Seen(Stored, frozen=True):
+    """One value."""
+
+    text: str
+    """Its start."""
+    length: int
+    name: str = ""
+    """The text before it, as a label."""
+    in_title: bool = False
+
+    @classmethod
+    def of(cls, value: Value, title: str) -> "Seen":
+        text = value.text
+        kept = text[:_CHARACTERS_KEPT]
+        return cls(kept, len(text), name_before(value.place), is_echoed(text, title))
+
+
+class Column(Stored, frozen=True):
+    """One field on one page."""
+
+    field: str
+    values: tuple[Seen, ...]
+    filled: int = 1
+    """How many records have it."""
+    count: int = 1
+    """How many values those hold together."""
+
+
+class Sighting(Stored, frozen=True):
+    """One page."""
+
+    page: str
+    status: Literal["matched", "partial", "rejected"] = "matched"
+    records: int = 1
+    columns: tuple[Column, ...] = ()
+    only_guessed: bool = False
+    layout: int = 0
+
+    def __post_init__(self) -> None:
+        if not all(
+            column.values and 0 < column.filled <= min(self.records, column.count)
+            for column in self.columns
+        ):
+            raise ExtractorError("The baseline's counts do not fit together.")
+
+    @classmethod
+    def of(cls, page: str, extraction: Extraction, fields: Sequence[str]) -> "Sighting":
+        rows = extraction.rows
+        columns = tuple(filter(None, (_column(name, rows) for name in fields)))
+        guessed, layout = extraction.only_guessed, extraction.layout
+        return cls(page, extraction.status.value, len(rows), columns, guessed, layout)
+
+    def column(self, field: str) -> Column | None:
+        return next((column for column in self.columns if column.field == field), None)
+
+
+def _column(field: str, rows: list[Row]) -> Column | None:
+    cells = [row[field] for row in rows if field in row]
+    if not cells:
+        return None
+    distinct = list({value.text: value for cell in cells for value in cell}.values())
+    place = distinct[0].place
+    title = title_of(place.page) if isinstance(place, NodePlace) else ""
+    values = tuple(Seen.of(value, title) for value in evenly(distinct, _VALUES_A_PAGE))
+    return Column(field, values, len(cells), sum(map(len, cells)))
+
+
+class Baseline(Stored, frozen=True):
+    """A profile, frozen."""
+
+    fields: tuple[str, ...] = ()
+    filled: tuple[int, ...] = ()
+    """For each field, how many records have it."""
+    records: int = 0
+    matched: int = 0
+    partial: int = 0
+    rejected: int = 0
+    sample: tuple[Sighting, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not (
+            len(self.fields) == len(self.filled)
+            and all(0 <= count <= self.records for count in self.filled)
+            and min(self.matched, self.partial, self.rejected) >= 0
+            and len(self.sample) <= self.pages
+        ):
+            raise ExtractorError("The baseline's counts do not fit together.")
+
+    @property
+    def pages(self) -> int:
+        return self.matched + self.partial + self.rejected
+
+    @property
+    def fill_rates(self) -> dict[str, float]:
+        """For each field, the share of records that have it."""
+        counts = zip(self.fields, self.filled, strict=True)
+        return {name: count / (self.records or 1) for name, count in counts}
+
+    def of_layout(self, layout: int) -> Self:
+        """With only that layout's pages in the sample."""
+        return self.but(sample=tuple(page for page in self.sample if page.layout == layout))
+
+    def values(self, field: str) -> list[tuple[Seen, ...]]:
+        """A field's sampled values, page by page."""
+        return [column.values for page in self.sample if (column := page.column(field))]
+
+
+class Profile:
+    """Takes one extraction at a time."""
+
+    def __init__(self, fields: Iterable[str] = ()) -> None:
+        self._filled = dict.fromkeys(fields, 0)
+        self._statuses: Counter[Status] = Counter()
+        self._records = 0
+        self._sample: list[Sighting] = []
+
+    def add(self, page: str, extraction: Extraction, *, sample: bool = True) -> None:
+        """`page` is what findings will call the page.
+
+        Whoever cuts a batch into chunks saves work by passing `sample=page in sampled(all_pages)`.
+        """
+        self._statuses[extraction.status] += 1
+        self._records += len(extraction.rows)
+        for name in self._filled:
+            self._filled[name] += sum(name in row for row in extraction.rows)
+        if sample and (len(self._sample) < SAMPLED_PAGES or _hash(page) < _rank(self._sample[-1])):
+            insort(self._sample, Sighting.of(page, extraction, list(self._filled)), key=_rank)
+            del self._sample[SAMPLED_PAGES:]
+
+    def merge(self, other: "Profile | Baseline") -> None:
+        """Take in the profile of other pages."""
+        other = other.snapshot() if isinstance(other, Profile) else other
+        for name, count in zip(other.fields, other.filled, strict=True):
+            self._filled[name] = self._filled.get(name, 0) + count
+        self._statuses.update({status: getattr(other, status) for status in Status})
+        self._records += other.records
+        self._sample = sorted([*self._sample, *other.sample], key=_rank)[:SAMPLED_PAGES]
+
+    def snapshot(self) -> Baseline:
+        return Baseline(
+            tuple(self._filled),
+            tuple(self._filled.values()),
+            self._records,
+            self._statuses[Status.MATCHED],
+            self._statuses[Status.PARTIAL],
+            self._statuses[Status.REJECTED],
+            tuple(self._sample),
+        )
+
+    def baseline(self) -> Baseline:
+        """For `Extractor.baseline`. It keeps no page's name."""
+        sample = tuple(page.but(page="") for page in self._sample[:BASELINE_PAGES])
+        return self.snapshot().but(sample=sample)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.snapshot().to_dict()
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        profile = cls()
+        profile.merge(load(Baseline, data, "profile"))
+        return profile
+
+
+def sampled(pages: Iterable[str]) -> set[str]:
+    """Those of a batch's pages that its profile keeps in detail."""
+    return set(heapq.nsmallest(SAMPLED_PAGES, pages, key=_hash))
+
+
+def _hash(page: str) -> bytes:
+    return hashlib.blake2b(page.encode(errors="replace"), digest_size=8).digest()
+
+
+def _rank(sighting: Sighting) -> bytes:
+    return _hash(sighting.page)

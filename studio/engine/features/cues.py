@@ -1,0 +1,200 @@
+"""Cues: what tells a node from its siblings.
+
+In `<li><b>ISBN:</b> 978-3</li>` the `li` has the cue `lead` = "isbn:", and the text has `after` =
+"isbn:", `previous` = "b", `shape` = "measure" and `nth` = "0" and "-1".
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+
+from studio.engine.features.grid import header_of
+from studio.engine.features.likeness import shape
+from studio.engine.page import LINE, TEXT, Node, stem
+
+Values = tuple[str, ...]
+
+LABELS = ("lead", "after", "before", "under", "column")
+"""The cues that are text which a reader would take for the value's name."""
+POSITIONS = ("nth", "twin")
+
+_NAMING_TAGS = frozenset({"th", "dt", "label"})
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary"})
+_LONGEST_LABEL = 48
+_COLON = re.compile(r"：|:(?![\d/])|(?<!\d):(?!/)")
+_NOISE = re.compile(r"\(s\)|[^\w\s]|s\b")
+_NUMBER = re.compile(r"(?<![\w-])\d[\d.,]*")
+_LINK_PREFIX = re.compile(r"(?:\w+:)?(?://[^/]*)?[./]*([^\d/?#=]*[/?=]?)([^\d/?#=]*[/?=])?")
+
+
+@lru_cache(8192)
+def label(text: str) -> str:
+    """A short text as a label, whatever its case, number or plural. A colon stays."""
+    head, *rest = _COLON.split(text[: _LONGEST_LABEL + 2], maxsplit=1)
+    if len(head) > _LONGEST_LABEL:
+        return ""
+    words = " ".join(_NOISE.sub("", _NUMBER.sub("0", head.casefold())).split())
+    return words + ":" * bool(rest) if words.strip("0 ") else ""
+
+
+def _label_of(text: str, is_name: bool) -> Values:
+    found = label(text[: _LONGEST_LABEL + 2])
+    return (found + ":" * (is_name and found[-1] != ":"),) if found else ()
+
+
+def first_text(node: Node) -> Node | None:
+    return node if node.tag == TEXT else next((n for n in node.walk() if n.tag == TEXT), None)
+
+
+def _lead(node: Node) -> Values:
+    if (text := first_text(node)) is None:
+        return ()
+    is_name, holder = False, text
+    while holder is not node and holder.parent is not None and holder.parent is not node.parent:
+        holder = holder.parent
+        is_name = is_name or holder.tag in _NAMING_TAGS
+    return _label_of(text.text, is_name)
+
+
+def short_text(node: Node) -> str:
+    """The node's text if it could be a label. A long one is told cheaply by its first words."""
+    if node.element is not None and len(node.content) > 1:
+        size = 0
+        for words in node.element.stripped_strings:
+            if (size := size + len(words)) > 2 * _LONGEST_LABEL:
+                return "…" * _LONGEST_LABEL * 2
+    return node.text
+
+
+def text_before(node: Node) -> Node | None:
+    """The nearest earlier sibling that says something."""
+    siblings = node.parent.children if node.parent else []
+    for position in range(node.position - 1, max(node.position - 5, -1), -1):
+        if short_text(siblings[position]).strip(":："):
+            return siblings[position]
+    return None
+
+
+def _after(node: Node) -> Values:
+    if (before := text_before(node)) is None:
+        return ()
+    text = short_text(before)
+    if before.tag == TEXT and text.endswith((":", "：")):
+        text = re.split(r"[|·•,;] ", text)[-1]
+    found = _label_of(text, before.tag in _NAMING_TAGS)
+    return () if _COLON.search(text.rstrip(":： ")) else found
+
+
+def _before(node: Node) -> Values:
+    """The caption that follows a value. One with a colon is the next value's."""
+    siblings = node.parent.children if node.parent else []
+    position = (node.children[-1] if node.tag == LINE else node).position + 1
+    if position == len(siblings) or siblings[position].tag == node.tag == "td":
+        return ()
+    found = _label_of(short_text(siblings[position]), siblings[position].tag in _NAMING_TAGS)
+    return () if found and found[0].endswith(":") else found
+
+
+def _caption(node: Node) -> Values:
+    """The label of a node that heads what follows it."""
+    text = short_text(node)
+    inner = node
+    while text and len(inner.children) == 1 and inner.tag not in _NAMING_TAGS | _HEADINGS:
+        inner = inner.children[0]
+    if inner.tag in _NAMING_TAGS or inner.tag in _HEADINGS or text.endswith((":", "：")):
+        return _label_of(text, inner.tag in _NAMING_TAGS) or ("",) * bool(text)
+    return ()
+
+
+def _under(node: Node) -> Values:
+    if node.parent is None:
+        return ()
+    if node.tag == LINE:
+        return cues(node.children[0], "under")
+    current: Values = ()
+    for sibling in node.parent.children:
+        own = _caption(sibling)
+        sibling.cues["under"] = () if own or current == ("",) else current
+        current = own or current
+    return node.cues["under"]
+
+
+def _column(node: Node) -> Values:
+    header = header_of(node)
+    return _label_of(short_text(header), header.tag == "th") if header else ()
+
+
+def _names(node: Node) -> Values:
+    return (node.tag, *(node.tag + mark for mark in node.marks[:2]))
+
+
+def _neighbour(node: Node, direction: int) -> Values:
+    """The adjacent sibling and, if that is a line break, the one beyond it."""
+    siblings = node.parent.children if node.parent else []
+    position = node.children[-1].position if node.tag == LINE and direction > 0 else node.position
+    prefix = ""
+    while 0 <= (position := position + direction) < len(siblings):
+        if siblings[position].tag != "br" or prefix == "br br ":
+            names = tuple(prefix + name for name in _names(siblings[position]))
+            return (*names, "br", prefix.strip()) if prefix else names
+        prefix += "br "
+    return (f"{prefix}edge", "br", prefix.strip()) if prefix else ("edge",)
+
+
+def _has(node: Node) -> Values:
+    found = {name: None for inner in node.walk(3) for name in _names(inner)}
+    return (*found, f"{sum(child.tag != TEXT for child in node.children)} elements")
+
+
+def _attributes(node: Node) -> Values:
+    found = []
+    for name in node.element.attrs if node.element is not None else ():
+        value = node.attribute(name)
+        if name == "class":
+            found += [f"class={word}" for word in value.split() if stem(word) != word]
+        elif name in ("href", "src"):
+            prefix = _LINK_PREFIX.match(value)
+            found += [name, *(f"{name}^{''.join(prefix.groups('')[:n])}" for n in (1, 2) if prefix)]
+        else:
+            found += [name, f"{name}={value}"] if len(value) <= _LONGEST_LABEL else [name]
+    return tuple(dict.fromkeys(found))
+
+
+def _rank(node: Node, kind: str, key: Callable[[Node], object]) -> Values:
+    """Positions from the start and from the end, among the siblings that are the same by `key`."""
+    siblings = node.parent.named(node.tag) if node.parent else [node]
+    sizes, seen = Counter(map(key, siblings)), Counter[object]()
+    for sibling in siblings:
+        own = key(sibling)
+        sibling.cues[kind] = (str(seen[own]), str(seen[own] - sizes[own]))
+        seen[own] += 1
+    return node.cues[kind]
+
+
+def first_class(node: Node) -> str:
+    return next((mark for mark in node.marks if mark[0] == "."), "")
+
+
+CUES: dict[str, Callable[[Node], Values]] = {
+    "mark": lambda node: node.marks or ("",),
+    "lead": _lead,
+    "after": _after,
+    "before": _before,
+    "under": _under,
+    "column": _column,
+    "attribute": _attributes,
+    "previous": lambda node: _neighbour(node, -1),
+    "next": lambda node: _neighbour(node, 1),
+    "has": _has,
+    "shape": lambda node: (shape(short_text(node)) if short_text(node).strip("…") else "text",),
+    "nth": lambda node: _rank(node, "nth", lambda _: None),
+    "twin": lambda node: _rank(node, "twin", first_class),
+}
+
+
+def cues(node: Node, kind: str) -> Values:
+    found = node.cues.get(kind)
+    if found is None:
+        found = node.cues[kind] = CUES[kind](node)
+    return found

@@ -1,0 +1,54 @@
+"""How like a group's learning values a new value is: by its shape and its length."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from studio.engine.stored import Stored
+
+_SHAPES = re.compile(
+    r"(?P<url>(?:https?:|www\.|\.{0,2}/)\S*)"
+    r"|(?P<price>(?:[A-ZÂ]{0,3}[$£€¥₹]|[A-Z]{3} ) ?\d[\d.,]*|\d[\d., ]* ?(?:[$£€¥₹元円]|[A-Z]{3}))"
+    r"|(?P<date>\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\w{3,9}\.? \d\d?, \d{4}|\d\d?\.? \w{3,9} \d{4})"
+    r"|(?P<number>[-+]?\d[\d.,]*)"
+    r"|(?P<code>[+(]*\d[\d ().:/-]*)"
+    r"|(?P<measure>\d.{0,24})"
+    r"|(?P<mark>\W+)"
+)
+# No value with a shape is longer, and the test for one stays cheap on a long text.
+_LONGEST_SHAPED = 300
+# How much a length may differ from the extremes seen before it counts against a value.
+_LENGTH_SLACK = 1.5
+# An odd value is doubtful, not impossible.
+_LOWEST = 0.3
+
+
+def shape(text: str) -> str:
+    """One of url, price, date, number, code, measure (a number, then more), mark or text."""
+    found = _SHAPES.fullmatch(text) if len(text) <= _LONGEST_SHAPED else None
+    return (found and found.lastgroup) or "text"
+
+
+class Likeness(Stored, frozen=True):
+    seen: int = 0
+    shapes: tuple[str, ...] = ()
+    """The commonest first."""
+    shortest: int = 0
+    longest: int = 0
+
+    @classmethod
+    def of(cls, values: Collection[str]) -> "Likeness":
+        distinct = dict.fromkeys(filter(None, values))
+        if not distinct:
+            return cls()
+        shapes = tuple(name for name, _ in Counter(map(shape, distinct)).most_common())
+        return cls(len(values), shapes, min(map(len, distinct)), max(map(len, distinct)))
+
+    def rate(self, text: str) -> float:
+        """From 0 to 1. A group that saw few values vouches less for any."""
+        rating = 1 - 0.5 / (max(self.seen, 0) + 1)
+        if shape(text) not in self.shapes:
+            rating *= 0.6
+        size = len(text) or 1
+        fit = min(size * _LENGTH_SLACK / (self.shortest or 1), self.longest * _LENGTH_SLACK / size)
+        return rating * max(_LOWEST, min(1, fit))

@@ -1,0 +1,153 @@
+"""A field: a name for values, with their type and clean-up."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from itertools import islice
+from typing import Any, Self
+
+from studio.engine.errors import ExtractorError
+from studio.engine.fields.cleanup import clean_up, compile_cleanup
+from studio.engine.fields.dates import parse_date
+from studio.engine.fields.numbers import parse_number, parse_price
+from studio.engine.fields.problem import ValueProblemError
+from studio.engine.fields.urls import parse_url
+from studio.engine.page import Page
+from studio.engine.records import Value
+
+MAX_NAME_LENGTH = 100
+# Detection looks at this many texts, and this share of them must have the type's shape.
+DETECTION_SAMPLE = 30
+DETECTION_SHARE = 0.8
+
+
+class FieldType(StrEnum):
+    TEXT = "text"
+    NUMBER = "number"
+    PRICE = "price"
+    DATE = "date"
+    URL = "url"
+
+
+def _check_name(name: str) -> None:
+    if not name.strip():
+        raise ExtractorError("A field needs a name.")
+    if len(name) > MAX_NAME_LENGTH:
+        raise ExtractorError(f"A field's name has at most {MAX_NAME_LENGTH} characters.")
+    if name != name.strip() or not name.isprintable():
+        raise ExtractorError(f"The field name {name!r} has a control character or an outer space.")
+    if name.casefold() == "page" or name.startswith("_"):
+        raise ExtractorError(
+            f"A field cannot be called {name!r}: tables keep 'page', and names that start with "
+            "'_', for their own columns."
+        )
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: FieldType = FieldType.TEXT
+    cleanup: str = ""
+    required: bool = False
+
+    def __post_init__(self) -> None:
+        _check_name(self.name)
+        if self.type not in tuple(FieldType):
+            raise ExtractorError(f"A field's type is one of {', '.join(FieldType)}.")
+        object.__setattr__(self, "type", FieldType(self.type))
+        if self.cleanup:
+            compile_cleanup(self.cleanup)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.type is FieldType.TEXT and not self.cleanup
+
+    def apply(
+        self, value: Value, *, locale: str | None, page: Page, address: str | None = None
+    ) -> None:
+        """Clean and type a value in place. One that fails keeps its text and gets a problem."""
+        try:
+            if self.cleanup and (kept := clean_up(self.cleanup, value.text)) != value.text:
+                value.raw, value.text = value.text, kept
+            value.typed = self._parse(value.text, locale, page, address)
+        except ValueProblemError as problem:
+            value.problem = str(problem)
+
+    def _parse(self, text: str, locale: str | None, page: Page, address: str | None) -> object:
+        match self.type:
+            case FieldType.NUMBER:
+                return parse_number(text, locale)
+            case FieldType.PRICE:
+                return parse_price(text, locale)
+            case FieldType.DATE:
+                return parse_date(text, locale)
+            case FieldType.URL:
+                return parse_url(text, page, address)
+        return None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "type": self.type.value,
+            "cleanup": self.cleanup,
+            "required": self.required,
+        }
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        match {"type": "text", "cleanup": "", "required": False, **_mapping(data)}:
+            case {"name": str(name), "type": kind, "cleanup": str(cleanup), "required": bool(flag)}:
+                return cls(name, kind, cleanup, flag)
+        raise ExtractorError(
+            "A field has a name, a type and a clean-up pattern as texts, and true or false for "
+            "'required'."
+        )
+
+
+def _mapping(data: object) -> Mapping[str, Any]:
+    return data if isinstance(data, Mapping) else {}
+
+
+def format_typed(typed: object) -> str:
+    """A typed value as a table shows it: "1234.5", "12.50 EUR", "2024-02-01"."""
+    match typed:
+        case {"amount": amount, "currency": currency}:
+            exact = Decimal(str(amount))
+            digits = f"{exact:.2f}" if exact == Decimal(f"{exact:.2f}") else f"{exact:f}"
+            return f"{digits} {currency}" if currency else digits
+        case float(number):
+            return f"{Decimal(str(number)):f}"
+    return str(typed)
+
+
+def typed_text(value: Value) -> str:
+    """A value as a table shows it: typed if it has a type and fits it, else its text."""
+    return value.text if value.typed is None else format_typed(value.typed)
+
+
+_AMOUNT = r"[-−+]?\d[\d.,'’ ]{0,20}"
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥￥₹₽₩₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|kr\.?|zł|Kč|元|円)"
+_MONTH = r"(?i:jan|feb|f[eé]v|m[aä]r|a[pvb]r|ma[iy]|ju[nli]|a[uo][gû]|sep|o[ck]t|nov|d[eéi][cz])\w*"
+_SHAPES = {
+    FieldType.URL: re.compile(r"(?:https?://|\.{0,2}/)\S+|[\w/.%-]+\.(?:html?|php|jpe?g|png)\S*"),
+    FieldType.DATE: re.compile(
+        r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?/\d\d?/\d\d"
+        r"|\d{4}[/.年]\d\d?[/.月]\d\d?日?"
+        rf"|(?:\w+, )?(?:\d\d?(?:\.|\w\w)? {_MONTH}\.?|{_MONTH}\.? \d\d?(?:\w\w)?),? \d{{4}}"
+    ),
+    FieldType.PRICE: re.compile(rf"-?{_CURRENCY} ?{_AMOUNT}|{_AMOUNT}{_CURRENCY}"),
+    # A leading zero or a long run of digits marks an identifier, such as a postcode or an ISBN.
+    FieldType.NUMBER: re.compile(r"[-−+]?(?!0\d)(?:\d{1,9}|\d{1,3}(?:[., ]\d{3})+)(?:[.,]\d+)?"),
+}
+
+
+def detect_type(texts: Iterable[str]) -> FieldType:
+    """The type that most of the texts look like. It goes by shape alone, so it is cheap."""
+    sample = list(islice(filter(None, texts), DETECTION_SAMPLE))
+    for kind, shape in _SHAPES.items():
+        fitting = sum(1 for text in sample if shape.fullmatch(text))
+        if fitting and fitting >= DETECTION_SHARE * len(sample):
+            return kind
+    return FieldType.TEXT

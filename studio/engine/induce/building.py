@@ -1,0 +1,143 @@
+"""From the nodes that a search chose to a route that will hold on other pages.
+
+The search keeps only the tests that the annotations need. Here each step also gets the mark that
+its nodes share, a value's label is made a condition, and steps that can be are made anchors.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from studio.engine.features import are_alike, cues, evenly, label
+from studio.engine.page import Node, Reading, page_order
+from studio.engine.rules import Condition, Path, Step, anchored, observed, repeats_of
+
+# A label further than this many levels above a value is a heading of much else too.
+_LABEL_REACH = 3
+
+
+class Plan(NamedTuple):
+    """A route before its steps are compared with the pages."""
+
+    steps: Path
+    reading: Reading
+    nodes: list[Node]
+    """Those that it reads."""
+
+
+def plan(
+    tests: Sequence[tuple[int, Condition]], reading: Reading, sure: list[Node], others: list[Node]
+) -> Plan:
+    """`sure` are nodes known to be right, and `others` are the rest that pass the tests."""
+    lineages = [node.lineage() for node in sure]
+    open_lineages = [node.lineage() for node in others]
+    steps = []
+    for level, first in enumerate(lineages[0]):
+        conditions = [condition for at, condition in tests if at == level]
+        required = next(
+            (c for c in conditions if c.cue == "mark" and c.value and not c.negated), None
+        )
+        known = list(dict.fromkeys(lineage[level] for lineage in lineages))
+        if required:
+            conditions.remove(required)
+            mark = required.value
+        else:
+            mark = _shared_mark(known, list(dict.fromkeys(each[level] for each in open_lineages)))
+        open_lineages = [each for each in open_lineages if not mark or mark in each[level].marks]
+        steps.append(Step(first.tag, mark, tuple(conditions)))
+    if not any(step.is_named for step in steps[-_LABEL_REACH:]):
+        _add_label(steps, reading, lineages)
+    nodes = sure + [lineage[-1] for lineage in open_lineages]
+    return Plan(tuple(steps), reading, sorted(nodes, key=page_order))
+
+
+def _shared_mark(known: list[Node], others: list[Node]) -> str:
+    """A mark of all known nodes, if those of the others that lack it play another role."""
+    shared = [mark for mark in known[0].marks if all(mark in node.marks for node in known)]
+    if not shared:
+        return ""
+    is_list = any(a.parent is b.parent for a, b in pairwise(known))
+    siblings = Counter(
+        mark
+        for parent in evenly(list(dict.fromkeys(node.parent for node in known)), 20)
+        for node in (parent.named(known[0].tag) if parent else ())
+        for mark in node.marks
+    )
+    mark = min(shared, key=lambda m: (sum(m not in node.marks for node in others), siblings[m]))
+    lacking = [node for node in others if mark not in node.marks]
+    if not lacking:
+        return mark
+    if is_list:
+        return "" if any(are_alike(known, [node]) for node in evenly(lacking, 20)) else mark
+    marked_pages = {node.page for node in known + others if mark in node.marks}
+    rivals = {node.marks for node in lacking if node.page in marked_pages}
+    return mark if all(node.marks in rivals for node in lacking) else ""
+
+
+def _add_label(steps: list[Step], reading: Reading, lineages: list[list[Node]]) -> None:
+    value = lineages[0][-1]
+    own = label(reading.source(value)) if reading.cut is None else ""
+    for level in reversed(range(max(len(steps) - _LABEL_REACH, 0), len(steps))):
+        for cue in ("after", "lead", "column"):
+            for name in cues(lineages[0][level], cue):
+                is_shared = all(name in cues(lineage[level], cue) for lineage in lineages)
+                if name.endswith(":") and name.rstrip(":") != own.rstrip(":") and is_shared:
+                    conditions = (*steps[level].conditions, Condition(cue, name))
+                    steps[level] = steps[level].but(conditions=conditions)
+                    return
+
+
+def recurring(planned: Plan) -> list[Plan]:
+    """The plan for records that stand inside one another, if its own do."""
+    units = repeating(planned.nodes)
+    lineages = [node.lineage() for node in evenly(planned.nodes, 50)]
+    for level, step in enumerate(planned.steps[:-1]):
+        records = [lineage[level] for lineage in lineages if lineage[level] in units]
+        if step.mark and not step.is_positional and any(map(step.search, records)):
+            steps = (
+                *planned.steps[:level],
+                step.but(recurs=True),
+                *planned.steps[level + 1 :],
+            )
+            return [planned._replace(steps=steps)]
+    return []
+
+
+def repeating(nodes: list[Node]) -> set[Node]:
+    """Those of the nodes and their ancestors that have a sibling among them."""
+    found: set[Node] = set()
+    while nodes:
+        for a, b in pairwise(nodes):
+            if a.parent is b.parent:
+                found |= {a, b}
+        parents = dict.fromkeys(node.parent for node in nodes)
+        nodes = [node for node in parents if node is not None and node.parent is not None]
+    return found
+
+
+class Builder:
+    """Compares steps with the pages. Routes that start alike get equal steps, and so share them."""
+
+    def __init__(self, roots: list[Node]) -> None:
+        self._roots = roots
+        self._known: dict[tuple[Path, Step, bool], tuple[Step, list[Node]]] = {}
+
+    def path(self, planned: Plan, units: Collection[Node], *, anchors: bool = True) -> Path:
+        """`units` are the nodes that are known to be one of several records or values."""
+        lineages = [node.lineage() for node in evenly(planned.nodes, 200)]
+        path: Path = ()
+        parents = scopes = self._roots
+        for level, step in enumerate(planned.steps):
+            is_unit = any(lineage[level] in units for lineage in lineages)
+            key = (path, step.but(repeats="adjacent" if is_unit else ""), anchors)
+            if key not in self._known:
+                step, nodes = observed(step, parents)
+                step = step.but(
+                    repeats="adjacent" if step.recurs else repeats_of(nodes) if is_unit else "",
+                )
+                self._known[key] = anchored(step, nodes, scopes) if anchors else (step, nodes)
+            step, parents = self._known[key]
+            path += (step,)
+            scopes = parents if step.repeats else scopes
+        return path

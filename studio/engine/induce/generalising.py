@@ -1,0 +1,154 @@
+"""From one value that was pointed at to the route that it most likely stands for.
+
+The nodes on the way to it are divided into roles, as learning divides them. A value can have
+several: a cell is both "the third cell" and "one of the cells".
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from studio.engine.features import LABELS, are_alike, evenly, shape
+from studio.engine.induce.cutting import Example, propose_cuts
+from studio.engine.induce.roles import divide
+from studio.engine.induce.sample import Occurrence
+from studio.engine.induce.spots import PointedSample, Spot
+from studio.engine.page import LINE, SEPARATORS, TEXT, Node, Reading, comparable
+from studio.engine.rules import Path, Route, Step, anchored, observed, repeats_of
+
+_PATHS, _COMPARED, _RECORD_SIZE = 24, 200, 8
+# What speaks for a route, beside the share of pages on which it has a value.
+_LIKE, _LABELLED, _LISTED, _BY_POSITION, _CELLS, _BARE = 1.0, 0.6, 0.4, 0.15, 1.0, 0.1
+_ANOTHER, _CUT_COST = 0.5, 0.05
+
+
+class Role(NamedTuple):
+    path: Path
+    nodes: list[Node]
+
+
+def generalise(sample: PointedSample, spot: Spot, others: Sequence[Spot]) -> Route | None:
+    """`others` are further values of the field. A route that gives them too is likelier."""
+    holders = sample.holders(spot)
+    holders = [each for each in holders if each.is_whole] or holders
+    known: dict[Node | None, list[Role]] = {None: [Role((), sample.roots)]}
+    scored = [
+        (_merit(sample, role, reading, spot, others) - _CUT_COST * cost, Route(role.path, reading))
+        for holder in holders
+        for role in _roles(holder.node, known)
+        for reading, cost in _readings(holder, role, spot, others)
+    ]
+    if not scored:
+        return None
+    path, reading, *_ = max(scored, key=lambda each: each[0])[1]
+    return Route(tuple(_anchored(path, sample.roots)), reading)
+
+
+def _anchored(path: Path, roots: list[Node]) -> Iterator[Step]:
+    nodes = scopes = roots
+    for step in path:
+        step, nodes = anchored(*observed(step, nodes), scopes)
+        scopes = nodes if step.repeats else scopes
+        yield step
+
+
+def _roles(node: Node, known: dict[Node | None, list[Role]]) -> list[Role]:
+    above: Node | None = None
+    for each in node.lineage():
+        if each not in known:
+            below = (role for outer in known[above] for role in _below(outer, each))
+            known[each] = list(islice(below, _PATHS))
+        above = each
+    return known[node]
+
+
+def _below(outer: Role, node: Node) -> Iterator[Role]:
+    for step in dict.fromkeys(_steps(outer, node)):
+        step, found = observed(step, outer.nodes)
+        yield Role((*outer.path, step.but(repeats=repeats_of(found))), found)
+
+
+def _steps(outer: Role, node: Node) -> Iterator[Step]:
+    """Those that take the node. What looks like a label may be data: a title can have a colon."""
+    parent = node.parent or node
+    for step in divide(node.tag, outer.nodes, offer_both=True):
+        if node not in step.select(parent):
+            continue
+        loose = step.but(conditions=tuple(c for c in step.conditions if c.cue not in LABELS))
+        siblings = loose.select(parent)
+        if loose == step or node not in siblings:
+            yield step
+        elif all(step.select(each) == loose.select(each) for each in outer.nodes):
+            yield step if _is_captioned([step]) and not _is_captioned(outer.path[-2:]) else loose
+        elif step.mark and len(siblings) > 1 and all(map(_is_item, siblings)):
+            yield step if _is_captioned([step]) else loose
+        else:
+            yield step
+            if len(siblings) == 1 or (node.has_more_than(_RECORD_SIZE) and are_alike(siblings)):
+                yield loose
+
+
+def _is_item(node: Node) -> bool:
+    """Whether it is a lone text in a line, as a tag or a link of a list is."""
+    return node.is_inline and sum(inner.tag == TEXT for inner in node.walk()) == 1
+
+
+def _is_captioned(steps: Sequence[Step]) -> bool:
+    return any(c.is_label and c.value.endswith(":") for step in steps for c in step.conditions)
+
+
+def _scopes(role: Role) -> list[Node]:
+    """The innermost records around a role's nodes."""
+    levels = [level for level, step in enumerate(role.path) if step.repeats]
+    if not levels:
+        return []
+    scopes = role.nodes
+    for _ in role.path[levels[-1] + 1 :]:
+        scopes = list(dict.fromkeys(node.parent for node in scopes if node.parent is not None))
+    return scopes
+
+
+def _readings(
+    holder: Occurrence, role: Role, spot: Spot, others: Sequence[Spot]
+) -> list[tuple[Reading, float]]:
+    whole = Reading(holder.attribute)
+    if holder.is_whole:
+        return [(whole.but(trim=holder.text != spot.text), 0.0)]
+    texts = {whole.source(node) for node in evenly(role.nodes, _COMPARED)}
+    values = [comparable(each.text) for each in (spot, *others)]
+    cuts = propose_cuts(
+        [Example(holder.text, spot.text.strip(SEPARATORS), values)],
+        lambda delimiter: sum(delimiter in text for text in texts) >= min(2, len(texts)),
+    )
+    return [(whole.but(cut=cut), cost) for cut, cost in cuts]
+
+
+def _merit(
+    sample: PointedSample, role: Role, reading: Reading, spot: Spot, others: Sequence[Spot]
+) -> float:
+    nodes = evenly(role.nodes, _COMPARED)
+    parts = {node: [text for text, _ in reading.parts(node)] for node in nodes}
+    texts = [text for some in parts.values() for text in some]
+    shapes = Counter(map(shape, texts))
+    merit = len({node.page for node in nodes if parts[node]}) / len(sample.roots)
+    merit += _LIKE * shapes[shape(spot.text)] / (len(texts) or 1)
+    path, records = role.path, _scopes(role)
+    filled = 1.0
+    if records:
+        first, lists = records[0], {record.parent for record in records}
+        like = sum(n.marks == first.marks for each in lists if each for n in each.named(first.tag))
+        filled = min(1, len(records) / (like or 1)) * sum(map(bool, parts.values())) / len(parts)
+        merit += _LISTED * filled
+    merit += _LABELLED * filled * any(c.is_label for step in path[-3:] for c in step.conditions)
+    merit -= _BY_POSITION * sum(step.is_positional for step in path)
+    merit -= _CELLS * any(step.repeats and step.tag in ("td", "th") for step in path)
+    merit -= _BARE * (path[-1].tag in (TEXT, LINE))
+    for other in others:
+        near = (node for node in role.nodes if node.page == other.node.page)
+        merit += _ANOTHER * any(
+            other.is_same(Spot(node, reading.attribute, text))
+            for node in near
+            for text, _ in reading.parts(node)
+        )
+    return merit

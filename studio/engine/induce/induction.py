@@ -1,0 +1,306 @@
+"""Refining a template from annotations: for each field, routes that give its values.
+
+The values are looked up in their pages. Each path of tags at which many are found is a family; a
+search finds the tests that single out the right members; and the best such route is kept. If values
+are still missing, the same is done again for those.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from itertools import product
+
+from studio.engine.features import are_alike, evenly
+from studio.engine.induce.building import Builder, Plan, plan, recurring, repeating
+from studio.engine.induce.cutting import Example, propose_cuts
+from studio.engine.induce.family import Family
+from studio.engine.induce.sample import Occurrence, Sample
+from studio.engine.induce.search import Goal, Texts, Values, Wanted, counted, fit, search
+from studio.engine.limits import Deadline
+from studio.engine.page import LINE, SEPARATORS, TEXT, Node, Reading, collapse, comparable
+from studio.engine.rules import Route, lone_trunk, walk
+
+_LOOKED_UP, _FAMILIES, _ROUTES = 30, 8, 6
+# A family is tried if it holds this share of the values that the best one holds.
+_CONTENDER = 0.5
+# Costs, in the units of a test. Other things equal, a value is read where a reader sees it.
+_IN_ATTRIBUTE, _IN_HEAD, _CONSTANT, _UNNAMED, _WRAPPING = 1.5, 1.0, 6.0, 1.0, 0.5
+_CUT, _DISAGREEING, _ONE_OF_A_LIST = 3.0, 4.0, 14.0
+_RECORD_SIZE = 8
+# A second place for a value shares none of this many nodes above the first.
+_NEAR, _BACKUPS = 2, 2
+
+
+@dataclass(frozen=True)
+class Candidate:
+    plan: Plan
+    anchors: bool
+    """Whether `texts` depend on anchors."""
+    texts: Texts
+    cost: float
+    backups: tuple["Candidate", ...] = ()
+
+    @cached_property
+    def values(self) -> Values:
+        return counted(self.texts)
+
+
+def read(sample: Sample, route: Route) -> dict[int, list[str]]:
+    """What the matcher gives for a route on each page."""
+    trunk = lone_trunk(route)
+    return {
+        root.page: [value.text for value in walk(trunk, sample.pages[root.page], root).captured]
+        for root in sample.roots
+    }
+
+
+class Inducer:
+    def __init__(self, sample: Sample, builder: Builder, deadline: Deadline) -> None:
+        self._sample, self._deadline = sample, deadline
+        self._builder = builder
+
+    def cover(self, annotated: Texts) -> list[Candidate]:
+        """Routes that together give a field's values. Pages not in `annotated` have no say."""
+        chosen: list[Candidate] = []
+        given: dict[int, Counter[str]] = {root.page: Counter() for root in self._sample.roots}
+        while len(chosen) < _ROUTES:
+            if not (ranked := self.ranked(annotated, given)):
+                break
+            best = ranked[0]
+            chosen.append(finished(best, ranked[1:], annotated))
+            given = _joined(given, best.values)
+        return chosen
+
+    def ranked(self, annotated: Texts, given: Values) -> list[Candidate]:
+        """The routes that add to the values already `given`, the best first."""
+        is_first = not any(given.values())
+        open_pages = [page for page in given if page not in annotated and is_first]
+        wanted = Wanted(annotated, given, open_pages, self._sample.is_one_record)
+        return _ranked(list(self._candidates(annotated, wanted, given)), wanted, given)
+
+    def _candidates(self, annotated: Texts, wanted: Wanted, given: Values) -> Iterator[Candidate]:
+        absent = {
+            (page, text): None
+            for page, texts in annotated.items()
+            for text in texts
+            if comparable(text) and comparable(text) not in given[page]
+        }
+        places: dict[tuple[tuple[str, ...], str], list[tuple[Occurrence, str]]] = {}
+        for page, text in evenly(list(absent), _LOOKED_UP):
+            self._deadline.check()
+            for found in self._sample.occurrences(page, text):
+                tags = tuple(node.tag for node in found.node.lineage())
+                places.setdefault((tags, found.attribute), []).append((found, text))
+        votes = {
+            (place, whole): len({(o.node.page, text) for o, text in found if o.is_whole >= whole})
+            for place, found in places.items()
+            for whole in {o.is_whole for o, _ in found}
+        }
+        needed = _CONTENDER * max(votes.values(), default=0)
+        for whole in (True, False):
+            ranked = [p for p, w in votes if w == whole and votes[p, w] >= needed]
+            ranked.sort(key=lambda p: (-votes[p, whole], bool(p[1]), p[0][-1] in (TEXT, LINE)))
+            perfect: set[tuple[str, ...]] = set()
+            for tags, attribute in ranked[:_FAMILIES]:
+                if whole and tags[-1] == TEXT and tags[:-1] in perfect and not wanted.open_pages:
+                    continue  # Nothing could speak for the bare text against its element.
+                self._deadline.check()
+                family = self._sample.family(tags)
+                readings = [(Reading(attribute), 0.0)]
+                if not whole:
+                    readings = self._cut_readings(
+                        family, attribute, places[tags, attribute], wanted
+                    )
+                if candidate := self._candidate(family, readings, wanted):
+                    if _is_complete(_joined(given, candidate.values), wanted.truth):
+                        perfect.add(tags)
+                    yield candidate
+            if perfect:
+                return
+
+    def _cut_readings(
+        self, family: Family, attribute: str, found: list[tuple[Occurrence, str]], wanted: Wanted
+    ) -> list[tuple[Reading, float]]:
+        texts = [(node.page, Reading(attribute).source(node)) for node in family.nodes]
+
+        @cache
+        def is_template(delimiter: str) -> bool:
+            holders = {(page, text) for page, text in texts if delimiter in text}
+            pages, distinct = (
+                (len(set(each)) for each in zip(*holders, strict=True)) if holders else (0, 0)
+            )
+            return pages >= min(2, len(self._sample.roots)) and distinct >= 2
+
+        examples = [
+            Example(each.text, collapse(text).strip(SEPARATORS), wanted.truth[each.node.page])
+            for each, text in found
+        ]
+        return [
+            (Reading(attribute, cut), cost) for cut, cost in propose_cuts(examples, is_template)
+        ]
+
+    def _candidate(
+        self, family: Family, readings: list[tuple[Reading, float]], wanted: Wanted
+    ) -> Candidate | None:
+        goals = [(Goal(family, reading, wanted), cost) for reading, cost in readings]
+        tried = [(search(goal), goal, cost) for goal, cost in goals if goal.right]
+        if not tried:
+            return None
+        choice, goal, cost = max(tried, key=lambda each: each[0].score - wanted.unit * each[2])
+        nodes = [family.nodes[index] for index in family.indexes(choice.members & ~goal.wrong)]
+        sure = [node for node in nodes if node.page in wanted.truth]
+        if not sure:
+            return None
+        tests = [(test.level, test.condition) for test in choice.tests]
+        is_repeated = wanted.is_set and goal.tally(choice.members & ~goal.wrong)[2] > 0
+        reading = goal.reading.but(distinct=is_repeated)
+        planned = plan(tests, reading, sure, [n for n in nodes if n.page not in wanted.truth])
+        cost += sum(test.cost for test in choice.tests) * 0.5 + _place_cost(planned)
+        cost += _CUT * is_repeated + _ONE_OF_A_LIST * (
+            wanted.is_single and _is_one_of_a_list(planned)
+        )
+        kept = set(planned.nodes)
+        members = family.set_of(i for i, node in enumerate(family.nodes) if node in kept)
+        cost += goal.misfit(members, choice.tests)
+        empty = [page for page in wanted.open_pages if not members & family.by_page.get(page, 0)]
+        options = []
+        for variant, anchors in (
+            *product(recurring(planned), [False]),
+            (planned, False),
+            (planned, True),
+        ):
+            path = self._builder.path(variant, repeating(variant.nodes), anchors=anchors)
+            texts = read(self._sample, Route(path, reading))
+            rescued = wanted.misfit(
+                sum(bool(texts[page]) for page in empty), 0, 0, goal.emptiness(choice.tests)
+            )
+            options.append(
+                Candidate(variant, anchors, texts, cost - rescued + wanted.disorder(texts))
+            )
+            if _is_complete(options[-1].values, wanted.truth) and not (
+                empty and variant is planned
+            ):
+                break
+        return max(options, key=lambda option: (_fit(option.values, wanted.truth), -option.cost))
+
+
+def _place_cost(planned: Plan) -> float:
+    steps, attribute = planned.steps, planned.reading.attribute
+    nodes = evenly(planned.nodes, 20)
+    cost = _IN_ATTRIBUTE * bool(attribute) + _IN_HEAD * any(step.tag == "head" for step in steps)
+    is_named = any(step.is_named or step.tag == "h1" for step in steps[-2:])
+    cost += _UNNAMED * (not is_named) + 0.01 * len(steps) - any(s.tag == "h1" for s in steps[-3:])
+    if planned.reading.cut:
+        cost += _CUT
+    if not attribute:
+        cost += {TEXT: 0.4, LINE: 0.3}.get(steps[-1].tag, 0.0)
+        # Of an element and its only child, take the child if it says what it is, or is a link.
+        cost += _WRAPPING * all(len(n.children) == 1 and _is_telling(n.children[0]) for n in nodes)
+        cost += _WRAPPING * all(_is_bare_content(node) for node in nodes)
+    return cost
+
+
+def _is_one_of_a_list(planned: Plan) -> bool:
+    """Whether it takes one of many like records, as of related products, and not by a label."""
+    for step, node in zip(planned.steps, planned.nodes[0].lineage(), strict=True):
+        if step.conditions and node.marks and not any(c.is_label for c in step.conditions):
+            siblings = node.parent.named(node.tag) if node.parent else []
+            twins = [each for each in siblings if each.marks == node.marks]
+            if len(twins) > 2 and node.has_more_than(_RECORD_SIZE) and are_alike(twins):
+                return True
+    return False
+
+
+def _is_telling(node: Node) -> bool:
+    return bool(node.marks) or node.tag in ("a", "h1", "time")
+
+
+def _is_bare_content(node: Node) -> bool:
+    return not _is_telling(node) and node.parent is not None and len(node.parent.children) == 1
+
+
+def _joined(a: Values, b: Values) -> dict[int, Counter[str]]:
+    """As rows join them: what two groups both give comes out once."""
+    return {page: a[page] | b[page] for page in a}
+
+
+def _tally(found: Values, truth: Values) -> tuple[int, int, int]:
+    hits = [found[page] & truth[page] for page in truth]
+    total = sum(each.total() for each in hits)
+    return sum(map(len, hits)), total, sum(found[page].total() for page in truth) - total
+
+
+def _fit(found: Values, truth: Values, weight: float = 0.5) -> float:
+    sizes = sum(map(len, truth.values())), sum(values.total() for values in truth.values())
+    return fit(*_tally(found, truth), sizes, weight)
+
+
+def _is_complete(found: Values, truth: Values) -> bool:
+    distinct, _, extra = _tally(found, truth)
+    return not extra and distinct == sum(map(len, truth.values()))
+
+
+def _ranked(candidates: list[Candidate], wanted: Wanted, given: Values) -> list[Candidate]:
+    """Those that add most first. Of equals, those that vary and that others agree with."""
+    values = [candidate.values for candidate in candidates]
+    fits = [_fit(_joined(given, each), wanted.truth, 0.6) for each in values]
+    floor = _fit(given, wanted.truth, 0.6)
+    leaders = [each for each, own in zip(values, fits, strict=True) if own == max(fits)]
+
+    def merit(index: int) -> float:
+        own, cost = values[index], candidates[index].cost
+        if pages := wanted.open_pages:
+            agreeing = sum(own[p].keys() == other[p].keys() for other in leaders for p in pages)
+            cost += _DISAGREEING * (1 - agreeing / len(leaders) / len(pages))
+            cost += _CONSTANT * (len({frozenset(each) for each in own.values() if each}) == 1)
+        return fits[index] - wanted.unit * cost
+
+    useful = [index for index, own in enumerate(fits) if own > floor]
+    return [candidates[index] for index in sorted(useful, key=merit, reverse=True)]
+
+
+def finished(best: Candidate, others: Iterable[Candidate], annotated: Texts) -> Candidate:
+    """The chosen route, with its backups from among the others."""
+    backups = _backups(best, others) if _is_complete(best.values, counted(annotated)) else []
+    trimmed = tuple(_trimmed(each, annotated) for each in backups)
+    return replace(_trimmed(best, annotated), backups=trimmed)
+
+
+def _backups(best: Candidate, others: Iterable[Candidate]) -> list[Candidate]:
+    """Those that give the same single value on every page, in another part of it."""
+    values = best.values
+    if any(each.total() != 1 for each in values.values()) or len(values) < 2:
+        return []
+    if len({text for each in values.values() for text in each}) < 2:
+        return []
+    chosen: list[Candidate] = []
+    places = set(best.plan.nodes[0].lineage()[-_NEAR:])
+    for other in others:
+        own = other.plan.nodes[0].lineage()[-_NEAR:]
+        is_named = any(step.is_named or step.tag == "h1" for step in other.plan.steps[-2:])
+        if is_named and other.values == values and places.isdisjoint(own):
+            chosen.append(other)
+            places.update(own)
+        if len(chosen) == _BACKUPS:
+            break
+    return chosen
+
+
+def _trimmed(candidate: Candidate, annotated: Texts) -> Candidate:
+    """Drop the punctuation around values, if the annotations do."""
+
+    def exact(clean: partial[str]) -> int:
+        return sum(
+            len({clean(text) for text in candidate.texts[page]} & set(map(collapse, texts)))
+            for page, texts in annotated.items()
+        )
+
+    if exact(partial(_strip, SEPARATORS)) <= exact(partial(_strip, "")):
+        return candidate
+    reading = candidate.plan.reading.but(trim=True)
+    return replace(candidate, plan=candidate.plan._replace(reading=reading))
+
+
+def _strip(padding: str, text: str) -> str:
+    return text.strip(padding)

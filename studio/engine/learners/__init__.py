@@ -1,1 +1,0 @@
-"""The learners. Each takes pages of one template and returns a `Template`."""

@@ -1,0 +1,53 @@
+"""An element's marks: the names that a site gives it, without what changes between builds.
+
+`<b class="Price_now__3xK9a css-1q2w3e" itemprop="price">` has the marks `itemprop=price` and
+`.Price_now`.
+"""
+
+import re
+from functools import lru_cache
+
+from studio.engine.page.document import Element
+
+_NAMING = frozenset(
+    {"itemprop", "property", "name", "data-testid", "data-test", "data-qa", "data-label"}
+)
+_HASH = re.compile(
+    r"(?=.{5})(?![A-Za-z]+\d{1,2}$)(?=.*\d)(?=.*[A-Za-z]).*"  # 3xK9a, but not column2
+    r"|(?=.{5,8}$)(?!.*[a-z]{4})(?![A-Z]+$)(?![A-Z]?[a-z]+[A-Z][a-z]+$).+[A-Z].*"  # bdVaJa
+)
+_GENERATED = re.compile(r"(?:css|sc|jsx|svelte|astro|emotion)-\w{5,}$")
+_PIECES = re.compile(r"([-_]+)")
+_SERIAL = re.compile(r"\d{3,}")
+_DIGITS = re.compile(r"\d+")
+_LONGEST = 120
+
+
+@lru_cache(8192)
+def stem(name: str) -> str:
+    """A name without its hashes and serial numbers. Empty if nothing else is left."""
+    if len(name) > _LONGEST or _GENERATED.match(name):
+        return ""
+    pieces = ["" if _HASH.fullmatch(piece) else piece for piece in _PIECES.split(name)]
+    kept = _SERIAL.sub("", "".join(pieces)).strip("-_")
+    return kept if kept == name or len(kept) > 2 else ""
+
+
+def marks_of(element: Element) -> tuple[str, ...]:
+    """The most telling first."""
+    named: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    for name in element.attrs:
+        if name == "class":
+            classes = _class_marks(element.attr(name) or "")
+        elif name == "id":
+            if kept := stem(_DIGITS.sub("", element.attr(name) or "")):
+                named += (f"#{kept}",)
+        elif name in _NAMING and (kept := stem(element.attr(name) or "")):
+            named = (f"{name}={kept}", *named)
+    return named + classes
+
+
+@lru_cache(8192)
+def _class_marks(classes: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(f".{kept}" for name in classes.split() if (kept := stem(name))))

@@ -1,0 +1,16 @@
+"""Stretches of a page's source."""
+
+from typing import NamedTuple, Protocol
+
+
+class Span(NamedTuple):
+    """A stretch of `Page.source`, in code points."""
+
+    start: int
+    end: int
+
+
+class Place(Protocol):
+    """Where a value stands. Its span is worked out on request, as most callers never ask."""
+
+    def span(self) -> Span: ...

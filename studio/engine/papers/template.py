@@ -1,0 +1,93 @@
+"""A template over the token stream."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+from studio.engine.page import Page, collapse, unescape
+from studio.engine.papers.matcher import TokenMatcher
+from studio.engine.papers.nodes import Node, check_tree, expression_of
+from studio.engine.papers.pattern import lines, render
+from studio.engine.papers.simplify import simplify
+from studio.engine.papers.tokens import Tokenisation, TokenStream
+from studio.engine.rules import (
+    FieldsOf,
+    Matcher,
+    OutlineNode,
+    Part,
+    Repeat,
+    Repetition,
+    Template,
+    groups_in,
+    pieces,
+)
+
+_SHOWN = 120
+# Where attribute values are tokens, a capture may start or end inside a tag, or both.
+_MARKUP = re.compile(r"""<[^>]*>?|\A[^<]*>|\A[^<]*^" \S+="$[^<]*""", re.MULTILINE)
+
+
+class TokenTemplate(Template, frozen=True):
+    nodes: tuple[Node, ...]
+    tokenisation: Tokenisation
+
+    def __post_init__(self) -> None:
+        check_tree(self.nodes, self.group_names)
+
+    @cached_property
+    def _parts(self) -> list[Part]:
+        return expression_of(self.nodes)
+
+    def matcher(self, fields_of: FieldsOf) -> Matcher:
+        return TokenMatcher(self.nodes, self.tokenisation, fields_of)
+
+    def repetitions(self, groups: Collection[str]) -> list[Repetition]:
+        found = []
+        for number, closure in enumerate(_closures(self._parts), 1):
+            if inside := [group for group in groups_in(closure.body) if group in groups]:
+                found.append(Repetition(f"R{number}", "repetition", dict.fromkeys(inside, 0), True))
+        return found
+
+    def expression(self, simplified_for: FieldsOf | None = None) -> Sequence[Part]:
+        return simplify(self._parts, simplified_for) if simplified_for else self._parts
+
+    def pattern(self, simplified_for: FieldsOf | None = None) -> str:
+        return render(self.nodes, simplified_for or None)
+
+    def normalise(self, page: Page) -> str:
+        return lines(TokenStream(page, self.tokenisation).tokens)
+
+    def read_capture(self, captured: str) -> str:
+        return collapse(unescape(_MARKUP.sub(" ", captured)))
+
+    def outline(self) -> list[OutlineNode]:
+        if self.learner == "pairwise":
+            flat = pieces(self._parts, {}, by_field=False)
+            return [
+                OutlineNode(0, _shorten(piece.text), (piece.group,) if piece.group else ())
+                for piece in flat
+                if piece.kind != "operator"
+            ]
+        outline = []
+        places = {0: (0, "pages")}
+        for index, node in enumerate(self.nodes):
+            depth, side = places.pop(index)
+            sides = {node.prefix: "prefixes", node.separator: "separators", node.suffix: "suffixes"}
+            places |= {child: (depth + 1, sides[child]) for child in node.children}
+            notes = ["optional"] * node.optional + ["repeats"] * bool(node.closure)
+            heading = f"{side} ({', '.join(notes)})" if notes else side
+            text = f"{heading}: {_shorten(''.join(node.pattern))}".strip()
+            outline.append(OutlineNode(depth, text, (node.group,) if node.group else ()))
+        return outline
+
+
+def _closures(parts: Sequence[Part]) -> Iterator[Repeat]:
+    for part in parts:
+        if isinstance(part, Repeat):
+            if part.operator != "?":
+                yield part
+            yield from _closures(part.body)
+
+
+def _shorten(text: str) -> str:
+    return text if len(text) <= _SHOWN else f"{text[: _SHOWN // 2]} … {text[-_SHOWN // 2 :]}"

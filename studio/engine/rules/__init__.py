@@ -1,0 +1,65 @@
+"""Templates as data: groups, the paths that lead to them, and the walk along those paths."""
+
+from studio.engine.rules.expression import (
+    Capture,
+    FieldsOf,
+    Literal,
+    Part,
+    Piece,
+    Repeat,
+    Skip,
+    groups_in,
+    pieces,
+)
+from studio.engine.rules.groups import describe_values
+from studio.engine.rules.matcher import walk
+from studio.engine.rules.nested import NestedTemplate
+from studio.engine.rules.portable import PortablePattern
+from studio.engine.rules.routes import Route, Target, grow, lone_trunk
+from studio.engine.rules.steps import Condition, Path, Step, anchored, observed, repeats_of
+from studio.engine.rules.template import (
+    Captured,
+    Group,
+    Match,
+    Matcher,
+    OutlineNode,
+    Repetition,
+    Template,
+    generated_names,
+    group_values,
+)
+
+__all__ = [
+    "Capture",
+    "Captured",
+    "Condition",
+    "FieldsOf",
+    "Group",
+    "Literal",
+    "Match",
+    "Matcher",
+    "NestedTemplate",
+    "OutlineNode",
+    "Part",
+    "Path",
+    "Piece",
+    "PortablePattern",
+    "Repeat",
+    "Repetition",
+    "Route",
+    "Skip",
+    "Step",
+    "Target",
+    "Template",
+    "anchored",
+    "describe_values",
+    "generated_names",
+    "group_values",
+    "groups_in",
+    "grow",
+    "lone_trunk",
+    "observed",
+    "pieces",
+    "repeats_of",
+    "walk",
+]

@@ -1,0 +1,151 @@
+"""A template over the element tree: a tree of steps, with groups that read the nodes reached."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Self
+
+from studio.engine.errors import ExtractorError
+from studio.engine.features import evenly, list_signatures
+from studio.engine.page import MAX_DEPTH, Node, Page, Reading, root_of
+from studio.engine.rules import notation
+from studio.engine.rules.expression import FieldsOf, Part
+from studio.engine.rules.matcher import NestedMatcher
+from studio.engine.rules.pattern import Vocabulary, read_capture, render, serialise
+from studio.engine.rules.repetitions import repetitions
+from studio.engine.rules.routes import Branch, Route, Target, grow
+from studio.engine.rules.steps import Path, Step
+from studio.engine.rules.template import Group, Matcher, OutlineNode, Repetition, Template
+from studio.engine.stored import Stored
+
+_WHOLE_TEXT = Reading()
+_PAGES_FOR_LISTS = 10
+
+
+class Source(Stored, frozen=True):
+    step: int
+    reading: Reading = _WHOLE_TEXT
+
+
+class Rule(Source, frozen=True):
+    """Where a group's values are."""
+
+    constant: str = ""
+    """The start of the value, if learning saw no other."""
+    backups: tuple[Source, ...] = ()
+
+
+class NestedTemplate(Template, frozen=True):
+    steps: tuple[Step, ...] = ()
+    parents: tuple[int, ...] = ()
+    """For each step, the number of the one before it, or -1."""
+    rules: tuple[Rule, ...] = ()
+    """One for each group."""
+    lists: tuple[int, ...] = ()
+    """The signatures of all lists in the learning pages, be they data or navigation."""
+
+    def __post_init__(self) -> None:
+        if not (
+            len(self.parents) == len(self.steps)
+            and len(self.rules) == len(self.groups)
+            and all(-1 <= parent < index for index, parent in enumerate(self.parents))
+            and all(
+                0 <= s.step < len(self.steps) for rule in self.rules for s in (rule, *rule.backups)
+            )
+        ):
+            raise ExtractorError("The template's steps, rules and groups do not fit together.")
+        depths = {-1: 0}
+        for index, parent in enumerate(self.parents):
+            depths[index] = depths[parent] + 1
+        if max(depths.values()) > MAX_DEPTH + 1:
+            raise ExtractorError(f"The template is more than {MAX_DEPTH} elements deep.")
+
+    def with_routes(self, routes: Mapping[Group, Route]) -> Self:
+        """The template with exactly these groups."""
+        numbers: dict[tuple[int, Step], int] = {}
+
+        def last_step(path: Path) -> int:
+            number = -1
+            for step in path:
+                number = numbers.setdefault((number, step), len(numbers))
+            return number
+
+        rules = [
+            Rule(
+                last_step(route.path),
+                route.reading,
+                route.constant,
+                tuple(Source(last_step(each.path), each.reading) for each in route.backups),
+            )
+            for route in routes.values()
+        ]
+        return self.but(
+            groups=tuple(routes),
+            steps=tuple(step for _, step in numbers),
+            parents=tuple(parent for parent, _ in numbers),
+            rules=tuple(rules),
+        )
+
+    def with_group(self, group: Group, route: Route) -> Self:
+        """With one more. Its steps are not looked for among the others, which would be slow."""
+        first, size = len(self.steps), len(route.path)
+        return self.but(
+            groups=(*self.groups, group),
+            steps=self.steps + route.path,
+            parents=(*self.parents, -1, *range(first, first + size - 1)),
+            rules=(*self.rules, Rule(first + size - 1, route.reading, route.constant)),
+        )
+
+    def knowing_lists(self, roots: Sequence[Node], *, always: bool = False) -> Self:
+        """With the signatures of these pages' lists, which only a template of lists consults."""
+        listed = sum(any(s.repeats for s in route.path) for route in self.routes.values())
+        if self.lists or (listed * 2 < len(self.groups) and not always):
+            return self
+        found = {each for root in evenly(roots, _PAGES_FOR_LISTS) for each in list_signatures(root)}
+        return self.but(lists=tuple(sorted(found)))
+
+    @cached_property
+    def routes(self) -> dict[Group, Route]:
+        paths: dict[int, Path] = {-1: ()}
+        for index, (step, parent) in enumerate(zip(self.steps, self.parents, strict=True)):
+            paths[index] = (*paths[parent], step)
+        return {
+            group: Route(
+                paths[rule.step],
+                rule.reading,
+                rule.constant,
+                tuple(Route(paths[each.step], each.reading) for each in rule.backups),
+            )
+            for group, rule in zip(self.groups, self.rules, strict=True)
+        }
+
+    def _tree(self, fields_of: FieldsOf | None) -> Branch:
+        return grow(
+            Target(group, route, ", ".join((fields_of or {}).get(group.name, ())) or group.name)
+            for group, route in self.routes.items()
+            if fields_of is None or group.name in fields_of
+        )
+
+    def matcher(self, fields_of: FieldsOf) -> Matcher:
+        return NestedMatcher(self._tree(fields_of), self.lists)
+
+    def repetitions(self, groups: Collection[str]) -> list[Repetition]:
+        return repetitions({g.name: r.path for g, r in self.routes.items() if g.name in groups})
+
+    def expression(self, simplified_for: FieldsOf | None = None) -> Sequence[Part]:
+        return notation.expression(self._tree(simplified_for or None), bool(simplified_for))
+
+    def pattern(self, simplified_for: FieldsOf | None = None) -> str:
+        return render(self._tree(simplified_for or None))
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.steps)
+
+    def normalise(self, page: Page) -> str:
+        return serialise(root_of(page), self._vocabulary)
+
+    def read_capture(self, captured: str) -> str:
+        return read_capture(captured)
+
+    def outline(self) -> list[OutlineNode]:
+        return notation.outline(self._tree(None))

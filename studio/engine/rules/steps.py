@@ -1,0 +1,217 @@
+"""A step: how to get from an element to those of its children that play one role."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+from studio.engine.errors import ExtractorError
+from studio.engine.features import CUES, LABELS, POSITIONS, cues, evenly, spanning_into
+from studio.engine.page import TEXT, Node
+from studio.engine.rules.finding import near_label, with_mark
+from studio.engine.stored import Stored
+
+Repeats = Literal["", "adjacent", "spaced"]
+_ALIASES_KEPT, _RIVALS_KEPT = 2, 24
+# The matcher takes no anchor that it finds twice, so a few trials are enough.
+_PAGES_TRIED, _RECORDS_TRIED = 4, 50
+
+
+class Condition(Stored, frozen=True):
+    cue: str
+    value: str
+    negated: bool = False
+
+    def __post_init__(self) -> None:
+        if self.cue not in CUES:
+            raise ExtractorError(f"There is no cue {self.cue!r:.40}.")
+
+    def holds(self, node: Node) -> bool:
+        return (self.value in cues(node, self.cue)) != self.negated
+
+    @property
+    def is_label(self) -> bool:
+        return self.cue in LABELS and not self.negated
+
+
+class Step(Stored, frozen=True, dict=True):
+    tag: str
+    mark: str = ""
+    conditions: tuple[Condition, ...] = ()
+    index: int | None = None
+    """Which of the children that pass to take. By default all."""
+    repeats: Repeats = ""
+    optional: bool = False
+    anchor: bool = False
+    """Whether mark and conditions suffice to find it anywhere in its record, or page."""
+    recurs: bool = False
+    """Whether its nodes also stand inside one another, as replies to comments do."""
+    aliases: tuple[str, ...] = ()
+    """Further marks that its nodes alone have. They serve if no child has the mark."""
+    rivals: tuple[str, ...] = ()
+    """The marks of siblings that play other roles. "" stands for having none."""
+    widths: tuple[int, ...] = ()
+    """If it goes by position: how many such siblings it has been seen among."""
+    earliest: int = 0
+    """If it repeats, or is a paragraph: the fewest siblings that it has been seen after."""
+
+    def passing(self, nodes: list[Node]) -> list[Node]:
+        for condition in self.conditions:
+            nodes = [node for node in nodes if condition.holds(node)]
+        if self.index is None:
+            return nodes
+        return [nodes[self.index]] if -len(nodes) <= self.index < len(nodes) else []
+
+    def select(self, parent: Node) -> list[Node]:
+        if self.recurs:
+            return self.search(parent)
+        nodes = parent.named(self.tag)
+        if mark := self.mark:
+            marked = [node for node in nodes if mark in node.marks]
+            if not marked and self.aliases:
+                marked = [node for node in nodes if any(m in self.aliases for m in node.marks)]
+            nodes = marked
+        if not self.conditions and self.index is None:
+            return nodes
+        return self.passing(nodes) or (
+            self.passing(spanning_into(parent)) if self._by_column else []
+        )
+
+    def strangers(self, parent: Node) -> list[Node]:
+        """Children that lack only the mark, and that no other role is known to claim."""
+        mark, rivals = self.mark, self.rivals
+        nodes = [
+            node
+            for node in parent.named(self.tag)
+            if mark not in node.marks and not any(m in rivals for m in node.marks or ("",))
+        ]
+        return self.passing(nodes)
+
+    def respelt(self, parent: Node) -> list[Node]:
+        """Editors write one text with a `<p>` around it, and the next without."""
+        rest = parent.children[self.earliest :]
+        if self.tag != "p":
+            return rest if [node.tag for node in rest] == ["p"] and not rest[0].marks else []
+        is_bare = all(n.is_inline or n.tag == "br" for n in rest)
+        return [parent.line(rest)] if is_bare and any(n.tag == TEXT for n in rest) else []
+
+    def search(self, scope: Node) -> list[Node]:
+        """The nodes at any depth of `scope` that have the mark and meet the conditions."""
+        if self.mark:
+            found = with_mark(scope, self.tag, self.mark)
+        else:
+            found = near_label(scope, self.tag, self._caption)
+        return self.passing(found)
+
+    @cached_property
+    def _by_column(self) -> bool:
+        return any(c.is_label and c.cue == "column" for c in self.conditions)
+
+    @cached_property
+    def _caption(self) -> str:
+        labels = (c.value for c in self.conditions if c.is_label and c.cue != "column")
+        return next((name for name in labels if name.endswith(":")), "")
+
+    @cached_property
+    def is_named(self) -> bool:
+        """Whether the page itself says what these nodes are."""
+        return bool(self.mark) or any(condition.is_label for condition in self.conditions)
+
+    @cached_property
+    def is_positional(self) -> bool:
+        return self.index is not None or any(
+            condition.cue in POSITIONS and not condition.negated for condition in self.conditions
+        )
+
+    @cached_property
+    def is_paragraph(self) -> bool:
+        return self.tag in ("p", TEXT) and not (self.mark or self.conditions or self.is_positional)
+
+    @property
+    def can_anchor(self) -> bool:
+        is_findable = bool(self.mark or self._caption)
+        return is_findable and not self.is_positional and not self.recurs
+
+    def excludes(self, other: "Step") -> bool:
+        """Whether no node can be taken by both steps."""
+        wanted = {c.cue: c.value for c in self.conditions if not c.negated}
+        return (
+            self.tag != other.tag
+            or bool(self.mark and self.mark in other.rivals and other.mark in self.rivals)
+            or (None not in (self.index, other.index) and self.index != other.index)
+            or any(c.but(negated=not c.negated) in self.conditions for c in other.conditions)
+            or any(
+                wanted.get(c.cue, c.value) != c.value
+                for c in other.conditions
+                if not c.negated and c.cue in (*LABELS, "previous")
+            )
+        )
+
+
+Path = tuple[Step, ...]
+
+
+def observed(step: Step, parents: Sequence[Node]) -> tuple[Step, list[Node]]:
+    """The step with what the learning pages show about it, and the nodes that it takes."""
+    chosen = [step.select(parent) for parent in parents]
+    nodes = [node for some in chosen for node in some]
+    widths = {len(p.named(step.tag)) for p in parents} if step.is_positional else set()
+    aliases, rivals = _other_marks(step, parents, nodes) if step.mark else ((), ())
+    has_place = step.is_paragraph or len(nodes) > sum(map(bool, chosen))
+    step = step.but(
+        optional=not all(chosen),
+        aliases=aliases,
+        rivals=rivals,
+        widths=tuple(sorted(widths)),
+        earliest=min((node.position for node in nodes), default=0) if has_place else 0,
+    )
+    return step, nodes
+
+
+def _other_marks(
+    step: Step, parents: Sequence[Node], nodes: list[Node]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    taken = set(nodes)
+    own = Counter(mark for node in nodes for mark in node.marks)
+    others = [node for parent in parents for node in parent.named(step.tag) if node not in taken]
+    rivals = Counter(
+        mark
+        for node in others
+        for mark in [mark for mark in node.marks if mark not in own] or node.marks or ("",)
+    )
+    elsewhere = {step.mark, *(mark for node in others for mark in node.marks)}
+    aliases = [mark for mark in own if own[mark] == len(nodes) and mark not in elsewhere]
+    return tuple(aliases[:_ALIASES_KEPT]), tuple(sorted(dict(rivals.most_common(_RIVALS_KEPT))))
+
+
+def repeats_of(nodes: Collection[Node]) -> Repeats:
+    """Whether nodes in page order repeat within a parent, and if so with others between them."""
+    gaps = [b.position - a.position for a, b in pairwise(nodes) if a.parent is b.parent]
+    if not gaps:
+        return ""
+    return "adjacent" if gaps.count(1) * 3 >= len(gaps) else "spaced"
+
+
+def anchored(step: Step, nodes: list[Node], scopes: Sequence[Node]) -> tuple[Step, list[Node]]:
+    """The step as an anchor, with the nodes that it then finds, if it could stand as one.
+
+    It can if searching a page or record finds nothing but the step's own nodes wherever it has any.
+    """
+    if not (step.can_anchor and scopes):
+        return step, nodes
+    scope_set = set(scopes)
+    own: dict[Node, list[Node]] = {}
+    for node in nodes:
+        scope = node
+        while scope.parent is not None and (scope := scope.parent) not in scope_set:
+            pass
+        own.setdefault(scope, []).append(node)
+    tried = _PAGES_TRIED if scopes[0].parent is None else _RECORDS_TRIED
+    if any(step.search(scope) != own[scope] for scope in evenly(list(own), tried)):
+        return step, nodes
+    everywhere: list[Node] = []
+    for scope in scopes:
+        found = own.get(scope) or step.search(scope)
+        everywhere += found if scope in own or step.repeats or len(found) == 1 else ()
+    return step.but(anchor=True), everywhere

@@ -1,0 +1,6 @@
+"""A template's groups as a person meets them: ranked, with samples and suggested names."""
+
+from studio.engine.survey.suggestions import KnownField, known_name
+from studio.engine.survey.summaries import GroupSummary, survey
+
+__all__ = ["GroupSummary", "KnownField", "known_name", "survey"]
