@@ -71,7 +71,8 @@ def _written(labels: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
 
 def read(text: str | bytes) -> Contents:
     try:
-        data = msgspec.json.decode(text)
+        data = json.loads(text)
+        msgspec.json.encode(data)  # Refuses half a surrogate pair, which Python's reader lets in.
     except (ValueError, RecursionError) as error:
         raise ExtractorError(f"This is not an extractor file: it is not JSON ({error}).") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
