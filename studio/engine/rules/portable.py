@@ -4,10 +4,13 @@ from collections.abc import Iterable
 
 import regex
 
-from studio.engine.limits import MATCHING_TIME
+from studio.engine.limits import MB, run_regex
 from studio.engine.page import Page
 from studio.engine.rules.expression import FieldsOf
 from studio.engine.rules.template import Match, Template
+
+# A pattern that fits takes a small part of this. One that does not fit can backtrack without end.
+SECONDS_A_MB = 2
 
 
 class PortablePattern:
@@ -18,9 +21,12 @@ class PortablePattern:
     def agrees(self, page: Page, match: Match) -> bool:
         text = self._template.normalise(page)
         try:
-            found = self._compiled.fullmatch(text, timeout=MATCHING_TIME.value)
+            found = run_regex(
+                lambda timeout: self._compiled.fullmatch(text, timeout=timeout),
+                SECONDS_A_MB * max(1, len(text) / MB),
+            )
         except TimeoutError:
-            raise MATCHING_TIME.exceeded("Running the pattern") from None
+            return False
         captures = found.capturesdict() if found else {}
         by_pattern = (
             (group, self._template.read_capture(capture))
