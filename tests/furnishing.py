@@ -30,6 +30,8 @@ def furnish(api, page_set, annotator):
     api.finish(api.post(f"{shop}/runs/", batch=batch["batch"])["job"])
     for job in ("repair", "proposal"):
         assert api.run_job(f"{shop}/{job}/")["state"] == "succeeded"
+    version = page_set.versions.get()
+    page_set.older_designs.create(field_names=version.field_names, file=version.file)
     api.post(f"{project}/invitations/", role="viewer")
     api.post("tokens/", name="mine")
 

@@ -1,7 +1,7 @@
 """A page set's draft, as a row and as the engine's extractor."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
@@ -12,17 +12,15 @@ from studio.api.errors import ConflictError
 from studio.engine import Extractor, Field
 from studio.engine import rules as engine
 from studio.engine.extract import Layout, load_template
+from studio.extractors import designs
 from studio.extractors.models import Draft, Template
 from studio.pagesets.models import PageSet
-from studio.projects.services import ensure_fields
+from studio.projects.services import ensure_fields, field_names
 
 # A loaded template can take tens of megabytes, and few are worked on at a time.
 CACHED_TEMPLATES = 8
 VERB = "labelled"
 """What the activity log calls every change of a draft."""
-
-LAYOUT_SOURCES: list[Callable[[PageSet], Sequence[Layout]]] = []
-"""What gives the older designs that a set still reads. Versions, a layer above, put theirs here."""
 
 Labels = tuple[tuple[str, tuple[str, ...]], ...]
 Layouts = tuple[tuple[engine.Template, Labels, str | None], ...]
@@ -45,7 +43,7 @@ def extractor_of(page_set: PageSet) -> Extractor:
 
 def served(draft: Draft) -> Extractor:
     """The draft as publishing would serve it: with the older designs that are still read."""
-    return to_engine(draft, [each for source in LAYOUT_SOURCES for each in source(draft.page_set)])
+    return to_engine(draft, designs.layouts(draft.older_id, field_names(draft.page_set.project)))
 
 
 def served_for(page_set: PageSet) -> Extractor:

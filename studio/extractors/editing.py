@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from studio.engine import Extractor, StudioError
-from studio.extractors import drafts, examples, groups, history
+from studio.extractors import designs, drafts, examples, groups, history
 from studio.extractors.models import Draft
 from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
@@ -62,7 +62,7 @@ def adopt(
     labelled_from: Iterable[str] = (),
     revision: int | None = None,
 ) -> Draft:
-    """Make an extractor the draft. Fields that the project has keep their types."""
+    """Make an extractor the draft, with its older designs. Existing fields keep their types."""
     old = drafts.find_draft(page_set)
     template = None
     if old is None or drafts.to_engine(old).template is not extractor.template:
@@ -84,6 +84,7 @@ def adopt(
             if field.name.casefold() not in known:
                 create_field(page_set.project, **field.to_dict())
         draft.labels = drafts.labels_by_key(page_set, extractor.labels)
+        draft.older = designs.store(page_set, extractor)
         draft.row = extractor.row or ""
         draft.labelled_from = sorted(set(labelled_from))
         draft.picks = {}

@@ -22,7 +22,7 @@ from studio.projects.services import create_field, update_field
 # Each step may hold a template of its own.
 STEPS_KEPT = 50
 
-_LABELLING = ("template_id", "labels", "row", "labelled_from", "picks")
+_LABELLING = ("template_id", "older_id", "labels", "row", "labelled_from", "picks")
 FIELD_STATE = ("name", "type", "cleanup", "required", "position")
 
 FieldState = dict[str, Any]

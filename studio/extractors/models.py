@@ -27,10 +27,25 @@ class Template(models.Model):
         return f"Template of {self.page_set}"
 
 
+class OlderDesigns(models.Model):
+    """Earlier designs of the site, which a draft reads beside its own. They never change."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="older_designs")
+    field_names = models.JSONField(help_text="The file's field names, by field key.")
+    file = models.TextField(help_text="An extractor file, whose `layouts` they are.")
+
+    def __str__(self) -> str:
+        return f"Older designs of {self.page_set}"
+
+
 class Labelling(models.Model):
     """All that undo restores."""
 
     template = models.ForeignKey(Template, models.RESTRICT, related_name="%(class)ss")
+    older = models.ForeignKey(
+        OlderDesigns, models.RESTRICT, null=True, default=None, related_name="%(class)ss"
+    )
     labels = models.JSONField(default=dict, help_text="Group names by field key.")
     row = models.TextField(blank=True, help_text="Empty when the labels decide.")
     labelled_from = models.JSONField(

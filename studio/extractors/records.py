@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from studio.engine import Extraction, Extractor, Value
 from studio.engine.rules import group_values
 from studio.extractors import parsed
-from studio.formats.tables import PageResult, stream_table
-from studio.pagesets import services as pages
-from studio.pagesets.models import Page, PageSet
+from studio.pagesets.models import Page
 
 
 @dataclass(frozen=True)
@@ -28,9 +26,3 @@ def preview(extractor: Extractor, stored: Page) -> Result:
 
 def all_values(extractor: Extractor, stored: Page) -> list[Value]:
     return group_values(extractor.template, parsed.page(stored))
-
-
-def csv_chunks(extractor: Extractor, page_set: PageSet) -> Iterator[bytes]:
-    loaded = map(Page.to_engine, pages.load(pages.ids(page_set.pages.all())))
-    results = (PageResult.of(page, extractor.extract(page), extractor.version) for page in loaded)
-    return stream_table("csv", extractor.columns, results)

@@ -16,8 +16,6 @@ page_set = [
     path("pattern/", views.Pattern.as_view()),
     path("outline/", views.Outline.as_view()),
     path("records/", views.Records.as_view()),
-    path("records.csv", views.RecordsDownload.as_view()),
-    path("extractor.json", views.ExtractorDownload.as_view()),
 ]
 
 urlpatterns = [

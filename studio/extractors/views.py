@@ -1,11 +1,9 @@
-from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studio.api.pagination import ExtractionPagination
-from studio.api.responses import download
 from studio.api.views import ApiView
 from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
 from studio.extractors import (
@@ -38,7 +36,6 @@ from studio.extractors.serializers import (
     RecordsTallySerializer,
     RevisionSerializer,
 )
-from studio.formats.tables import FORMATS
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.serializers import PageSetSerializer
 from studio.pagesets.views import PageSetView, PageView, describe
@@ -180,19 +177,3 @@ class PageValues(PageView):
         """The page's values in every group, labelled or not."""
         values = records.all_values(drafts.extractor_of(self.target.page_set), self.target)
         return Response(PageValuesSerializer({"page": id, "values": values}).data)
-
-
-class ExtractorDownload(PageSetView):
-    @extend_schema(responses={(200, "application/json"): bytes})
-    def get(self, request: Request, id: int) -> HttpResponseBase:
-        """The extractor file, for `trinity-studio extract` and `Extractor.load`."""
-        text = drafts.served_for(self.target).dumps()
-        return download([text.encode()], self.target.name, ".extractor.json", "application/json")
-
-
-class RecordsDownload(PageSetView):
-    @extend_schema(responses={(200, "text/csv"): bytes})
-    def get(self, request: Request, id: int) -> HttpResponseBase:
-        """All records: the bytes that `trinity-studio extract` gives with the extractor file."""
-        chunks = records.csv_chunks(drafts.served_for(self.target), self.target)
-        return download(chunks, self.target.name, ".csv", FORMATS["csv"])

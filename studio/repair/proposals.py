@@ -14,7 +14,7 @@ from studio.api.errors import ConflictError
 from studio.engine import Extractor
 from studio.engine.extract import BASELINE_PAGES
 from studio.engine.features import evenly
-from studio.extractors import drafts, editing
+from studio.extractors import drafts, editing, naming
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
 from studio.projects.services import field_names
@@ -64,7 +64,7 @@ def _loaded(pk: int, created_at: datetime) -> Extractor:
 
 def _extractor(proposal: Proposal, *, keep_old: bool = False) -> Extractor:
     """Under today's names."""
-    proposed = versions.renamed(_loaded(proposal.pk, proposal.created_at), _names(proposal))
+    proposed = naming.renamed(_loaded(proposal.pk, proposal.created_at), _names(proposal))
     own = drafts.extractor_of(proposal.page_set) if proposal.in_draft else proposed
     return replace(own, layouts=proposed.layouts if keep_old else (), baseline=None)
 
@@ -88,8 +88,8 @@ def preview(proposal: Proposal, stored: Page) -> dict[str, object]:
     }
 
 
-def _adopt(proposal: Proposal, user: User) -> None:
-    extractor = _extractor(proposal)
+def _adopt(proposal: Proposal, user: User, *, keep_old: bool = True) -> None:
+    extractor = _extractor(proposal, keep_old=keep_old)
     summary = f"Took the draft from a repair of version {proposal.version.number}"
     editing.adopt(proposal.page_set, extractor, user, summary, extractor.template.learnt_from)
 
@@ -127,7 +127,7 @@ def approve(
         baseline_pages=_baseline_pages(proposal, keep_old=keep_old),
         accept_worse=accept_worse,
     )
-    take_to_draft(proposal, user)
+    _adopt(proposal, user, keep_old=keep_old)
     proposal.delete()
     return version
 

@@ -7,8 +7,10 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from studio.api.errors import ConflictError
+from studio.engine import Extractor
 from studio.formats.tables import PageResult, TableOptions, stream_table
-from studio.pagesets.models import Page
+from studio.pagesets import services as pages
+from studio.pagesets.models import Page, PageSet
 from studio.pagesets.reports import count_pages
 from studio.projects.models import Project
 from studio.projects.services import field_names
@@ -107,3 +109,9 @@ def project_table(
 
 def _renamed(records: list[dict[str, Any]], names: Mapping[str, str]) -> list[dict[str, Any]]:
     return [{names[old]: cell for old, cell in each.items() if old in names} for each in records]
+
+
+def draft_table(extractor: Extractor, page_set: PageSet) -> Iterator[bytes]:
+    loaded = map(Page.to_engine, pages.load(pages.ids(page_set.pages.all())))
+    found = (PageResult.of(page, extractor.extract(page), extractor.version) for page in loaded)
+    return stream_table("csv", extractor.columns, found)

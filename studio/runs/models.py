@@ -30,7 +30,6 @@ class Version(models.Model):
     field_names = models.JSONField(help_text="Those names by field key, which a renaming keeps.")
     layout_count = models.PositiveIntegerField(default=1, help_text="The designs that it reads.")
     scores = models.JSONField(null=True, help_text="Null if no page was annotated.")
-    digest = models.CharField(max_length=64, help_text="Equal for versions that extract alike.")
     pages_seen = models.JSONField(help_text="The hashes of the pages that it was made from.")
     file = models.TextField(help_text="The whole extractor file, with its baseline.")
 

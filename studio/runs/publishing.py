@@ -12,7 +12,7 @@ from studio.api.errors import ConflictError
 from studio.engine import Extractor, LimitError, StudioError
 from studio.engine.features import evenly
 from studio.engine.limits import MB
-from studio.extractors import drafts, editing
+from studio.extractors import drafts, editing, history, naming
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
 from studio.projects.services import ensure_fields, field_names
@@ -63,7 +63,11 @@ def publish(
         baseline_pages = trusted_pages(page_set, seen)
     summary = scores.headline(page_set, extractor, seen)
     extractor = _with_baseline(extractor, baseline_pages)
-    return _save(_Candidate(page_set, follows, extractor, seen, summary), author, note, origin)
+    with transaction.atomic():
+        if draft and draft.older_id and not keep_layouts:
+            with history.step(page_set, author, draft.revision, "Gave up the older designs") as new:
+                new.older = None
+        return _save(_Candidate(page_set, follows, extractor, seen, summary), author, note, origin)
 
 
 def import_file(
@@ -78,7 +82,7 @@ def import_file(
     names = {name: known.get(name.casefold(), name) for name in extractor.columns}
     if len({name.casefold() for name in names}) < len(names):
         raise StudioError("Two of the file's fields have names that differ only in letter case.")
-    today, follows = versions.renamed(extractor, names), versions.current(page_set)
+    today, follows = naming.renamed(extractor, names), versions.current(page_set)
     if follows and not accept_worse:
         scores.refuse_worse(follows, today)
     seen = set(extractor.template.learnt_from)
@@ -150,7 +154,6 @@ def _save(
     if names is None:
         fields = ensure_fields(page_set.project, extractor.columns)
         names = {field.key: name for name, field in fields.items()}
-    layouts = [layout.labels for layout in (extractor.layout, *extractor.layouts)]
     number = candidate.follows.number + 1 if candidate.follows else 1
     summary = f"Published version {number}" + (f": {note}" if note else "")
     record(page_set.project, author, "published", summary, page_set)
@@ -160,11 +163,10 @@ def _save(
         note=note,
         origin=origin,
         columns=extractor.columns,
-        labelled=[name for name in extractor.columns if any(each.get(name) for each in layouts)],
+        labelled=versions.filled_columns(extractor),
         field_names=names,
-        layout_count=len(layouts),
+        layout_count=1 + len(extractor.layouts),
         scores=candidate.scores,
-        digest=versions.digest(extractor),
         pages_seen=sorted(candidate.seen),
         file=replace(extractor, version=number).dumps(),
     )

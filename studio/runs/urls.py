@@ -15,6 +15,8 @@ page_set = [
     path("versions/comparison/", versions.Comparison.as_view()),
     path("versions/changes/", versions.ChangedCells.as_view()),
     path("runs/", runs.Runs.as_view()),
+    path("records.csv", downloads.DraftTable.as_view()),
+    path("extractor.json", downloads.DraftFile.as_view()),
 ]
 version = [
     path("", versions.VersionDetail.as_view()),

@@ -1,6 +1,5 @@
 """Published versions, as rows and as the engine's extractors."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -10,8 +9,7 @@ from django.db.models import QuerySet
 
 from studio.api.errors import ConflictError
 from studio.engine import Extractor, StudioError
-from studio.engine.extract import Layout
-from studio.extractors import drafts
+from studio.extractors import drafts, naming
 from studio.pagesets.models import PageSet
 from studio.projects.services import field_names
 from studio.runs.models import Version
@@ -55,68 +53,41 @@ def _loaded(pk: int, created_at: datetime) -> Extractor:
 
 
 def todays_names(version: Version, names: Mapping[str, str]) -> dict[str, str]:
-    """Today's name of each of the version's fields, given the project's names by key.
-
-    A field that was deleted is left out, unless a new one has taken its name.
-    """
-    kept = {then: names[key] for key, then in version.field_names.items() if key in names}
-    free = {name.casefold(): name for name in names.values() if name not in kept.values()}
-    lost = (then for then in version.columns if then not in kept)
-    return kept | {then: free.pop(then.casefold()) for then in lost if then.casefold() in free}
+    """Today's name of each of the version's fields, given the project's names by key."""
+    return naming.todays_names(version.field_names, names)
 
 
 def in_todays_names(version: Version) -> Extractor:
     """The version, to set beside today's draft and annotations."""
     today = todays_names(version, field_names(version.page_set.project))
-    return renamed(to_engine(version), today)
+    return naming.renamed(to_engine(version), today)
 
 
-def older_layouts(page_set: PageSet) -> tuple[Layout, ...]:
-    version = current(page_set)
-    return in_todays_names(version).layouts if version and version.layout_count > 1 else ()
+def _essence(extractor: Extractor) -> str:
+    """What a draft decides. Fields that only other page sets fill are no part of it."""
+    names = {name: name for name in filled_columns(extractor)}
+    return replace(naming.renamed(extractor, names), version=None, baseline=None).dumps()
 
 
-def renamed(extractor: Extractor, names: Mapping[str, str]) -> Extractor:
-    """Fields without a new name are dropped. So is the baseline, if any name changes."""
-    if all(names.get(field.name) == field.name for field in extractor.fields):
-        return extractor
-
-    def relabelled(layout: Layout) -> Layout:
-        labels = {names[old]: groups for old, groups in layout.labels.items() if old in names}
-        return layout._replace(labels=labels)
-
-    others = map(relabelled, extractor.layouts)
-    return replace(
-        extractor,
-        fields=tuple(replace(f, name=names[f.name]) for f in extractor.fields if f.name in names),
-        labels=relabelled(extractor.layout).labels,
-        layouts=tuple(layout for layout in others if any(layout.labels.values())),
-        baseline=None,
-    )
+def filled_columns(extractor: Extractor) -> list[str]:
+    labels = [layout.labels for layout in (extractor.layout, *extractor.layouts)]
+    return [name for name in extractor.columns if any(each.get(name) for each in labels)]
 
 
-def digest(extractor: Extractor) -> str:
-    """Of what a draft decides. Fields that only other page sets fill are no part of it."""
-    labels = {name: groups for name, groups in extractor.labels.items() if groups}
-    fields = tuple(field for field in extractor.fields if field.name in labels)
-    essence = Extractor(
-        extractor.template,
-        fields,
-        labels,
-        extractor.row,
-        extractor.locale,
-        address=extractor.address,
-    )
-    return hashlib.sha256(essence.dumps().encode()).hexdigest()
+def extract_alike(one: Extractor, other: Extractor) -> bool:
+    """Both are written out now, so it does not matter in which format either was stored."""
+    return _essence(one) == _essence(other)
 
 
 def draft_standing(page_set: PageSet) -> dict[str, object]:
     draft = drafts.find_draft(page_set)
     if draft is None:
         return {"state": "not_learnt", "revision": None}
-    extractor, version = drafts.to_engine(draft), current(page_set)
+    extractor, version = drafts.served(draft), current(page_set)
     if not extractor.is_labelled:
         state = "unlabelled"
+    elif version and extract_alike(to_engine(version), extractor):
+        state = "published"
     else:
-        state = "published" if version and version.digest == digest(extractor) else "unpublished"
+        state = "unpublished"
     return {"state": state, "revision": draft.revision}

@@ -12,7 +12,7 @@ from studio.annotations.models import Opinion, Records
 from studio.engine import Extractor
 from studio.engine.extract import load_template
 from studio.extractors.history import FIELD_STATE
-from studio.extractors.models import Labelling, Step, Template
+from studio.extractors.models import Labelling, OlderDesigns, Step, Template
 from studio.formats.naming import page_order
 from studio.jobs.models import UNFINISHED, Job, JobState
 from studio.pagesets.models import Page, Upload, UploadState
@@ -66,7 +66,7 @@ def adapt(row: Model, keys: FieldKeys) -> None:
                     key: [state and {name: state[name] for name in FIELD_STATE} for state in states]
                     for key, states in keys.of(row.field_changes).items()
                 }
-        case Version():
+        case Version() | OlderDesigns():
             Extractor.loads(row.file)
             row.field_names = keys.of(row.field_names)
         case Repair():

@@ -27,6 +27,7 @@ from studio.pagesets.unpacking import BYTES_A_TURN, compressed, save_blobs
 from studio.pagesets.writing import delete_in_turns, turn
 from studio.projects.models import NAME_LENGTH, Field, Membership, Project, Role
 from studio.runs.models import Result
+from studio.runs.upgrading import give_draft_older_designs
 from studio.transfer.adapting import FieldKeys, adapt
 from studio.transfer.archive import Archive, blaming, opened
 from studio.transfer.people import People
@@ -55,7 +56,11 @@ def import_project(path: Path, owner: User, *, with_members: bool) -> Imported:
             copier = _Copier(archive, project, people)
             for table in TABLES:
                 with blaming(table.path):
-                    copier.copy(table)
+                    if table.name in archive.manifest["rows"]:  # Else it is newer than the archive.
+                        copier.copy(table)
+            if "older_designs" not in archive.manifest["rows"]:
+                for page_set in project.page_sets.all():
+                    give_draft_older_designs(page_set)
             with transaction.atomic():
                 project.name = _unused(name, owner)
                 _touch(project, name=project.name, importing_at=None, created_at=created_at)
@@ -128,6 +133,8 @@ class _Copier:
         target = column.related_model
         if target is Project:
             return self._project.pk
+        if column.name not in given and column.has_default():  # It is newer than the archive.
+            return column.get_default()
         value = given[column.name]
         if target is None or value is None:
             return _checked(column, value)

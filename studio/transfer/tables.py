@@ -8,7 +8,7 @@ from django.db.models import Model, Q, QuerySet
 
 from studio.activity.models import Activity
 from studio.annotations.models import Annotation, Assignment, Opinion
-from studio.extractors.models import Draft, Step, Template
+from studio.extractors.models import Draft, OlderDesigns, Step, Template
 from studio.jobs.models import Job
 from studio.pagesets.models import Asset, Batch, Page, PageSet, Upload, UploadState
 from studio.projects.models import Field, Membership, Project
@@ -65,6 +65,7 @@ TABLES = (
     Table("opinions", Opinion, _ON_PAGE),
     Table("assignments", Assignment, _ON_PAGE),
     Table("templates", Template, _IN_SET, at_once=1),
+    Table("older_designs", OlderDesigns, _IN_SET, at_once=1),
     Table("drafts", Draft, _IN_SET),
     Table("steps", Step, "draft__page_set__project"),
     Table("proposals", Proposal, _IN_SET, at_once=1),

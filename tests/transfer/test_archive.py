@@ -104,6 +104,7 @@ def test_format_1_opens_and_the_work_goes_on(api, project):
     shop = f"page-sets/{page_set.pk}"
     assert api.get(f"{shop}/runs/")["results"][-1]["record_count"] == RECORDS
     assert api.get(f"{shop}/")["annotation_count"] == 8
+    assert api.get(f"{shop}/versions/draft/")["state"] == "published"
     assert api.all(f"{shop}/mismatches/", scope="all") == []
     assert "heading" in api.post(f"{shop}/draft/redo/")["labels"]
     run = api.post(f"{shop}/runs/", batch=page_set.batches.earliest("pk").pk)

@@ -8,7 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studio.api.responses import download
+from studio.extractors import drafts
 from studio.formats.tables import DELIMITER_NAMES, FORMATS, TableOptions
+from studio.pagesets.views import PageSetView
 from studio.projects.views import ProjectView
 from studio.runs import downloads
 from studio.runs.models import Run
@@ -77,3 +79,19 @@ class ProjectTableSummary(ProjectView):
         runs = downloads.project_runs(self.target, **query)
         warnings = downloads.warnings(self.target, runs, **query)
         return Response(ProjectTableSerializer({"run_count": len(runs), "warnings": warnings}).data)
+
+
+class DraftFile(PageSetView):
+    @extend_schema(responses={(200, "application/json"): bytes})
+    def get(self, request: Request, id: int) -> HttpResponseBase:
+        """The extractor file, for `trinity-studio extract` and `Extractor.load`."""
+        text = drafts.served_for(self.target).dumps()
+        return download([text.encode()], self.target.name, ".extractor.json", "application/json")
+
+
+class DraftTable(PageSetView):
+    @extend_schema(responses={(200, "text/csv"): bytes})
+    def get(self, request: Request, id: int) -> HttpResponseBase:
+        """All records: the bytes that `trinity-studio extract` gives with the extractor file."""
+        chunks = downloads.draft_table(drafts.served_for(self.target), self.target)
+        return download(chunks, self.target.name, ".csv", FORMATS["csv"])
