@@ -16,6 +16,7 @@ from studio.api.errors import ConflictError
 from studio.engine import StudioError
 from studio.engine.scoring import entries_of, locate, with_entries
 from studio.pagesets.models import Page, PageSet
+from studio.projects.models import Field
 from studio.projects.services import ensure_fields, field_names
 
 # The editor saves at every step. One sitting of one person is one line of the activity log.
@@ -35,6 +36,17 @@ def annotations_of(
     if pages is not None:
         stored = stored.filter(page__in=pages)
     return {each.page_id: storage.to_engine(each, names) for each in stored}
+
+
+def is_annotated(field: Field) -> bool:
+    """Whether anyone has given the field a value, or said that a page lacks it."""
+    rows = (
+        model.objects.filter(page__page_set__project=field.project_id)
+        for model in (Annotation, Opinion)
+    )
+    return any(
+        field.key in keys for each in rows for keys in each.values_list("checked", flat=True)
+    )
 
 
 def find(page: Page) -> Annotation | None:

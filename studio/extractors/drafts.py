@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from rest_framework.exceptions import NotFound
 
 from studio.api.errors import ConflictError
@@ -136,6 +137,7 @@ def describe(draft: Draft) -> dict[str, object]:
         "effective_row": extractor.effective_row,
         "row_choices": extractor.row_choices(),
         "columns": extractor.columns,
+        "settings": draft.page_set,
         "project_fields": draft.page_set.project.fields.all(),
     }
 
@@ -144,7 +146,8 @@ def lock(page_set: PageSet, revision: int | None) -> None:
     """Hold the draft until the transaction ends, if it is at `revision` (None: not there yet)."""
     drafts = Draft.objects.select_for_update().filter(page_set=page_set)
     if drafts.values_list("revision", flat=True).first() != revision:
-        last = page_set.activities.filter(verb=VERB, user__isnull=False).first()
+        causes = Q(page_set=page_set, verb__in=(VERB, "changed")) | Q(verb__endswith="_field")
+        last = page_set.project.activities.filter(causes, user__isnull=False).first()
         who = last.user if last else "Someone"
         raise ConflictError(f"{who} changed the labels meanwhile, so your change was not made.")
 

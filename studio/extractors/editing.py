@@ -17,12 +17,14 @@ SURVEYED_AT_ONCE = 10
 
 
 def edit(page_set: PageSet, user: User, revision: int | None = None, **changes: Any) -> Draft:
-    """Change any of the draft's `labels`, its `row`, and the project's fields (`field_changes`)."""
+    """Make all of `changes`, which `DraftInputSerializer` describes, in one step, or none."""
     old = drafts.draft_of(page_set)
     extractor = drafts.to_engine(old)  # Loads the template now, and not while holding the lock.
     summary = "; ".join(_describe(extractor, changes)) or "Saved the labels"
     revision = old.revision if revision is None else revision
     with history.step(page_set, user, revision, summary) as draft:
+        if "new_field" in changes:
+            create_field(page_set.project, name=changes["new_field"])
         if "labels" in changes:
             draft.labels = drafts.labels_by_key(page_set, changes["labels"])
             # Picks would bring back a group that was taken from their field.
@@ -37,10 +39,15 @@ def edit(page_set: PageSet, user: User, revision: int | None = None, **changes: 
             if field is None:
                 raise StudioError(f"The project has no field named {name!r}.")
             update_field(field, **values)
+        if settings := changes.get("settings"):
+            PageSet.objects.filter(pk=page_set.pk).update(**settings)
+            draft.page_set.refresh_from_db(fields=settings)
     return draft
 
 
 def _describe(before: Extractor, changes: Mapping[str, Any]) -> Iterable[str]:
+    if "new_field" in changes:
+        yield f"Added the field {changes['new_field']}"
     labels: Mapping[str, Sequence[str]] = changes.get("labels", before.labels)
     for name in {**before.labels, **labels}:
         old, new = before.labels.get(name, ()), labels.get(name, ())
@@ -52,6 +59,8 @@ def _describe(before: Extractor, changes: Mapping[str, Any]) -> Iterable[str]:
         yield "Chose what makes a row"
     for name, values in changes.get("field_changes", {}).items():
         yield f"Changed the field {name} ({', '.join(values)})"
+    if settings := changes.get("settings"):
+        yield f"Changed the {' and '.join(settings)}"
 
 
 def adopt(

@@ -1,31 +1,38 @@
 """Every change of a draft is a step, which can be undone and made again.
 
 A step holds the draft as the change left it. Templates never change, so going back to an earlier
-step also goes back to its template.
+step also goes back to its template. What the draft shares with others, the project's fields and
+the page set's locale and address, is held as before and after: undo takes back only the step's
+own change, and leaves alone what someone has made of it since.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
+from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import F
 
 from studio.activity.services import record
+from studio.annotations.services import is_annotated
 from studio.engine import StudioError
 from studio.extractors import drafts
 from studio.extractors.models import Draft, Labelling, Step
 from studio.pagesets.models import PageSet
-from studio.projects.models import Project
-from studio.projects.services import create_field, update_field
+from studio.projects import services as projects
+from studio.projects.models import Field, Project
 
 # Each step may hold a template of its own.
 STEPS_KEPT = 50
 
 _LABELLING = ("template_id", "older_id", "labels", "row", "labelled_from", "picks")
 FIELD_STATE = ("name", "type", "cleanup", "required", "position")
+SETTINGS = ("locale", "address")
+"""What a page set says about how its values are read."""
 
-FieldState = dict[str, Any]
+State = dict[str, Any]
 
 
 @contextmanager
@@ -34,61 +41,82 @@ def step(
 ) -> Iterator[Draft]:
     """Change the draft within this, if it is still at `revision` (None: not there yet)."""
     with transaction.atomic():
+        projects.lock(page_set.project)  # First, as a change of a field does, or they deadlock.
         drafts.lock(page_set, revision)
         draft = drafts.find_draft(page_set) or Draft(page_set=page_set, revision=0)
-        if draft.pk and not draft.steps.exists():  # It came with an imported project.
-            draft.steps.create(number=draft.step, **_labelling(draft))
-        before = _fields(page_set.project)
+        _begin(draft)
+        fields, settings = _fields(page_set.project), _settings(page_set)
         yield draft
         drafts.to_engine(draft)  # Raises for an unknown group or row.
-        draft.step += 1
-        _save(draft, user, summary)
-        changes = {
-            key: [before.get(key), state]
-            for key, state in _fields(page_set.project).items()
-            if before.get(key) != state
-        }
-        draft.steps.exclude(number__range=(draft.step - STEPS_KEPT, draft.step - 1)).delete()
-        draft.steps.create(
-            number=draft.step,
-            summary=summary,
-            author=user,
-            field_changes=changes,
-            **_labelling(draft),
-        )
-        page_set.templates.filter(drafts=None, steps=None).only("pk").delete()
+        field_changes = _changes(fields, _fields(page_set.project))
+        _append(draft, user, summary, field_changes, _changes(settings, _settings(page_set)))
+        record(page_set.project, user, drafts.VERB, summary, page_set)
+
+
+def note_settings(before: PageSet, user: User) -> None:
+    """A locale or address that was changed on the page set itself is a step too."""
+    changes = _changes({name: getattr(before, name) for name in SETTINGS}, _settings(before))
+    if changes and (draft := drafts.find_draft(before)):
+        _begin(draft)
+        _append(draft, user, f"Changed the {' and '.join(changes)}", {}, changes)
+
+
+def outdate(project: Project) -> None:
+    """Labels are sent by field name, so those read before a name went must be read again."""
+    Draft.objects.filter(page_set__project=project).update(revision=F("revision") + 1)
 
 
 @transaction.atomic
 def undo(page_set: PageSet, user: User, revision: int | None = None) -> Draft:
-    draft = _locked(page_set, revision)
+    draft = _held(page_set, revision)
     target = _step(draft, draft.step - 1, "undo")
     undone = _step(draft, draft.step, "undo")
-    for key, (before, after) in undone.field_changes.items():
-        if before is not None:
-            _move_field(page_set.project, key, after, before)
-        elif _is_last_change(undone):
-            page_set.project.fields.filter(pk=key).delete()
+    for key, (before, after) in list(undone.field_changes.items()):
+        if before is None and not _take_back(draft, key, after):
+            del undone.field_changes[key]  # Redo creates only what undo has deleted.
+    undone.save(update_fields=["field_changes"])
+    _move_shared(draft, undone, backwards=True)
     return _go_to(draft, target, user, f"Undid: {undone.summary}")
 
 
 @transaction.atomic
 def redo(page_set: PageSet, user: User, revision: int | None = None) -> Draft:
-    draft = _locked(page_set, revision)
+    draft = _held(page_set, revision)
     target = _step(draft, draft.step + 1, "redo")
-    project = page_set.project
+    _move_shared(draft, target, backwards=False)
     for key, (before, after) in target.field_changes.items():
-        if before is not None:
-            _move_field(project, key, before, after)
-        elif not project.fields.filter(pk=key).exists():
-            create_field(project, pk=int(key), **after)
+        if before is None:
+            _bring_back(draft, key, after)
+    target.refresh_from_db()
     return _go_to(draft, target, user, f"Redid: {target.summary}")
 
 
-def _locked(page_set: PageSet, revision: int | None) -> Draft:
+def _held(page_set: PageSet, revision: int | None) -> Draft:
+    projects.lock(page_set.project)
     draft = drafts.draft_of(page_set)
     drafts.lock(page_set, draft.revision if revision is None else revision)
     return draft
+
+
+def _begin(draft: Draft) -> None:
+    if draft.pk and not draft.steps.exists():  # It came with an imported project.
+        draft.steps.create(number=draft.step, **_labelling(draft))
+
+
+def _append(draft: Draft, user: User | None, summary: str, fields: State, settings: State) -> None:
+    draft.step += 1
+    draft.revision += 1
+    draft.save()
+    draft.steps.exclude(number__range=(draft.step - STEPS_KEPT, draft.step - 1)).delete()
+    draft.steps.create(
+        number=draft.step,
+        summary=summary,
+        author=user,
+        field_changes=fields,
+        setting_changes=settings,
+        **_labelling(draft),
+    )
+    draft.page_set.templates.filter(drafts=None, steps=None).only("pk").delete()
 
 
 def _step(draft: Draft, number: int, action: str) -> Step:
@@ -102,36 +130,98 @@ def _go_to(draft: Draft, target: Step, user: User, summary: str) -> Draft:
     for name, value in _labelling(target).items():
         setattr(draft, name, value)
     draft.step = target.number
-    _save(draft, user, summary)
-    return draft
-
-
-def _save(draft: Draft, user: User | None, summary: str) -> None:
     draft.revision += 1
     draft.save()
     record(draft.page_set.project, user, drafts.VERB, summary, draft.page_set)
+    return draft
 
 
-def _labelling(source: Labelling) -> dict[str, Any]:
+def _labelling(source: Labelling) -> State:
     return {name: getattr(source, name) for name in _LABELLING}
 
 
-def _fields(project: Project) -> dict[str, FieldState]:
+def _fields(project: Project) -> dict[str, State]:
     return {
         str(state.pop("pk")): state
         for state in map(dict, project.fields.values("pk", *FIELD_STATE))
     }
 
 
-def _move_field(project: Project, key: str, old: FieldState, new: FieldState) -> None:
-    """Other page sets share the field, so what someone has changed there since is left alone."""
-    if field := project.fields.filter(pk=key).first():
-        changed = [name for name in FIELD_STATE if getattr(field, name) == old[name] != new[name]]
-        update_field(field, **{name: new[name] for name in changed})
+def _settings(page_set: PageSet) -> State:
+    return dict(PageSet.objects.values(*SETTINGS).get(pk=page_set.pk))
 
 
-def _is_last_change(made: Step) -> bool:
-    """Whether only this draft has changed since, so that nothing else can use the step's fields."""
-    page_set = made.draft.page_set
-    since = page_set.project.activities.filter(created_at__gt=made.created_at)
-    return not since.exclude(page_set=page_set, verb=drafts.VERB).exists()
+def _changes(before: State, after: State) -> State:
+    return {key: [before.get(key), now] for key, now in after.items() if before.get(key) != now}
+
+
+def _move_shared(draft: Draft, made: Step, *, backwards: bool) -> None:
+    way = slice(None, None, -1 if backwards else 1)
+    for name, change in made.setting_changes.items():
+        old, new = change[way]
+        PageSet.objects.filter(pk=draft.page_set_id, **{name: old}).update(**{name: new})
+    draft.page_set.refresh_from_db(fields=SETTINGS)
+    changed = {key: change[way] for key, change in made.field_changes.items() if all(change)}
+    _move_fields(draft.page_set.project, changed)
+
+
+def _move_fields(project: Project, changes: Mapping[str, Sequence[State]]) -> None:
+    fields = list(project.fields.all())
+    names = {field.key: field.name for field in fields}
+    moved = [field for field in fields if field.key in changes]
+    for field in moved:
+        old, new = changes[field.key]
+        for name in FIELD_STATE:
+            if getattr(field, name) == old[name]:
+                setattr(field, name, new[name])
+    renamed = [field for field in moved if field.name != names[field.key]]
+    # A field keeps its name if another has taken the one that it would get.
+    while clashing := [field for field in renamed if _is_taken(field, fields)]:
+        for field in clashing:
+            field.name = names[field.key]
+            renamed.remove(field)
+    for field in renamed:  # Two fields may swap names, and no two rows can have the same.
+        project.fields.filter(pk=field.pk).update(name=uuid4().hex)
+    Field.objects.bulk_update(moved, FIELD_STATE)
+    if renamed:
+        outdate(project)
+
+
+def _is_taken(field: Field, fields: Sequence[Field]) -> bool:
+    return any(each != field and each.name.casefold() == field.name.casefold() for each in fields)
+
+
+def _take_back(draft: Draft, key: str, made: State) -> bool:
+    """Delete a field that a step created, unless it has become part of someone's other work."""
+    project = draft.page_set.project
+    as_made = {name: made[name] for name in FIELD_STATE if name != "position"}
+    field = project.fields.filter(pk=key, **as_made).first()
+    others = Step.objects.filter(draft__page_set__project=project).exclude(draft=draft)
+    if (
+        field is None
+        or others.filter(labels__has_key=key).exists()
+        or project.page_sets.filter(versions__field_names__has_key=key).exists()
+        or is_annotated(field)
+    ):
+        return False
+    field.delete()
+    outdate(project)
+    return True
+
+
+def _bring_back(draft: Draft, key: str, made: State) -> None:
+    """Create a step's field again. If another has its name by now, the labels go to that one."""
+    project = draft.page_set.project
+    fields = list(project.fields.all())
+    if any(field.key == key for field in fields):
+        return
+    heir = next((f.key for f in fields if f.name.casefold() == made["name"].casefold()), None)
+    if heir is None:
+        project.fields.create(pk=int(key), **made)
+        return
+    for later in draft.steps.filter(number__gt=draft.step):
+        later.field_changes.pop(key, None)
+        for by_key in (later.labels, later.picks):
+            if key in by_key:
+                by_key[heir] = [*by_key.get(heir, []), *by_key.pop(key)]
+        later.save()

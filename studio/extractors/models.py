@@ -81,6 +81,9 @@ class Step(Labelling):
     field_changes = models.JSONField(
         default=dict, help_text="By key, a field before (null if it was new) and after."
     )
+    setting_changes = models.JSONField(
+        default=dict, help_text="The page set's locale and address, each before and after."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

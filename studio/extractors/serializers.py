@@ -5,6 +5,8 @@ from rest_framework import serializers
 from studio.engine import Span, Status, Value
 from studio.engine.fields import FieldType, typed_text
 from studio.jobs.serializers import JobSerializer
+from studio.pagesets.serializers import PageSetInputSerializer
+from studio.projects.models import NAME_LENGTH
 from studio.projects.serializers import FieldInputSerializer, FieldSerializer
 
 PIECE_KINDS = ["literal", "group", "operator", "skip"]
@@ -59,6 +61,13 @@ class RowChoiceSerializer(Serializer):
     description = serializers.CharField()
 
 
+class SettingsSerializer(PageSetInputSerializer):
+    """How the page set's values are read."""
+
+    class Meta(PageSetInputSerializer.Meta):
+        fields = ["locale", "address"]
+
+
 class DraftSerializer(Serializer):
     page_set = serializers.IntegerField()
     revision = serializers.IntegerField()
@@ -73,6 +82,7 @@ class DraftSerializer(Serializer):
     effective_row = serializers.CharField()
     row_choices = RowChoiceSerializer(many=True)
     columns = _names(help_text="The fields; with no label at all, the groups that vary.")
+    settings = SettingsSerializer()
     project_fields = FieldSerializer(many=True, help_text="Labels and undo can change them.")
 
 
@@ -97,6 +107,10 @@ class DraftInputSerializer(RevisionSerializer):
         required=False,
         help_text="By field name. Unlike a change at /fields/, it can be undone.",
     )
+    new_field = serializers.CharField(
+        required=False, max_length=NAME_LENGTH, help_text="The name of a field to add."
+    )
+    settings = SettingsSerializer(required=False)
 
 
 class GroupSerializer(Serializer):

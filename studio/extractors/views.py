@@ -82,6 +82,7 @@ class DraftDetail(PageSetView):
 
     @extend_schema(request=DraftInputSerializer, responses=DraftSerializer)
     def patch(self, request: Request, id: int) -> Response:
+        """Makes all of the changes as one step that can be undone, or none if one is refused."""
         return _answer(editing.edit(self.target, self.user, **self.read(DraftInputSerializer)))
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -11,10 +11,14 @@ from studio.pagesets.models import Arrival, Asset, Blob, Page, PageSet, Upload
 from studio.pagesets.reports import count_pages
 from studio.pagesets.writing import delete_in_turns
 from studio.projects.models import Project
+from studio.projects.services import lock
 
 # Pages may be megabytes each, so few are held or deleted at a time.
 PAGES_A_QUERY = 20
 BLOBS_A_TURN = 50
+
+AFTER_CHANGE: list[Callable[[PageSet, User], None]] = []
+"""Called with a page set as it was before a change. Drafts, a layer above, put theirs here."""
 
 
 @transaction.atomic
@@ -26,7 +30,11 @@ def create_page_set(project: Project, user: User, **values: Any) -> PageSet:
 
 @transaction.atomic
 def update_page_set(page_set: PageSet, user: User, **values: Any) -> None:
+    lock(page_set.project)
+    page_set.refresh_from_db()
     PageSet.objects.filter(pk=page_set.pk).update(**values)
+    for listener in AFTER_CHANGE:
+        listener(page_set, user)
     for key, value in values.items():
         if value != getattr(page_set, key):
             summary = f"Changed the {key} of {page_set.name} to {value or 'none'}"

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from typing import Any
 
@@ -10,6 +10,9 @@ from django.shortcuts import get_object_or_404
 from studio.activity.services import record
 from studio.engine import StudioError
 from studio.projects.models import Field, Membership, Project, Role
+
+AFTER_NAME_GOES: list[Callable[[Project], None]] = []
+"""Called when a field is renamed or deleted. Drafts, a layer above, put theirs here."""
 
 
 @transaction.atomic
@@ -51,6 +54,8 @@ def update_field(
     for name, value in values.items():
         setattr(field, name, value)
     _save_field(field, position)
+    if field.name != before.name:
+        _name_went(field.project)
     if changes := "; ".join(_differences(before, field)):
         record(field.project, by, "changed_field", f"Changed the field {before.name}: {changes}")
     return field
@@ -58,8 +63,15 @@ def update_field(
 
 @transaction.atomic
 def delete_field(field: Field, by: User) -> None:
+    lock(field.project)
     field.delete()
+    _name_went(field.project)
     record(field.project, by, "deleted_field", f"Deleted the field {field.name}")
+
+
+def _name_went(project: Project) -> None:
+    for listener in AFTER_NAME_GOES:
+        listener(project)
 
 
 def lock(project: Project) -> None:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from studio.annotations.models import Opinion, Records
 from studio.engine import Extractor
 from studio.engine.extract import load_template
-from studio.extractors.history import FIELD_STATE
+from studio.extractors.history import FIELD_STATE, SETTINGS
 from studio.extractors.models import Labelling, OlderDesigns, Step, Template
 from studio.formats.naming import page_order
 from studio.jobs.models import UNFINISHED, Job, JobState
@@ -65,6 +65,11 @@ def adapt(row: Model, keys: FieldKeys) -> None:
                 row.field_changes = {
                     key: [state and {name: state[name] for name in FIELD_STATE} for state in states]
                     for key, states in keys.of(row.field_changes).items()
+                }
+                row.setting_changes = {
+                    name: [str(old), str(new)]
+                    for name, (old, new) in row.setting_changes.items()
+                    if name in SETTINGS
                 }
         case Version() | OlderDesigns():
             Extractor.loads(row.file)

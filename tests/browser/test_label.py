@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -136,6 +137,8 @@ def test_a_value_that_fails_its_type_is_flagged_and_kept(tab, records, check_acc
     tab.get_by_label("Clean-up pattern").fill("(")
     press(tab, "Save")
     expect(tab.get_by_role("dialog").get_by_role("alert")).to_contain_text("pattern")
+    page_set = re.search(r"sets/(\d+)", tab.url)[1]
+    assert call_api(tab, "GET", f"page-sets/{page_set}/")["locale"] == ""
     check_accessibility(tab)
     tab.get_by_label("Clean-up pattern").fill("")
     press(tab, "Save")
@@ -145,6 +148,10 @@ def test_a_value_that_fails_its_type_is_flagged_and_kept(tab, records, check_acc
     expect(tab.get_by_text("Page 3 of 3")).to_be_visible()
     assert column(tab, "price") == ["12.50 EUR", "1204.00 EUR", "ask us"]
     assert column(tab, "_status") == ["matched", "matched", "partial"]
+
+    press(tab, "Undo: Changed the field price (type); Changed the locale")
+    expect(records).to_contain_text("12,50 €")
+    assert call_api(tab, "GET", f"page-sets/{page_set}/")["locale"] == ""
 
 
 def test_the_pattern_says_on_how_many_pages_it_agrees(tab, records):

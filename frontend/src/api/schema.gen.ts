@@ -477,6 +477,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
+        /** @description Makes all of the changes as one step that can be undone, or none if one is refused. */
         patch: operations["page_sets_draft_partial_update"];
         trace?: never;
     };
@@ -2200,6 +2201,7 @@ export interface components {
             row_choices: components["schemas"]["RowChoice"][];
             /** @description The fields; with no label at all, the groups that vary. */
             columns: string[];
+            settings: components["schemas"]["Settings"];
             /** @description Labels and undo can change them. */
             project_fields: components["schemas"]["Field"][];
         };
@@ -3276,6 +3278,9 @@ export interface components {
             field_changes?: {
                 [key: string]: components["schemas"]["FieldChangeRequest"];
             };
+            /** @description The name of a field to add. */
+            new_field?: string;
+            settings?: components["schemas"]["SettingsRequest"];
         };
         PatchedFieldInputRequest: {
             name?: string;
@@ -3775,6 +3780,20 @@ export interface components {
             is_field: boolean;
             old: string | null;
             new: string | null;
+        };
+        /** @description How the page set's values are read. */
+        Settings: {
+            /** @description How numbers and dates read: de_DE. */
+            locale?: string;
+            /** @description For the links of pages with no URL. */
+            address?: string;
+        };
+        /** @description How the page set's values are read. */
+        SettingsRequest: {
+            /** @description How numbers and dates read: de_DE. */
+            locale?: string;
+            /** @description For the links of pages with no URL. */
+            address?: string;
         };
         SettlementRequest: {
             /** @description The revision that you read; 409 if it is not the latest. */

@@ -4,7 +4,13 @@ import { NameDialog } from "../kit/Dialog";
 import { Icon } from "../kit/Icon";
 import { useProject } from "./scopes";
 
-export function AddField({ look = "quiet" }: { look?: "quiet" | "primary" | "" }) {
+interface Props {
+  look?: "quiet" | "primary" | "";
+  /** For a screen that adds the field itself, as a step of its history. */
+  onAdd?: (name: string) => Promise<unknown>;
+}
+
+export function AddField({ look = "quiet", onAdd }: Props) {
   const { project, reloadProject } = useProject();
   const [open, setOpen] = useState(false);
   return (
@@ -18,7 +24,7 @@ export function AddField({ look = "quiet" }: { look?: "quiet" | "primary" | "" }
           title="New field"
           action="Add"
           hint="A column of the table, such as title or price. All page sets of a project share it."
-          onSubmit={(name) => api.fields.create(project.id, name).then(reloadProject)}
+          onSubmit={onAdd ?? ((name) => api.fields.create(project.id, name).then(reloadProject))}
           onClose={() => setOpen(false)}
         />
       )}

@@ -46,7 +46,7 @@ export function FieldBar({ draft, groups, editing }: Props) {
       {fields.length === 0 && <span class="hint">Click a value in the page, and name it.</span>}
       {canEdit && (
         <>
-          <AddField />
+          <AddField onAdd={(name) => editing.submit({ new_field: name })} />
           <span class="push" />
           <LabelFromAnnotations />
           <History draft={draft} editing={editing} />
@@ -56,7 +56,8 @@ export function FieldBar({ draft, groups, editing }: Props) {
         <FieldDialog
           field={open}
           group={groups.find((group) => feeding(open).includes(group.name))}
-          onSave={(changes) => editing.changeField(open.name, changes)}
+          settings={draft.settings}
+          onSave={editing.submit}
           onClose={() => setOpen(undefined)}
         />
       )}

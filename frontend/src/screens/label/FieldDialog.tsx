@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
-import type { Field } from "../../api/types";
+import type { Draft, Field } from "../../api/types";
 import { Dialog } from "../../kit/Dialog";
-import { usePageSet } from "../../shell/scopes";
-import { changePageSet, type FieldChanges, type Group } from "./api";
+import type { DraftInput, Group } from "./api";
 
 export const TYPES = { text: "text", number: "number", price: "price", date: "date", url: "URL" };
 type FieldType = keyof typeof TYPES;
@@ -19,27 +18,34 @@ interface Props {
   field: Field;
   /** One that feeds the field. */
   group?: Group;
-  onSave: (changes: FieldChanges) => Promise<unknown>;
+  settings: Draft["settings"];
+  onSave: (changes: DraftInput) => Promise<unknown>;
   onClose: () => void;
 }
 
-export function FieldDialog({ field, group, onSave, onClose }: Props) {
-  const { pageSet, reloadPageSet } = usePageSet();
+/** The values that differ from those before, or undefined if none does. */
+function changed<T extends object>(before: object, values: T): Partial<T> | undefined {
+  const old = new Map(Object.entries(before));
+  const entries = Object.entries(values).filter(([key, value]) => old.get(key) !== value);
+  return entries.length ? (Object.fromEntries(entries) as Partial<T>) : undefined;
+}
+
+export function FieldDialog({ field, group, settings, onSave, onClose }: Props) {
   const [name, setName] = useState(field.name);
   const [type, setType] = useState(field.type as FieldType);
   const [cleanup, setCleanup] = useState(field.cleanup);
   const [required, setRequired] = useState(field.required);
-  const [locale, chooseLocale] = useState(pageSet.locale ?? "");
-  const [address, setAddress] = useState(pageSet.address ?? "");
+  const [locale, chooseLocale] = useState(settings.locale ?? "");
+  const [address, setAddress] = useState(settings.address ?? "");
 
   async function save() {
-    if (locale !== pageSet.locale || address !== pageSet.address) {
-      await changePageSet(pageSet.id, { locale, address });
+    const ofField = changed(field, { name: name.trim(), type, cleanup, required });
+    // Only what the dialog shows for the chosen type is saved.
+    const shown = type === "url" ? { address } : type === "text" ? {} : { locale };
+    const ofPageSet = changed(settings, shown);
+    if (ofField || ofPageSet) {
+      await onSave({ field_changes: ofField && { [field.name]: ofField }, settings: ofPageSet });
     }
-    const values = Object.entries({ name: name.trim(), type, cleanup, required });
-    const changed = values.filter(([key, value]) => field[key as keyof Field] !== value);
-    if (changed.length) await onSave(Object.fromEntries(changed));
-    await reloadPageSet();
   }
 
   return (

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fieldChoices } from "./FieldPicker";
+import { fieldChoices, unusedName } from "./FieldPicker";
 
 const FIELDS = ["list price", "title", "price"];
 
@@ -13,4 +13,9 @@ test("a field's own name, in any letter case, leads and makes no new field", () 
 
 test("other text makes a new field, and offers those that contain it", () => {
   expect(fieldChoices("list", FIELDS, "title")).toEqual(["list", "list price"]);
+});
+
+test("a suggestion is never the name of a field that has a group", () => {
+  expect(unusedName("price", { title: ["A"] })).toBe("price");
+  expect(unusedName("price", { Price: ["A"], price_2: ["B"] })).toBe("price_3");
 });

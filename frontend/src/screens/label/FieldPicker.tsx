@@ -1,4 +1,5 @@
 import { useEffect, useId, useRef, useState } from "preact/hooks";
+import type { Draft } from "../../api/types";
 import { FieldTag } from "../../kit/FieldTag";
 
 /** The fields to offer for what was typed: that very name first, so that Enter takes it. */
@@ -11,16 +12,28 @@ export function fieldChoices(typed: string, fields: readonly string[], suggestio
   return [same ?? text, ...similar];
 }
 
+/** A suggestion never joins a field that has a group: `price` is then offered as `price_2`. */
+export function unusedName(name: string, labels: Draft["labels"]): string {
+  const used = Object.keys(labels).map((each) => each.toLowerCase());
+  let unused = name;
+  for (let number = 2; used.includes(unused.toLowerCase()); number++) unused = `${name}_${number}`;
+  return unused;
+}
+
 interface Props {
   label: string;
   fields: readonly string[];
-  suggestion: string | null;
+  labels: Draft["labels"];
+  suggested: string | null;
   startsOpen?: boolean;
-  onPick: (field: string) => void;
+  /** `isSuggested` if the name was accepted as offered, and not typed or chosen. */
+  onPick: (field: string, isSuggested: boolean) => void;
 }
 
 /** A combobox that picks one of the project's fields, or names a new one. */
-export function FieldPicker({ label, fields, suggestion, startsOpen = false, onPick }: Props) {
+export function FieldPicker(props: Props) {
+  const { label, fields, labels, suggested, startsOpen = false, onPick } = props;
+  const suggestion = suggested && unusedName(suggested, labels);
   const [typed, setTyped] = useState("");
   const [open, setOpen] = useState(startsOpen);
   const [active, setActive] = useState(0);
@@ -41,7 +54,7 @@ export function FieldPicker({ label, fields, suggestion, startsOpen = false, onP
 
   function pick(field: string) {
     reset("", false);
-    onPick(field);
+    onPick(field, !typed && field === suggestion);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -96,6 +109,7 @@ export function FieldPicker({ label, fields, suggestion, startsOpen = false, onP
             >
               <FieldTag name={name} />
               {!fields.includes(name) && <span class="hint push">new field</span>}
+              {Object.hasOwn(labels, name) && <span class="hint push">add to its values</span>}
             </div>
           ))}
         </div>

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Draft } from "../../api/types";
 import { FieldTag, useTint } from "../../kit/FieldTag";
 import { count, number } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
@@ -6,7 +7,7 @@ import { useShortcut } from "../../kit/useShortcut";
 import { useCan } from "../../shell/access";
 import { useProject } from "../../shell/scopes";
 import type { Group } from "./api";
-import { FieldPicker } from "./FieldPicker";
+import { FieldPicker, unusedName } from "./FieldPicker";
 import { useFollowSelection, useSelectedSpot } from "./Spotlight";
 import { type EditDraft, withLabel } from "./useDraft";
 
@@ -14,6 +15,7 @@ import { type EditDraft, withLabel } from "./useDraft";
 const GROUPS_AT_A_TIME = 40;
 
 interface Props {
+  draft: Draft;
   groups: Group[];
   fieldsOf: Map<string, string[]>;
   edit: EditDraft;
@@ -27,7 +29,7 @@ function matches(group: Group, fields: string[], search: string): boolean {
   );
 }
 
-export function GroupList({ groups, fieldsOf, edit }: Props) {
+export function GroupList({ draft, groups, fieldsOf, edit }: Props) {
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(GROUPS_AT_A_TIME);
   const [unfolded, setUnfolded] = useState(false);
@@ -75,8 +77,11 @@ export function GroupList({ groups, fieldsOf, edit }: Props) {
               key={group.name}
               group={group}
               fields={fieldsFor(group)}
+              labels={draft.labels}
               onLabel={(field, wanted) =>
-                edit(({ labels }) => ({ labels: withLabel(labels, group.name, field, wanted) }))
+                edit(({ labels }) => ({
+                  labels: withLabel(labels, group.name, field(labels), wanted),
+                }))
               }
             />
           ))}
@@ -107,10 +112,12 @@ export function GroupList({ groups, fieldsOf, edit }: Props) {
 interface RowProps {
   group: Group;
   fields: string[];
-  onLabel: (field: string, wanted: boolean) => void;
+  labels: Draft["labels"];
+  /** The field is chosen when the change is sent, as those before it may take a suggested name. */
+  onLabel: (field: (labels: Draft["labels"]) => string, wanted: boolean) => void;
 }
 
-function GroupRow({ group, fields, onLabel }: RowProps) {
+function GroupRow({ group, fields, labels, onLabel }: RowProps) {
   const canEdit = useCan("edit");
   const names = useProject().fields.map((field) => field.name);
   const tint = useTint();
@@ -118,7 +125,7 @@ function GroupRow({ group, fields, onLabel }: RowProps) {
 
   function unlabel(field: string) {
     row.current?.querySelector("input")?.focus();
-    onLabel(field, false);
+    onLabel(() => field, false);
   }
 
   return (
@@ -154,8 +161,14 @@ function GroupRow({ group, fields, onLabel }: RowProps) {
           <FieldPicker
             label={`Field for group ${group.name}`}
             fields={names}
-            suggestion={fields.length ? null : group.suggestion}
-            onPick={(field) => onLabel(field, true)}
+            labels={labels}
+            suggested={fields.length ? null : group.suggestion}
+            onPick={(field, isSuggested) =>
+              onLabel(
+                (now) => (isSuggested ? unusedName(group.suggestion ?? field, now) : field),
+                true,
+              )
+            }
           />
         )}
       </div>

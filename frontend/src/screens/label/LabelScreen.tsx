@@ -41,10 +41,9 @@ function WithDraft() {
 }
 
 function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; editing: Editing }) {
-  const { pageSet } = usePageSet();
   const page = useCurrentPage();
   const fieldsOf = useMemo(() => fieldsByGroup(draft.labels), [draft]);
-  const stamp = `${draft.revision} ${pageSet.locale} ${pageSet.address}`;
+  const stamp = String(draft.revision);
   const shared = { draft, groups, fieldsOf, stamp, edit: editing.edit };
   return (
     <Spotlight>

@@ -1,4 +1,5 @@
 import { useContext, useEffect, useMemo, useState } from "preact/hooks";
+import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
 import { FieldNames } from "../../kit/FieldTag";
@@ -17,12 +18,13 @@ const GROUPS_TINTED = 40;
 
 interface Props {
   page: CurrentPage;
+  draft: Draft;
   stamp: string;
   groups: Group[];
   onPick: (page: number, picked: Picked) => void;
 }
 
-export function MarkedPage({ page, stamp, groups, onPick }: Props) {
+export function MarkedPage({ page, draft, stamp, groups, onPick }: Props) {
   const canEdit = useCan("edit");
   const [pick, setPick] = useState<PagePick | null>(null);
   useEffect(() => setPick(null), [page.id]);
@@ -97,6 +99,7 @@ export function MarkedPage({ page, stamp, groups, onPick }: Props) {
           pick={pick}
           marks={every}
           groups={groups}
+          labels={draft.labels}
           onSend={(picked) => onPick(page.id, picked)}
           onClose={() => setPick((open) => (open === pick ? null : open))}
         />

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Draft } from "../../api/types";
 import { Icon } from "../../kit/Icon";
 import type { PagePick, Span } from "../../page-view";
 import { useProject } from "../../shell/scopes";
@@ -13,6 +14,7 @@ interface Props {
   pick: PagePick;
   marks: ValueMark[];
   groups: Group[];
+  labels: Draft["labels"];
   onSend: (pick: Picked) => void;
   onClose: () => void;
 }
@@ -20,7 +22,7 @@ interface Props {
 const spanOf = ({ start, end }: Span): Span => ({ start, end });
 
 /** Opens beside a value that was picked in the page, to name it or to call it wrong. */
-export function PickMenu({ pick, marks, groups, onSend, onClose }: Props) {
+export function PickMenu({ pick, marks, groups, labels, onSend, onClose }: Props) {
   const names = useProject().fields.map((field) => field.name);
   const menu = useRef<HTMLDivElement>(null);
   const [choice, setChoice] = useState(0);
@@ -94,7 +96,8 @@ export function PickMenu({ pick, marks, groups, onSend, onClose }: Props) {
       <FieldPicker
         label="Field for this value"
         fields={names}
-        suggestion={extracted.size ? null : suggestion}
+        labels={labels}
+        suggested={extracted.size ? null : suggestion}
         startsOpen={extracted.size === 0}
         onPick={(field) => send({ field, right: spanOf(value) })}
       />

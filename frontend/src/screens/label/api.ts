@@ -3,7 +3,6 @@ import type { Schemas } from "../../api/types";
 
 export type DraftInput = Schemas["PatchedDraftInputRequest"];
 export type Extraction = Schemas["Extraction"];
-export type FieldChanges = Schemas["FieldChangeRequest"];
 export type Group = Schemas["Group"];
 export type OutlineNode = Schemas["OutlineNode"];
 export type GroupValue = Schemas["GroupValue"];
@@ -17,8 +16,6 @@ export const sendPick = (pageSet: number, body: Schemas["PickRequest"]) =>
   data(http.POST("/api/v1/page-sets/{id}/draft/picks/", { ...at(pageSet), body }));
 export const travel = (pageSet: number, way: "undo" | "redo", revision: number) =>
   data(http.POST(`/api/v1/page-sets/{id}/draft/${way}/`, { ...at(pageSet), body: { revision } }));
-export const changePageSet = (pageSet: number, body: { locale: string; address: string }) =>
-  data(http.PATCH("/api/v1/page-sets/{id}/", { ...at(pageSet), body }));
 export const getTally = (pageSet: number) =>
   data(http.GET("/api/v1/page-sets/{id}/tally/", at(pageSet)));
 export const getAgreement = (pageSet: number) =>

@@ -5,14 +5,7 @@ import { useResource } from "../../api/useResource";
 import { own } from "../../kit/own";
 import { notifyError } from "../../kit/toasts";
 import { usePageSet, useProject } from "../../shell/scopes";
-import {
-  type DraftInput,
-  editDraft,
-  type FieldChanges,
-  type Picked,
-  sendPick,
-  travel,
-} from "./api";
+import { type DraftInput, editDraft, type Picked, sendPick, travel } from "./api";
 
 export type EditDraft = (change: (draft: Draft) => DraftInput) => void;
 
@@ -20,7 +13,7 @@ export interface Editing {
   edit: EditDraft;
   pick: (page: number, picked: Picked) => void;
   /** Unlike the others, it leaves its failure for the caller to show. */
-  changeField: (name: string, changes: FieldChanges) => Promise<void>;
+  submit: (changes: DraftInput) => Promise<void>;
   undo: () => void;
   redo: () => void;
 }
@@ -40,23 +33,23 @@ export function withLabel(labels: Draft["labels"], group: string, field: string,
 
 /** The page set's draft. Changes are sent one after another, each made on the answer to the last. */
 export function useDraft() {
-  const { pageSet, jobStamp } = usePageSet();
-  const { fields, setFields } = useProject();
+  const { pageSet, jobStamp, reloadPageSet } = usePageSet();
+  const { setFields } = useProject();
   const draft = useResource(() => api.drafts.get(pageSet.id), [jobStamp]);
-  useEffect(() => {
-    if (draft.data && draft.data.project_fields.length !== fields.length) draft.reload();
-  }, [fields.length]);
+  useEffect(() => draft.data && setFields(draft.data.project_fields), [draft.data]);
   const latest = useRef(draft.data);
   latest.current = draft.data;
   const queue = useRef<Promise<unknown>>(Promise.resolve());
 
   function inTurn(send: (before: Draft) => Promise<Draft> | undefined): Promise<void> {
     const done = queue.current.then(async () => {
-      const after = latest.current && (await send(latest.current));
+      const before = latest.current;
+      const after = before && (await send(before));
       if (!after) return;
       latest.current = after;
       draft.set(after);
       setFields(after.project_fields);
+      if (JSON.stringify(after.settings) !== JSON.stringify(before.settings)) reloadPageSet();
     });
     queue.current = done.catch(draft.reload);
     return done;
@@ -75,7 +68,7 @@ export function useDraft() {
       inTurn(({ revision }) => sendPick(pageSet.id, { ...picked, page, revision })).catch(
         notifyError,
       ),
-    changeField: (name, changes) => patch(() => ({ field_changes: { [name]: changes } })),
+    submit: (changes) => patch(() => changes),
     undo: step("undo"),
     redo: step("redo"),
   };
