@@ -46,6 +46,7 @@ PAGES_NAMED = 3
 )
 @click.option("--raw", is_flag=True, help="CSV with no byte order mark and no formula guard.")
 @click.option("--untyped", is_flag=True, help="Show typed fields as the page does.")
+@click.option("--with-doubts", is_flag=True, help="Name each row's doubted fields in a column.")
 @click.option("--with-url", is_flag=True, help="Add each page's URL, where it is known.")
 @click.option("--with-version", is_flag=True, help="Add the extractor's version number.")
 @click.option(
@@ -66,6 +67,7 @@ def extract(
     lists: Literal["lines", "json", "joined"],
     raw: bool,
     untyped: bool,
+    with_doubts: bool,
     with_url: bool,
     with_version: bool,
     drift_report: Path | None,
@@ -85,7 +87,13 @@ def extract(
     if drift_report and drift_report.resolve() == (output or Path("-")).resolve():
         raise click.UsageError("The table and the drift report cannot go to the same place.")
     options = TableOptions(
-        DELIMITER_NAMES[delimiter], lists, raw, not untyped, with_url, with_version
+        DELIMITER_NAMES[delimiter],
+        lists,
+        raw,
+        not untyped,
+        with_url,
+        with_version,
+        doubts=with_doubts,
     )
     extractor = inputs.load_extractor(file)
     if drift_report and not extractor.baseline:
@@ -102,6 +110,9 @@ def extract(
         table.writelines(stream_table(format, extractor.columns, watched, options))
     unread = sum(entry.failed for entry in listing.skipped)
     note(tally.summary() + (f" {counted(unread, 'file')} could not be read." if unread else ""))
+    if tally.doubts:
+        by_field = ", ".join(f"{name} {count:,}" for name, count in tally.doubts.most_common())
+        note(f"{counted(tally.doubts.total(), 'doubt')}: {by_field}.")
     report = extractor.baseline and compare(extractor.baseline, profile)
     if report:
         _tell(report, drift_report)
@@ -110,6 +121,8 @@ def extract(
 
 
 def _tell(report: DriftReport, path: Path | None) -> None:
+    if not report.conclusive:
+        note("Drift was not judged: there are too few pages, here or in the baseline.")
     for finding in report.findings:
         note(f"Drift: {finding.message}")
         if finding.examples_after:
@@ -124,12 +137,14 @@ def _tell(report: DriftReport, path: Path | None) -> None:
 class _Tally:
     def __init__(self) -> None:
         self.statuses: Counter[str] = Counter()
+        self.doubts: Counter[str] = Counter()
         self.records = 0
 
     def watch(self, results: Iterable[PageResult]) -> Iterator[PageResult]:
         for result in results:
             self.statuses[result.status] += 1
             self.records += len(result.records)
+            self.doubts.update(doubt["field"] for doubt in result.doubts)
             if result.status != Status.MATCHED:
                 note(f"{result.page}: {result.status}: {result.reason}")
             yield result

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any, Literal, Self
 
-from studio.engine import Extraction, Page, Record, StudioError
+from studio.engine import Extraction, Page, PlainDoubt, Record, StudioError
 from studio.engine.fields import format_typed
 from studio.formats.cells import Cell, stream_csv, stream_xlsx
 
@@ -41,12 +41,25 @@ class PageResult:
     url: str | None = None
     version: int | None = None
     page_set: str | None = None
+    doubts: list[PlainDoubt] = field(default_factory=list)
 
     @classmethod
     def of(cls, page: Page, extraction: Extraction, version: int | None = None) -> Self:
         typed = extraction.typed if extraction.typed_fields else []
+        records, doubts = extraction.records, extraction.doubts
         status, reason = extraction.status.value, extraction.reason
-        return cls(page.name, extraction.records, status, reason, typed, page.url, version)
+        return cls(page.name, records, status, reason, typed, page.url, version, doubts=doubts)
+
+    def doubted_fields(self, record: int) -> set[str]:
+        """A doubt that names no record holds for each of them."""
+        return self._doubted.get(record, set()) | self._doubted.get(None, set())
+
+    @cached_property
+    def _doubted(self) -> dict[int | None, set[str]]:
+        by_record: dict[int | None, set[str]] = {}
+        for doubt in self.doubts:
+            by_record.setdefault(doubt.get("record"), set()).add(doubt["field"])
+        return by_record
 
 
 @dataclass(frozen=True)
@@ -62,6 +75,8 @@ class TableOptions:
     version: bool = False
     page_set: bool = False
     """For a table of several sites, whose pages may share names."""
+    doubts: bool = False
+    """Whether a row names its doubted fields. A JSONL line always has the doubts in full."""
 
     def __post_init__(self) -> None:
         if self.delimiter not in DELIMITERS:
@@ -117,23 +132,30 @@ def _as_object(result: PageResult, columns: Sequence[str], options: TableOptions
     line = {"page": result.page, "records": in_order(result.records)}
     if result.typed:
         line["typed"] = in_order(result.typed)
-    return {**line, "status": result.status, "reason": result.reason, **_extras(result, options)}
+    verdict = {"status": result.status, "reason": result.reason, "doubts": result.doubts}
+    return {**line, **verdict, **_extras(result, options)}
 
 
 def _rows(
     columns: Sequence[str], results: Iterable[PageResult], options: TableOptions, *, native: bool
 ) -> Iterator[Sequence[Cell]]:
     """A row per record. A page without records has one row, so that its status is seen."""
-    yield ["page", *columns, "_status", *(f"_{name}" for name in options.extras)]
+    about = ["status", *["doubts"] * options.doubts, *options.extras]
+    yield ["page", *columns, *(f"_{name}" for name in about)]
     for result in results:
         extras = ["" if extra is None else extra for extra in _extras(result, options).values()]
         typed_records = result.typed if options.typed else []
-        for record, typed in zip_longest(result.records or [{}], typed_records):
+        for index, (record, typed) in enumerate(zip_longest(result.records or [{}], typed_records)):
             cells = [
                 _cell(record.get(name, []), (typed or {}).get(name, []), options.lists, native)
                 for name in columns
             ]
-            yield [result.page, *cells, result.status, *extras]
+            cells.append(result.status)
+            if options.doubts:
+                doubted = result.doubted_fields(index)
+                names = [name for name in columns if name in doubted]
+                cells.append(_cell(names, [], options.lists, native))
+            yield [result.page, *cells, *extras]
 
 
 def _cell(texts: list[str], typed: list[object], lists: str, native: bool) -> Cell:

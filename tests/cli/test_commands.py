@@ -66,7 +66,8 @@ def extractor(pages, tmp_path_factory):
 def test_extract_gives_a_line_for_each_page(extractor, pages):
     lines = run("extract", extractor, pages, "--format", "jsonl").stdout.splitlines()
     assert list(map(json.loads, lines)) == [
-        {**truth(number), "status": "matched", "reason": None} for number in range(len(TITLES))
+        {**truth(number), "status": "matched", "reason": None, "doubts": []}
+        for number in range(len(TITLES))
     ]
 
 

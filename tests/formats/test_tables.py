@@ -54,8 +54,20 @@ def test_only_a_raw_csv_holds_a_formula(text):
 
 def test_jsonl():
     assert [json.loads(line) for line in table("jsonl", [BOOK, LOST]).splitlines()] == [
-        {"page": "1.html", "records": BOOK.records, "status": "matched", "reason": None},
-        {"page": "2.html", "records": [], "status": "rejected", "reason": "Not this template."},
+        {
+            "page": "1.html",
+            "records": BOOK.records,
+            "status": "matched",
+            "reason": None,
+            "doubts": [],
+        },
+        {
+            "page": "2.html",
+            "records": [],
+            "status": "rejected",
+            "reason": "Not this template.",
+            "doubts": [],
+        },
     ]
     assert json.loads(table("jsonl", [TYPED]))["typed"] == TYPED.typed
 
@@ -117,3 +129,34 @@ def test_an_export_imports_as_annotations_that_it_meets_in_full(records, kind, e
     [annotation] = imported.annotations
     assert (len(annotation.records), imported.problems) == (len(records), [])
     assert score([(annotation, extraction)]).mismatches == []
+
+
+DOUBTED = PageResult(
+    "p",
+    [{"a": ["1"]}, {"a": ["2"], "b": ["3"]}],
+    "partial",
+    doubts=[
+        {"field": "b", "reason": "The list stops early."},
+        {"field": "a", "reason": "Its data says 4.", "record": 1, "alternatives": [["4"]]},
+    ],
+)
+
+
+def test_a_jsonl_line_always_has_its_doubts():
+    lines = map(json.loads, table("jsonl", [DOUBTED, BOOK]).splitlines())
+    assert [line["doubts"] for line in lines] == [DOUBTED.doubts, []]
+
+
+def test_a_row_names_its_doubted_fields_on_request():
+    empty = PageResult("q", [], "partial", doubts=[{"field": "a", "reason": "It is missing."}])
+    assert b"_doubts" not in table("csv", [DOUBTED])
+    shown = table("csv", [DOUBTED, empty, LOST], doubts=True, url=True, lists="joined", raw=True)
+    assert shown.decode().splitlines() == [
+        "page,a,b,_status,_doubts,_url",
+        "p,1,,partial,b,",
+        "p,2,3,partial,a; b,",
+        "q,,,partial,a,",
+        "2.html,,,rejected,,",
+    ]
+    rows = sheet(table("xlsx", [DOUBTED], doubts=True))
+    assert [row[-1] for row in rows] == ["_doubts", "b", "a\nb"]
