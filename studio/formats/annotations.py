@@ -20,9 +20,9 @@ _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _SPREADSHEET_MADE = re.compile(r"[0-9][0-9./:,E+ -]*")
 # A typed value may be given as a table shows it, which is not how its page does.
 _AS_IN_TABLES = {
-    FieldType.NUMBER: re.compile(r"-?[0-9]+(?:\.[0-9]+)?"),
-    FieldType.PRICE: re.compile(r"-?[0-9]+\.[0-9]{2,}(?: \S+)?"),
-    FieldType.DATE: re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}"),
+    FieldType.NUMBER: re.compile(r"-?[0-9]+(?:[.,][0-9]+)?"),
+    FieldType.PRICE: re.compile(r"-?[0-9]+[.,][0-9]{2,}(?: \S+)?"),
+    FieldType.DATE: re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9:.+-]+)?"),
     FieldType.URL: re.compile(r"[a-z]+://\S+"),
 }
 

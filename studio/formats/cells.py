@@ -19,7 +19,7 @@ Cell = str | int | float | date
 CHUNK_SIZE = 64 * 1024
 XLSX_MAX_ROWS = 1_048_576
 XLSX_MAX_COLUMNS = 16_384
-XLSX_MAX_CELL_LENGTH = 32_767
+XLSX_MAX_CELL_LENGTH = 32_767  # In UTF-16 units, of which an emoji takes two.
 XLSX_COLUMN_WIDTH = 28
 # A workbook is read whole into memory.
 XLSX_MAX_UNPACKED = 200 * MB
@@ -28,7 +28,7 @@ XLSX_AUTHOR = "Trinity Studio"
 
 # Apostrophes may lead, so that a text which looks guarded is guarded too, and reads back the same.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?")
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>')
 
 
@@ -73,6 +73,7 @@ def _fill(book: Any, rows: Iterable[Sequence[Cell]]) -> None:
     sheet = book.add_worksheet("Records")
     sheet.freeze_panes(1, 0)
     bold, wrapped = book.add_format({"bold": True}), book.add_format({"text_wrap": True})
+    timed = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
     for index, row in enumerate(rows):
         if index >= XLSX_MAX_ROWS or len(row) > XLSX_MAX_COLUMNS:
             raise StudioError("The table has more rows or columns than xlsx holds. Use CSV.")
@@ -81,8 +82,8 @@ def _fill(book: Any, rows: Iterable[Sequence[Cell]]) -> None:
             sheet.set_row(0, None, bold)
         for column, cell in enumerate(row):
             if not isinstance(cell, str):
-                sheet.write(index, column, cell)
-            elif len(cell) > XLSX_MAX_CELL_LENGTH:
+                sheet.write(index, column, cell, timed if isinstance(cell, datetime) else None)
+            elif len(cell.encode("utf-16-le", "replace")) > 2 * XLSX_MAX_CELL_LENGTH:
                 raise StudioError(
                     f"A cell of {row[0]} is longer than the {XLSX_MAX_CELL_LENGTH:,} characters "
                     "that xlsx holds. Use CSV or JSONL."
@@ -140,6 +141,6 @@ def _text(cell: object) -> str:
     match cell:
         case float(number):
             return f"{Decimal(str(number)).normalize():f}"
-        case datetime() if cell.time() == time():
-            return cell.date().isoformat()
+        case datetime():
+            return (cell.date() if cell.time() == time() else cell).isoformat()
     return str(cell)

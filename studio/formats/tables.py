@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import datetime
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any, Literal, Self
@@ -25,7 +25,7 @@ LIST_STYLES = ("lines", "json", "joined")
 EXCEL_DIGITS = 15
 EXCEL_FIRST_DAY = "1900-03-01"
 
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d)?")  # A spreadsheet has no zones.
 
 
 @dataclass(frozen=True)
@@ -147,21 +147,25 @@ def _rows(
         typed_records = result.typed if options.typed else []
         for index, (record, typed) in enumerate(zip_longest(result.records or [{}], typed_records)):
             cells = [
-                _cell(record.get(name, []), (typed or {}).get(name, []), options.lists, native)
+                _cell(record.get(name, []), (typed or {}).get(name, []), options, native)
                 for name in columns
             ]
             cells.append(result.status)
             if options.doubts:
                 doubted = result.doubted_fields(index)
                 names = [name for name in columns if name in doubted]
-                cells.append(_cell(names, [], options.lists, native))
+                cells.append(_cell(names, [], options, native))
             yield [result.page, *cells, *extras]
 
 
-def _cell(texts: list[str], typed: list[object], lists: str, native: bool) -> Cell:
+def _cell(texts: list[str], typed: list[object], options: TableOptions, native: bool) -> Cell:
+    lists = options.lists
     if typed:
+        # The spreadsheets that expect ";" are those with a decimal comma. To them 1.5 is a date.
+        is_for_them = options.delimiter == ";" and not (options.raw or native or lists == "json")
+        mark = "," if is_for_them else "."
         pairs = zip(texts, typed, strict=True)
-        texts = [text if value is None else format_typed(value) for text, value in pairs]
+        texts = [text if value is None else format_typed(value, mark) for text, value in pairs]
     if lists == "json":
         return json.dumps(texts, ensure_ascii=False) if texts else ""
     if native and len(typed) == 1:
@@ -173,6 +177,7 @@ def _spreadsheet_value(typed: object, text: str) -> Cell:
     """A real number or date, where a spreadsheet can hold it exactly."""
     if isinstance(typed, int | float) and len(text) <= EXCEL_DIGITS:
         return typed
-    if isinstance(typed, str) and _ISO_DATE.fullmatch(typed) and typed >= EXCEL_FIRST_DAY:
-        return date.fromisoformat(typed)
+    if isinstance(typed, str) and (iso := _ISO_DATE.fullmatch(typed)) and typed >= EXCEL_FIRST_DAY:
+        moment = datetime.fromisoformat(typed)
+        return moment if iso[1] else moment.date()
     return text

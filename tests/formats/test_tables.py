@@ -1,7 +1,7 @@
 import io
 import json
 import zipfile
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 from hypothesis import given, settings
@@ -85,9 +85,26 @@ def test_text_stays_text_in_a_workbook(text):
     assert b"</f>" not in zipfile.ZipFile(io.BytesIO(raw)).read("xl/worksheets/sheet1.xml")
 
 
-def test_a_workbook_never_cuts_a_value_short():
+@pytest.mark.parametrize("text", ["x" * 32_767, "x" + "🌿" * 16_383], ids=["letters", "emoji"])
+def test_a_workbook_never_cuts_a_value_short(text):
+    assert sheet(table("xlsx", [PageResult("p", [{"a": [text]}], "matched")]))[1][1] == text
     with pytest.raises(StudioError, match="Use CSV"):
-        table("xlsx", [PageResult("p", [{"a": ["x" * 40_000]}], "matched")])
+        table("xlsx", [PageResult("p", [{"a": [f"{text}x"]}], "matched")])
+
+
+def typed_row(a, b):
+    return [PageResult("p", [{"a": ["a"], "b": ["b"]}], "matched", typed=[{"a": [a], "b": [b]}])]
+
+
+def test_a_semicolon_csv_for_spreadsheets_has_decimal_commas():
+    results = typed_row(-1.234, {"amount": 1.5, "currency": "kr."})
+    assert b"p;-1,234;1,50 kr.;" in table("csv", results, delimiter=";")
+    assert b"p;-1.234;1.50 kr.;" in table("csv", results, delimiter=";", raw=True)
+
+
+def test_a_workbook_keeps_a_dates_time_and_zone():
+    raw = table("xlsx", typed_row("2024-02-01T10:30:00", "2024-02-01T10:30:00+01:00"))
+    assert sheet(raw)[1][1:3] == [datetime(2024, 2, 1, 10, 30), "2024-02-01T10:30:00+01:00"]
 
 
 def test_csv_comes_out_before_all_results_are_in():
@@ -97,6 +114,7 @@ def test_csv_comes_out_before_all_results_are_in():
 
 
 TRICKY = ["=1", "'=1", "'", "-5", '"', "a,b;c", "1.50", "2.3.2024", "£5", "_x000D_", "page", "é"]
+TRICKY += ["-1,5", "2.3.2024 10:30", "2.3.2024 00:00", "2.3.2024 10:30 UTC"]
 TEXTS = (st.sampled_from(TRICKY) | st.text(st.characters(exclude_categories=["Cs", "Cc"]))).map(
     lambda text: " ".join(text.split()) or "x"
 )
@@ -108,6 +126,7 @@ EXPORTS = [
     ("csv", {}),
     ("csv", {"delimiter": ";", "typed": False, "url": True}),
     ("csv", {"delimiter": "\t", "lists": "json"}),
+    ("csv", {"delimiter": ";"}),
     ("jsonl", {}),
     ("xlsx", {}),
 ]

@@ -1,15 +1,24 @@
 """Fields, with their types and clean-up."""
 
-from studio.engine.fields.field import Field, FieldType, detect_type, format_typed, typed_text
+from studio.engine.fields.field import (
+    Field,
+    FieldType,
+    detect_type,
+    format_typed,
+    typed_forms,
+    typed_text,
+)
 from studio.engine.fields.locales import conventions
-from studio.engine.fields.urls import check_address
+from studio.engine.fields.urls import SAVED_FOLDER, check_address
 
 __all__ = [
+    "SAVED_FOLDER",
     "Field",
     "FieldType",
     "check_address",
     "conventions",
     "detect_type",
     "format_typed",
+    "typed_forms",
     "typed_text",
 ]

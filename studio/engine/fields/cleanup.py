@@ -1,58 +1,95 @@
-"""The clean-up patterns that users type: bounded before compiling, and run with a time-out.
+"""The clean-up patterns that users type: bounded before compiling, and in the work they may do.
 
 A pattern picks the part of a value to keep: its first group, or else all that it matches.
 `ISBN: (\\d+)` turns "ISBN: 0141439580 (paper)" into "0141439580".
 """
 
-import math
+from contextlib import suppress
 from functools import lru_cache
+from importlib import import_module
+from time import thread_time
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import regex
 
 from studio.engine.errors import ExtractorError
 from studio.engine.fields.problem import ValueProblemError
+from studio.engine.page import Page
 
 MAX_LENGTH = 500
 # Compiling has no time-out, and copies a part once for each time that it must repeat.
 MAX_COPIES = 20_000
-# A sound pattern takes microseconds on a value, so only a runaway one gets here.
-TIMEOUT_SECONDS = 0.1
+# Seconds of this thread's own work, which neither load nor other threads add to. A sound pattern
+# takes a hundredth of what each value is allowed. Beyond that, a page's values share one reserve.
+SECONDS_A_VALUE, SECONDS_A_CHARACTER, SECONDS_A_PAGE = 5e-4, 1e-6, 0.2
 
-_COUNT = regex.compile(r"\{(\d+)(?:,\d*)?\}")
-_REPEATED_GROUP = regex.compile(r"\)[+{]")
+syntax = import_module("regex._regex_core")
+_overruns: WeakKeyDictionary[Page, dict[str, float]] = WeakKeyDictionary()
 
 
-def _copies(pattern: str) -> int:
-    """An upper bound on the compiler's copies of one part, as if all repeats were nested."""
-    tight = "".join(pattern.split())  # The verbose flag lets a count hold spaces.
-    counts = math.prod(max(int(count), 1) for count in _COUNT.findall(tight))
-    return counts << len(_REPEATED_GROUP.findall(tight))
+def _parsed(pattern: str, flags: int = 0) -> Any:
+    """The tree that `regex` compiles. No second parser could be trusted to see the same one."""
+    source, info = syntax.Source(pattern), syntax.Info(flags, str, {})
+    info.guess_encoding, source.ignore_space = regex.UNICODE, bool(info.flags & regex.VERBOSE)
+    source.use_unicode_space(bool(info.flags & regex.VERSION1))
+    try:
+        return syntax._parse_pattern(source, info)
+    except syntax._UnscopedFlagSet:
+        return _parsed(pattern, info.global_flags)
+
+
+def _copies(part: Any) -> int:
+    if isinstance(part, list | tuple):
+        return sum(map(_copies, part))
+    if not isinstance(part, syntax.RegexBase):
+        return 0
+    inside = _copies([child for key, child in vars(part).items() if key != "_key"])
+    return max(inside, 1) * (getattr(part, "min_count", 0) + 1)
 
 
 @lru_cache(maxsize=256)
 def compile_cleanup(pattern: str) -> regex.Pattern[str]:
     if len(pattern) > MAX_LENGTH or "\n" in pattern:
         raise ExtractorError(f"A clean-up pattern is one line of at most {MAX_LENGTH} characters.")
-    if _copies(pattern) > MAX_COPIES:
-        raise ExtractorError(
-            "The clean-up pattern has too many repeats. Use smaller counts, or * in their place."
-        )
     try:
-        return regex.compile(pattern)
+        if _copies(_parsed(pattern)) <= MAX_COPIES:
+            return regex.compile(pattern)
     except RecursionError:
         raise ExtractorError("The clean-up pattern is nested too deeply.") from None
     except (regex.error, ValueError, KeyError) as error:  # Clashing flags give the last two.
         raise ExtractorError(f"The clean-up pattern is not valid: {error}.") from None
+    raise ExtractorError(
+        "The clean-up pattern has too many repeats. Use smaller counts, or * in their place."
+    )
 
 
-def clean_up(pattern: str, text: str) -> str:
-    try:
-        match = compile_cleanup(pattern).search(text, timeout=TIMEOUT_SECONDS)
-    except (TimeoutError, MemoryError):
-        raise ValueProblemError("the clean-up pattern took too long") from None
-    if match is None:
+def _search(pattern: str, text: str, page: Page) -> regex.Match[str] | None:
+    compiled, overruns = compile_cleanup(pattern), _overruns.setdefault(page, {})
+    own = SECONDS_A_VALUE + SECONDS_A_CHARACTER * len(text)
+    timeout = allowed = own + max(SECONDS_A_PAGE - overruns.get(pattern, 0), 0)
+    while True:
+        start = thread_time()
+        try:
+            with suppress(TimeoutError):
+                return compiled.search(text, timeout=timeout, concurrent=False)
+        except MemoryError:
+            break
+        finally:
+            spent = thread_time() - start
+            overruns[pattern] = overruns.get(pattern, 0) + max(spent - own, 0)
+        if spent > allowed * 0.9:
+            break
+        timeout *= 2  # The time-out counts all threads, and others have used it up.
+    raise ValueProblemError("the clean-up pattern took too long")
+
+
+def clean_up(pattern: str, text: str, page: Page) -> slice:
+    """The part of the text to keep."""
+    if (match := _search(pattern, text, page)) is None:
         raise ValueProblemError("the clean-up pattern does not match")
-    kept = next((group for group in match.groups() if group is not None), match[0]).strip()
-    if not kept:
+    group = next((n for n, kept in enumerate(match.groups(), 1) if kept is not None), 0)
+    if not (kept := match[group].strip()):
         raise ValueProblemError("the clean-up pattern leaves nothing")
-    return str(kept)
+    start = text.index(kept, match.start(group))
+    return slice(start, start + len(kept))

@@ -1,6 +1,5 @@
 """A field: a name for values, with their type and clean-up."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,10 +7,13 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any, Self
 
+import regex
+
 from studio.engine.errors import ExtractorError
 from studio.engine.fields.cleanup import clean_up, compile_cleanup
 from studio.engine.fields.dates import parse_date
-from studio.engine.fields.numbers import parse_number, parse_price
+from studio.engine.fields.numbers import parse_number
+from studio.engine.fields.prices import parse_price
 from studio.engine.fields.problem import ValueProblemError
 from studio.engine.fields.urls import parse_url
 from studio.engine.page import Page
@@ -69,8 +71,9 @@ class Field:
     ) -> None:
         """Clean and type a value in place. One that fails keeps its text and gets a problem."""
         try:
-            if self.cleanup and (kept := clean_up(self.cleanup, value.text)) != value.text:
-                value.raw, value.text = value.text, kept
+            kept = clean_up(self.cleanup, value.text, page) if self.cleanup else slice(0, None)
+            if value.text[kept] != value.text:
+                value.raw, value.text = value.text, value.text[kept]
             value.typed = self._parse(value.text, locale, page, address)
         except ValueProblemError as problem:
             value.problem = str(problem)
@@ -110,15 +113,15 @@ def _mapping(data: object) -> Mapping[str, Any]:
     return data if isinstance(data, Mapping) else {}
 
 
-def format_typed(typed: object) -> str:
+def format_typed(typed: object, decimal_mark: str = ".") -> str:
     """A typed value as a table shows it: "1234.5", "12.50 EUR", "2024-02-01"."""
     match typed:
         case {"amount": amount, "currency": currency}:
             exact = Decimal(str(amount))
             digits = f"{exact:.2f}" if exact == Decimal(f"{exact:.2f}") else f"{exact:f}"
-            return f"{digits} {currency}" if currency else digits
+            return f"{digits.replace('.', decimal_mark)} {currency or ''}".strip()
         case float(number):
-            return f"{Decimal(str(number)):f}"
+            return f"{Decimal(str(number)):f}".replace(".", decimal_mark)
     return str(typed)
 
 
@@ -127,19 +130,30 @@ def typed_text(value: Value) -> str:
     return value.text if value.typed is None else format_typed(value.typed)
 
 
+def typed_forms(value: Value) -> list[str]:
+    """What an annotation may give for it: the cell of any table, or a date without its time."""
+    forms = [format_typed(value.typed, mark) for mark in ".,"]
+    return [*forms, regex.sub(r"(?<=^\d{4}-\d\d-\d\d)T.*", "", forms[0])]
+
+
 _AMOUNT = r"[-−+]?\d[\d.,'’ ]{0,20}"
-_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥￥₹₽₩₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|kr\.?|zł|Kč|元|円)"
+_CODE = "USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|MXN|BRL|INR|SEK|NOK|DKK|PLN|CZK|HUF|ZAR|SGD|HKD|AED"
+_CURRENCY = rf"(?:(?:[A-Z]{{1,2}} ?)?\p{{Sc}}|{_CODE}|kr\.?|zł|Kč|Ft|lei|руб\.?|грн|元|円|원)"
 _MONTH = r"(?i:jan|feb|f[eé]v|m[aä]r|a[pvb]r|ma[iy]|ju[nli]|a[uo][gû]|sep|o[ck]t|nov|d[eéi][cz])\w*"
 _SHAPES = {
-    FieldType.URL: re.compile(r"(?:https?://|\.{0,2}/)\S+|[\w/.%-]+\.(?:html?|php|jpe?g|png)\S*"),
-    FieldType.DATE: re.compile(
-        r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?/\d\d?/\d\d"
-        r"|\d{4}[/.年]\d\d?[/.月]\d\d?日?"
+    FieldType.URL: regex.compile(  # A lone word after a slash is a unit: "/month".
+        r"(?:https?://|\.{0,2}/(?!\p{L}+$))\S+|[\w/.%-]+\.(?:html?|php|jpe?g|png)\S*"
+    ),
+    FieldType.DATE: regex.compile(
+        r"\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|[0-3]?\d[./-][0-3]?\d[./-]\d{4}"
+        r"|[0-3]?\d/[0-3]?\d/\d\d|\d{4}[/.年]\d\d?[/.月]\d\d?日?"
         rf"|(?:\w+, )?(?:\d\d?(?:\.|\w\w)? {_MONTH}\.?|{_MONTH}\.? \d\d?(?:\w\w)?),? \d{{4}}"
     ),
-    FieldType.PRICE: re.compile(rf"-?{_CURRENCY} ?{_AMOUNT}|{_AMOUNT}{_CURRENCY}"),
+    FieldType.PRICE: regex.compile(rf"-?{_CURRENCY} ?{_AMOUNT}(?:{_CODE})?|{_AMOUNT}{_CURRENCY}"),
     # A leading zero or a long run of digits marks an identifier, such as a postcode or an ISBN.
-    FieldType.NUMBER: re.compile(r"[-−+]?(?!0\d)(?:\d{1,9}|\d{1,3}(?:[., ]\d{3})+)(?:[.,]\d+)?"),
+    FieldType.NUMBER: regex.compile(
+        r"[-−+]?(?!0\d)(?:\d{1,9}(?:[.,]\d+)?|\d{1,3}([., ])\d{3}(?:\1\d{3})?(?:(?!\1)[.,]\d+)?)"
+    ),
 }
 
 

@@ -1,35 +1,36 @@
-"""Numbers and prices. "1,234.5" can be read one way only; "1.234" needs a locale."""
+"""Numbers. "1,234.5" can be read one way only; "1.234" needs a locale."""
 
-import re
-import unicodedata
-from decimal import Decimal
+from decimal import Context, Decimal
+from functools import cache
 
-from studio.engine.fields.locales import conventions
+import regex
+
+from studio.engine.fields.locales import conventions, plain
 from studio.engine.fields.problem import ValueProblemError
 
 # Longer runs of digits are identifiers, and are slow to convert.
 MAX_DIGITS = 100
-
-_NUMBER = re.compile(r"(?:(?<![\w.,])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*")
-# A currency may touch its amount: USD12, Rs500, R99.
-_IN_A_WORD = re.compile(r"(?<![A-Za-z])(?!(?:[A-Z]{3}|Rs|Rp|RM|kr|R|x)$)[A-Za-z]+$")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+# A multiplier of one of these languages is a doubt under any other locale.
+LANGUAGES = "de fr es it pt nl ru uk pl cs tr sv da fi hu ro el id vi th ja zh zh_Hant ko hi ar fa"
 _MOST_WORDS = 4
-_UNIT_POWER = re.compile(r"(?<=[a-z])[²³]")
-_RAISED = re.compile(r"[⁰¹²³⁴-⁹]+")
-_SPACERS = re.compile(r"['’ ]")
-# Thousands, or the lakhs and crores of South Asia, with "_" for the mark between groups.
-_WHOLE_PART = re.compile(r"\d*|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
-_MINUS = re.compile(r"(?:^|[\s:(])[-−–](?:[A-Z]{0,3}[^\w\s] ?)?$|^[^\w\s][-−–]$")
-_ACCOUNTING_MINUS = re.compile(r"\W?\([^()]*\)|.*\d-")
-_NOT_AN_AMOUNT = re.compile(r"\d ?([%¢]|(?:p|c|ct|cents?|pence)\b)")
-_SCALE = re.compile(
-    r"(?:[kKMB]|m(?=\W*$)|bn)\b"
-    r"| ?(?:[万萬億亿千]|(?i:thousand|lakh|crore|[mb]illi[oa]\w+|trillion|mio|mrd|tsd)s?\b)"
-    r"| (?:[KM]|bn)\b"
+
+_NUMBER = regex.compile(
+    r"(?P<digits>(?:(?<![\w.,])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*)"
+    r"(?:(?:[eE]| ?[×x*·] ?10\^)(?P<power>[-−+]?\d\d?)(?!\d))?"
 )
-# Symbols that stand for one currency wherever they are used. "$", "¥" and "kr" do not.
-_CURRENCY_CODES = {"€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "zł": "PLN", "US$": "USD"}
+# A currency may touch its amount: USD12, Rs500, R99.
+_IN_A_WORD = regex.compile(r"(?<![A-Za-z])(?!(?:[A-Z]{3}|Rs|Rp|RM|kr|R|x)$)[A-Za-z]+$")
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_NEXT_WORD = regex.compile(r"\p{Sc}?[ ^]*([\p{L}\p{M}]+?)(?:円|元|원|บาท)?(?![\p{L}\p{M}])")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}]")
+_SPACERS = regex.compile(r"['’ ]")
+# Thousands, or the lakhs and crores of South Asia, with "_" for the mark between groups.
+_WHOLE_PART = regex.compile(r"\d*|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
+_MINUS = regex.compile(r"(?:^|[\s:(])[-−–](?:[A-Z]{0,3}[^\w\s] ?|[A-Z]{3} ?)?$|^[^\w\s] ?[-−–]$")
+# What sites write, beside the words of the CLDR.
+_MORE_MULTIPLIERS = {"tsd": 3, "mn": 6, "bn": 9, "tn": 12, "lac": 5, "lakh": 5, "cr": 7, "crore": 7}
+# After a plain number these are metres, tonnes, litres and so on.
+_UNIT = regex.compile(r" m\b| ?(?:mm|mi|tn|nt|[tTlLeEnNb])\b")
 
 
 def _reading(digits: str, decimal_mark: str) -> Decimal | None:
@@ -41,53 +42,86 @@ def _reading(digits: str, decimal_mark: str) -> Decimal | None:
     return Decimal(f"{whole or 0}.{fraction}")
 
 
-def _magnitude(digits: str, locale: str | None) -> Decimal:
+def _magnitude(digits: str, locale: str | None, has_power: bool, may_be_fine: bool) -> Decimal:
     readings = {mark: number for mark in ".," if (number := _reading(digits, mark)) is not None}
     if not readings or len(digits) > MAX_DIGITS:
         raise ValueProblemError("not a well-formed number")
-    if len(set(readings.values())) == 1:
-        return next(iter(readings.values()))
+    if len(set(readings.values())) == 1 or has_power:
+        return min(readings.values())
+    options = " or ".join(str(number) for number in readings.values())
     if locale is None:
-        options = " or ".join(str(number) for number in readings.values())
         raise ValueProblemError(f"ambiguous, as it could be {options}: set the locale")
-    return readings["," if conventions(locale).decimal_mark == "," else "."]
+    local = conventions(locale)
+    mark = "," if local.decimal_mark == "," else "."
+    # South Africa's rule is a decimal comma, but its sites often write as English does.
+    is_mixed = mark == "," != conventions(local.language).decimal_mark
+    if mark in digits and (is_mixed or not may_be_fine):
+        raise ValueProblemError(f"ambiguous, as it could be {options}")
+    return readings[mark]
 
 
-def parse_number(text: str, locale: str | None) -> int | float:
-    """The one number in a text, which may have a few words around it: "1,204 reviews"."""
-    # A raised digit belongs to a unit (m²), or is a number of its own (10⁶, a footnote).
-    text = unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", _UNIT_POWER.sub("", text)))
+@cache
+def _all_multipliers() -> frozenset[str]:
+    words = (word for each in LANGUAGES.split() for word in conventions(each).multipliers)
+    return frozenset(
+        [*words, *_MORE_MULTIPLIERS, *conventions("en").multipliers, *"千百仟lк", "mm", "mill"]
+    )
+
+
+def _is_multiplier(word: str) -> bool:
+    if _UNSPACED.match(word):  # Such as 千万, or 千克, which is a kilogram.
+        return word.startswith(tuple(_all_multipliers()))
+    return not _all_multipliers().isdisjoint([word, word.removesuffix("s") if word[4:] else word])
+
+
+def _power(before: str, after: str, locale: str | None, is_price: bool) -> int:
+    """The power of ten that a word after the number stands for, as in "1,2 млн"."""
+    power, following = 0, _NEXT_WORD.match(after)
+    if following and _is_multiplier(word := following[1].casefold()):
+        english = conventions("en").multipliers | _MORE_MULTIPLIERS
+        known = english | (conventions(locale).multipliers if locale else {})
+        power = known.get(word) or known.get(word.removesuffix("s"), 0)
+        if len(word) <= 2 and not _UNSPACED.match(word):
+            # "$5M" and "5 k€" are sure. "$5 M" may be a size, and "4K" is no 4000.
+            touches = after[0].isalpha() or regex.match(r" \w\p{Sc}", after) or len(word) == 2
+            power *= bool(
+                is_price and touches and word != "t" and english.get(word, power) == power
+            )
+        if not power and (is_price or not _UNIT.match(after) or (word == "mi" and word in known)):
+            raise ValueProblemError(f"{following[1]!r} may multiply the number")
+        after = after[following.end() :]
+    for word in _WORD.findall(f"{before} {after}"):
+        if (len(word) > 2 or (power and word == "M")) and _is_multiplier(word.casefold()):
+            raise ValueProblemError(f"{word!r} may multiply the number")
+    return power
+
+
+def split_number(text: str) -> tuple[str, regex.Match[str], str]:
+    """The one number in a plain text, with the few words before and after it."""
     found = list(_NUMBER.finditer(text))
     if not found:
         raise ValueProblemError("not a number")
     if len(found) > 1:
         raise ValueProblemError("more than one number: pick one with a clean-up pattern")
     before, after = text[: found[0].start()], text[found[0].end() :]
-    if scale := _SCALE.match(after):
-        raise ValueProblemError(f"{scale[0].strip()!r} may multiply the number")
     if _IN_A_WORD.search(before):
         raise ValueProblemError("not a number, but part of a word")
-    if len(_WORD.findall(f"{before} {after}")) > _MOST_WORDS:
+    if sum(len(word) > 1 for word in _WORD.findall(f"{before} {after}")) > _MOST_WORDS:
         raise ValueProblemError("a text with a number in it: pick that with a clean-up pattern")
-    number = _magnitude(found[0][0], locale)
+    return before, found[0], after
+
+
+def parse_number(
+    text: str, locale: str | None, *, is_price: bool = False, may_be_fine: bool = True
+) -> int | float:
+    """`may_be_fine` says whether it could have three decimals, as few prices do."""
+    before, found, after = split_number(plain(text))
+    power = int((found["power"] or "0").replace("−", "-")) + _power(before, after, locale, is_price)
+    number = _magnitude(found["digits"], locale, bool(found["power"]), may_be_fine or power > 0)
+    number = number.scaleb(power, Context(MAX_DIGITS))
     sign = -1 if _MINUS.search(before) else 1
     if number == int(number):
         return sign * int(number)
     if Decimal(repr(float(number))) != number:
         raise ValueProblemError("too many digits to keep exactly")
     return sign * float(number)
-
-
-def parse_price(text: str, locale: str | None) -> dict[str, object]:
-    """The amount, and the currency: its code where that is certain, else as the page shows it."""
-    from price_parser.parser import extract_currency_symbol  # Slow to load.
-
-    amount = parse_number(text, locale)
-    if _ACCOUNTING_MINUS.fullmatch(text):
-        raise ValueProblemError("ambiguous, as accounts write a negative amount this way")
-    if unit := _NOT_AN_AMOUNT.search(text):
-        raise ValueProblemError(f"in {unit[1]!r}, not in a currency's main unit")
-    symbol = extract_currency_symbol(text, None) or ("元" if "元" in text else None)
-    symbol = symbol.strip() if symbol else None
-    codes = _CURRENCY_CODES | (conventions(locale).currencies if locale else {})
-    return {"amount": amount, "currency": codes.get(symbol, symbol) if symbol else None}

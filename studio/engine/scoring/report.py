@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from studio.engine.fields import typed_text
+from studio.engine.fields import typed_forms
 from studio.engine.page import Span, comparable
 from studio.engine.records import Annotation, Extraction, Status, Value
 from studio.engine.scoring.measures import Counts, Roc, roc_curve
@@ -138,8 +138,9 @@ def annotated_items(annotation: Annotation) -> Iterator[Items]:
 def _extracted_item(name: str, value: Value, wanted: set[str]) -> Item:
     """An annotation may give a typed value as a table shows it, in place of its text."""
     key = comparable(value.text)
-    if key not in wanted and (typed := comparable(typed_text(value))) in wanted:
-        return Item(name, typed, typed_text(value), value)
+    for form in () if key in wanted or value.typed is None else typed_forms(value):
+        if comparable(form) in wanted:
+            return Item(name, comparable(form), form, value)
     return Item(name, key, value.text, value)
 
 

@@ -1,0 +1,119 @@
+"""Prices. The currency that the text states beats the locale's: "AU $12" is never in USD."""
+
+from contextlib import suppress
+from functools import cache, lru_cache
+
+import regex
+
+from studio.engine.errors import ExtractorError
+from studio.engine.fields.locales import conventions, plain
+from studio.engine.fields.numbers import parse_number, split_number
+from studio.engine.fields.problem import ValueProblemError
+
+# Cents set apart from the whole: 12^99 (raised), 12|99 (in an element of their own), 12€99.
+_CENTS = regex.compile(
+    r"(?<![.,]\d\d?|[\^|]\d*)(?<=\d)"
+    r"(?:[.,]?[\^|][.,]?| \^|[ ^]*(\p{Sc})[ ^]*)(\d\d)(?![\d|]|[.,]\d)"
+)
+_ACCOUNTING_MINUS = regex.compile(r"\W?\([^()]*\)|.*\d-")
+_NOT_AN_AMOUNT = regex.compile(r"\d ?([%¢]|(?:p|c|ct|cents?|pence|gr|коп|øre|öre)\b)")
+_SCALED = regex.compile(r"(?<!\p{L}|\d ?)[kKmMT]\p{Sc}|(?<!\p{L})(?:[kMT][A-Z]{3}|[kmMtT]kr)\b")
+_SIGN = regex.compile(
+    r"(?:(?<![A-Z])([A-Z]{2,3} ?|[A-Z]|Mex ?|Can ?))?(\p{Sc}) ?(?:(U|[A-Z]{2,3})\b)?"
+)
+# The signs that several currencies share, with a word of those currencies' English names.
+_SHARED = {"$": "dollar|peso|real|córdoba", "£": "pound", "¥": "yen|yuan"}
+# What sites write, beside the symbols of the CLDR.
+_SYMBOLS = {"C$": "CAD", "CAN$": "CAD", "CDN$": "CAD", "MEX$": "MXN", "S$": "SGD", "U$": "UYU"}
+_SYMBOLS |= {"E£": "EGP", "zł": "PLN", "₽": "RUB", "₺": "TRY", "₴": "UAH", "฿": "THB", "円": "JPY"}
+_SYMBOLS |= {"원": "KRW", "บาท": "THB"}
+
+
+@cache
+def _currencies() -> tuple[dict[str, str], dict[str, str]]:
+    """The English name of each code, and the code of each symbol that needs no locale."""
+    from babel import Locale  # Slow to load.
+
+    english = Locale("en")
+    symbols = {sign: code for code, sign in english.currency_symbols.items() if sign not in "$¥¤"}
+    return {code: name.casefold() for code, name in english.currencies.items()}, symbols | _SYMBOLS
+
+
+def _of_country(letters: str, sign: str) -> str | None:
+    """AUD for "AU" and "$"."""
+    with suppress(ExtractorError):
+        code = conventions(f"und_{letters}").currencies.get(sign, "")
+        return code if len(letters) == 2 and code.startswith(letters) else None
+    return None
+
+
+def _in_letters(text: str, symbols: dict[str, str]) -> str | None:
+    from price_parser.parser import extract_currency_symbol  # Slow to load.
+
+    for word in regex.findall(r"S/|\p{L}[\p{L}\p{M}.]*", text):
+        if code := symbols.get(regex.sub(r".*(円|원|บาท).*", r"\1", word.strip("."))):
+            return code
+        symbol = (extract_currency_symbol(word, None) or "元").strip()
+        # It finds a symbol inside a word: rightly in an inflected one, but also "Fr" in "From".
+        if symbol in word and (symbol.strip(".") == word.strip(".") or not symbol.isascii()):
+            return symbol
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _currency(text: str, locale: str | None) -> str | None:
+    """Its code where that is certain, else its symbol as the page shows it."""
+    names, symbols = _currencies()
+    words = regex.findall(r"[A-Za-z]+", text)
+    major = {"USD", "JPY", "CHF", *symbols.values()} - {"TRY"}  # "try" and "all" are just words.
+    stated = {word.upper() for word in words if word in names or word.upper() in major}
+    symbols = symbols | (conventions(locale).currencies if locale else {})
+    shown, text = None, text.replace("U$S", "US$").replace("U$D", "US$")
+    if loose := regex.search(r"(?<!\S)[ACRS] \$", text):
+        raise ValueProblemError(f"{loose[0]!r} may be another country's currency")
+    for found in _SIGN.finditer(text):
+        shown = sign = found[2]
+        for letters in (each.strip().upper() for each in found.group(1, 3) if each):
+            if code := symbols.get(letters + sign) or _of_country(letters, sign):
+                stated.add(code)
+            elif len(letters) < 3 and found[0].startswith(letters + sign) and sign in _SHARED:
+                shown = letters + sign
+        if sign not in _SHARED:
+            stated.add(symbols.get(sign, next(iter(stated), sign)))
+    currency = next(iter(stated), symbols.get(shown, shown) if shown else None)
+    if shown in _SHARED and currency in names:
+        # Words may name another: "$12 Canadian". A code may be a mere word: "ALL $5".
+        kin = " ".join(name for name in names.values() if regex.search(_SHARED[shown], name))
+        others = set(regex.findall(r"\w{6,}|peso", kin)) - set(names[currency].split())
+        if names[currency] not in kin or others & {w.lower().removesuffix("s") for w in words}:
+            stated |= {shown, currency}
+    if len(stated) > 1:
+        raise ValueProblemError("it may state more than one currency")
+    return currency or _in_letters(text, symbols)
+
+
+def parse_price(text: str, locale: str | None) -> dict[str, object]:
+    from babel.numbers import get_currency_precision
+
+    text = plain(text)
+    if cents := _CENTS.search(text):
+        whole = text[: cents.start()]
+        mark = "," if regex.search(r"\d\.\d", whole) else "."
+        text = f"{whole}{mark}{cents[2]}{cents[1] or ''}{text[cents.end() :]}"
+    before, _, after = split_number(text)
+    if _ACCOUNTING_MINUS.fullmatch(text):
+        raise ValueProblemError("ambiguous, as accounts write a negative amount this way")
+    if unit := _NOT_AN_AMOUNT.search(text):
+        raise ValueProblemError(f"in {unit[1]!r}, not in a currency's main unit")
+    if scaled := _SCALED.search(text):
+        raise ValueProblemError(f"{scaled[0]!r} may multiply the number")
+    currency = _currency(f"{before.strip()} {after.strip()}".replace("^", ""), locale)
+    decimals = get_currency_precision(currency or "")
+    if cents and decimals != 2:
+        raise ValueProblemError(f"its last digits are set apart, but {currency} has no cents")
+    # Fuel costs $3.499 at home, but a foreign "1.299 €" is likelier to follow its own custom.
+    local = conventions(locale).currencies.values() if locale else ()
+    is_foreign = bool(local) and currency in _currencies()[0] and currency not in local
+    is_fine = decimals > 2 or (decimals == 2 and not is_foreign)
+    amount = parse_number(text, locale, is_price=True, may_be_fine=is_fine)
+    return {"amount": amount, "currency": currency}
