@@ -14,7 +14,7 @@ from studio.annotations import agreement, services, storage
 from studio.annotations.models import TRUE_STATES, Annotation, State
 from studio.engine.limits import MB, Limit
 from studio.formats.annotations import Problem, ProblemKind, read_annotations, write_annotations
-from studio.pagesets.models import PageSet
+from studio.pagesets.models import PageSet, named
 from studio.projects.services import ensure_fields, field_names
 
 FILE_SIZE = Limit("STUDIO_MAX_ANNOTATIONS_MB", 100, "MB")
@@ -40,7 +40,7 @@ def import_annotations(
         path.read_bytes(),
         dict(page_set.pages.values_list("name", "blob_id")),
         fields=fields,
-        load=lambda name: page_set.pages.select_related("blob").get(name=name).to_engine(),
+        load=lambda name: page_set.pages.select_related("blob").get(named(name)).to_engine(),
     )
     outcomes = save_all(page_set, author, imported.annotations, overwrite)
     known = {field.name for field in fields}

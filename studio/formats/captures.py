@@ -1,20 +1,30 @@
-"""MHTML and WARC: captures of the web, which know each page's URL and declared charset."""
+"""Pages as browsers and their extensions save them, which say where the page came from."""
 
 import email
+import plistlib
 import quopri
 import re
 from collections.abc import Iterator
+from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
-from typing import IO, Any
 
 from studio.engine import Page, StudioError
-from studio.formats.entries import READ_SIZE, Asset, Budget, Entry, Skipped, page_entry, too_large
-from studio.formats.kinds import HEAD_SIZE, PAGE_TYPES, is_asset_type, looks_like_html
+from studio.formats.entries import Asset, Entry, Skipped, page_entry
+from studio.formats.kinds import HEAD_SIZE, PAGE_TYPES, is_asset_type
 
-_CONTENT_ENCODINGS = ("", "identity", "none", "gzip", "x-gzip", "deflate")
 _TRANSFER_ENCODING = "Content-Transfer-Encoding"
 _PADDED_BREAK = re.compile(rb"=[ \t]+\r?\n")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+_ADDRESS = rb"""(https?://[^\s"<>]+?)"""
+# What each tool writes at the start of a page that it saves.
+_SAVED_FROM = re.compile(
+    rb"(?:<!-- saved from url=\(\d+\)"  # Chrome, Edge
+    rb"|<!--\s*(?:Page saved with|Archive processed by) SingleFile\w*\s+url: "
+    rb"|<!-- (?:Saved|Mirrored) from "  # monolith, HTTrack
+    rb')%s(?:\s|-->)|data-scrapbook-source="%s"' % (_ADDRESS, _ADDRESS)
+)
+# Save Page WE writes this after all the styles.
+_SAVED_META = re.compile(rb'<meta name="savepage-url" content="%s"' % _ADDRESS)
 
 
 def printable(name: str) -> str:
@@ -22,9 +32,17 @@ def printable(name: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", name)
 
 
-def _charset(headers: Message) -> str | None:
-    """The declared charset. Browsers pass over one that they do not know, and so does this."""
-    charset = headers.get_content_charset()
+def saved_from(raw: bytes) -> str | None:
+    """The address that the tool which saved an HTML file wrote into it."""
+    if not (found := _SAVED_FROM.search(raw, 0, HEAD_SIZE) or _SAVED_META.search(raw)):
+        return None
+    address = found[found.lastindex or 0].decode(errors="replace")
+    return printable(address if found[0].startswith(b"<!--") else address.replace("&amp;", "&"))
+
+
+def known_charset(charset: str | None) -> str | None:
+    """Browsers pass over a declared charset that they do not know, and so does this."""
+    charset = charset and charset.strip()
     try:
         return charset if charset and Page(b"", encoding=charset).document is not None else None
     except (StudioError, ValueError):
@@ -53,60 +71,48 @@ def _content(part: Message) -> bytes | None:
 def read_mhtml(name: str, raw: bytes, encoding: str | None) -> Iterator[Entry]:
     """The first HTML part is the page. Any later ones are its frames."""
     message = email.message_from_bytes(raw)
-    has_page = False
-    for part in message.walk():
+    has_page, parts = False, list(message.walk())
+    if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects):
+        cut = parts.pop()
+        if all(part.get_content_type() not in PAGE_TYPES for part in parts):
+            raise ValueError("it ends early")
+        yield Skipped(_location(cut) or name, "The MHTML file ends within this part.")
+    for part in parts:
         content, media_type = _content(part), part.get_content_type()
         if content is None:
             continue
         url = _location(part)
         if media_type in PAGE_TYPES and not has_page:
             has_page = True
-            address = url if url and url.startswith(("http:", "https:")) else None
-            yield page_entry(content, name, encoding or _charset(part), address)
+            charset = encoding or known_charset(part.get_content_charset())
+            yield page_entry(content, name, charset, _on_the_web(url))
         elif url and is_asset_type(media_type):
             yield Asset(url, content, media_type, url)
     if not has_page:
         yield Skipped(name, "The MHTML file holds no HTML page.", failed=True)
 
 
-def read_warc(file: IO[bytes], encoding: str | None, budget: Budget) -> Iterator[Entry]:
-    """Each successful HTML response is a page, named by its URL."""
-    from warcio.archiveiterator import WARCIterator  # Slow to load.
-    from warcio.exceptions import ArchiveLoadFailed
+def read_webarchive(name: str, raw: bytes, encoding: str | None) -> Iterator[Entry]:
+    """Safari's file: a property list that holds the page and what it loaded."""
+    match archive := plistlib.loads(raw, fmt=plistlib.FMT_BINARY):
+        case {"WebMainResource": {"WebResourceData": bytes(content)} as main} if (
+            main.get("WebResourceMIMEType") in PAGE_TYPES
+        ):
+            charset = encoding or known_charset(str(main.get("WebResourceTextEncodingName", "")))
+            yield page_entry(content, name, charset, _on_the_web(main.get("WebResourceURL")))
+        case _:
+            yield Skipped(name, "The web archive holds no HTML page.", failed=True)
+            return
+    parts = archive.get("WebSubresources")
+    for part in parts if isinstance(parts, list) else ():
+        match part:
+            case {
+                "WebResourceData": bytes(content),
+                "WebResourceMIMEType": str(media_type),
+                "WebResourceURL": str(url),
+            } if is_asset_type(media_type):
+                yield Asset(printable(url), content, media_type, printable(url))
 
-    try:
-        for record in WARCIterator(file):
-            if record.length is None:
-                raise ValueError("a WARC record has no length")
-            url = printable(record.rec_headers.get_header("WARC-Target-URI") or "")
-            if record.rec_type in ("response", "resource") and url.startswith(("http:", "https:")):
-                yield _read_record(record, url, encoding, budget)
-    except (ArchiveLoadFailed, AttributeError) as error:  # The second, for a missing header.
-        raise ValueError("a WARC record is malformed") from error
 
-
-def _read_record(record: Any, url: str, encoding: str | None, budget: Budget) -> Entry:
-    http = record.http_headers
-    headers = Message()
-    headers["Content-Type"] = (http or record.rec_headers).get_header("Content-Type", "")
-    media_type = headers.get_content_type()
-    is_asset = is_asset_type(media_type)
-    if http and (status := http.get_statuscode()) != "200":
-        return Skipped(url, f"The server answered with status {printable(status)}.")
-    if headers["Content-Type"] and not is_asset and media_type not in PAGE_TYPES:
-        return Skipped(url, "Not an HTML page.")
-    packing = http.get_header("Content-Encoding", "").lower() if http else ""
-    if packing not in _CONTENT_ENCODINGS:
-        return Skipped(url, f"Its content encoding, {packing!r}, is not supported.", not is_asset)
-    content = budget.read(record.content_stream())
-    if content is None:
-        return too_large(url, failed=not is_asset)
-    record.raw_stream.read(READ_SIZE)  # The end of a chunked body.
-    is_cut_short = getattr(record.raw_stream, "limit", 0) > 0
-    if is_cut_short or record.rec_headers.get_header("WARC-Truncated"):
-        return Skipped(url, "The response is cut short.", not is_asset)
-    if is_asset:
-        return Asset(url, content, media_type, url)
-    if media_type not in PAGE_TYPES and not looks_like_html(content[:HEAD_SIZE]):
-        return Skipped(url, "Not an HTML page.")
-    return page_entry(content, url, encoding or _charset(headers), url)
+def _on_the_web(url: object) -> str | None:
+    return printable(url) if isinstance(url, str) and url.startswith(("http:", "https:")) else None

@@ -5,6 +5,8 @@ from collections.abc import Container
 from enum import Enum, auto
 from posixpath import splitext
 
+from studio.engine.fields import SAVED_FOLDER
+
 HEAD_SIZE = 4096
 
 PAGE_EXTENSIONS = (".html", ".htm", ".xhtml", ".shtml")
@@ -17,19 +19,21 @@ ASSET_TYPES = {
     **{f".{kind}": f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp", "avif", "bmp")},
     **{f".{kind}": f"font/{kind}" for kind in ("woff", "woff2", "ttf", "otf")},
 }
-# These are never pages, though some hold markup and others are ZIP files.
+# These may hold markup, or be ZIP files. Only one that starts as a whole document is a page.
 _OTHER_EXTENSION = re.compile(r"\.(?:m?js|jsonl?|md|[ct]sv|xml|rss|(?:doc|xls|ppt)x|od[stp]|jar)")
 _SYSTEM_FILE = re.compile(r"(?:^|/)(?:__MACOSX/|\._|\.(?:git|svn|hg)/|\.DS_Store$|Thumbs\.db$)")
-# "Save page as" puts a page's frames, styles and images in a folder named after the page.
-_SAVED_FOLDER = re.compile(r"(?:_files|-Dateien|_fichiers|_archivos|_arquivos|_bestanden|\.files)/")
 _MARKUP = re.compile(
     rb"\A\s*<(?s:.*)(?<=<)(?:!doctype html|html|head|body|title|meta|div|table|p|h1|ul|a)[\s>]"
     rb"|<(?:!doctype html|html)[\s>]",
     re.IGNORECASE,
 )
+_DOCUMENT = re.compile(
+    rb"(?>\s+|<\?xml[^>]*>|<!--(?s:.*?)-->)*+<(?:!doctype\s+html|html|head|body)[\s>]",
+    re.IGNORECASE,
+)
 _MHTML = re.compile(rb"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
 _BINARY_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"%PDF-", b"RIFF")
-_ARCHIVE_EXTENSIONS = (".zip", ".tar", ".gz", ".tgz", ".warc", ".7z", ".rar", ".bz2", ".xz", ".zst")
+_ARCHIVE_EXTENSION = re.compile(r"\.(?:zip|tar|t?gz|w?arc|wacz|har|7z|rar|bz2|xz|zst|br)")
 
 
 class Kind(Enum):
@@ -40,6 +44,7 @@ class Kind(Enum):
     GZIP = auto()
     WARC = auto()
     MHTML = auto()
+    WEBARCHIVE = auto()
     UNKNOWN_ARCHIVE = auto()
     OTHER = auto()
 
@@ -55,7 +60,7 @@ def is_system_file(name: str) -> bool:
 
 def is_saved_frame(name: str, beside: Container[str]) -> bool:
     """Whether the file is in a saved page's folder. A folder with no such page is just a folder."""
-    stems = (name[: folder.start()] for folder in _SAVED_FOLDER.finditer(name))
+    stems = (name[: folder.start()] for folder in SAVED_FOLDER.finditer(name))
     return any(stem + ending in beside for stem in stems for ending in PAGE_EXTENSIONS)
 
 
@@ -63,13 +68,33 @@ def is_asset_type(media_type: str) -> bool:
     return media_type == "text/css" or media_type.startswith(("image/", "font/"))
 
 
-def looks_like_html(head: bytes) -> bool:
+def is_named_as_other(url: str) -> bool:
+    """Whether the address is that of a script, a style sheet, an image or the like."""
+    ending = extension(url.split("/", 3)[-1] if url.count("/") > 2 else "")
+    return ending in (*ASSET_TYPES, ".txt", ".pdf") or bool(_OTHER_EXTENSION.fullmatch(ending))
+
+
+def _as_ascii(head: bytes) -> bytes:
     # Without its byte order mark and zero bytes, UTF-16 markup reads as ASCII.
-    return _MARKUP.search(head.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"")) is not None
+    return head[:HEAD_SIZE].lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"")
+
+
+def looks_like_html(head: bytes) -> bool:
+    return _MARKUP.search(_as_ascii(head)) is not None
+
+
+def starts_as_markup(head: bytes) -> bool:
+    return re.match(rb"\s*<[!?A-Za-z][\s!-~]{3}", _as_ascii(head)) is not None
+
+
+def starts_as_document(head: bytes) -> bool:
+    return _DOCUMENT.match(_as_ascii(head)) is not None
 
 
 def kind_of(name: str, head: bytes) -> Kind:
     ending = extension(name)
+    if starts_as_document(head):  # A crawler saves the page at /package/chart.js as "chart.js".
+        return Kind.PAGE
     if ending in ASSET_TYPES:
         return Kind.ASSET
     if _OTHER_EXTENSION.fullmatch(ending) or head.startswith(_BINARY_STARTS):
@@ -82,8 +107,10 @@ def kind_of(name: str, head: bytes) -> Kind:
         return Kind.TAR
     if head.startswith(b"WARC/"):
         return Kind.WARC
+    if head.startswith(b"bplist") and (ending == ".webarchive" or b"WebMainResource" in head):
+        return Kind.WEBARCHIVE
     if ending in (".mht", ".mhtml") or (_MHTML.search(head) and not head.startswith(b"<")):
         return Kind.MHTML
-    if ending in _ARCHIVE_EXTENSIONS:
+    if _ARCHIVE_EXTENSION.fullmatch(ending):
         return Kind.UNKNOWN_ARCHIVE
     return Kind.PAGE if ending in PAGE_EXTENSIONS or looks_like_html(head) else Kind.OTHER

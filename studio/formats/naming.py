@@ -1,16 +1,23 @@
 """The order and names of pages. The studio and the command line share them, so tables agree."""
 
+import hashlib
 import re
 from collections.abc import Iterable
+
+# PostgreSQL indexes no value of over 2,700 bytes.
+SORT_KEY_BYTES = 2000
 
 _DIGITS = re.compile(r"0*([0-9]+)")
 _ENDING = re.compile(r"(?i)(?:\.(?:[xsm]?html?|mht|php|aspx?|jsp|txt))?\Z")
 
 
-def page_order(name: str) -> str:
+def page_order(name: str) -> bytes:
     """A sort key that puts "2.html" before "10.html", and ignores case except to break a tie."""
     padded = _DIGITS.sub(lambda number: f"{len(number[1]):03}{number[1]}", name.casefold())
-    return f"{padded}\x01{name}"
+    key = f"{padded}\x01{name}".encode(errors="surrogatepass")
+    if len(key) > SORT_KEY_BYTES:
+        return key[:SORT_KEY_BYTES] + hashlib.sha256(key).digest()
+    return key
 
 
 class PageNames:

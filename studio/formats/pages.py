@@ -1,27 +1,33 @@
 """Pages out of one file: HTML, ZIP, tar, gzip, MHTML or WARC, or one of these inside another.
 
-Entries are read one at a time and nothing is unpacked to disk. A bad file becomes a `Skipped`
-entry, and the rest is still read. Only an upload past its limits raises, with LimitError.
+Entries are read one at a time, and no path in an archive is written to. A bad file becomes a
+`Skipped` entry, and the rest is still read. Only an upload past its limits raises, with
+LimitError.
 """
 
 import gzip
 import re
+import struct
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Container, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import IO, cast
 
+from turbohtml.detect import Detection, detect
+
 from studio.engine import LimitError, Page
 from studio.engine.limits import MB, PAGE_SIZE
 from studio.formats import kinds
-from studio.formats.captures import printable, read_mhtml, read_warc
+from studio.formats.captures import printable, read_mhtml, read_webarchive, saved_from
+from studio.formats.crawls import Crawl
 from studio.formats.entries import Asset, Budget, Entry, Skipped, page_entry, too_large
 from studio.formats.kinds import Kind
 
-__all__ = ["Asset", "Budget", "Entry", "Skipped", "read_pages"]
+__all__ = ["Asset", "Budget", "Crawl", "Entry", "Skipped", "read_pages"]
 
 # Enough for gzipped WARC files in a gzipped tar. An archive can hold itself, so there is an end.
 MAX_DEPTH = 4
@@ -41,9 +47,13 @@ _DAMAGE = (
     zlib.error,
 )
 _ESCAPING = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
-_SAVED_FROM = re.compile(rb"<!-- saved from url=\(\d+\)(https?://[!-~]+) ?-->")
 _ZIP_ENCRYPTED = 0x1
 _ZIP_UTF8_NAME = 0x800
+_ZIP_UNICODE_PATH = 0x7075
+# Windows writes names in its country's code page. These are the ones with other letters than Latin.
+_CODE_PAGES = Detection(
+    allowed=frozenset({"IBM866", "Shift_JIS", "GBK", "Big5", "EUC-KR", "windows-874"})
+)
 
 _Opener = Callable[[], IO[bytes]]
 
@@ -55,19 +65,27 @@ def read_pages(
     encoding: str | None = None,
     budget: Budget | None = None,
     beside: Collection[str] = (),
+    crawl: Crawl | None = None,
 ) -> Iterator[Entry]:
     """Read a seekable file. `encoding` overrides what its pages declare.
 
     The files of one upload share a `budget`, and `beside` holds all their names, by which a saved
-    page's frames are told from pages.
+    page's frames are told from pages. They share a `crawl` too, which the caller then finishes.
     """
+    if crawl is None:
+        with closing(Crawl(encoding)) as own:
+            yield from read_pages(
+                name, file, encoding=encoding, budget=budget, beside=beside, crawl=own
+            )
+            yield from own.finish()
+        return
     budget = budget or Budget()
-    entry = None
-    for entry in _Reader(encoding, budget).read(_tidy(name), file, beside):
+    entry, unsettled = None, crawl.unsettled
+    for entry in _Reader(encoding, budget, crawl).read(_tidy(name), file, beside):
         if isinstance(entry, Page):
             budget.spend(0, pages=1)
         yield entry
-    if entry is None:
+    if entry is None and crawl.unsettled == unsettled:
         yield Skipped(_tidy(name), "The archive holds no page.", failed=True)
 
 
@@ -80,14 +98,29 @@ def _damaged(name: str, error: Exception) -> Skipped:
     return Skipped(name, f"The file is damaged or cut short: {cause}.", failed=True)
 
 
-def _zip_name(member: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so."""
+def _stated_name(member: zipfile.ZipInfo) -> str | bytes:
+    """The name, or its bytes if the archive does not say how to read them."""
     if member.flag_bits & _ZIP_UTF8_NAME:
-        return _tidy(member.filename)
-    try:
-        return _tidy(member.filename.encode("cp437").decode())
-    except UnicodeError:
-        return _tidy(member.filename)
+        return member.filename
+    raw, extra = member.orig_filename.encode("cp437"), member.extra
+    with suppress(UnicodeError):
+        while len(extra) >= 4:
+            kind, size = struct.unpack_from("<HH", extra)
+            # 7-Zip and WinRAR add the name in UTF-8, after a checksum of the plain one.
+            if kind == _ZIP_UNICODE_PATH and extra[5:9] == struct.pack("<I", zlib.crc32(raw)):
+                return extra[9 : 4 + size].decode()
+            extra = extra[4 + size :]
+        return raw.decode()  # macOS writes UTF-8 without saying so.
+    return raw
+
+
+def _zip_names(members: list[zipfile.ZipInfo]) -> list[str]:
+    names = [_stated_name(member) for member in members]
+    unknown = b" ".join(name for name in names if isinstance(name, bytes))
+    # Accented letters stand among plain ones, and those of other scripts in longer runs.
+    is_latin = not re.search(rb"[\x80-\xff]{3}|(?:[\x80-\xff][@-~]){3}", unknown)
+    codec = "cp850" if is_latin else detect(unknown, _CODE_PAGES).codec or "cp850"
+    return [_tidy(n if isinstance(n, str) else n.decode(codec, "replace")) for n in names]
 
 
 class _Gunzipped(gzip.GzipFile):
@@ -117,6 +150,7 @@ class _Gunzipped(gzip.GzipFile):
 class _Reader:
     encoding: str | None
     budget: Budget
+    crawl: Crawl
     depth: int = 0
 
     def read(self, name: str, file: IO[bytes], beside: Container[str]) -> Iterator[Entry]:
@@ -147,7 +181,7 @@ class _Reader:
                 unpacked_name = re.sub(r"(?i)\.t?gz$", "", name)
                 yield from inner.read(unpacked_name, cast(IO[bytes], _Gunzipped(file)), beside)
             case Kind.WARC:
-                yield from read_warc(file, self.encoding, self.budget)
+                yield from self.crawl.read(file, self.budget)
             case Kind.UNKNOWN_ARCHIVE:
                 yield Skipped(name, "Not a readable ZIP, tar, gzip or WARC archive.", failed=True)
             case Kind.OTHER:
@@ -165,9 +199,10 @@ class _Reader:
             yield Asset(name, raw, kinds.ASSET_TYPES[kinds.extension(name)])
         elif kind is Kind.MHTML:
             yield from read_mhtml(name, raw, self.encoding)
+        elif kind is Kind.WEBARCHIVE:
+            yield from read_webarchive(name, raw, self.encoding)
         else:
-            origin = _SAVED_FROM.search(raw, 0, kinds.HEAD_SIZE)
-            yield page_entry(raw, name, self.encoding, origin[1].decode() if origin else None)
+            yield page_entry(raw, name, self.encoding, saved_from(raw))
 
     def _read_member(self, name: str, opener: _Opener, beside: Container[str]) -> Iterator[Entry]:
         try:
@@ -178,7 +213,7 @@ class _Reader:
 
     def _read_zip(self, file: IO[bytes]) -> Iterator[Entry]:
         with zipfile.ZipFile(file) as archive:
-            members = [(_zip_name(member), member) for member in archive.infolist()]
+            members = list(zip(_zip_names(archive.infolist()), archive.infolist(), strict=True))
             names = {name for name, _ in members}
             self.budget.spend(0, files=len(members))
             self.budget.check(

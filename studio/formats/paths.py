@@ -6,14 +6,15 @@ the list is held in memory: a page from an archive waits in a scratch file until
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
 from studio.engine import Page
-from studio.formats.entries import Skipped
+from studio.formats.entries import Asset, Entry, Skipped
 from studio.formats.naming import PageNames, page_order
-from studio.formats.pages import read_pages
+from studio.formats.pages import Crawl, read_pages
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +52,10 @@ def list_pages(
 ) -> Listing:
     """List the pages. `scratch` is a file to write, which must stay while they are loaded."""
     listing, names = Listing(), PageNames()
-    with scratch.open("wb") as spool:
-        for path, entry in _entries(paths, encoding):
+    with scratch.open("wb") as spool, closing(Crawl(encoding)) as crawl:
+        for path, entry in _entries(paths, encoding, crawl):
+            if isinstance(entry, Asset):
+                continue
             if isinstance(entry, Skipped):
                 listing.skipped.append(entry)
             elif (name := names.admit(entry.name, entry.sha256)) is None:
@@ -66,9 +69,9 @@ def list_pages(
     return listing
 
 
-def _store(page: Page, name: str, path: Path, spool: IO[bytes]) -> StoredPage:
+def _store(page: Page, name: str, path: Path | None, spool: IO[bytes]) -> StoredPage:
     size = len(page.raw)
-    if path.stat().st_size == size and path.read_bytes() == page.raw:
+    if path and path.stat().st_size == size and path.read_bytes() == page.raw:
         location, offset = str(path), 0
     else:
         location, offset = spool.name, spool.tell()
@@ -76,7 +79,9 @@ def _store(page: Page, name: str, path: Path, spool: IO[bytes]) -> StoredPage:
     return StoredPage(name, page.sha256, location, offset, size, page.given_encoding, page.url)
 
 
-def _entries(paths: Iterable[Path], encoding: str | None) -> Iterator[tuple[Path, Page | Skipped]]:
+def _entries(
+    paths: Iterable[Path], encoding: str | None, crawl: Crawl
+) -> Iterator[tuple[Path | None, Entry]]:
     for given in paths:
         errors: list[OSError] = []
         files = _files_under(given, errors.append) if given.is_dir() else {given.name: given}
@@ -88,11 +93,11 @@ def _entries(paths: Iterable[Path], encoding: str | None) -> Iterator[tuple[Path
                     yield path, Skipped(name, "A pipe or device, not a file.", failed=True)
                     continue
                 with path.open("rb") as file:
-                    for entry in read_pages(name, file, encoding=encoding, beside=files):
-                        if isinstance(entry, Page | Skipped):
-                            yield path, entry
+                    found = read_pages(name, file, encoding=encoding, beside=files, crawl=crawl)
+                    yield from ((path, entry) for entry in found)
             except OSError as error:
                 yield path, _unreadable(name, error)
+    yield from ((None, entry) for entry in crawl.finish())
 
 
 def _files_under(folder: Path, on_error: Callable[[OSError], None]) -> dict[str, Path]:

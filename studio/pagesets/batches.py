@@ -36,7 +36,7 @@ def place(
             report.duplicates.add(name, f"Added, but it has the same content as {original}.")
         if is_shell:
             report.shells.add(name, "It has scripts, and next to no text.")
-        key = sort_key if name == given else page_order(name).encode()
+        key = sort_key if name == given else page_order(name)
         rows.append((name, key, sha256, is_shell, *others, page_set.pk, now))
     insert(Page, (*_COLUMNS, "page_set_id", "created_at"), rows)
     report.added = len(rows)

@@ -2,11 +2,23 @@ import zlib
 
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Length
+from django.db.models.lookups import LessThanOrEqual
 from django.utils import timezone
 
 from studio import engine
 from studio.jobs.models import Job, JobState
 from studio.projects.models import NAME_LENGTH, Project
+
+# PostgreSQL indexes no value of over 2,700 bytes, and a name may be a URL of any length. So the
+# database guards the short names alone. An upload gives no name twice, however long.
+_SHORT_NAME = 600
+_HAS_SHORT_NAME = models.Q(LessThanOrEqual(Length("name"), _SHORT_NAME))
+
+
+def named(name: str) -> models.Q:
+    """A filter for the page or asset of this name, which lets the database use its index."""
+    return models.Q(name=name) & (_HAS_SHORT_NAME if len(name) <= _SHORT_NAME else models.Q())
 
 
 class Blob(models.Model):
@@ -75,7 +87,11 @@ class Page(PageFile):
     class Meta:
         ordering = ["sort_key"]
         indexes = [models.Index(fields=["page_set", "sort_key"])]
-        constraints = [models.UniqueConstraint(fields=["page_set", "name"], name="one_page_a_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["page_set", "name"], condition=_HAS_SHORT_NAME, name="one_page_a_name"
+            )
+        ]
 
     @property
     def project_id(self) -> int:
@@ -196,7 +212,11 @@ class Asset(models.Model):
     blob = models.ForeignKey(Blob, models.PROTECT, related_name="assets")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["upload", "name"], name="one_asset_a_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["upload", "name"], condition=_HAS_SHORT_NAME, name="one_asset_a_name"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -7,7 +7,7 @@ from django.db.models import F, Q, QuerySet
 
 from studio.activity.services import record
 from studio.formats.preview import render_preview
-from studio.pagesets.models import Arrival, Asset, Blob, Page, PageSet, Upload
+from studio.pagesets.models import Arrival, Asset, Blob, Page, PageSet, Upload, named
 from studio.pagesets.reports import count_pages
 from studio.pagesets.writing import delete_in_turns
 from studio.projects.models import Project
@@ -65,7 +65,7 @@ def preview(page: Page | Arrival) -> str:
     best_first = assets.alias(is_own=Q(upload__in=own or [0])).order_by("-is_own", "-upload")
 
     def load_asset(name: str) -> bytes | None:
-        asset = best_first.filter(name=name).first() if "\0" not in name else None
+        asset = best_first.filter(named(name)).first() if "\0" not in name else None
         return asset.blob.read() if asset else None
 
     return render_preview(page.to_engine(), load_asset)

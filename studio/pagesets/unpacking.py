@@ -7,12 +7,13 @@ writes the same rows, so work that was cut short is simply done again.
 import hashlib
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 
 from studio import engine
 from studio.engine.limits import MB
 from studio.engine.page import is_shell
 from studio.formats.naming import page_order
-from studio.formats.pages import Budget, Entry, Skipped, read_pages
+from studio.formats.pages import Budget, Crawl, Entry, Skipped, read_pages
 from studio.pagesets.models import Arrival, Asset, Blob, Upload
 from studio.pagesets.parts import stored_files
 from studio.pagesets.piles import Piles
@@ -31,16 +32,21 @@ def entries(upload: Upload, budget: Budget, on_progress: OnProgress) -> Iterator
     files = sorted(stored_files(upload), key=lambda file: page_order(file.name))
     names, total = {file.name for file in files}, sum(file.size for file in files) or 1
     done = pages = 0
-    for stored in files:
-        with stored.open() as file:
-            found = read_pages(
-                stored.name, file, encoding=upload.encoding or None, budget=budget, beside=names
-            )
-            for entry in found:
-                pages += isinstance(entry, engine.Page)
-                on_progress(min(1, (done + file.tell()) / total), f"Read {count_pages(pages)}")
-                yield entry
-        done += stored.size
+    encoding = upload.encoding or None
+    with closing(Crawl(encoding)) as crawl:
+        for stored in files:
+            with stored.open() as file:
+                for entry in read_pages(
+                    stored.name, file, encoding=encoding, budget=budget, beside=names, crawl=crawl
+                ):
+                    pages += isinstance(entry, engine.Page)
+                    on_progress(min(1, (done + file.tell()) / total), f"Read {count_pages(pages)}")
+                    yield entry
+            done += stored.size
+        for entry in crawl.finish():
+            pages += isinstance(entry, engine.Page)
+            on_progress(1, f"Read {count_pages(pages)}")
+            yield entry
 
 
 def unpack(upload: Upload, found: Iterable[Entry], piles: Piles | None = None) -> Report:
@@ -55,7 +61,7 @@ def unpack(upload: Upload, found: Iterable[Entry], piles: Piles | None = None) -
                 upload=upload,
                 number=number,
                 name=entry.name,
-                sort_key=page_order(entry.name).encode(),
+                sort_key=page_order(entry.name),
                 size=len(entry.raw),
                 url=entry.url or "",
                 encoding=entry.given_encoding or "",

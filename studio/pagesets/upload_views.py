@@ -94,6 +94,7 @@ class UploadView(MemberView[Upload]):
 class UploadDetail(UploadView):
     @extend_schema(responses=UploadSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The upload's state, its report, and its piles if it was sorted."""
         return Response(UploadSerializer(self.target).data)
 
 
@@ -152,7 +153,7 @@ class ArrivalPreview(MemberView[Arrival]):
 class Batches(PageSetView):
     @extend_schema(responses=BatchSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        """Newest first."""
+        """The page set's batches, newest first."""
         return self.paged(BatchSerializer, _batches().filter(page_set=self.target))
 
 
@@ -161,6 +162,7 @@ class BatchDetail(MemberView[Batch]):
 
     @extend_schema(responses=BatchSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The batch, with the report of its upload."""
         return Response(BatchSerializer(self.target).data)
 
     @extend_schema(responses={204: None})

@@ -151,6 +151,9 @@ def confirm(upload: Upload, placements: Sequence[Placement], user: User) -> None
             page_set = _destination(upload, placement, user)
             piles_by_set.setdefault(page_set, []).extend(placement.piles)
         report = Report.of(upload.report)
+        for name, pile in upload.arrivals.exclude(pile__in=named).values_list("name", "pile"):
+            report.skipped.add(name, f"Left out with the pile “{upload.piles[pile]['name']}”.")
+        upload.report = asdict(report)
         for page_set, numbers in piles_by_set.items():
             batch = place(upload, upload.arrivals.filter(pile__in=numbers), page_set, user)
             report.include(Report.of(batch.report))

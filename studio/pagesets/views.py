@@ -64,10 +64,12 @@ class PageView(MemberView[Page]):
 class PageSets(ProjectView):
     @extend_schema(responses=PageSetSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
+        """The project's page sets, oldest first."""
         return self.paged(PageSetSerializer, _page_sets().filter(project=self.target))
 
     @extend_schema(request=PageSetInputSerializer, responses={201: PageSetSerializer})
     def post(self, request: Request, id: int) -> Response:
+        """Creates an empty page set."""
         page_set = services.create_page_set(
             self.target, self.user, **self.read(PageSetInputSerializer)
         )
@@ -77,10 +79,12 @@ class PageSets(ProjectView):
 class PageSetDetail(PageSetView):
     @extend_schema(responses=PageSetSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The page set, with its counts and its latest job."""
         return describe(self.target)
 
     @extend_schema(request=PageSetInputSerializer, responses=PageSetSerializer)
     def patch(self, request: Request, id: int) -> Response:
+        """Changes the page set's name, locale or address."""
         services.update_page_set(
             self.target, self.user, **self.read(PageSetInputSerializer, partial=True)
         )
@@ -106,6 +110,7 @@ def _chosen(page_set: PageSet, wanted: dict[str, Any]) -> QuerySet[Page]:
 class Pages(PageSetView):
     @extend_schema(parameters=[PageFilterSerializer], responses=PageSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
+        """The set's pages, in the order of their names. Every filter that is given must hold."""
         pages = _chosen(self.target, self.query(PageFilterSerializer))
         return self.paged(PageSerializer, pages.annotate(annotated=_IS_ANNOTATED))
 
@@ -139,6 +144,7 @@ class Shells(PageSetView):
 class PageDetail(PageView):
     @extend_schema(responses=PageDetailSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """What is known of the page, and its position in its set."""
         return Response(PageDetailSerializer(self.target).data)
 
     @extend_schema(responses={204: None})
@@ -151,6 +157,7 @@ class PageDetail(PageView):
 class PageSource(PageView):
     @extend_schema(responses=PageSourceSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The page's decoded markup, which anchors and spans refer to."""
         return Response(PageSourceSerializer(self.target.to_engine()).data)
 
 

@@ -50,7 +50,7 @@ def adapt(row: Model, keys: FieldKeys) -> None:
         case Upload():
             row.state = UploadState.DONE
         case Page():
-            row.sort_key = page_order(row.name).encode()
+            row.sort_key = page_order(row.name)
         case Records():
             row.records = [keys.of(record) for record in row.records]
             row.anchors = [keys.of(record) for record in row.anchors]

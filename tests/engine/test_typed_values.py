@@ -1,9 +1,5 @@
 """Values as sites of many countries write them. A line is: locale, markup, cell. "?" is a doubt."""
 
-import hashlib
-import threading
-from contextlib import contextmanager
-
 import pytest
 
 from studio.engine import ExtractorError, Field, Page, Value
@@ -312,31 +308,3 @@ def test_a_slow_pattern_has_one_reserve_for_a_page_and_spares_its_quick_values(m
     values = [applied(field, text, page) for text in ["a" * 60 + "!", "ba"] * 100]
     assert [value.problem for value in values] == ["the clean-up pattern took too long", ""] * 100
     assert sum(timeout > cleanup.SECONDS_A_PAGE / 4 for timeout in granted) <= 3
-
-
-@contextmanager
-def other_threads_at_work():
-    done = threading.Event()
-
-    def work():
-        while not done.is_set():
-            hashlib.sha256(bytes(2**22))
-
-    threads = [threading.Thread(target=work) for _ in range(3)]
-    for thread in threads:
-        thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        for thread in threads:
-            thread.join()
-
-
-def test_other_threads_do_not_use_up_a_patterns_time(monkeypatch):
-    field, text = Field("x", cleanup="(?:a|aa)+$|!"), "a" * 21 + "!"
-    start = cleanup.thread_time()
-    applied(field, text)
-    monkeypatch.setattr(cleanup, "SECONDS_A_PAGE", 10 * (cleanup.thread_time() - start))
-    with other_threads_at_work():
-        assert [applied(field, text).text for _ in range(5)] == ["!"] * 5

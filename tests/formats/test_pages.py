@@ -1,7 +1,10 @@
 import gzip
 import io
+import plistlib
+import struct
 import tarfile
 import zipfile
+import zlib
 from email.message import EmailMessage
 
 import pytest
@@ -198,9 +201,92 @@ def test_a_saved_page_keeps_its_url_and_takes_the_users_encoding():
     assert (page.url, page.source[-1]) == ("https://s.example/a", "é")
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "<!-- saved from url=(0027)https://s.example/é?a=1&b=2-->",
+        "<html><!--\r\n Page saved with SingleFile \r\n url: https://s.example/é?a=1&b=2 \r\n-->",
+        "<!-- Saved from https://s.example/é?a=1&b=2 at 2024-01-01 using monolith -->",
+        '<html data-scrapbook-source="https://s.example/é?a=1&amp;b=2">',
+        f'<style>{" " * 9000}</style><meta name="savepage-url" '
+        'content="https://s.example/é?a=1&amp;b=2">',
+    ],
+    ids=["Chrome", "SingleFile", "monolith", "WebScrapBook", "Save Page WE"],
+)
+def test_a_page_has_the_address_that_its_saver_wrote(note):
+    assert read("a.html", note.encode())[0].url == "https://s.example/é?a=1&b=2"
+
+
+def webarchive():
+    def part(url, media_type, content):
+        return {
+            "WebResourceURL": url,
+            "WebResourceMIMEType": media_type,
+            "WebResourceData": content,
+        }
+
+    archive = {
+        "WebMainResource": part("https://s.example/1", "text/html", HTML),
+        "WebSubresources": [part("https://s.example/s.css", "text/css", b"p {}")],
+    }
+    return plistlib.dumps(archive, fmt=plistlib.FMT_BINARY)
+
+
+def test_safaris_archive_gives_its_page_and_assets():
+    page, style = read("a.webarchive", webarchive())
+    assert (page.raw, page.url, style.raw) == (HTML, "https://s.example/1", b"p {}")
+
+
+def test_mhtml_that_ends_within_its_page_is_reported():
+    whole = mhtml()
+    assert "cut short" in failures(read("a.mhtml", whole[: whole.index(b"</p>")]))["a.mhtml"]
+    entries = read("a.mhtml", whole[: whole.index(b"p {}") + 2])
+    assert (names(entries), names(entries, Asset), failures(entries)) == (["a.mhtml"], [], {})
+
+
+@pytest.mark.parametrize("name", ["chart.js", "File:Kelp.jpg", "README.md", "a.json", "a.xml"])
+def test_a_page_is_a_page_whatever_it_is_named(name):
+    assert names(read(name, b"\xef\xbb\xbf<!-- a -->\n<!doctype html><p>")) == [name]
+    assert not names(read(name, b"<!--\nwrite('<html>')"))
+
+
+def zipped_by_windows(name, code_page, stated=None):
+    raw = name.encode(code_page)
+    member, buffer = zipfile.ZipInfo("#" * len(raw)), io.BytesIO()
+    if stated:
+        field = struct.pack("<BI", 1, zlib.crc32(stated[0].encode(code_page))) + stated[1].encode()
+        member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(member, HTML)
+    return buffer.getvalue().replace(b"#" * len(raw), raw)
+
+
+@pytest.mark.parametrize(
+    ("name", "code_page"),
+    [
+        ("Größe und Maße.html", "cp850"),
+        ("Promoções São João.html", "cp850"),
+        ("Créé été.html", "cp437"),
+        ("Товары/чай 1.html", "cp866"),
+        ("商品一覧表.html", "cp932"),
+        ("商品列表.html", "gbk"),
+        ("상품 목록.html", "cp949"),
+        ("Žluť.html", "utf-8"),
+    ],
+)
+def test_a_name_in_a_zip_is_read_as_it_was_written(name, code_page):
+    assert names(read("a.zip", zipped_by_windows(name, code_page))) == [name]
+
+
+def test_a_zips_second_name_counts_unless_the_file_was_renamed_since():
+    assert names(read("a.zip", zipped_by_windows("Zólw", "cp850", ("Zólw", "Żółw")))) == ["Żółw"]
+    assert names(read("a.zip", zipped_by_windows("Café", "cp850", ("Zólw", "Żółw")))) == ["Café"]
+
+
 FILES = {"a.html": HTML, "b.html": OTHER}
 WARC = response("http://s.example/1", HTML) + response("http://s.example/2", OTHER)
 SOUND = [zipped(FILES), tarred(FILES)[:2048], gzipped(tarred(FILES)), WARC, gzipped(WARC), mhtml()]
+SOUND += [webarchive(), zipped_by_windows("чай", "cp866", ("чай", "чай"))]
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=500)

@@ -45,6 +45,9 @@ def test_the_user_confirms_the_split(api, project, sort):
         ("Shop", len(SHOP) + 1),
         ("Weather", len(WEATHER)),
     ]
+    [left_out] = done["skipped"]["files"]
+    assert (MIXED[left_out["name"]], done["skipped"]["count"]) == (SHELL, 1)
+    assert left_out["reason"] == "Left out with the pile “Script shells”."
     assert list(map(stored, project.page_sets.all())) == [SHOP | {"gone.html": STRAY}, WEATHER]
     assert not Arrival.objects.exists()
     api.post(f"{path}/confirm/", expect=409, placements=placements)

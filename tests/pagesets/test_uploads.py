@@ -9,6 +9,7 @@ from django.utils import timezone
 from studio.pagesets import parts, services, uploading
 from studio.pagesets.models import Arrival, Blob, Chunk, Upload
 from tests.api_client import zipped
+from tests.formats.test_crawls import HTML, http, record, response
 from tests.pagesets.sites import SHOP, WEATHER, forecast
 
 
@@ -149,3 +150,34 @@ def test_taking_an_override_back_restores_the_charset_of_a_capture(api, page_set
     assert "Омск" in api.get(f"{page}/preview/", encoding="").decode()
     api.post(path, all=True, encoding="")
     assert "Омск" in api.get(f"{page}/source/")["source"]
+
+
+def test_an_address_of_any_length_is_kept_whole(api, page_set):
+    url = "https://s.example/?q=" + random.Random(1).randbytes(5000).hex()
+    style = response(b"p { color: teal }", "Content-Type: text/css", url=f"{url}.css")
+    linked = HTML + f"<link rel=stylesheet href='{url}.css'>".encode()
+    crawl = response(linked, url=f"{url}1") + response(HTML, url=f"{url}2") + style
+    assert [api.upload(page_set, {"a.warc": crawl})["added"] for _ in range(2)] == [2, 0]
+    assert stored(page_set) == {f"{url}1": linked, f"{url}2": HTML}
+    assert "teal" in services.preview(page_set.pages.get(url=f"{url}1"))
+
+
+def test_the_files_of_an_upload_are_one_crawl(api, page_set):
+    digest = "WARC-Payload-Digest: sha1:A"
+    files = {
+        "1.warc": record("revisit", "https://s.example/2", b"", digest),
+        "2.warc": record("response", "https://s.example/1", http(HTML), digest),
+        "3.warc": response(b"", url="https://s.example/3", status="HTTP/1.1 503 Busy"),
+    }
+    [lost] = api.upload(page_set, files)["failed"]["files"]
+    assert lost == {"name": "https://s.example/3", "reason": "The server answered with status 503."}
+    assert stored(page_set) == {"https://s.example/1": HTML, "https://s.example/2": HTML}
+
+
+@pytest.mark.parametrize("learner", ["nested", "trinity", "pairwise"])
+def test_a_nul_in_a_page_is_dropped_as_browsers_drop_it(api, page_set, learner):
+    page = b"<html><title>A\0</title><h1 class='a\0'>\0Name\0 %d</h1><p>Fixed\0</p></html>"
+    api.upload(page_set, {f"{number}.html": page % number for number in range(3)})
+    path = f"page-sets/{page_set.pk}"
+    assert api.run_job(f"{path}/learn/", learner=learner)["state"] == "succeeded"
+    assert "Name 1" in str(api.all(f"{path}/groups/"))

@@ -4,7 +4,6 @@ A pattern picks the part of a value to keep: its first group, or else all that i
 `ISBN: (\\d+)` turns "ISBN: 0141439580 (paper)" into "0141439580".
 """
 
-from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
 from time import thread_time
@@ -15,6 +14,7 @@ import regex
 
 from studio.engine.errors import ExtractorError
 from studio.engine.fields.problem import ValueProblemError
+from studio.engine.limits import run_regex
 from studio.engine.page import Page
 
 MAX_LENGTH = 500
@@ -67,21 +67,13 @@ def compile_cleanup(pattern: str) -> regex.Pattern[str]:
 def _search(pattern: str, text: str, page: Page) -> regex.Match[str] | None:
     compiled, overruns = compile_cleanup(pattern), _overruns.setdefault(page, {})
     own = SECONDS_A_VALUE + SECONDS_A_CHARACTER * len(text)
-    timeout = allowed = own + max(SECONDS_A_PAGE - overruns.get(pattern, 0), 0)
-    while True:
-        start = thread_time()
-        try:
-            with suppress(TimeoutError):
-                return compiled.search(text, timeout=timeout, concurrent=False)
-        except MemoryError:
-            break
-        finally:
-            spent = thread_time() - start
-            overruns[pattern] = overruns.get(pattern, 0) + max(spent - own, 0)
-        if spent > allowed * 0.9:
-            break
-        timeout *= 2  # The time-out counts all threads, and others have used it up.
-    raise ValueProblemError("the clean-up pattern took too long")
+    allowed, start = own + max(SECONDS_A_PAGE - overruns.get(pattern, 0), 0), thread_time()
+    try:
+        return run_regex(lambda timeout: compiled.search(text, timeout=timeout), allowed)
+    except (TimeoutError, MemoryError):
+        raise ValueProblemError("the clean-up pattern took too long") from None
+    finally:
+        overruns[pattern] = overruns.get(pattern, 0) + max(thread_time() - start - own, 0)
 
 
 def clean_up(pattern: str, text: str, page: Page) -> slice:

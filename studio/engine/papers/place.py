@@ -7,6 +7,7 @@ from studio.engine.page import Span, source_offset
 from studio.engine.papers.tokens import Lexeme, TokenStream
 
 _ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""", re.ASCII)
+_WORD = re.compile(r"[^\s\0]\S*")
 
 
 class TokenPlace(NamedTuple):
@@ -31,7 +32,7 @@ class TokenPlace(NamedTuple):
     def _text(self, index: int) -> Span:
         stream, lexemes = self.stream, self.stream.lexemes
         pieces = stream.text_pieces(lexemes[index])
-        words = [word.span() for word in re.finditer(r"\S+", "".join(data for _, data in pieces))]
+        words = [word.span() for word in _WORD.finditer("".join(data for _, data in pieces))]
         if stream.tokenisation.text == "word":
             run_start = index
             while run_start and lexemes[run_start - 1].first == lexemes[index].first:

@@ -76,7 +76,7 @@ class TokenStream:
     def _end_run(self) -> str:
         """Add the pending text, and return the white space that ends it."""
         run, self._run = self._run, []
-        raw = "".join([data for _, data in run])
+        raw = "".join([data for _, data in run]).replace("\0", "")  # As a browser drops it.
         if words := raw.split():
             self._runs[run[0][0]] = run
             gap = " " if raw[0].isspace() else ""
