@@ -96,6 +96,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The batch, with the report of its upload. */
         get: operations["batches_retrieve"];
         put?: never;
         post?: never;
@@ -317,6 +318,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The page set, with its counts and its latest job. */
         get: operations["page_sets_retrieve"];
         put?: never;
         post?: never;
@@ -324,6 +326,7 @@ export interface paths {
         delete: operations["page_sets_destroy"];
         options?: never;
         head?: never;
+        /** @description Changes the page set's name, locale or address. */
         patch: operations["page_sets_partial_update"];
         trace?: never;
     };
@@ -419,7 +422,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Newest first. */
+        /** @description The page set's batches, newest first. */
         get: operations["page_sets_batches_list"];
         put?: never;
         post?: never;
@@ -690,6 +693,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The set's pages, in the order of their names. Every filter that is given must hold. */
         get: operations["page_sets_pages_list"];
         put?: never;
         post?: never;
@@ -1121,6 +1125,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description What is known of the page, and its position in its set. */
         get: operations["pages_retrieve"];
         put?: never;
         post?: never;
@@ -1260,6 +1265,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The page's decoded markup, which anchors and spans refer to. */
         get: operations["pages_source_retrieve"];
         put?: never;
         post?: never;
@@ -1516,8 +1522,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The project's page sets, oldest first. */
         get: operations["projects_page_sets_list"];
         put?: never;
+        /** @description Creates an empty page set. */
         post: operations["projects_page_sets_create"];
         delete?: never;
         options?: never;
@@ -1834,6 +1842,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The upload's state, its report, and its piles if it was sorted. */
         get: operations["uploads_retrieve"];
         put?: never;
         post?: never;
