@@ -28,7 +28,7 @@ _NUMERIC = regex.compile(
 )
 _YEAR_FIRST = regex.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _DAY = r"\b\d\d?\^?\p{L}{0,2}\.?"
-_MONTH = r"(?:(?:de|of) )?\p{L}[\p{L}\p{M}.]{1,}(?: de| พ\.ศ\.| ماه)?"
+_MONTH = r"(?:(?:de|of) )?\p{L}[\p{L}\p{M}.]{1,}(?: de| [พค]\.ศ\.| ماه)?"
 _IN_WORDS = regex.compile(
     rf"{_DAY}[ /-]{_MONTH},?[ /-]\d{{4}}\b|{_MONTH} {_DAY},? \d{{4}}\b"
     rf"|\b\d{{4}}[,.]? {_MONTH} {_DAY}"
@@ -83,25 +83,29 @@ def _in_words(text: str, locale: str | None) -> date:
     from dateparser.data.languages_info import language_order
     from persiantools.jdatetime import MONTH_NAMES_FA
 
-    language = conventions(locale).language if locale else ""
+    local = conventions(locale or "en")
     day, year = sorted(map(int, regex.findall(r"\d+", text)))
-    for month, name in enumerate(MONTH_NAMES_FA):
-        if name in text.replace("ي", "ی").split() and year in PERSIAN_YEARS:
-            with suppress(ValueError):
-                return _day(year, month, day, "fa")
-    if language == "th" and year in BUDDHIST_YEARS:
-        text = text.replace(str(year), str(year - BUDDHIST_LEAD)).replace(" พ.ศ.", "")
+    for word in text.replace("ي", "ی").split() if year in PERSIAN_YEARS else ():
+        if word in MONTH_NAMES_FA:
+            return _day(year, MONTH_NAMES_FA.index(word), day, "fa")
+    if local.language == "th" and year in BUDDHIST_YEARS:
+        year -= BUDDHIST_LEAD
+    # A month's Gregorian name vouches for an early year, but Thai sites put it to their own.
+    if year >= GREGORIAN_YEARS.stop:
+        raise ValueProblemError(_ANOTHER_CALENDAR)
+    # dateparser knows more spellings, but drops vowel marks, and so mixes up Thai months.
+    for word in text.casefold().split():
+        if month := local.months.get(word.strip(".,")):
+            return date(year, month, day)
+    languages = [local.language, "en"] if locale else LANGUAGES
     found: datetime | None = parse(
         text.replace("^", ""),
-        languages=[x for x in ([language, "en"] if locale else LANGUAGES) if x in language_order],
+        languages=[each for each in languages if each in language_order and each != "th"],
         settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
     )
     if found is None or found.day != day:
         raise ValueProblemError("not a date, or one in a language other than the locale's")
-    # A month's Gregorian name vouches for an early year, but Thai sites put it to their own.
-    if found.year >= GREGORIAN_YEARS.stop:
-        raise ValueProblemError(_ANOTHER_CALENDAR)
-    return found.date()
+    return date(year, found.month, day)
 
 
 def parse_date(text: str, locale: str | None) -> str:
@@ -117,5 +121,8 @@ def parse_date(text: str, locale: str | None) -> str:
     if any(map(str.isdigit, text[: found.start()] + text[found.end() :])):
         raise ValueProblemError("more than one date or number: pick one with a clean-up pattern")
     is_numeric = found.re is _NUMERIC
-    day = _numeric(found.group(1, 3, 4), locale) if is_numeric else _in_words(found[0], locale)
-    return (with_time(day, clock, locale) if clock else day).isoformat()
+    try:
+        day = _numeric(found.group(1, 3, 4), locale) if is_numeric else _in_words(found[0], locale)
+        return (with_time(day, clock, locale) if clock else day).isoformat()
+    except ValueError:
+        raise ValueProblemError("not a date or time that exists") from None

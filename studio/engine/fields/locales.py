@@ -28,6 +28,8 @@ class Conventions:
     """The power of ten that each word stands for: 6 for "млн"."""
     half_days: dict[str, int]
     """The hours that each word adds to a time: 12 for "pm"."""
+    months: dict[str, int]
+    zone_names: tuple[str, ...]
 
 
 def plain(text: str) -> str:
@@ -62,9 +64,19 @@ def conventions(locale: str) -> Conventions:
             word: len(size) - form.pattern.partition(";")[0].count("0")
             for style in known.compact_decimal_formats.values()
             for forms in style.values()
-            for size, form in forms.items()
+            for size, form in sorted(forms.items(), reverse=True)
             if "0" in form.pattern
-            and (word := plain(form.pattern.partition(";")[0]).strip("0'. ").casefold())
+            and (word := plain(form.pattern.partition(";")[0]).strip("0'.॰ ").casefold())
         },
         half_days={plain(halves["am"]).casefold(): 0, plain(halves["pm"]).casefold(): 12},
+        months={
+            plain(name).strip(".").casefold(): month
+            for width in ("wide", "abbreviated")
+            for month, name in known.months["format"][width].items()
+        },
+        zone_names=tuple(
+            plain(name)
+            for zone in known.meta_zones.values()
+            for name in zone.get("long", {}).values()
+        ),
     )

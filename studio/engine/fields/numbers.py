@@ -26,7 +26,8 @@ _UNSPACED = regex.compile(r"[\p{Han}\p{Hangul}\p{Thai}]")
 _SPACERS = regex.compile(r"['’ ]")
 # Thousands, or the lakhs and crores of South Asia, with "_" for the mark between groups.
 _WHOLE_PART = regex.compile(r"\d*|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
-_MINUS = regex.compile(r"(?:^|[\s:(])[-−–](?:[A-Z]{0,3}[^\w\s] ?|[A-Z]{3} ?)?$|^[^\w\s] ?[-−–]$")
+_MINUS = regex.compile(r"(?:^|[\s:(])[-−–](?:[^\s-]{1,4} ?)?$|^\p{Sc}[-−–]$")
+_MINUS_AFTER_CURRENCY = regex.compile(r"(?:\p{Sc}|\b[A-Z]{3}) ?[-−–]$")
 # What sites write, beside the words of the CLDR.
 _MORE_MULTIPLIERS = {"tsd": 3, "mn": 6, "bn": 9, "tn": 12, "lac": 5, "lakh": 5, "cr": 7, "crore": 7}
 # After a plain number these are metres, tonnes, litres and so on.
@@ -61,37 +62,38 @@ def _magnitude(digits: str, locale: str | None, has_power: bool, may_be_fine: bo
 
 
 @cache
-def _all_multipliers() -> frozenset[str]:
+def _foreign_multipliers() -> frozenset[str]:
     words = (word for each in LANGUAGES.split() for word in conventions(each).multipliers)
-    return frozenset(
-        [*words, *_MORE_MULTIPLIERS, *conventions("en").multipliers, *"千百仟lк", "mm", "mill"]
-    )
+    return frozenset([*words, *"千百仟lк", "mm", "mill"])
 
 
-def _is_multiplier(word: str) -> bool:
+def _is_multiplier(word: str, known: dict[str, int]) -> bool:
     if _UNSPACED.match(word):  # Such as 千万, or 千克, which is a kilogram.
-        return word.startswith(tuple(_all_multipliers()))
-    return not _all_multipliers().isdisjoint([word, word.removesuffix("s") if word[4:] else word])
+        return word.startswith(tuple(_foreign_multipliers()))
+    forms = (word, word.removesuffix("s") if word[4:] else word)
+    return any(form in known or form in _foreign_multipliers() for form in forms)
 
 
 def _power(before: str, after: str, locale: str | None, is_price: bool) -> int:
     """The power of ten that a word after the number stands for, as in "1,2 млн"."""
-    power, following = 0, _NEXT_WORD.match(after)
-    if following and _is_multiplier(word := following[1].casefold()):
-        english = conventions("en").multipliers | _MORE_MULTIPLIERS
-        known = english | (conventions(locale).multipliers if locale else {})
+    if not _WORD.search(before + after):
+        return 0
+    english, own = conventions("en").multipliers, conventions(locale or "en").multipliers
+    power, following, known = 0, _NEXT_WORD.match(after), english | _MORE_MULTIPLIERS | own
+    if following and _is_multiplier(word := following[1].casefold(), known):
         power = known.get(word) or known.get(word.removesuffix("s"), 0)
         if len(word) <= 2 and not _UNSPACED.match(word):
             # "$5M" and "5 k€" are sure. "$5 M" may be a size, and "4K" is no 4000.
-            touches = after[0].isalpha() or regex.match(r" \w\p{Sc}", after) or len(word) == 2
+            is_sure = len(word) == 2 or regex.match(r"\S| \w ?\p{Sc}", after)
             power *= bool(
-                is_price and touches and word != "t" and english.get(word, power) == power
+                is_price and is_sure and word != "t" and english.get(word, power) == power
             )
-        if not power and (is_price or not _UNIT.match(after) or (word == "mi" and word in known)):
+        is_local = own.get(word) not in (None, english.get(word)) and following[0] != " m"
+        if not power and (is_price or is_local or not _UNIT.match(after)):
             raise ValueProblemError(f"{following[1]!r} may multiply the number")
         after = after[following.end() :]
     for word in _WORD.findall(f"{before} {after}"):
-        if (len(word) > 2 or (power and word == "M")) and _is_multiplier(word.casefold()):
+        if (len(word) > 2 or (power and word == "M")) and _is_multiplier(word.casefold(), known):
             raise ValueProblemError(f"{word!r} may multiply the number")
     return power
 
@@ -119,7 +121,7 @@ def parse_number(
     power = int((found["power"] or "0").replace("−", "-")) + _power(before, after, locale, is_price)
     number = _magnitude(found["digits"], locale, bool(found["power"]), may_be_fine or power > 0)
     number = number.scaleb(power, Context(MAX_DIGITS))
-    sign = -1 if _MINUS.search(before) else 1
+    sign = -1 if _MINUS.search(before) or (is_price and _MINUS_AFTER_CURRENCY.search(before)) else 1
     if number == int(number):
         return sign * int(number)
     if Decimal(repr(float(number))) != number:

@@ -1,8 +1,7 @@
 """The time of day beside a date, with its zone: "3:30 pm EST"."""
 
-from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta, timezone
-from functools import cache, lru_cache
+from datetime import UTC, date, datetime, time, timezone, tzinfo
+from functools import cache, lru_cache, partial
 from zoneinfo import ZoneInfo, available_timezones
 
 import regex
@@ -34,19 +33,21 @@ def _pattern(locale: str | None) -> tuple[regex.Pattern[str], dict[str, int]]:
 
 
 @lru_cache(maxsize=256)
-def _offset_of(name: str, year: int, locale: str | None) -> timedelta:
-    """CST is in Chicago and in China, so the locale's own zones are asked first."""
+def _zones(name: str, year: int, locale: str | None) -> list[tzinfo]:
+    """The zones of this name. CST is in Chicago and in China, so the locale's come first."""
     from babel.core import get_global
+    from babel.dates import get_timezone_name
 
-    known = available_timezones()
-    own = get_global("territory_zones").get(conventions(locale).territory, ()) if locale else ()
-    for zones in (known.intersection(own), known):
-        seasons = (datetime(year, m, 1, tzinfo=ZoneInfo(z)) for z in zones for m in (1, 7))
-        if offsets := {moment.utcoffset() for moment in seasons if moment.tzname() == name}:
+    short = partial(get_timezone_name, width="short", locale=(locale or "en").replace("-", "_"))
+    own = get_global("territory_zones").get(conventions(locale or "en").territory, ())
+    for keys in (available_timezones().intersection(own), available_timezones()):
+        zones = list(map(ZoneInfo, keys))
+        seasons = (datetime(year, month, 1, tzinfo=zone) for zone in zones for month in (1, 7))
+        offsets = {at.utcoffset() for at in seasons if name in (at.tzname(), short(at))}
+        found: list[tzinfo] = [timezone(offset) for offset in offsets if offset is not None]
+        if found := found or [zone for zone in zones if short(zone) == name]:  # ET, all year.
             break
-    if len(offsets) != 1:
-        raise ValueProblemError(f"the time zone {name!r} is ambiguous or unknown: set the locale")
-    return offsets.pop() or timedelta()
+    return found
 
 
 def find_time(text: str, locale: str | None) -> regex.Match[str] | None:
@@ -54,22 +55,27 @@ def find_time(text: str, locale: str | None) -> regex.Match[str] | None:
 
 
 def with_time(day: date, found: regex.Match[str], locale: str | None) -> datetime:
-    hour, zone = int(found["hour"]), None
-    if found["sign"] == "-" and not (found["second"] or found["zone"] or "T" in found.string):
+    hour, text = int(found["hour"]), found.string
+    if (half := found["half"]) and hour <= 12:
+        hour = hour % 12 + _pattern(locale)[1].get(half.casefold(), 0)
+    clock = time.fromisoformat(f"{hour:02}:{found['minute'] or '00'}:{found['second'] or '00'}")
+    moment = datetime.combine(day, clock)
+    if found["sign"] == "-" and not (
+        found["second"] or found["zone"] or regex.search(r"\dT", text)
+    ):
         raise ValueProblemError("it may give two times, as 10:00-12:00 does: pick one of them")
-    if half := found["half"]:
-        hour = hour if hour > 12 else hour % 12 + _pattern(locale)[1].get(half.casefold(), 0)
-    with suppress(ValueError):
-        if found["offset"]:
-            digits = found["offset"].replace(":", "")
-            hours, minutes = divmod(int(digits) * (100 if len(digits) <= 2 else 1), 100)
-            zone = timezone(
-                timedelta(hours=hours, minutes=minutes) * (1 if found["sign"] == "+" else -1)
+    if digits := found["offset"]:
+        sign = "+" if found["sign"] == "+" else "-"
+        return datetime.fromisoformat(
+            f"{moment}{sign}{'0' * (len(digits.replace(':', '')) % 2)}{digits}"
+        )
+    if name := found["zone"]:
+        zones = [UTC] if name in ("Z", "UTC") else _zones(name, day.year, locale)
+        if len({zone.utcoffset(moment) for zone in zones}) != 1:
+            raise ValueProblemError(
+                f"the time zone {name!r} is ambiguous or unknown in this locale"
             )
-        elif name := found["zone"]:
-            zone = UTC if name in ("Z", "UTC") else timezone(_offset_of(name, day.year, locale))
-        elif words := _ZONE_IN_WORDS.search(found.string):
-            raise ValueProblemError(f"{words[0]!r} may be part of a time zone's name")
-        clock = time.fromisoformat(f"{hour:02}:{found['minute'] or '00'}:{found['second'] or '00'}")
-        return datetime.combine(day, clock, zone)
-    raise ValueProblemError("not a time of day")
+        return moment.replace(tzinfo=zones[0])
+    if _ZONE_IN_WORDS.search(text) or any(map(text.count, conventions(locale or "en").zone_names)):
+        raise ValueProblemError("its time zone is given in words")
+    return moment
