@@ -1,11 +1,15 @@
 """Choosing the pages that a job learns and labels from."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from studio.annotations.services import annotations_of
-from studio.engine import Annotation, Extractor, Field, Page
+from studio.engine import Annotation, Page
+from studio.engine.evidence import from_labels
+from studio.engine.induce import Evidence
+from studio.engine.page import comparable
+from studio.extractors import drafts
+from studio.extractors.models import Draft
 from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
 
@@ -53,16 +57,25 @@ def annotated(page_set: PageSet, seen: Collection[str], chosen: Collection[int])
     return [(page.to_engine(), annotations[page.pk]) for page in pages.load(taken)]
 
 
-def extracted(old: Extractor, names: Collection[str], learnt: Iterable[Page]) -> list[Example]:
-    """What `old` finds for these fields, as examples that carry its labels to a new template."""
-    if not names:
-        return []
-    plain = replace(old, fields=tuple(Field(field.name) for field in old.fields))
-    examples = []
-    for page in learnt:
-        rows = plain.extract(page).records
-        records = [{name: row[name] for name in row if name in names} for row in rows]
-        if any(records):
-            annotation = Annotation(page.name, records, tuple(names), page.sha256)
-            examples.append((page, annotation))
-    return examples
+def carried(old: Draft, annotated: list[Evidence], pages: Sequence[Page]) -> list[Evidence]:
+    """The evidence that gives a new template the draft's labels.
+
+    Annotations speak for a field unless someone has changed its label since they chose it. That
+    shows in its giving other values on their pages. Then the label itself is the evidence.
+    """
+    before = drafts.to_engine(old)
+    used = [each for each in annotated if each.page.sha256 in old.labelled_from]
+    given = from_labels(before, before.labels, {each.page: None for each in used})
+    values = {(each.page, each.field): set(map(comparable, each.texts)) for each in given}
+    changed = {
+        each.field
+        for each in used
+        if values.get((each.page, each.field), set()) != set(map(comparable, each.texts))
+    }
+    kept = [each for each in annotated if each.field not in changed]
+    own = [
+        name
+        for name in before.labels
+        if not any(each.field == name and each.texts for each in kept)
+    ]
+    return [*kept, *from_labels(before, own, pages)]

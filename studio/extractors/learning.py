@@ -10,11 +10,11 @@ from django.contrib.auth.models import User
 from studio.annotations.services import true_annotations
 from studio.api.errors import ConflictError
 from studio.engine import Extractor, ExtractorError, LearningError, Page, StudioError, learn
-from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
-from studio.engine.induce import label
+from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS, from_annotations
+from studio.engine.induce import teach
 from studio.engine.limits import LEARNING_PAGES
 from studio.engine.papers import Options, Tokenisation
-from studio.extractors import drafts, examples, groups, history
+from studio.extractors import drafts, examples, groups, history, picking
 from studio.extractors.models import Draft, JobKind, Template
 from studio.jobs import services as jobs
 from studio.jobs.models import Job
@@ -110,23 +110,21 @@ def _adopt(attempt: Attempt, learnt: Extractor) -> None:
     old = drafts.find_draft(page_set)
     pages = examples.learning_pages(page_set, learnt.template.learnt_from)
     shown = examples.annotated(page_set, learnt.template.learnt_from, chosen=())
-    wanted = examples.fields_shown(annotation for _, annotation in shown)
+    evidence = from_annotations(shown)
     seen = {page.sha256 for page, _ in shown}
     if old:
-        before = drafts.to_engine(old)
-        carried = [name for name in before.labels if name not in wanted]
-        shown += examples.extracted(before, carried, pages)
-        wanted.update(carried)
-        seen.update(old.labelled_from if carried else ())
+        evidence = examples.carried(old, evidence, pages) + picking.stored(old)
+        seen.update(old.labelled_from)
+    wanted = {each.field for each in evidence if each.texts or each.right}
+    labelled = wanted.union(drafts.to_engine(old).labels if old else ())
 
     fields = tuple(field.to_engine() for field in page_set.project.fields.all())
     extractor, warnings = replace(learnt, fields=fields, locale=page_set.locale or None), []
-    if shown and wanted:
-        try:
-            extractor = label(extractor, shown, pages)
-        except (ExtractorError, LearningError) as error:
-            warnings.append(str(error))
-    outcome = _Outcome(extractor, seen, warnings + _unplaced(wanted, extractor))
+    try:
+        extractor = teach(extractor, [each for each in evidence if each.field in wanted], pages)
+    except (ExtractorError, LearningError) as error:
+        warnings.append(str(error))
+    outcome = _Outcome(extractor, seen, warnings + _unplaced(labelled, extractor))
     template = _surveyed(attempt, extractor, pages, attempt.job.parameters["options"])
     _save(attempt, old, template, outcome, f"Learnt from {_count(len(pages), 'page')}")
 
@@ -142,7 +140,9 @@ def _relabel(attempt: Attempt) -> None:
     if not wanted:
         raise StudioError("The annotations have no values to label from.")
 
-    after = label(replace(before, labels={}, row=None), shown, pages)
+    after = teach(replace(before, labels={}, row=None), from_annotations(shown), pages)
+    if not after.is_labelled:
+        raise LearningError(NOTHING_FITS)
     found = {name: chosen for name, chosen in after.labels.items() if chosen}
     outcome = _Outcome(
         replace(after, labels={**before.labels, **found}),

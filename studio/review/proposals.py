@@ -10,7 +10,8 @@ from django.contrib.auth.models import User
 from studio.annotations.services import true_annotations
 from studio.api.errors import ConflictError
 from studio.engine import Extractor, StudioError
-from studio.engine.induce import label
+from studio.engine.evidence import from_annotations
+from studio.engine.induce import teach
 from studio.engine.scoring import score
 from studio.extractors import drafts, examples, groups, history
 from studio.extractors.models import Draft
@@ -40,7 +41,7 @@ def run(attempt: Attempt) -> None:
     if not wanted:
         raise StudioError("The annotations have no values to label from.")
     learning_pages = examples.learning_pages(page_set, before.template.learnt_from)
-    after = label(replace(before, labels={}, row=None), shown, learning_pages)
+    after = teach(replace(before, labels={}, row=None), from_annotations(shown), learning_pages)
 
     attempt.report(0.8, "Checking the groups against the annotations")
     extractions = [(annotation, after.extract(page)) for page, annotation in shown]

@@ -4,7 +4,7 @@ import os
 from importlib.util import find_spec
 
 from studio.engine import StudioError
-from studio.engine.collector import collector_paused
+from studio.server.collector import collector_paused
 
 # For each variable: its URL's scheme, the package that it needs, and the rest of an example.
 SERVERS = {

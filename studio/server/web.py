@@ -13,10 +13,10 @@ from django.urls import get_resolver
 from waitress.server import create_server
 
 from studio.accounts.services import first_account_path
-from studio.engine.collector import collector_paused
 from studio.engine.limits import MB, UPLOAD_SIZE
 from studio.jobs import broker
 from studio.server import database, housekeeping
+from studio.server.collector import collector_paused
 from studio.server.worker import Worker
 
 THREADS = 8

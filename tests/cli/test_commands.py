@@ -166,7 +166,7 @@ def test_evaluate_scores_learning_pages_apart_and_can_gate(extractor, pages, tmp
 
 
 def test_show(extractor, pages):
-    assert b"title (text, required): " in run("show", extractor).stdout
+    assert b"title (text): " in run("show", extractor).stdout
     assert b"'Emma'" in run("show", extractor, pages).stdout
     assert b" (title)}" in run("show", extractor, "--tree").stdout
     loaded = Extractor.load(extractor)

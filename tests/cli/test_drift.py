@@ -55,16 +55,21 @@ def test_a_batch_like_the_baseline_passes(home, tmp_path):
     assert json.loads(report.read_text()) == {"drifted": False, "conclusive": True, "findings": []}
 
 
-def test_drift_is_reported_though_every_page_is_matched(home, tmp_path):
+def test_fields_that_trade_places_are_doubted_and_reported_as_drift(home, tmp_path):
     pages = write(tmp_path / "new", details("new", 6, swapped(DETAIL, "date", "code")))
     report = tmp_path / "drift.json"
     done = run("extract", home / "shop.json", pages, "--drift-report", report, status=3)
 
-    assert "6 pages: 6 matched." in done.stderr
+    assert "6 pages: 6 partial." in done.stderr
+    assert "is no date, unlike before." in done.stderr
     assert "Drift: 100% of the pages have date and code in each other's place" in done.stderr
     assert "On new-0.html, new-1.html, new-2.html, …" in done.stderr
     findings = json.loads(report.read_text())["findings"]
-    assert {(each["field"], len(each["pages"])) for each in findings} == {("date", 6), ("code", 6)}
+    assert {(each["field"], len(each["pages"])) for each in findings} == {
+        (None, 6),
+        ("date", 6),
+        ("code", 6),
+    }
 
 
 def test_a_drift_report_needs_a_baseline_and_a_place_of_its_own(home, tmp_path):

@@ -72,7 +72,7 @@ def test_another_kind_of_file_is_named_as_such(text):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "format version 2"),
+        ({"format_version": 3}, "format version 3"),
         ({"labels": {"title": ["ZZZ"]}}, "no group 'ZZZ'"),
         ({"labels": {"colour": []}}, "no field 'colour'"),
         ({"row": "R99"}, "no repetition 'R99'"),

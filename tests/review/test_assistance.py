@@ -47,12 +47,13 @@ def test_a_proposal_changes_nothing_until_it_is_accepted(api, learnt_shop, propo
 
 def test_a_proposal_for_a_papers_learner_keeps_its_template(api, shop):
     api.run_job(f"{shop}/learn/", learner="trinity")
-    template = api.get(f"{shop}/draft/")["template"]
+    groups = api.all(f"{shop}/groups/")
     api.import_annotations(shop, sample_jsonl(2))
     api.run_job(f"{shop}/proposal/")
     proposal = api.get(f"{shop}/proposal/")["proposal"]["id"]
     draft = api.post(f"{shop}/proposal/accept/", proposal=proposal, names=["title"])
-    assert (draft["template"], list(draft["labels"])) == (template, ["title"])
+    assert (draft["learner"], list(draft["labels"])) == ("trinity", ["title"])
+    assert [g["samples"] for g in api.all(f"{shop}/groups/")] == [g["samples"] for g in groups]
 
 
 def test_a_proposal_does_not_overwrite_later_labels(api, learnt_shop, proposal):

@@ -18,3 +18,7 @@ def without_prices(raw):
 
 def with_words_for_years(raw):
     return re.sub(rb'(<time class="year">)[^<]*', rb"\1long ago", raw)
+
+
+def with_one_year(raw):
+    return re.sub(rb'(<time class="year">)[^<]*', rb"\g<1>1999", raw)

@@ -1,5 +1,12 @@
 from studio.jobs.models import Job
-from tests.runs.batches import ERROR_PAGE, PAGES, later, with_words_for_years, without_prices
+from tests.runs.batches import (
+    ERROR_PAGE,
+    PAGES,
+    later,
+    with_one_year,
+    with_words_for_years,
+    without_prices,
+)
 
 
 def pages_of(api, run, finding):
@@ -30,10 +37,10 @@ def test_a_finding_names_the_field_the_amount_and_the_pages(api, version, run_on
 
 
 def test_other_values_in_a_field_are_found_on_matched_pages(api, version, run_on):
-    run = run_on(later(with_words_for_years))
+    run = run_on(later(with_one_year))
     [finding] = run["drift"]
     assert (run["matched"], finding["field"]) == (PAGES, "year")
-    assert finding["examples_after"] == ["long ago"]
+    assert finding["examples_after"] == ["1999"]
     assert len(pages_of(api, run, 0)) == PAGES
 
 

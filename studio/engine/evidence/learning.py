@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from studio.engine.collector import collector_paused
 from studio.engine.errors import LearningError
+from studio.engine.evidence.sources import from_annotations
 from studio.engine.extract import Extractor
 from studio.engine.features import Fingerprint, choose_pages
-from studio.engine.induce import frame, label, learn_nested
+from studio.engine.induce import frame, learn_nested, teach
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.page import Page
 from studio.engine.papers import Options, learn_pairwise, learn_trinity
@@ -21,9 +21,12 @@ _LEARNERS: dict[str, Callable[[Sequence[Page], Options, Deadline], Template]] = 
 LEARNERS = tuple(_LEARNERS)
 DEFAULT_LEARNER = LEARNERS[0]
 _DEFAULT_OPTIONS = Options()
+NOTHING_FITS = (
+    "No group gives any annotated value. Check that the annotations belong to these pages, "
+    "and that their values are spelt as the pages show them."
+)
 
 
-@collector_paused()
 def learn(
     pages: Iterable[Page | bytes],
     *,
@@ -56,6 +59,8 @@ def learn(
     extractor = Extractor(template.but(fingerprint=Fingerprint.of(chosen)))
     if annotated:
         report(0.7, "Labelling groups")
-        extractor = label(extractor, annotated, chosen)
+        extractor = teach(extractor, from_annotations(annotated), chosen)
+        if not extractor.is_labelled:
+            raise LearningError(NOTHING_FITS)
     report(1.0, "Done")
     return extractor

@@ -12,6 +12,8 @@ from studio.engine.extract.profile import (
     Sighting,
     sampled,
 )
+from studio.engine.extract.rows import Cells
+from studio.engine.extract.surroundings import usual
 from studio.engine.extract.templates import load_template
 
 __all__ = [
@@ -19,6 +21,7 @@ __all__ = [
     "SAMPLED_PAGES",
     "WHOLE_PAGE",
     "Baseline",
+    "Cells",
     "Column",
     "Extractor",
     "Layout",
@@ -27,4 +30,5 @@ __all__ = [
     "Sighting",
     "load_template",
     "sampled",
+    "usual",
 ]

@@ -1,28 +1,43 @@
 """A template with its groups labelled: the one path from a page to records."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from studio.engine.collector import collector_paused
 from studio.engine.errors import ExtractorError, StudioError
 from studio.engine.extract import extractor_file
+from studio.engine.extract.doubting import Concern, Jury
 from studio.engine.extract.extractor_file import Layout
 from studio.engine.extract.profile import Baseline, Profile
 from studio.engine.extract.rows import Cells, build_rows
 from studio.engine.extract.verdict import judge
-from studio.engine.features import Likeness
 from studio.engine.fields import Field, FieldType, check_address, conventions
 from studio.engine.page import Page
-from studio.engine.records import Extraction, Row, Status, Value
-from studio.engine.rules import Match, Matcher, Piece, PortablePattern, Repetition, Template, pieces
+from studio.engine.records import Doubt, Extraction, Row, Status, Value
+from studio.engine.rules import (
+    GUESS,
+    MOVED,
+    Captured,
+    Match,
+    Matcher,
+    Piece,
+    PortablePattern,
+    Repetition,
+    Template,
+    Witness,
+    pieces,
+)
 
 WHOLE_PAGE = "page"
 # A value with no more confidence than this does not speak for the layout that gave it.
 _GUESS = 0.5
+# What is left of a value's confidence when it was not where it should be.
+_WORRIED = 0.65
+_ABOUT_PLACE = (GUESS, MOVED, "heading", "company")
+_QUOTED = 60
 
 
 class RowChoice(NamedTuple):
@@ -127,19 +142,46 @@ class Extractor:
         fitting = [name for name in reversed(sizes) if sizes[name] > labelled / 2]
         return max(fitting, key=lambda name: sizes[name], default=WHOLE_PAGE)
 
+    @property
+    def is_list(self) -> bool:
+        return self.effective_row != WHOLE_PAGE
+
+    def witnesses(self, field: str) -> list[Witness]:
+        """The places in which the site states a field."""
+        return self.template.witnesses(tuple(dict.fromkeys(self.labels.get(field, ()))))
+
+    def switched(self, field: str, witness: str, *, off: bool) -> Self:
+        """With one of a field's witnesses left out of the vote, or let in again."""
+        if witness not in (each.name for each in self.witnesses(field)):
+            raise ExtractorError(f"The field {field!r} has no witness {witness!r}.")
+        changed = replace(self, template=self.template.switched(witness, off=off))
+        if all(each.standing.off for each in changed.witnesses(field)):
+            raise ExtractorError(
+                f"That is the last witness of {field}. Take its label away instead."
+            )
+        return changed
+
     @cached_property
     def matcher(self) -> Matcher:
         return self.template.matcher(self.fields_of)
 
     @cached_property
-    def _likeness(self) -> dict[str, Likeness]:
-        return {group.name: group.likeness for group in self.template.groups}
+    def _juries(self) -> list[tuple[Field, Jury]]:
+        groups, row = self.template.by_name, self.effective_row
+        return [
+            (each, Jury(each.name, self.witnesses(each.name), groups[own[0]], row))
+            for each in self.fields
+            if (own := self.labels.get(each.name))
+        ]
 
     @cached_property
-    def _fed_fields(self) -> tuple[Field, ...]:
-        return tuple(each for each in self.fields if self.labels.get(each.name))
+    def _heard(self) -> dict[str, tuple[str, ...]]:
+        """`fields_of`, without the groups that are switched off."""
+        if not self.is_labelled:
+            return self.fields_of
+        on = {g for _, jury in self._juries for each in jury.witnesses for g in each.groups}
+        return {group: names for group, names in self.fields_of.items() if group in on}
 
-    @collector_paused()
     def extract(self, page: Page | bytes) -> Extraction:
         """The page's records. A page that cannot be read is rejected with a reason."""
         try:
@@ -171,36 +213,69 @@ class Extractor:
             return Extraction([], Status.REJECTED, str(error))
         return self.assemble(page, match)
 
+    def cells(self, match: Match) -> tuple[list[Cells], list[tuple[str, Concern]]]:
+        """The rows after the vote, and what is amiss in them, by field."""
+        repetition = self._repetitions.get(self.effective_row)
+        own: list[Captured] = []
+        seconds: Cells = {}
+        for value in match.captured:
+            if value.group not in self._heard:
+                seconds.setdefault(value.group, []).append(value)
+            elif self.is_labelled or not (value.worry and value.worry.kind == GUESS):
+                own.append(value)
+        rows = build_rows(own, self.fields_of, repetition) or [{}] * (repetition is None)
+        concerns = [
+            (jury.name, concern)
+            for _, jury in self._juries
+            for concern in jury.settle(rows, seconds, match, is_list=bool(repetition))
+        ]
+        return rows if any(rows) else [], concerns
+
     def assemble(self, page: Page, match: Match) -> Extraction:
         """The records in what the matcher found."""
-        if not self.is_labelled:  # Nobody has said what matters, so no doubt is worth a warning.
-            match = Match([value for value in match.captured if value.group not in match.guessed])
-        repetition = self._repetitions.get(self.effective_row)
-        all_cells = build_rows(match.captured, self.fields_of, repetition)
-        rows = [self._row(cells, page) for cells in all_cells]
-        status, reason = judge(rows, self._fed_fields, match, is_list=bool(repetition))
-        typed = tuple(each.name for each in self._fed_fields if each.type != FieldType.TEXT)
-        extraction = Extraction([] if status == Status.REJECTED else rows, status, reason, typed)
-        if status is Status.PARTIAL and match.guesses.issuperset(match.warnings):
-            unwarned, _ = judge(rows, self._fed_fields, Match(), is_list=bool(repetition))
-            extraction.only_guessed = unwarned is Status.MATCHED
-        return extraction
+        all_cells, concerns = self.cells(match)
+        rows = [
+            {name: self._values(cells[name]) for name in self.columns if name in cells}
+            for cells in all_cells
+        ]
+        if self.is_list:  # What casts doubt on the list's place casts it on all its fields.
+            shared = [c for _, c in concerns if c.record is None and c.worry.kind == "heading"][:1]
+            concerns += [(jury.name, each) for each in shared for _, jury in self._juries]
+        doubts = [
+            Doubt(name, f"{name} {worry.reason}.", record, tuple(map(self._values, others)))
+            for name, (worry, record, others) in concerns
+        ]
+        only_guessed = bool(doubts) and all(c.worry.kind in _ABOUT_PLACE for _, c in concerns)
+        for each, _ in self._juries:
+            if each.required or not each.is_plain:
+                found = list(self._typed(each, rows, page))
+                doubts, only_guessed = found + doubts, only_guessed and not found
+        doubts = list({(d.field, d.record): d for d in reversed(doubts)}.values())[::-1]
+        usual = [each.name for each, jury in self._juries if each.required or jury.always]
+        status, reason = judge(rows, doubts, usual, is_list=self.is_list)
+        typed = tuple(each.name for each, _ in self._juries if each.type != FieldType.TEXT)
+        if status is Status.REJECTED:
+            return Extraction([], status, reason, typed)
+        return Extraction(rows, status, reason, typed, only_guessed, doubted=doubts)
 
-    def _row(self, cells: Cells, page: Page) -> Row:
-        likeness = self._likeness
-        row = {
-            name: [
-                Value(text, group, certainty * likeness[group].rate(text), place)
-                for _, group, text, certainty, place in cells[name]
-            ]
-            for name in self.columns
-            if name in cells
-        }
-        for each in self._fed_fields:
-            if not each.is_plain:
-                for value in row.get(each.name, ()):
-                    each.apply(value, locale=self.locale, page=page, address=self.address)
-        return row
+    def _values(self, cell: list[Captured]) -> list[Value]:
+        groups, values = self.template.by_name, []
+        for _, witness, text, certainty, place, worry in cell:
+            group = witness.partition(".")[0]
+            rating = groups[group].likeness.rate(text) * (_WORRIED if worry else 1)
+            values.append(Value(text, group, certainty * rating, place))
+        return values
+
+    def _typed(self, field: Field, rows: list[Row], page: Page) -> Iterator[Doubt]:
+        """Clean and type a field's values in place."""
+        for index, row in enumerate(rows):
+            if field.required and field.name not in row:
+                yield Doubt(field.name, f"The required field {field.name} is missing.", index)
+            for value in () if field.is_plain else row.get(field.name, ()):
+                field.apply(value, locale=self.locale, page=page, address=self.address)
+                if value.problem:
+                    reason = f"{field.name} “{value.text[:_QUOTED]}”: {value.problem}."
+                    yield Doubt(field.name, reason, index)
 
     def expression(self, simplified: bool = False) -> list[Piece]:
         fields_of = self.fields_of if self.is_labelled else {}

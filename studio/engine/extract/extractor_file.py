@@ -14,7 +14,7 @@ from studio.engine.rules import Template
 from studio.engine.stored import load
 
 FORMAT = "trinity-studio-extractor"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Layout(NamedTuple):
@@ -78,10 +78,10 @@ def read(text: str | bytes) -> Contents:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ExtractorError(f'This is not an extractor file: its "format" is not "{FORMAT}".')
     format_version = load(int, data.get("format_version"), "The extractor file's format_version")
-    if format_version != FORMAT_VERSION:
+    if not 1 <= format_version <= FORMAT_VERSION:
         raise ExtractorError(
             f"The extractor file has format version {format_version}, and this Trinity Studio "
-            f"reads version {FORMAT_VERSION}. A newer release may read it."
+            f"reads up to version {FORMAT_VERSION}. A newer release may read it."
         )
     try:
         return _contents(data)

@@ -15,7 +15,7 @@ from studio.engine.errors import ExtractorError
 from studio.engine.features import evenly, is_echoed, name_before, title_of
 from studio.engine.page import NodePlace
 from studio.engine.records import Extraction, Row, Status, Value
-from studio.engine.stored import Stored, load
+from studio.engine.stored import Count, Stored, load
 
 SAMPLED_PAGES = 200
 BASELINE_PAGES = 50
@@ -29,7 +29,7 @@ class Seen(Stored, frozen=True):
 
     text: str
     """Its start."""
-    length: int
+    length: Count
     name: str = ""
     """The text before it, as a label."""
     in_title: bool = False
@@ -46,9 +46,9 @@ class Column(Stored, frozen=True):
 
     field: str
     values: tuple[Seen, ...]
-    filled: int = 1
+    filled: Count = 1
     """How many records have it."""
-    count: int = 1
+    count: Count = 1
     """How many values those hold together."""
 
 
@@ -57,10 +57,10 @@ class Sighting(Stored, frozen=True):
 
     page: str
     status: Literal["matched", "partial", "rejected"] = "matched"
-    records: int = 1
+    records: Count = 1
     columns: tuple[Column, ...] = ()
     only_guessed: bool = False
-    layout: int = 0
+    layout: Count = 0
 
     def __post_init__(self) -> None:
         if not all(
@@ -95,12 +95,12 @@ class Baseline(Stored, frozen=True):
     """A profile, frozen."""
 
     fields: tuple[str, ...] = ()
-    filled: tuple[int, ...] = ()
+    filled: tuple[Count, ...] = ()
     """For each field, how many records have it."""
-    records: int = 0
-    matched: int = 0
-    partial: int = 0
-    rejected: int = 0
+    records: Count = 0
+    matched: Count = 0
+    partial: Count = 0
+    rejected: Count = 0
     sample: tuple[Sighting, ...] = ()
 
     def __post_init__(self) -> None:

@@ -1,6 +1,7 @@
 """Stored templates, read back as the kind that their learner makes."""
 
 import re
+from typing import Any
 
 from studio.engine.errors import ExtractorError
 from studio.engine.papers import TokenTemplate
@@ -12,14 +13,42 @@ _KINDS: dict[str, type[Template]] = {
     "trinity": TokenTemplate,
     "pairwise": TokenTemplate,
 }
+# Two backups together must not outvote the rule that they stood in for.
+_BACKUP_WEIGHT = 0.15
 
 
 def load_template(data: object) -> Template:
-    learner = load(str, load(dict, data, "template").get("learner"), "template.learner")
+    entries = load(dict, data, "template")
+    learner = load(str, entries.get("learner"), "template.learner")
     if learner not in _KINDS:
         raise ExtractorError(f"template.learner cannot be {learner!r:.40}.")
-    template = load(_KINDS[learner], data, "template")
+    template = load(
+        _KINDS[learner], entries if "format" in entries else _upgraded(entries), "template"
+    )
     names = template.group_names
     if len(set(names)) < len(names) or not all(re.fullmatch("[A-Z]+", name) for name in names):
         raise ExtractorError("template.groups must have distinct names of capital letters.")
     return template
+
+
+def _upgraded(old: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 as format 2. This is the whole conversion, for files and stored drafts alike.
+
+    Its groups added up in a field, a reading named its attribute itself, and a rule's second
+    places were its `backups`.
+    """
+
+    def each(items: object) -> list[dict[str, Any]]:
+        return load(list[dict[str, Any]], items, "template")
+
+    def source(entries: dict[str, Any]) -> dict[str, Any]:
+        reading = dict(load(dict, entries.get("reading", {}), "template.rules"))
+        reading["lens"] = {"attribute": reading.pop("attribute", "")}
+        upgraded = entries | {"reading": reading}
+        if backups := upgraded.pop("backups", None):
+            weak = {"standing": {"weight": _BACKUP_WEIGHT}}
+            upgraded["seconds"] = [source(backup) | weak for backup in each(backups)]
+        return upgraded
+
+    new = old | {"format": 2, "groups": [g | {"joins": True} for g in each(old.get("groups"))]}
+    return new | {"rules": list(map(source, each(old["rules"])))} if "rules" in old else new

@@ -1,6 +1,6 @@
 """What a page says around a value: the name in front of it, and whether its title repeats it."""
 
-from studio.engine.features.cues import label
+from studio.engine.features.cues import as_caption
 from studio.engine.page import UNSEEN, Element, NodePlace, Page, Place, RawNode, Text, collapse
 
 _NAMING_TAGS = ("th", "dt", "label")
@@ -16,10 +16,12 @@ def name_before(place: Place) -> str:
     if not isinstance(place, NodePlace):
         return ""
     node = place.node
-    if place.start and not place.attribute:
-        return label(node.text[: place.start][-_LONGEST_NAME:])
+    if node.datum:
+        return ""
+    if place.start and not place.lens.attribute:
+        return as_caption(node.text[: place.start][-_LONGEST_NAME:])
     text = _text_before(node.content[0] if node.element is None else node.element)
-    if text is None or not (name := label(collapse(text.data)[-_LONGEST_NAME:])):
+    if text is None or not (name := as_caption(collapse(text.data)[-_LONGEST_NAME:])):
         return ""
     holder = text.parent
     is_name = isinstance(holder, Element) and holder.tag in _NAMING_TAGS

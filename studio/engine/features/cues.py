@@ -15,13 +15,14 @@ from studio.engine.page import LINE, TEXT, Node, stem
 
 Values = tuple[str, ...]
 
-LABELS = ("lead", "after", "before", "under", "column")
+CAPTIONS = ("lead", "after", "before", "under", "column")
 """The cues that are text which a reader would take for the value's name."""
 POSITIONS = ("nth", "twin")
 
 _NAMING_TAGS = frozenset({"th", "dt", "label"})
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary"})
-_LONGEST_LABEL = 48
+_LOWEST_RANK = 7
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary"})
+_LONGEST_CAPTION = 48
 _COLON = re.compile(r"：|:(?![\d/])|(?<!\d):(?!/)")
 _NOISE = re.compile(r"\(s\)|[^\w\s]|s\b")
 _NUMBER = re.compile(r"(?<![\w-])\d[\d.,]*")
@@ -29,17 +30,17 @@ _LINK_PREFIX = re.compile(r"(?:\w+:)?(?://[^/]*)?[./]*([^\d/?#=]*[/?=]?)([^\d/?#
 
 
 @lru_cache(8192)
-def label(text: str) -> str:
-    """A short text as a label, whatever its case, number or plural. A colon stays."""
-    head, *rest = _COLON.split(text[: _LONGEST_LABEL + 2], maxsplit=1)
-    if len(head) > _LONGEST_LABEL:
+def as_caption(text: str) -> str:
+    """A short text as a caption, whatever its case, number or plural. A colon stays."""
+    head, *rest = _COLON.split(text[: _LONGEST_CAPTION + 2], maxsplit=1)
+    if len(head) > _LONGEST_CAPTION:
         return ""
     words = " ".join(_NOISE.sub("", _NUMBER.sub("0", head.casefold())).split())
     return words + ":" * bool(rest) if words.strip("0 ") else ""
 
 
-def _label_of(text: str, is_name: bool) -> Values:
-    found = label(text[: _LONGEST_LABEL + 2])
+def _caption_of(text: str, is_name: bool) -> Values:
+    found = as_caption(text[: _LONGEST_CAPTION + 2])
     return (found + ":" * (is_name and found[-1] != ":"),) if found else ()
 
 
@@ -54,23 +55,23 @@ def _lead(node: Node) -> Values:
     while holder is not node and holder.parent is not None and holder.parent is not node.parent:
         holder = holder.parent
         is_name = is_name or holder.tag in _NAMING_TAGS
-    return _label_of(text.text, is_name)
+    return _caption_of(text.text, is_name)
 
 
 def short_text(node: Node) -> str:
-    """The node's text if it could be a label. A long one is told cheaply by its first words."""
+    """The node's text if it could be a caption. A long one is told cheaply by its first words."""
     if node.element is not None and len(node.content) > 1:
         size = 0
         for words in node.element.stripped_strings:
-            if (size := size + len(words)) > 2 * _LONGEST_LABEL:
-                return "…" * _LONGEST_LABEL * 2
+            if (size := size + len(words)) > 2 * _LONGEST_CAPTION:
+                return "…" * _LONGEST_CAPTION * 2
     return node.text
 
 
 def text_before(node: Node) -> Node | None:
     """The nearest earlier sibling that says something."""
-    siblings = node.parent.children if node.parent else []
-    for position in range(node.position - 1, max(node.position - 5, -1), -1):
+    siblings = node.siblings
+    for position in range(node.position - 1, max(node.position - 5, -1), -1) if siblings else ():
         if short_text(siblings[position]).strip(":："):
             return siblings[position]
     return None
@@ -82,47 +83,47 @@ def _after(node: Node) -> Values:
     text = short_text(before)
     if before.tag == TEXT and text.endswith((":", "：")):
         text = re.split(r"[|·•,;] ", text)[-1]
-    found = _label_of(text, before.tag in _NAMING_TAGS)
+    found = _caption_of(text, before.tag in _NAMING_TAGS)
     return () if _COLON.search(text.rstrip(":： ")) else found
 
 
 def _before(node: Node) -> Values:
     """The caption that follows a value. One with a colon is the next value's."""
-    siblings = node.parent.children if node.parent else []
+    siblings = node.siblings
     position = (node.children[-1] if node.tag == LINE else node).position + 1
-    if position == len(siblings) or siblings[position].tag == node.tag == "td":
+    if position >= len(siblings) or siblings[position].tag == node.tag == "td":
         return ()
-    found = _label_of(short_text(siblings[position]), siblings[position].tag in _NAMING_TAGS)
+    found = _caption_of(short_text(siblings[position]), siblings[position].tag in _NAMING_TAGS)
     return () if found and found[0].endswith(":") else found
 
 
-def _caption(node: Node) -> Values:
-    """The label of a node that heads what follows it."""
+def _heading(node: Node) -> tuple[int, str] | None:
+    """The rank and the caption of a node that heads what follows it. `h1` has the rank 1."""
     text = short_text(node)
     inner = node
-    while text and len(inner.children) == 1 and inner.tag not in _NAMING_TAGS | _HEADINGS:
+    while text and len(inner.children) == 1 and inner.tag not in _NAMING_TAGS | HEADINGS:
         inner = inner.children[0]
-    if inner.tag in _NAMING_TAGS or inner.tag in _HEADINGS or text.endswith((":", "：")):
-        return _label_of(text, inner.tag in _NAMING_TAGS) or ("",) * bool(text)
-    return ()
+    if not (text and (inner.tag in _NAMING_TAGS | HEADINGS or text.endswith((":", "：")))):
+        return None
+    rank = int(inner.tag[1]) if inner.tag in HEADINGS and inner.tag[0] == "h" else _LOWEST_RANK
+    return rank, "".join(_caption_of(text, inner.tag in _NAMING_TAGS))
 
 
 def _under(node: Node) -> Values:
-    if node.parent is None:
-        return ()
+    """A section lasts through the lesser headings in it. The innermost heading comes first."""
     if node.tag == LINE:
         return cues(node.children[0], "under")
-    current: Values = ()
-    for sibling in node.parent.children:
-        own = _caption(sibling)
-        sibling.cues["under"] = () if own or current == ("",) else current
-        current = own or current
-    return node.cues["under"]
+    above: dict[int, str] = {}
+    for sibling in node.siblings:
+        if own := _heading(sibling):
+            above = {rank: name for rank, name in above.items() if rank < own[0]} | dict([own])
+        sibling.cues["under"] = () if own else tuple(filter(None, reversed(above.values())))
+    return node.cues.get("under", ())
 
 
 def _column(node: Node) -> Values:
     header = header_of(node)
-    return _label_of(short_text(header), header.tag == "th") if header else ()
+    return _caption_of(short_text(header), header.tag == "th") if header else ()
 
 
 def _names(node: Node) -> Values:
@@ -131,7 +132,7 @@ def _names(node: Node) -> Values:
 
 def _neighbour(node: Node, direction: int) -> Values:
     """The adjacent sibling and, if that is a line break, the one beyond it."""
-    siblings = node.parent.children if node.parent else []
+    siblings = node.siblings
     position = node.children[-1].position if node.tag == LINE and direction > 0 else node.position
     prefix = ""
     while 0 <= (position := position + direction) < len(siblings):
@@ -157,13 +158,14 @@ def _attributes(node: Node) -> Values:
             prefix = _LINK_PREFIX.match(value)
             found += [name, *(f"{name}^{''.join(prefix.groups('')[:n])}" for n in (1, 2) if prefix)]
         else:
-            found += [name, f"{name}={value}"] if len(value) <= _LONGEST_LABEL else [name]
+            found += [name, f"{name}={value}"] if len(value) <= _LONGEST_CAPTION else [name]
     return tuple(dict.fromkeys(found))
 
 
 def _rank(node: Node, kind: str, key: Callable[[Node], object]) -> Values:
     """Positions from the start and from the end, among the siblings that are the same by `key`."""
-    siblings = node.parent.named(node.tag) if node.parent else [node]
+    siblings = node.parent.named(node.tag) if node.parent else []
+    siblings = siblings if node in siblings else [node]
     sizes, seen = Counter(map(key, siblings)), Counter[object]()
     for sibling in siblings:
         own = key(sibling)

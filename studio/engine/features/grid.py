@@ -25,9 +25,8 @@ def spanning_into(row: Node) -> list[Node]:
 
 def _grid_of(row: Node) -> Grid:
     table = (row.parent and row.parent.parent) or row
-    if not isinstance(table.layout, Grid):
-        table.layout = _lay_out(table)
-    return table.layout
+    grid: Grid = table.memo.get(Grid) or table.memo.setdefault(Grid, _lay_out(table))
+    return grid
 
 
 def _lay_out(table: Node) -> Grid:

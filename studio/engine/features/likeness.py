@@ -1,10 +1,11 @@
 """How like a group's learning values a new value is: by its shape and its length."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 
-from studio.engine.stored import Stored
+from studio.engine.stored import Count, Stored
 
 _SHAPES = re.compile(
     r"(?P<url>(?:https?:|www\.|\.{0,2}/)\S*)"
@@ -15,6 +16,8 @@ _SHAPES = re.compile(
     r"|(?P<measure>\d.{0,24})"
     r"|(?P<mark>\W+)"
 )
+_AMOUNT = re.compile(r"[^\d-]{0,4}(\d+(?:[., ]\d{3})*)(?:[.,](\d\d?))?\D{0,4}")
+_FORM = re.compile(r"^https?:|[\W_]+")
 # No value with a shape is longer, and the test for one stays cheap on a long text.
 _LONGEST_SHAPED = 300
 # How much a length may differ from the extremes seen before it counts against a value.
@@ -29,12 +32,19 @@ def shape(text: str) -> str:
     return (found and found.lastgroup) or "text"
 
 
+def gist(text: str) -> str:
+    """What is left of a value without its form: `$1,200.50` and `1200.5` have the same gist."""
+    if amount := _AMOUNT.fullmatch(text):
+        return f"{re.sub('[^0-9]', '', amount[1]).lstrip('0')}.{(amount[2] or '').rstrip('0')}"
+    return _FORM.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
+
+
 class Likeness(Stored, frozen=True):
-    seen: int = 0
+    seen: Count = 0
     shapes: tuple[str, ...] = ()
     """The commonest first."""
-    shortest: int = 0
-    longest: int = 0
+    shortest: Count = 0
+    longest: Count = 0
 
     @classmethod
     def of(cls, values: Collection[str]) -> "Likeness":
@@ -46,7 +56,7 @@ class Likeness(Stored, frozen=True):
 
     def rate(self, text: str) -> float:
         """From 0 to 1. A group that saw few values vouches less for any."""
-        rating = 1 - 0.5 / (max(self.seen, 0) + 1)
+        rating = 1 - 0.5 / (self.seen + 1)
         if shape(text) not in self.shapes:
             rating *= 0.6
         size = len(text) or 1

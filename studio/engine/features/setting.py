@@ -10,22 +10,12 @@ from itertools import islice
 
 from studio.engine.features.cues import short_text, text_before
 from studio.engine.features.grid import header_of
-from studio.engine.page import (
-    LINE,
-    TEXT,
-    AttributeRange,
-    Node,
-    NodePlace,
-    Page,
-    Place,
-    root_of,
-    source_map,
-)
+from studio.engine.page import TEXT, Node, NodePlace, Page, Place, place_at, root_of
 
 # How many elements up a label or a mark still speaks of the value.
 _NEAR = 3
-_LONGEST_LABEL = 40
-_LABEL = re.compile(rf"([^\W\d][^:：|·•,;]{{0,{_LONGEST_LABEL}}}?)\s*[:：]\s*[$£€¥]?$")
+_LONGEST_CAPTION = 40
+_LABEL = re.compile(rf"([^\W\d][^:：|·•,;]{{0,{_LONGEST_CAPTION}}}?)\s*[:：]\s*[$£€¥]?$")
 _NAMING_TAGS = frozenset({"th", "dt", "label"})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
@@ -69,6 +59,8 @@ class Settings:
         node, attribute = self._locate(place)
         if node is None:
             return Setting()
+        if node.datum:
+            return Setting(attribute="data", property=node.tag.lstrip("."))
         around = [each for each in reversed(node.lineage()) if each.element is not None]
         whole = node.attribute(attribute) if attribute else node.text
         near = [mark for each in around[:_NEAR] for mark in each.marks]
@@ -93,22 +85,13 @@ class Settings:
 
     def _locate(self, place: Place) -> tuple[Node | None, str]:
         if isinstance(place, NodePlace):
-            # The matcher has let go of its tree, and cues need a whole one.
-            node = self._root
-            for old in place.node.lineage():
-                siblings = node.lines if old.tag == LINE else node.children
-                same = (each for each in siblings if each.position == old.position)
-                # A text that has lost its paragraph is a line that starts within another.
-                node = next(same, None) or node.line(node.children[old.position :])
-            return node, place.attribute
-        found = source_map(self._page).locate(place.span())
-        if isinstance(found, AttributeRange):
-            return self._root.find(found.element), found.name
-        return (self._root.find(found.first) if found else None), ""
+            return self._root.twin(place.node), place.lens.attribute
+        found = place_at(self._page, place.span())
+        return (found.node, found.lens.attribute) if found else (None, "")
 
 
 def _label_within(before: str) -> str:
-    found = _LABEL.search(before[-2 * _LONGEST_LABEL :].strip())
+    found = _LABEL.search(before[-2 * _LONGEST_CAPTION :].strip())
     return found[1] if found else ""
 
 
@@ -139,4 +122,4 @@ def _follows(node: Node) -> bool:
 
 def _short(node: Node) -> str:
     text = short_text(node).strip(":： ")
-    return text if len(text) <= _LONGEST_LABEL else ""
+    return text if len(text) <= _LONGEST_CAPTION else ""

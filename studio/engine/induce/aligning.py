@@ -14,7 +14,18 @@ from studio.engine.features import Fingerprint, evenly
 from studio.engine.induce.parts import shared_cuts
 from studio.engine.induce.roles import divide
 from studio.engine.limits import Deadline
-from studio.engine.page import LINE, MAX_DEPTH, TEXT, Node, Page, Reading, holds_value, root_of
+from studio.engine.page import (
+    LINE,
+    MAX_DEPTH,
+    STATE,
+    TEXT,
+    Node,
+    Page,
+    Reading,
+    extras_of,
+    lenses_on,
+    root_of,
+)
 from studio.engine.papers import Options
 from studio.engine.rules import (
     Group,
@@ -34,13 +45,17 @@ from studio.engine.rules import (
 _CONSTANT_SIZE, _RARE_SIZE, _MANY_PAGES = 4, 40, 4
 # An element with blocks inside is offered as one value if it has no more texts than this.
 _TEXTS_IN_A_VALUE = 4
+# Scripts' data is vast and mostly noise. It gets groups if the pages show fewer values than this.
+_FEW_GROUPS = 8
 
 
 def learn_nested(pages: Sequence[Page], options: Options, deadline: Deadline) -> NestedTemplate:
-    roots = [root_of(page, number) for number, page in enumerate(pages)]
-    aligner = _Aligner(len(pages), deadline)
+    roots = [root_of(page) for page in pages]
+    aligner = _Aligner(pages, deadline)
     aligner.visit((), roots, roots, offer_both=True)
     routes = aligner.routes
+    if sum(group.varies for group in routes) < _FEW_GROUPS:
+        aligner.enter((), roots, roots, [STATE], offer_both=False)
     if len(pages) == 1 and not any(group.varies for group in routes):
         raise LearningError(
             "There is one page only, and no list in it, so nothing tells template from data. "
@@ -57,19 +72,22 @@ def learn_nested(pages: Sequence[Page], options: Options, deadline: Deadline) ->
 
 def frame(pages: Sequence[Page]) -> NestedTemplate:
     """A template that has no groups yet."""
-    return NestedTemplate("nested", tuple(page.sha256 for page in pages), Fingerprint(), ())
+    return NestedTemplate(2, "nested", tuple(page.sha256 for page in pages), Fingerprint(), ())
 
 
 def _remoteness(route: Route) -> int:
     """How far a value is from what a reader sees. The nearest are the first columns."""
-    in_head = len(route.path) > 1 and route.path[1].tag == "head"
-    return 2 * (in_head or bool(route.reading.attribute)) + (route.reading.cut is not None)
+    is_unseen = route.source != "page" or bool(route.reading.lens.attribute)
+    return 2 * is_unseen + (route.reading.cut is not None)
 
 
 class _Aligner:
-    def __init__(self, page_count: int, deadline: Deadline) -> None:
+    def __init__(self, pages: Sequence[Page], deadline: Deadline) -> None:
         self.routes: dict[Group, Route] = {}
-        self._page_count = page_count
+        self._page_count = len(pages)
+        self._extras: dict[Node | None, list[str]] = {}
+        for extra in (extra for page in pages for extra in extras_of(page) if extra.tag != STATE):
+            self._extras.setdefault(extra.parent, []).append(extra.tag)
         self._deadline = deadline
         self._names = generated_names()
         self._seen: set[tuple[Node, ...]] = set()
@@ -78,11 +96,23 @@ class _Aligner:
         self._deadline.check()
         for reading in _readings(nodes) if path else ():
             self._add(path, nodes, reading)
-        if len(path) >= MAX_DEPTH or all(map(_is_plain, nodes)):
-            return
+        if len(path) < MAX_DEPTH:
+            tags = [] if all(map(_is_plain, nodes)) else _tags(nodes)
+            tags += dict.fromkeys(tag for node in nodes for tag in self._extras.get(node, ()))
+            self.enter(path, nodes, scopes, tags, offer_both=offer_both)
+
+    def enter(
+        self,
+        path: Path,
+        nodes: list[Node],
+        scopes: list[Node],
+        tags: list[str],
+        *,
+        offer_both: bool,
+    ) -> None:
         roles = [
             self._role(step, nodes, scopes)
-            for tag in _tags(nodes)
+            for tag in tags
             for step in divide(tag, nodes, offer_both=offer_both)
         ]
         roles = [role for role in roles if role[1]]
@@ -119,7 +149,7 @@ class _Aligner:
             return
         group, constant = describe_values(next(self._names), values, self._page_count)
         self.routes[group] = Route(path, reading, constant)
-        is_prose = reading.attribute == "content" or not reading.attribute
+        is_prose = reading.lens.attribute in ("", "content") and not nodes[0].datum
         if group.varies and is_prose and reading.cut is None and not _has_parts(nodes):
             for cut in shared_cuts([text for _, text in values]):
                 self._add(path, nodes, reading.but(cut=cut))
@@ -138,17 +168,24 @@ def _tags(nodes: list[Node]) -> list[str]:
     tags = dict.fromkeys(child.tag for node in nodes for child in node.children)
     tags.pop("br", None)
     has_mixed_lines = TEXT in tags and any(
-        len(node.lines) > 1 and any(len(line.children) > 1 for line in node.lines)
+        len(node.named(LINE)) > 1 and any(len(line.children) > 1 for line in node.named(LINE))
         for node in evenly(nodes, 20)
     )
     return [*tags, *[LINE] * has_mixed_lines]
 
 
 def _readings(nodes: list[Node]) -> Iterator[Reading]:
-    if _is_one_value(evenly(nodes, 30)):
+    if nodes[0].datum:
+        yield from [Reading()] * any(map(_is_plain, nodes))
+    elif _is_one_value(evenly(nodes, 30)):
         yield Reading()
     names = (name for node in nodes if node.element is not None for name in node.element.attrs)
-    yield from (Reading(name) for name in dict.fromkeys(names) if holds_value(name))
+    lenses = (
+        next(lenses_on(nodes[0].tag, name), None)
+        for name in dict.fromkeys(names)
+        if name != "class"
+    )
+    yield from (Reading(lens) for lens in dict.fromkeys(lenses) if lens)
 
 
 def _is_one_value(nodes: list[Node]) -> bool:

@@ -1,7 +1,7 @@
 """From the nodes that a search chose to a route that will hold on other pages.
 
 The search keeps only the tests that the annotations need. Here each step also gets the mark that
-its nodes share, a value's label is made a condition, and steps that can be are made anchors.
+its nodes share, a value's caption is made a condition, and steps that can be are made anchors.
 """
 
 from collections import Counter
@@ -9,12 +9,13 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from studio.engine.features import are_alike, cues, evenly, label
-from studio.engine.page import Node, Reading, page_order
+from studio.engine.features import are_alike, as_caption, cues, evenly
+from studio.engine.induce.family import Family
+from studio.engine.page import Node, Reading
 from studio.engine.rules import Condition, Path, Step, anchored, observed, repeats_of
 
-# A label further than this many levels above a value is a heading of much else too.
-_LABEL_REACH = 3
+# A caption further than this many levels above a value is a heading of much else too.
+_CAPTION_REACH = 3
 
 
 class Plan(NamedTuple):
@@ -27,7 +28,11 @@ class Plan(NamedTuple):
 
 
 def plan(
-    tests: Sequence[tuple[int, Condition]], reading: Reading, sure: list[Node], others: list[Node]
+    family: Family,
+    tests: Sequence[tuple[int, Condition]],
+    reading: Reading,
+    sure: list[Node],
+    others: list[Node],
 ) -> Plan:
     """`sure` are nodes known to be right, and `others` are the rest that pass the tests."""
     lineages = [node.lineage() for node in sure]
@@ -42,14 +47,16 @@ def plan(
         if required:
             conditions.remove(required)
             mark = required.value
+        elif first.tag[0] == "." or (reading.lens.attribute == "class" and first is sure[0]):
+            mark = ""  # Its key says what a node of data is, and a class that is read is no mark.
         else:
             mark = _shared_mark(known, list(dict.fromkeys(each[level] for each in open_lineages)))
         open_lineages = [each for each in open_lineages if not mark or mark in each[level].marks]
-        steps.append(Step(first.tag, mark, tuple(conditions)))
-    if not any(step.is_named for step in steps[-_LABEL_REACH:]):
-        _add_label(steps, reading, lineages)
-    nodes = sure + [lineage[-1] for lineage in open_lineages]
-    return Plan(tuple(steps), reading, sorted(nodes, key=page_order))
+        steps.append(Step(family.tags[level], mark, tuple(conditions)))
+    if not any(step.is_named or step.is_data for step in steps[-_CAPTION_REACH:]):
+        _add_caption(steps, reading, lineages)
+    kept = {*sure, *(lineage[-1] for lineage in open_lineages)}
+    return Plan(tuple(steps), reading, [node for node in family.nodes if node in kept])
 
 
 def _shared_mark(known: list[Node], others: list[Node]) -> str:
@@ -64,7 +71,16 @@ def _shared_mark(known: list[Node], others: list[Node]) -> str:
         for node in (parent.named(known[0].tag) if parent else ())
         for mark in node.marks
     )
-    mark = min(shared, key=lambda m: (sum(m not in node.marks for node in others), siblings[m]))
+    # An id that one page shows may be made from its content, as `h2#lemon-cake` is.
+    is_one_page = len({node.page for node in known + others}) == 1
+    mark = min(
+        shared,
+        key=lambda m: (
+            sum(m not in node.marks for node in others),
+            siblings[m],
+            is_one_page and m[0] == "#",
+        ),
+    )
     lacking = [node for node in others if mark not in node.marks]
     if not lacking:
         return mark
@@ -75,10 +91,10 @@ def _shared_mark(known: list[Node], others: list[Node]) -> str:
     return mark if all(node.marks in rivals for node in lacking) else ""
 
 
-def _add_label(steps: list[Step], reading: Reading, lineages: list[list[Node]]) -> None:
+def _add_caption(steps: list[Step], reading: Reading, lineages: list[list[Node]]) -> None:
     value = lineages[0][-1]
-    own = label(reading.source(value)) if reading.cut is None else ""
-    for level in reversed(range(max(len(steps) - _LABEL_REACH, 0), len(steps))):
+    own = as_caption(reading.lens.read(value)) if reading.cut is None else ""
+    for level in reversed(range(max(len(steps) - _CAPTION_REACH, 0), len(steps))):
         for cue in ("after", "lead", "column"):
             for name in cues(lineages[0][level], cue):
                 is_shared = all(name in cues(lineage[level], cue) for lineage in lineages)

@@ -6,8 +6,8 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from studio.engine.features import evenly
+from studio.engine.induce.occurrences import starts
 from studio.engine.induce.parts import DELIMITER_TOKENS, TOKEN
-from studio.engine.induce.sample import starts
 from studio.engine.page import FORMS, LAST, Cut, Form, comparable, has_word
 
 _MOST_PASSED = 8

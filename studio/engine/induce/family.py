@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from studio.engine.features import LABELS, cues, first_class
+from studio.engine.features import CAPTIONS, cues, first_class
 from studio.engine.page import Node
 from studio.engine.rules import Condition
 
@@ -38,7 +38,7 @@ class Test(NamedTuple):
     condition: Condition
     cost: float
     members: int
-    is_label: bool
+    is_caption: bool
     """Whether it names the value in the template's own words."""
 
 
@@ -51,7 +51,7 @@ def bits(ranges: Iterable[tuple[int, int]], size: int) -> int:
 
 class Family:
     def __init__(self, tags: tuple[str, ...], roots: Sequence[Node], data: Set[str]) -> None:
-        """`data` are texts that look like labels, but are known to be values."""
+        """`data` are texts that look like captions, but are known to be values."""
         self._data = data
         self.tags = tags
         nodes = list(roots)
@@ -101,7 +101,7 @@ class Family:
             distinct = dict.fromkeys(nodes)
             for cue in kinds if is_telling else ("mark",):
                 for value in {value: None for node in distinct for value in cues(node, cue)}:
-                    is_data = cue in LABELS and value in self._data
+                    is_data = cue in CAPTIONS and value in self._data
                     if (
                         not is_data
                         and (test := self.test(level, cue, value)).members != self.everyone
@@ -113,17 +113,17 @@ class Family:
             holders = self._holding(level, cue).get(value, [])
             members = bits((self._ranges[level][node] for node in holders), len(self.nodes))
             spread = len({node.page for node in holders} if self._page_count > 1 else holders)
-            is_caption = cue in LABELS and value.endswith(":")
-            cost = COSTS[cue] + _ONE_PAGE_ONLY * (spread < 2) * (0.4 if is_caption else 1)
-            if cue in LABELS:
-                cost += _NO_COLON * (not is_caption)
+            has_colon = cue in CAPTIONS and value.endswith(":")
+            cost = COSTS[cue] + _ONE_PAGE_ONLY * (spread < 2) * (0.4 if has_colon else 1)
+            if cue in CAPTIONS:
+                cost += _NO_COLON * (not has_colon)
             elif cue in ("nth", "twin"):
                 cost += _FAR_POSITION * min(abs(int(value)), 5)
             elif not value or value.startswith("class="):
                 cost += 1.5
-            is_label = cue in LABELS and (is_caption or spread * 2 > self._page_count > 1)
+            is_caption = cue in CAPTIONS and (has_colon or spread * 2 > self._page_count > 1)
             condition = Condition(cue, value)
-            self._tests[level, cue, value] = Test(level, condition, cost, members, is_label)
+            self._tests[level, cue, value] = Test(level, condition, cost, members, is_caption)
         return self._tests[level, cue, value]
 
     def negated(self, test: Test) -> Test:

@@ -9,17 +9,17 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from studio.engine.features import LABELS, are_alike, evenly, shape
+from studio.engine.features import CAPTIONS, are_alike, evenly, shape
 from studio.engine.induce.cutting import Example, propose_cuts
+from studio.engine.induce.occurrences import Occurrence
 from studio.engine.induce.roles import divide
-from studio.engine.induce.sample import Occurrence
-from studio.engine.induce.spots import PointedSample, Spot
-from studio.engine.page import LINE, SEPARATORS, TEXT, Node, Reading, comparable
+from studio.engine.induce.sample import Sample
+from studio.engine.page import LINE, SEPARATORS, TEXT, Node, NodePlace, Reading, comparable
 from studio.engine.rules import Path, Route, Step, anchored, observed, repeats_of
 
 _PATHS, _COMPARED, _RECORD_SIZE = 24, 200, 8
 # What speaks for a route, beside the share of pages on which it has a value.
-_LIKE, _LABELLED, _LISTED, _BY_POSITION, _CELLS, _BARE = 1.0, 0.6, 0.4, 0.15, 1.0, 0.1
+_LIKE, _CAPTIONED, _LISTED, _BY_POSITION, _CELLS, _BARE = 1.0, 0.6, 0.4, 0.15, 1.0, 0.1
 _ANOTHER, _CUT_COST = 0.5, 0.05
 
 
@@ -28,7 +28,7 @@ class Role(NamedTuple):
     nodes: list[Node]
 
 
-def generalise(sample: PointedSample, spot: Spot, others: Sequence[Spot]) -> Route | None:
+def generalise(sample: Sample, spot: NodePlace, others: Sequence[NodePlace]) -> Route | None:
     """`others` are further values of the field. A route that gives them too is likelier."""
     holders = sample.holders(spot)
     holders = [each for each in holders if each.is_whole] or holders
@@ -36,7 +36,7 @@ def generalise(sample: PointedSample, spot: Spot, others: Sequence[Spot]) -> Rou
     scored = [
         (_merit(sample, role, reading, spot, others) - _CUT_COST * cost, Route(role.path, reading))
         for holder in holders
-        for role in _roles(holder.node, known)
+        for role in _roles(holder.node, sample.tags_of(holder.node), known)
         for reading, cost in _readings(holder, role, spot, others)
     ]
     if not scored:
@@ -53,29 +53,38 @@ def _anchored(path: Path, roots: list[Node]) -> Iterator[Step]:
         yield step
 
 
-def _roles(node: Node, known: dict[Node | None, list[Role]]) -> list[Role]:
+def _roles(node: Node, tags: tuple[str, ...], known: dict[Node | None, list[Role]]) -> list[Role]:
     above: Node | None = None
-    for each in node.lineage():
+    for each, tag in zip(node.lineage(), tags, strict=True):
         if each not in known:
-            below = (role for outer in known[above] for role in _below(outer, each))
+            below = (role for outer in known[above] for role in _below(outer, each, tag))
             known[each] = list(islice(below, _PATHS))
         above = each
     return known[node]
 
 
-def _below(outer: Role, node: Node) -> Iterator[Role]:
-    for step in dict.fromkeys(_steps(outer, node)):
+def _below(outer: Role, node: Node, tag: str) -> Iterator[Role]:
+    steps = _data_steps(node, tag) if node.datum else _steps(outer, node)
+    for step in dict.fromkeys(steps):
         step, found = observed(step, outer.nodes)
         yield Role((*outer.path, step.but(repeats=repeats_of(found))), found)
 
 
+def _data_steps(node: Node, tag: str) -> Iterator[Step]:
+    """A block goes by its name or type. Of an array, all items are meant, or one."""
+    yield (step := Step(tag, "".join(node.marks[:1]) if tag[0] == "#" else ""))
+    alike = step.select(node.parent or node)
+    if len(alike) > 1 and node in alike:
+        yield step.but(index=alike.index(node))
+
+
 def _steps(outer: Role, node: Node) -> Iterator[Step]:
-    """Those that take the node. What looks like a label may be data: a title can have a colon."""
+    """Those that take the node. What looks like a caption may be data: a title can have a colon."""
     parent = node.parent or node
     for step in divide(node.tag, outer.nodes, offer_both=True):
         if node not in step.select(parent):
             continue
-        loose = step.but(conditions=tuple(c for c in step.conditions if c.cue not in LABELS))
+        loose = step.but(conditions=tuple(c for c in step.conditions if c.cue not in CAPTIONS))
         siblings = loose.select(parent)
         if loose == step or node not in siblings:
             yield step
@@ -95,7 +104,7 @@ def _is_item(node: Node) -> bool:
 
 
 def _is_captioned(steps: Sequence[Step]) -> bool:
-    return any(c.is_label and c.value.endswith(":") for step in steps for c in step.conditions)
+    return any(c.is_caption and c.value.endswith(":") for step in steps for c in step.conditions)
 
 
 def _scopes(role: Role) -> list[Node]:
@@ -110,12 +119,12 @@ def _scopes(role: Role) -> list[Node]:
 
 
 def _readings(
-    holder: Occurrence, role: Role, spot: Spot, others: Sequence[Spot]
+    holder: Occurrence, role: Role, spot: NodePlace, others: Sequence[NodePlace]
 ) -> list[tuple[Reading, float]]:
-    whole = Reading(holder.attribute)
+    whole = Reading(holder.lens)
     if holder.is_whole:
         return [(whole.but(trim=holder.text != spot.text), 0.0)]
-    texts = {whole.source(node) for node in evenly(role.nodes, _COMPARED)}
+    texts = {whole.lens.read(node) for node in evenly(role.nodes, _COMPARED)}
     values = [comparable(each.text) for each in (spot, *others)]
     cuts = propose_cuts(
         [Example(holder.text, spot.text.strip(SEPARATORS), values)],
@@ -125,7 +134,7 @@ def _readings(
 
 
 def _merit(
-    sample: PointedSample, role: Role, reading: Reading, spot: Spot, others: Sequence[Spot]
+    sample: Sample, role: Role, reading: Reading, spot: NodePlace, others: Sequence[NodePlace]
 ) -> float:
     nodes = evenly(role.nodes, _COMPARED)
     parts = {node: [text for text, _ in reading.parts(node)] for node in nodes}
@@ -140,15 +149,17 @@ def _merit(
         like = sum(n.marks == first.marks for each in lists if each for n in each.named(first.tag))
         filled = min(1, len(records) / (like or 1)) * sum(map(bool, parts.values())) / len(parts)
         merit += _LISTED * filled
-    merit += _LABELLED * filled * any(c.is_label for step in path[-3:] for c in step.conditions)
+    merit += _CAPTIONED * filled * any(c.is_caption for step in path[-3:] for c in step.conditions)
     merit -= _BY_POSITION * sum(step.is_positional for step in path)
     merit -= _CELLS * any(step.repeats and step.tag in ("td", "th") for step in path)
     merit -= _BARE * (path[-1].tag in (TEXT, LINE))
+    if shape(spot.text) == "url" and spot.node.datum and records:
+        merit -= _LISTED * 2  # An array of addresses is mostly one image in several sizes.
     for other in others:
         near = (node for node in role.nodes if node.page == other.node.page)
         merit += _ANOTHER * any(
-            other.is_same(Spot(node, reading.attribute, text))
+            other.is_same(NodePlace(other.page, node, reading.lens, at, at + len(text)))
             for node in near
-            for text, _ in reading.parts(node)
+            for text, at in reading.parts(node)
         )
     return merit

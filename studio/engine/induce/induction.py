@@ -1,4 +1,4 @@
-"""Refining a template from annotations: for each field, routes that give its values.
+"""Inducing the routes that give a field's known values.
 
 The values are looked up in their pages. Each path of tags at which many are found is a family; a
 search finds the tests that single out the right members; and the best such route is kept. If values
@@ -6,30 +6,47 @@ are still missing, the same is done again for those.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, reduce
 from itertools import product
+from math import log
 
 from studio.engine.features import are_alike, evenly
 from studio.engine.induce.building import Builder, Plan, plan, recurring, repeating
 from studio.engine.induce.cutting import Example, propose_cuts
 from studio.engine.induce.family import Family
-from studio.engine.induce.sample import Occurrence, Sample
+from studio.engine.induce.occurrences import Occurrence
+from studio.engine.induce.sample import Sample
 from studio.engine.induce.search import Goal, Texts, Values, Wanted, counted, fit, search
 from studio.engine.limits import Deadline
-from studio.engine.page import LINE, SEPARATORS, TEXT, Node, Reading, collapse, comparable
-from studio.engine.rules import Route, lone_trunk, walk
+from studio.engine.page import (
+    COMMENT,
+    LINE,
+    LINKED,
+    SEPARATORS,
+    TEXT,
+    Lens,
+    Node,
+    Reading,
+    collapse,
+    comparable,
+)
+from studio.engine.rules import Route
 
-_LOOKED_UP, _FAMILIES, _ROUTES = 30, 8, 6
+_LOOKED_UP, _FAMILIES, _ROUTES = 30, 6, 6
+# Of many annotated pages this many are tried first, as ID3 does with its window.
+_WINDOW = 3
 # A family is tried if it holds this share of the values that the best one holds.
 _CONTENDER = 0.5
 # Costs, in the units of a test. Other things equal, a value is read where a reader sees it.
 _IN_ATTRIBUTE, _IN_HEAD, _CONSTANT, _UNNAMED, _WRAPPING = 1.5, 1.0, 6.0, 1.0, 0.5
 _CUT, _DISAGREEING, _ONE_OF_A_LIST = 3.0, 4.0, 14.0
+_IN_DATA = 5.0
 _RECORD_SIZE = 8
-# A second place for a value shares none of this many nodes above the first.
-_NEAR, _BACKUPS = 2, 2
+
+Filter = Callable[[Occurrence, str], bool]
+"""Whether a value's occurrence is to be considered."""
 
 
 @dataclass(frozen=True)
@@ -39,59 +56,69 @@ class Candidate:
     """Whether `texts` depend on anchors."""
     texts: Texts
     cost: float
-    backups: tuple["Candidate", ...] = ()
 
     @cached_property
     def values(self) -> Values:
         return counted(self.texts)
 
 
-def read(sample: Sample, route: Route) -> dict[int, list[str]]:
-    """What the matcher gives for a route on each page."""
-    trunk = lone_trunk(route)
-    return {
-        root.page: [value.text for value in walk(trunk, sample.pages[root.page], root).captured]
-        for root in sample.roots
-    }
-
-
 class Inducer:
-    def __init__(self, sample: Sample, builder: Builder, deadline: Deadline) -> None:
-        self._sample, self._deadline = sample, deadline
-        self._builder = builder
+    def __init__(self, sample: Sample, deadline: Deadline, keep: Filter = lambda *_: True) -> None:
+        self._sample, self._deadline, self._keep = sample, deadline, keep
+        self._builder = Builder(sample.roots)
 
     def cover(self, annotated: Texts) -> list[Candidate]:
         """Routes that together give a field's values. Pages not in `annotated` have no say."""
+        if len(annotated) > 2 * _WINDOW and (confirmed := self._from_window(annotated)):
+            return [_trimmed(confirmed, annotated)]
         chosen: list[Candidate] = []
         given: dict[int, Counter[str]] = {root.page: Counter() for root in self._sample.roots}
-        while len(chosen) < _ROUTES:
-            if not (ranked := self.ranked(annotated, given)):
-                break
-            best = ranked[0]
-            chosen.append(finished(best, ranked[1:], annotated))
-            given = _joined(given, best.values)
+        while len(chosen) < _ROUTES and (ranked := self.ranked(annotated, given)):
+            chosen.append(_trimmed(ranked[0], annotated))
+            given = _joined(given, ranked[0].values)
         return chosen
 
-    def ranked(self, annotated: Texts, given: Values) -> list[Candidate]:
+    def _from_window(self, annotated: Texts) -> Candidate | None:
+        """The best route for a few pages that gives exactly the annotated values on all."""
+        shown = window(annotated)
+        others = [root.page for root in self._sample.roots if root.page not in annotated]
+        few = Inducer(self._sample.only({*shown, *others}), self._deadline, self._keep)
+        for candidate in few.ranked(shown):
+            planned, nodes = candidate.plan, self._sample.roots
+            for step in planned.steps:
+                nodes = [child for node in nodes for child in step.select(node)]
+            nodes = [node for node in nodes if planned.reading.parts(node)]
+            texts: dict[int, list[str]] = {root.page: [] for root in self._sample.roots}
+            for node in nodes:
+                texts[node.page] += [text for text, _ in planned.reading.parts(node)]
+            is_right = counted({page: texts[page] for page in annotated}) == counted(annotated)
+            if is_right and not any(step.recurs for step in planned.steps):
+                return replace(candidate, plan=planned._replace(nodes=nodes), texts=texts)
+        return None
+
+    def ranked(self, annotated: Texts, given: Values | None = None) -> list[Candidate]:
         """The routes that add to the values already `given`, the best first."""
+        given = given or {root.page: Counter() for root in self._sample.roots}
         is_first = not any(given.values())
         open_pages = [page for page in given if page not in annotated and is_first]
         wanted = Wanted(annotated, given, open_pages, self._sample.is_one_record)
         return _ranked(list(self._candidates(annotated, wanted, given)), wanted, given)
 
     def _candidates(self, annotated: Texts, wanted: Wanted, given: Values) -> Iterator[Candidate]:
+        """Whole texts are tried before parts."""
         absent = {
             (page, text): None
             for page, texts in annotated.items()
             for text in texts
             if comparable(text) and comparable(text) not in given[page]
         }
-        places: dict[tuple[tuple[str, ...], str], list[tuple[Occurrence, str]]] = {}
+        places: dict[tuple[tuple[str, ...], Lens], list[tuple[Occurrence, str]]] = {}
         for page, text in evenly(list(absent), _LOOKED_UP):
             self._deadline.check()
-            for found in self._sample.occurrences(page, text):
-                tags = tuple(node.tag for node in found.node.lineage())
-                places.setdefault((tags, found.attribute), []).append((found, text))
+            for found in self._sample.finders[page].find(text):
+                if self._keep(found, text):
+                    place = self._sample.tags_of(found.node), found.lens.but(without=())
+                    places.setdefault(place, []).append((found, text))
         votes = {
             (place, whole): len({(o.node.page, text) for o, text in found if o.is_whole >= whole})
             for place, found in places.items()
@@ -100,29 +127,36 @@ class Inducer:
         needed = _CONTENDER * max(votes.values(), default=0)
         for whole in (True, False):
             ranked = [p for p, w in votes if w == whole and votes[p, w] >= needed]
-            ranked.sort(key=lambda p: (-votes[p, whole], bool(p[1]), p[0][-1] in (TEXT, LINE)))
+            ranked.sort(
+                key=lambda p: (
+                    -votes[p, whole],
+                    _aloofness(places[p][0][0].node),
+                    bool(p[1].attribute),
+                    p[0][-1] in (TEXT, LINE),
+                )
+            )
             perfect: set[tuple[str, ...]] = set()
-            for tags, attribute in ranked[:_FAMILIES]:
+            for tags, lens in ranked[:_FAMILIES]:
                 if whole and tags[-1] == TEXT and tags[:-1] in perfect and not wanted.open_pages:
-                    continue  # Nothing could speak for the bare text against its element.
+                    continue  # In `<b>Emma</b>` only other pages could favour the bare text.
                 self._deadline.check()
-                family = self._sample.family(tags)
-                readings = [(Reading(attribute), 0.0)]
+                family, found_there = self._sample.family(tags), places[tags, lens]
+                left_out = {kind for each, _ in found_there for kind in each.lens.without}
+                lens = lens.but(without=tuple(sorted(left_out)))
+                readings = [(Reading(lens), 0.0)]
                 if not whole:
-                    readings = self._cut_readings(
-                        family, attribute, places[tags, attribute], wanted
-                    )
+                    readings = self._cut_readings(family, lens, found_there, wanted)
                 if candidate := self._candidate(family, readings, wanted):
-                    if _is_complete(_joined(given, candidate.values), wanted.truth):
+                    if is_complete(_joined(given, candidate.values), wanted.truth):
                         perfect.add(tags)
                     yield candidate
             if perfect:
                 return
 
     def _cut_readings(
-        self, family: Family, attribute: str, found: list[tuple[Occurrence, str]], wanted: Wanted
+        self, family: Family, lens: Lens, found: list[tuple[Occurrence, str]], wanted: Wanted
     ) -> list[tuple[Reading, float]]:
-        texts = [(node.page, Reading(attribute).source(node)) for node in family.nodes]
+        texts = [(node.page, lens.read(node)) for node in family.nodes]
 
         @cache
         def is_template(delimiter: str) -> bool:
@@ -136,9 +170,7 @@ class Inducer:
             Example(each.text, collapse(text).strip(SEPARATORS), wanted.truth[each.node.page])
             for each, text in found
         ]
-        return [
-            (Reading(attribute, cut), cost) for cut, cost in propose_cuts(examples, is_template)
-        ]
+        return [(Reading(lens, cut), cost) for cut, cost in propose_cuts(examples, is_template)]
 
     def _candidate(
         self, family: Family, readings: list[tuple[Reading, float]], wanted: Wanted
@@ -155,7 +187,9 @@ class Inducer:
         tests = [(test.level, test.condition) for test in choice.tests]
         is_repeated = wanted.is_set and goal.tally(choice.members & ~goal.wrong)[2] > 0
         reading = goal.reading.but(distinct=is_repeated)
-        planned = plan(tests, reading, sure, [n for n in nodes if n.page not in wanted.truth])
+        planned = plan(
+            family, tests, reading, sure, [n for n in nodes if n.page not in wanted.truth]
+        )
         cost += sum(test.cost for test in choice.tests) * 0.5 + _place_cost(planned)
         cost += _CUT * is_repeated + _ONE_OF_A_LIST * (
             wanted.is_single and _is_one_of_a_list(planned)
@@ -171,28 +205,28 @@ class Inducer:
             (planned, True),
         ):
             path = self._builder.path(variant, repeating(variant.nodes), anchors=anchors)
-            texts = read(self._sample, Route(path, reading))
+            texts = self._sample.texts(Route(path, reading))
             rescued = wanted.misfit(
                 sum(bool(texts[page]) for page in empty), 0, 0, goal.emptiness(choice.tests)
             )
             options.append(
                 Candidate(variant, anchors, texts, cost - rescued + wanted.disorder(texts))
             )
-            if _is_complete(options[-1].values, wanted.truth) and not (
-                empty and variant is planned
-            ):
+            if is_complete(options[-1].values, wanted.truth) and not (empty and variant is planned):
                 break
         return max(options, key=lambda option: (_fit(option.values, wanted.truth), -option.cost))
 
 
 def _place_cost(planned: Plan) -> float:
-    steps, attribute = planned.steps, planned.reading.attribute
+    steps, attribute = planned.steps, planned.reading.lens.attribute
     nodes = evenly(planned.nodes, 20)
+    if aloofness := _aloofness(nodes[0]):
+        return aloofness + _CUT * (planned.reading.cut is not None)
     cost = _IN_ATTRIBUTE * bool(attribute) + _IN_HEAD * any(step.tag == "head" for step in steps)
     is_named = any(step.is_named or step.tag == "h1" for step in steps[-2:])
     cost += _UNNAMED * (not is_named) + 0.01 * len(steps) - any(s.tag == "h1" for s in steps[-3:])
-    if planned.reading.cut:
-        cost += _CUT
+    cost += _CUT * (planned.reading.cut is not None) + _CUT * any(s.tag == COMMENT for s in steps)
+    cost -= _WRAPPING * (planned.reading.lens.take == "image")
     if not attribute:
         cost += {TEXT: 0.4, LINE: 0.3}.get(steps[-1].tag, 0.0)
         # Of an element and its only child, take the child if it says what it is, or is a link.
@@ -201,10 +235,25 @@ def _place_cost(planned: Plan) -> float:
     return cost
 
 
+def _aloofness(node: Node) -> float:
+    """For data: how far a value is from the page's subject, which is the largest thing in it.
+
+    `Recipe > name` beats both `Article > headline` and `Recipe > isPartOf > name`.
+    """
+    above = [each for each in node.lineage() if each.datum]
+    if not above or (top := above[0]).datum is None:
+        return 0
+    if top.tag != LINKED:
+        return 2 * _IN_DATA + _WRAPPING * len(above)
+    if "size" not in top.memo:
+        top.memo["size"] = len(str(top.datum.value))
+    return _IN_DATA * len(above) / log(top.memo["size"] + 10) * 4
+
+
 def _is_one_of_a_list(planned: Plan) -> bool:
     """Whether it takes one of many like records, as of related products, and not by a label."""
     for step, node in zip(planned.steps, planned.nodes[0].lineage(), strict=True):
-        if step.conditions and node.marks and not any(c.is_label for c in step.conditions):
+        if step.conditions and node.marks and not any(c.is_caption for c in step.conditions):
             siblings = node.parent.named(node.tag) if node.parent else []
             twins = [each for each in siblings if each.marks == node.marks]
             if len(twins) > 2 and node.has_more_than(_RECORD_SIZE) and are_alike(twins):
@@ -236,7 +285,7 @@ def _fit(found: Values, truth: Values, weight: float = 0.5) -> float:
     return fit(*_tally(found, truth), sizes, weight)
 
 
-def _is_complete(found: Values, truth: Values) -> bool:
+def is_complete(found: Values, truth: Values) -> bool:
     distinct, _, extra = _tally(found, truth)
     return not extra and distinct == sum(map(len, truth.values()))
 
@@ -260,47 +309,29 @@ def _ranked(candidates: list[Candidate], wanted: Wanted, given: Values) -> list[
     return [candidates[index] for index in sorted(useful, key=merit, reverse=True)]
 
 
-def finished(best: Candidate, others: Iterable[Candidate], annotated: Texts) -> Candidate:
-    """The chosen route, with its backups from among the others."""
-    backups = _backups(best, others) if _is_complete(best.values, counted(annotated)) else []
-    trimmed = tuple(_trimmed(each, annotated) for each in backups)
-    return replace(_trimmed(best, annotated), backups=trimmed)
+def gives_all(chosen: list[Candidate], annotated: Texts) -> bool:
+    found = (candidate.values for candidate in chosen)
+    return bool(chosen) and is_complete(reduce(_joined, found), counted(annotated))
 
 
-def _backups(best: Candidate, others: Iterable[Candidate]) -> list[Candidate]:
-    """Those that give the same single value on every page, in another part of it."""
-    values = best.values
-    if any(each.total() != 1 for each in values.values()) or len(values) < 2:
-        return []
-    if len({text for each in values.values() for text in each}) < 2:
-        return []
-    chosen: list[Candidate] = []
-    places = set(best.plan.nodes[0].lineage()[-_NEAR:])
-    for other in others:
-        own = other.plan.nodes[0].lineage()[-_NEAR:]
-        is_named = any(step.is_named or step.tag == "h1" for step in other.plan.steps[-2:])
-        if is_named and other.values == values and places.isdisjoint(own):
-            chosen.append(other)
-            places.update(own)
-        if len(chosen) == _BACKUPS:
-            break
-    return chosen
+def window(annotated: Texts) -> Texts:
+    """The pages with the most values and the fewest, and others whose values differ."""
+    by_size = sorted(annotated, key=lambda page: len(annotated[page]))
+    distinct = list({tuple(annotated[page]): page for page in by_size}.values())
+    shown = list(dict.fromkeys([distinct[-1], *distinct, *by_size]))[:_WINDOW]
+    return {page: texts for page, texts in annotated.items() if page in shown}
 
 
 def _trimmed(candidate: Candidate, annotated: Texts) -> Candidate:
     """Drop the punctuation around values, if the annotations do."""
 
-    def exact(clean: partial[str]) -> int:
+    def exact(padding: str) -> int:
         return sum(
-            len({clean(text) for text in candidate.texts[page]} & set(map(collapse, texts)))
+            len({text.strip(padding) for text in candidate.texts[page]} & set(map(collapse, texts)))
             for page, texts in annotated.items()
         )
 
-    if exact(partial(_strip, SEPARATORS)) <= exact(partial(_strip, "")):
+    if exact(SEPARATORS) <= exact(""):
         return candidate
     reading = candidate.plan.reading.but(trim=True)
     return replace(candidate, plan=candidate.plan._replace(reading=reading))
-
-
-def _strip(padding: str, text: str) -> str:
-    return text.strip(padding)

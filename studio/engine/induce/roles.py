@@ -1,6 +1,6 @@
 """Dividing the children of like elements into roles.
 
-Children with one tag are told apart by their marks, then by the labels in or before them, then by
+Children with one tag are told apart by their marks, then by the captions in or before them, then by
 position or by how they are built. Those that stay together are a repetition. Where a list and a
 fixed set of parts would look the same, both readings are offered.
 """
@@ -10,22 +10,22 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from statistics import mean
 
-from studio.engine.features import are_alike, cues, evenly, label, short_text
+from studio.engine.features import are_alike, as_caption, cues, evenly, short_text
 from studio.engine.page import LINE, TEXT, Node
 from studio.engine.rules import Condition, Step
 
 Siblings = list[list[Node]]
 """The nodes in question, by parent."""
 
-# Labels decide when they name this share of the siblings; marks, when they single out this share.
-_LABELLED, _MARKED = 0.4, 0.7
+# Captions decide when they name this share of the siblings; marks, when they single out this share.
+_CAPTIONED, _MARKED = 0.4, 0.7
 # More siblings than this are a list, even if there are always as many. Cells may be many.
 _FEW, _MANY = 6, 60
 # Both readings are offered only for nodes this small, or the template would double at each level.
 _SMALL = 60
 _SPLITS = 3
 # A larger node is layout, whatever its first words are.
-_LABELLED_SIZE = 30
+_CAPTIONED_SIZE = 30
 
 
 def _flat(siblings: Siblings) -> list[Node]:
@@ -70,9 +70,12 @@ class _Census:
 
 def divide(tag: str, parents: Sequence[Node], *, offer_both: bool) -> list[Step]:
     siblings = [some for parent in parents if (some := parent.named(tag))]
+    if siblings and siblings[0][0].datum:  # A key is a role, and so is a block's name or type.
+        marks = ("".join(node.marks[:1]) for node in _flat(siblings) if tag[0] == "#")
+        return [Step(tag, mark) for mark in dict.fromkeys(marks) or [""]]
     divider = _Divider(offer_both and _is_small(siblings))
     for step, members in _by_mark(tag, siblings):
-        divider.by_label(step, members)
+        divider.by_caption(step, members)
     return divider.steps
 
 
@@ -143,26 +146,26 @@ class _Divider:
         self.steps: list[Step] = []
         self._offer_both = offer_both
 
-    def by_label(self, step: Step, siblings: Siblings) -> None:
+    def by_caption(self, step: Step, siblings: Siblings) -> None:
         nodes = _flat(siblings)
         is_single = len(nodes) == len(siblings)
-        is_small = not any(node.has_more_than(_LABELLED_SIZE) for node in evenly(nodes, 5))
+        is_small = not any(node.has_more_than(_CAPTIONED_SIZE) for node in evenly(nodes, 5))
         if is_single and not is_small:
             return self.by_position(step, siblings)
         kinds = ["column"] * (step.tag in ("td", "th")) + ["before", "under", "after", "lead"]
-        found = {cue: _labels(siblings, cue, is_small) for cue in kinds}
+        found = {cue: _captions(siblings, cue, is_small) for cue in kinds}
         cue = max(reversed(kinds), key=lambda cue: (_cover(found[cue]), cue == "column"))
-        labels = found[cue]
-        if is_single or _cover(labels) < _LABELLED * len(nodes):
-            labels = {name: count for name, count in labels.items() if name.endswith(":")}
-        if not labels or (step.mark and len(labels) == 1 and is_single):
+        captions = found[cue]
+        if is_single or _cover(captions) < _CAPTIONED * len(nodes):
+            captions = {name: count for name, count in captions.items() if name.endswith(":")}
+        if not captions or (step.mark and len(captions) == 1 and is_single):
             return self.by_position(step, siblings)
         by_value: dict[str, dict[Node | None, list[Node]]] = {}
         for node in nodes:
-            value = next((value for value in cues(node, cue) if value in labels), "")
+            value = next((value for value in cues(node, cue) if value in captions), "")
             by_value.setdefault(value, {}).setdefault(node.parent, []).append(node)
         for value, members in by_value.items():
-            conditions = [Condition(cue, value)] if value else _not(cue, labels)
+            conditions = [Condition(cue, value)] if value else _not(cue, captions)
             self.by_position(_with(step, *conditions), list(members.values()))
         is_list = cue != "column" and len(nodes) > 2 * len(siblings) and not nodes[0].is_inline
         if is_list and len(by_value) > 1 and self._offer_both and are_alike(nodes):
@@ -200,11 +203,11 @@ class _Divider:
         return None
 
 
-def _cover(labels: dict[str, int]) -> int:
-    return sum(labels.values())
+def _cover(captions: dict[str, int]) -> int:
+    return sum(captions.values())
 
 
-def _labels(siblings: Siblings, cue: str, is_small: bool) -> dict[str, int]:
+def _captions(siblings: Siblings, cue: str, is_small: bool) -> dict[str, int]:
     """The values of a cue that are the template's words, with how many nodes each names."""
     sample = siblings if len(siblings) <= _MANY else evenly(siblings, _MANY)
     census = _Census(sample, cue)
@@ -216,7 +219,7 @@ def _labels(siblings: Siblings, cue: str, is_small: bool) -> dict[str, int]:
     }
     if not found:
         return {}
-    if is_small and sum(census.nodes[value] for value in found) >= _LABELLED * len(_flat(sample)):
+    if is_small and sum(census.nodes[value] for value in found) >= _CAPTIONED * len(_flat(sample)):
         found.update(v for v in _Census(siblings, cue).nodes if v.endswith(":"))
     counts = Counter(
         value
@@ -230,7 +233,11 @@ def _labels(siblings: Siblings, cue: str, is_small: bool) -> dict[str, int]:
 
 def _says_more(node: Node, lead: str) -> bool:
     text = short_text(node)
-    return "0" in lead or bool(text.partition(":")[2]) or label(text).strip(":") != lead.strip(":")
+    return (
+        "0" in lead
+        or bool(text.partition(":")[2])
+        or as_caption(text).strip(":") != lead.strip(":")
+    )
 
 
 def _period(siblings: Siblings) -> Condition | None:

@@ -1,63 +1,34 @@
-"""The pages that a template is refined on, and where a text occurs in them."""
+"""The pages that rules are induced on. A page goes by the number that its nodes carry."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
-from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
-from studio.engine.features import label
+from studio.engine.features import as_caption
 from studio.engine.induce.family import Family
-from studio.engine.page import (
-    LINE,
-    MAX_DEPTH,
-    TEXT,
-    Element,
-    Node,
-    Page,
-    collapse,
-    comparable,
-    holds_value,
-    root_of,
-)
-
-
-class Occurrence(NamedTuple):
-    node: Node
-    attribute: str
-    is_whole: bool
-
-    @property
-    def text(self) -> str:
-        return self.node.attribute(self.attribute) if self.attribute else self.node.text
+from studio.engine.induce.occurrences import Finder, Occurrence
+from studio.engine.page import ANY, Node, NodePlace, Page, root_of
+from studio.engine.rules import Captured, Route, lone_trunk, walk
 
 
 class Sample:
     def __init__(
-        self, pages: Sequence[Page], values: Iterable[str] = (), *, is_one_record: bool = False
+        self, pages: Sequence[Page], values: Iterable[str], *, is_one_record: bool
     ) -> None:
-        self.pages = pages
+        """`values` are known to be data, so no rule may take them for captions."""
         self.is_one_record = is_one_record
-        self._data: set[str] = set()
-        self.exclude_as_labels(values)
-        self.roots = [root_of(page, number) for number, page in enumerate(pages)]
+        self.roots = [root_of(page) for page in pages]
+        self.pages = {root.page: page for root, page in zip(self.roots, pages, strict=True)}
+        self.finders = {number: Finder(page) for number, page in self.pages.items()}
+        self._data = {name for name in map(as_caption, set(values)) if not name.endswith(":")}
         self._families: dict[tuple[str, ...], Family] = {}
-        self._raw_texts: dict[Node, list[tuple[Node, str]]] = {}
-        self._attributes = [_Attributes(page) for page in pages]
+        self._read: dict[tuple[Route, int], list[Captured]] = {}
 
-    def exclude_as_labels(self, values: Iterable[str]) -> None:
-        """These are known to be data, so no rule may take them for labels."""
-        self._data.update(name for name in map(label, set(values)) if not name.endswith(":"))
-
-    def afresh(self) -> Self:
-        """The same trees, with no text known to be data."""
-        fresh = self.without(())
-        fresh._data = set()
-        return fresh
-
-    def without(self, pages: Container[int]) -> Self:
-        """The same sample, with the same page numbers, less these pages."""
+    def only(self, pages: Collection[int]) -> Self:
+        if len(pages) == len(self.roots):
+            return self
         fewer = copy(self)
-        fewer.roots = [root for root in self.roots if root.page not in pages]
+        fewer.roots = [root for root in self.roots if root.page in pages]
         fewer._families = {}
         return fewer
 
@@ -66,82 +37,40 @@ class Sample:
             self._families[tags] = Family(tags, self.roots, self._data)
         return self._families[tags]
 
-    def occurrences(self, page: int, value: str) -> Iterator[Occurrence]:
-        """The nodes and attributes that are the value, and the smallest that contain it."""
-        value = collapse(value).strip(" :|,")
-        words = sorted(value.split(), key=len)[-2:]
-        if not words:
-            return
-        root = next(root for root in self.roots if root.page == page)
-        yield from self._within(root, value, words[-1], words[0], 0)
-        for element, name in self._attributes[page].holding(words[-1]):
-            if node := root.find(element):
-                yield from _occurrence(node, name, value)
+    def tags_of(self, node: Node) -> tuple[str, ...]:
+        """The path of a node's family. A key of data that no other page has is a wildcard."""
+        lineage = node.lineage()
+        if not any(each.datum for each in lineage):
+            return tuple(each.tag for each in lineage)
+        tags, others = [], [root for root in self.roots if root.page != node.page]
+        for each, below in zip(lineage, [*lineage[1:], None], strict=True):
+            tag = each.tag
+            if below and tag[0] == "." and not any(other.named(tag) for other in others):
+                is_id = any(key.named(below.tag) for other in others for key in other.children)
+                tag = ANY if is_id else tag
+            tags.append(tag)
+            others = [child for other in others for child in other.named(tag)]
+        return tuple(tags)
 
-    def _within(self, node: Node, value: str, a: str, b: str, depth: int) -> list[Occurrence]:
-        """The parser's own text tells quickly where two of the value's words are not."""
-        found: list[Occurrence] = []
-        if (texts := self._raw_texts.get(node)) is None:
-            texts = self._raw_texts[node] = [
-                (child, child.text if child.element is None else child.element.text)
-                for child in (node.children if depth < MAX_DEPTH else ())
-            ]
-        for child in [child for child, text in texts if a in text and b in text]:
-            found += self._within(child, value, a, b, depth + 1)
-        if node.parent is None:
-            return found
-        is_near = not found or any(
-            each.node.parent is node and (each.is_whole or each.node.tag == TEXT) for each in found
+    def holders(self, place: NodePlace) -> list[Occurrence]:
+        """The nodes from which the value at a place can be read."""
+        found = self.finders[place.node.page].find(text := place.text)
+        found = [each for each in found if place.touches(each.place(place.page, text))]
+        return found or [Occurrence(place.node, place.lens, text == place.lens.read(place.node))]
+
+    def read(self, route: Route) -> dict[int, list[Captured]]:
+        """What the matcher gives for a route on each page."""
+        unread = [root.page for root in self.roots if (route, root.page) not in self._read]
+        trunk = lone_trunk(route)
+        for page in unread:
+            self._read[route, page] = walk(trunk, self.pages[page]).captured
+        return {root.page: self._read[route, root.page] for root in self.roots}
+
+    def texts(self, route: Route) -> dict[int, list[str]]:
+        return {page: [value.text for value in found] for page, found in self.read(route).items()}
+
+    def places(self, routes: Iterable[Route]) -> list[NodePlace]:
+        values = (
+            value for route in routes for found in self.read(route).values() for value in found
         )
-        if is_near and len(node.children) > 1 and len(node.lines) < len(node.children):
-            lines = node.lines if any(not child.is_inline for child in node.children) else []
-            found += [each for line in lines for each in _occurrence(line, "", value)]
-        if is_near:
-            own = _occurrence(node, "", value)
-            is_useful = (
-                not found or len(node.children) == 1 or all(c.is_inline for c in node.children)
-            )
-            found += own if is_useful or (own and own[0].is_whole) else []
-        return found
-
-
-class _Attributes:
-    def __init__(self, page: Page) -> None:
-        self._document = page.document
-
-    @cached_property
-    def _all(self) -> list[tuple[Element, str, str]]:
-        return [
-            (element, name, element.attr(name) or "")
-            for element in self._document.iter_elements()
-            for name in filter(holds_value, element.attrs)
-        ]
-
-    def holding(self, word: str) -> list[tuple[Element, str]]:
-        return [(element, name) for element, name, text in self._all if word in text]
-
-
-def _occurrence(node: Node, attribute: str, value: str) -> list[Occurrence]:
-    text = node.attribute(attribute) if attribute else node.text
-    if len(text) < len(value) + 8 and comparable(text) == comparable(value):
-        return [Occurrence(node, attribute, True)]
-    is_own_line = node.tag == LINE and len(node.children) == 1 and node.children[0].tag != TEXT
-    return [Occurrence(node, attribute, False)] if starts(text, value) and not is_own_line else []
-
-
-def starts(text: str, value: str) -> list[int]:
-    """Where `value` stands in `text` without splitting a word or a number."""
-    found, start = [], text.find(value)
-    while start >= 0 and value:
-        end = start + len(value)
-        if not (
-            _joined(text[start - 1 : start], value[0]) or _joined(value[-1], text[end : end + 1])
-        ):
-            found.append(start)
-        start = text.find(value, end)
-    return found
-
-
-def _joined(a: str, b: str) -> bool:
-    """Scripts without letter case, such as Chinese, put no spaces between words."""
-    return (a.isdigit() and b.isdigit()) or (a.lower() != a.upper() and b.lower() != b.upper())
+        return [value.place for value in values if isinstance(value.place, NodePlace)]

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from studio.engine.features import LABELS, evenly, shape
+from studio.engine.features import CAPTIONS, evenly, shape
 from studio.engine.induce.family import COSTS, Family, Test
 from studio.engine.page import Reading, comparable
 
@@ -23,7 +23,7 @@ _PRECISION_WEIGHT = 0.75
 # Repeats count less than distinct values: one heading is rightly repeated in every record.
 _REPEAT_WEIGHT = 0.3
 # What it costs, in the units of a test, to be amiss on all pages that have no annotation.
-_EMPTY, _EMPTY_IF_MARKED, _EMPTY_IF_LABELLED, _TOO_MANY, _ODD = 12.0, 5.0, 1.5, 8.0, 8.0
+_EMPTY, _EMPTY_IF_MARKED, _EMPTY_IF_CAPTIONED, _TOO_MANY, _ODD = 12.0, 5.0, 1.5, 8.0, 8.0
 _DISORDER = 20.0
 # A sound test that leaves out the repeats costs less than this, and a contrived one more.
 _DROPPING_REPEATS = 3.3
@@ -164,8 +164,10 @@ class Goal:
 
     def emptiness(self, tests: Sequence[Test]) -> float:
         """The cost of finding nothing. A value that its page names may well be optional."""
-        if any(test.is_label for test in tests) or (self.reading.cut and self.reading.cut.is_keyed):
-            return _EMPTY_IF_LABELLED
+        if any(test.is_caption for test in tests) or (
+            self.reading.cut and self.reading.cut.is_keyed
+        ):
+            return _EMPTY_IF_CAPTIONED
         own = (t.condition for t in tests if t.level == len(self.family.tags) - 1)
         is_marked = any(c.cue == "mark" and c.value and not c.negated for c in own)
         return _EMPTY_IF_MARKED if is_marked else _EMPTY
@@ -195,10 +197,10 @@ class Goal:
 
 
 def search(goal: Goal) -> Choice:
-    """Marks and labels are tried alone first: they are cheap to find, and nothing beats them."""
+    """Marks and captions are tried alone first: they are cheap to find, and nothing beats them."""
     best = goal.in_order(goal.choice(()))
     ceiling = goal.tally(goal.right)[:2]
-    for kinds in (("mark", *LABELS), tuple(COSTS)):
+    for kinds in (("mark", *CAPTIONS), tuple(COSTS)):
         cost = sum(test.cost for test in best.tests) + goal.misfit(best.members, best.tests)
         is_right = goal.tally(best.members) == (*ceiling, 0) and best == goal.choice(best.tests)
         if is_right and cost < (2.5 if best.tests else 1):

@@ -28,7 +28,7 @@ def without_slips(sample: Sample, annotated: Texts, chosen: list[Candidate]) -> 
         missing = [text for text in texts if comparable(text) and comparable(text) not in given]
         if not chosen or len(missing) > _MOST_SLIPS:
             missing = []
-        slips = [text for text in missing if not any(sample.occurrences(page, text))]
+        slips = [text for text in missing if not sample.finders[page].find(text)]
         if not slips:
             mended[page] = texts
         elif len(slips) < len(texts):

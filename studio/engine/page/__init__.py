@@ -1,6 +1,8 @@
 """From bytes to a tree: a page's elements and data, how values are read, and where they stand."""
 
+from studio.engine.page.data import ANY, LINKED, STATE
 from studio.engine.page.document import (
+    Axis,
     Comment,
     Doctype,
     Element,
@@ -15,44 +17,69 @@ from studio.engine.page.document import (
     tokenize,
     unescape,
 )
-from studio.engine.page.marks import marks_of, stem
-from studio.engine.page.nodes import LINE, MAX_DEPTH, TEXT, Node, page_order, root_of
-from studio.engine.page.place import NodePlace
+from studio.engine.page.inlays import COMMENT
+from studio.engine.page.lenses import STRUCK, VISIBLE, Lens, is_cancelled, lenses_on
+from studio.engine.page.marks import kind_of, marks_of, stem
+from studio.engine.page.nodes import (
+    LINE,
+    MAX_DEPTH,
+    TEXT,
+    Node,
+    extras_of,
+    is_too_deep,
+    page_order,
+    root_of,
+    search,
+)
+from studio.engine.page.outline import DataLine, data_outline
+from studio.engine.page.place import NodePlace, place_at, whole
 from studio.engine.page.readings import FORMS, LAST, Cut, Form, Reading, has_word
 from studio.engine.page.shells import ADVICE, is_shell
 from studio.engine.page.source_text import Run, decoded_runs, source_offset
-from studio.engine.page.sourcemap import AttributeRange, TextRange, source_map
+from studio.engine.page.sourcemap import source_map
 from studio.engine.page.spans import Place, Span
 from studio.engine.page.text import (
     FORMATTING,
     SEPARATORS,
+    STRUCK_OUT,
     UNSEEN,
     VOID,
     collapse,
     comparable,
     escape,
     holds_value,
+    is_hidden,
     is_inline,
     text_pieces,
+    visible_text,
 )
 
 __all__ = [
     "ADVICE",
+    "ANY",
+    "COMMENT",
     "FORMATTING",
     "FORMS",
     "LAST",
     "LINE",
+    "LINKED",
     "MAX_DEPTH",
     "SEPARATORS",
+    "STATE",
+    "STRUCK",
+    "STRUCK_OUT",
     "TEXT",
     "UNSEEN",
+    "VISIBLE",
     "VOID",
-    "AttributeRange",
+    "Axis",
     "Comment",
     "Cut",
+    "DataLine",
     "Doctype",
     "Element",
     "Form",
+    "Lens",
     "Namespace",
     "Node",
     "NodePlace",
@@ -63,26 +90,36 @@ __all__ = [
     "Run",
     "Span",
     "Text",
-    "TextRange",
     "Token",
     "TokenType",
     "collapse",
     "comparable",
+    "data_outline",
     "decode",
     "decoded_runs",
     "escape",
+    "extras_of",
     "has_word",
     "holds_value",
+    "is_cancelled",
+    "is_hidden",
     "is_inline",
     "is_shell",
+    "is_too_deep",
+    "kind_of",
+    "lenses_on",
     "marks_of",
     "page_order",
     "parse_text",
+    "place_at",
     "root_of",
+    "search",
     "source_map",
     "source_offset",
     "stem",
     "text_pieces",
     "tokenize",
     "unescape",
+    "visible_text",
+    "whole",
 ]

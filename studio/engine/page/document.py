@@ -7,6 +7,7 @@ from functools import cached_property
 import turbohtml
 import turbohtml.detect  # Registers the "whatwg-" codecs.
 from turbohtml import (
+    Axis,
     Comment,
     Doctype,
     Document,
@@ -24,6 +25,7 @@ from studio.engine.errors import StudioError
 from studio.engine.limits import MB, PAGE_SIZE, PAGE_TAGS
 
 __all__ = [
+    "Axis",
     "Comment",
     "Doctype",
     "Document",
@@ -31,7 +33,6 @@ __all__ = [
     "Namespace",
     "Page",
     "RawNode",
-    "Searches",
     "Text",
     "Token",
     "TokenType",
@@ -40,8 +41,6 @@ __all__ = [
     "tokenize",
     "unescape",
 ]
-
-Searches = dict[Hashable, Sequence[RawNode]]
 
 
 def _parse(raw: bytes, encoding: str | None) -> Document:
@@ -92,7 +91,7 @@ class Page:
         return _parse(self.raw, self.given_encoding)
 
     @cached_property
-    def searches(self) -> Searches:
+    def searches(self) -> dict[Hashable, Sequence[RawNode]]:
         """What searches of all of `document` found: a page on screen is matched many times."""
         return {}
 

@@ -51,3 +51,8 @@ def marks_of(element: Element) -> tuple[str, ...]:
 @lru_cache(8192)
 def _class_marks(classes: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f".{kept}" for name in classes.split() if (kept := stem(name))))
+
+
+def kind_of(element: Element) -> str:
+    """Its tag with its first class, as in `aside.advert`."""
+    return element.tag + "".join(_class_marks(element.attr("class") or "")[:1])

@@ -1,44 +1,51 @@
-"""A page as the tree that `nested` sees. Each node's children are made when first asked for.
+"""A page as the tree that rules walk. Each node's children are made when first asked for.
 
-It differs from the parser's tree in three ways. Comments, scripts and blank texts are gone, and
+It differs from the parser's tree in these ways. Comments, scripts and blank texts are gone, and
 texts that only they parted are one `#text`. Records that a missing end tag has nested are siblings
-again. And an element offers its inline content, from break to break, as `#line` nodes.
+again. Beside its children, a node offers its inline content, from break to break, as `#line` nodes.
+And it offers its *extras*: shadow roots, inlaid markup and data, which are trees of the same kind.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+import re
+import weakref
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby, islice
+from typing import Any
 
-from studio.engine.page.document import Element, Page, RawNode, Searches, Text
+from studio.engine.page.data import ANY, LINKED, STATE, Datum, attribute_data, linked_data, states
+from studio.engine.page.document import Document, Element, Page, RawNode, Text
+from studio.engine.page.inlays import COMMENT, FRAME, Inlay, markup_of
 from studio.engine.page.marks import marks_of
-from studio.engine.page.text import UNSEEN, collapse, is_inline, visible_text
+from studio.engine.page.text import NOT_TEXT, collapse, is_inline, shadow_of, visible_text
 
-TEXT, LINE = "#text", "#line"
+TEXT, LINE, SHADOW = "#text", "#line", "#shadow"
+EXTRAS = (SHADOW, FRAME, COMMENT, LINKED, STATE)
 MAX_DEPTH = 100
 """Learning looks no deeper. What lies below is still part of its ancestors' text."""
 
-_SKIPPED = UNSEEN | {"svg"}
 # Blocks whose end tag the parser does not supply.
 _MAY_STAY_OPEN = frozenset({"div", "article", "section", "blockquote", "center", "figure"})
+# Elements deeper than 512 become siblings. A record this near to that may have lost its parts.
+_PARSER_DEPTH = 500
+_HOSTS = (
+    "//comment()[contains(., '</')]/parent::* | //iframe[@srcdoc]/.. | //template/.."
+    " | //*[@*[starts-with(., '{') or starts-with(., '[{')]]"
+)
+_HAS_MARKUP = re.compile(r"[<\n]|&\w|&#")
 
 
 class Node:
-    __slots__ = (
-        "_by_source",
-        "_children",
-        "_lines",
-        "_marks",
-        "_text",
-        "content",
-        "cues",
-        "element",
-        "layout",
-        "page",
-        "parent",
-        "position",
-        "searches",
-        "tag",
-    )
+    """Threads may share one: of what is made lazily, the first to be finished is kept."""
+
+    datum: Datum | None = None
+    inlay: Inlay | None = None
+    _children: "list[Node] | None" = None
+    _offered: "dict[str, list[Node]] | None" = None
+    _by_source: "dict[RawNode, Node] | None" = None
+    _cues: dict[str, tuple[str, ...]] | None = None
+    _marks: tuple[str, ...] | None = None
+    _text: str | None = None
 
     def __init__(
         self,
@@ -53,35 +60,53 @@ class Node:
         self.content = content
         """The parser's nodes inside this one."""
         self.parent = parent
-        self.page: int = parent.page if parent else position
-        """Tells the nodes of one learning page from those of another."""
+        self.page: int = parent.page if parent else id(self)
+        """Tells the nodes of one page from those of another."""
         self.position = position
         """Its index among its parent's children. A line has that of its first node."""
-        self.cues: dict[str, tuple[str, ...]] = {}
-        self.layout: object = None
-        """A table's grid, once it is worked out."""
-        self.searches: Searches | None = None
-        """The root has its page's."""
-        self._children: list[Node] | None = [] if tag == TEXT else None
-        self._by_source: dict[RawNode, Node] | None = None
-        self._lines: list[Node] | None = None
-        self._marks: tuple[str, ...] | None = None
-        self._text: str | None = None
 
     @property
     def children(self) -> list["Node"]:
         if self._children is None:
-            self._children = _children(self)
+            made = _children(self)
+            if self._children is None:
+                self._children = made
         return self._children
 
     @property
-    def lines(self) -> list["Node"]:
-        if self._lines is None:
-            self._lines = []
-            for is_run, members in groupby(self.children, lambda child: child.is_inline):
-                if is_run and (line := self.line(list(members))).text:
-                    self._lines.append(line)
-        return self._lines
+    def cues(self) -> dict[str, tuple[str, ...]]:
+        if self._cues is None:
+            self._cues = {}
+        return self._cues
+
+    @cached_property
+    def memo(self) -> dict[Hashable, Any]:
+        """What was worked out about it: a page on screen is matched many times."""
+        return {}
+
+    @property
+    def siblings(self) -> list["Node"]:
+        """Its parent's children. An extra has none."""
+        return [] if self.parent is None or self.tag in EXTRAS else self.parent.children
+
+    def named(self, tag: str) -> list["Node"]:
+        if tag[0] != "#" or tag == TEXT:
+            children = self._children or self.children
+            return children if tag == ANY else [child for child in children if child.tag == tag]
+        if self._offered is None:
+            self._offered = {}
+        if tag not in self._offered:
+            self._offered.setdefault(tag, self._lines() if tag == LINE else _extras(self, tag))
+        return self._offered[tag]
+
+    @property
+    def extras(self) -> list["Node"]:
+        return [node for tag in EXTRAS for node in self.named(tag)]
+
+    def _lines(self) -> list["Node"]:
+        runs = groupby(self.children, lambda child: child.is_inline)
+        lines = (self.line(list(members)) for is_run, members in runs if is_run)
+        return [line for line in lines if line.text]
 
     def line(self, members: list["Node"]) -> "Node":
         first, last = members[0], members[-1]
@@ -93,20 +118,17 @@ class Node:
         line._children = members
         return line
 
-    def named(self, tag: str) -> list["Node"]:
-        if tag == LINE:
-            return self.lines
-        children = self._children
-        return [c for c in (self.children if children is None else children) if c.tag == tag]
-
     @property
     def is_inline(self) -> bool:
-        return self.tag == TEXT or is_inline(self.tag)
+        return self.tag == TEXT or (self.datum is None and is_inline(self.tag))
 
     @property
     def marks(self) -> tuple[str, ...]:
         if self._marks is None:
-            self._marks = () if self.element is None else marks_of(self.element)
+            if self.element is not None:
+                self._marks = marks_of(self.element)
+            else:
+                self._marks = self.datum.marks if self.datum else ()
         return self._marks
 
     @property
@@ -115,6 +137,9 @@ class Node:
             content = self.content
             if len(content) == 1 and type(only := content[0]) is Text:
                 self._text = collapse(only.data)
+            elif self.datum:
+                text = self.datum.text
+                self._text = collapse(text) if _is_plain(text) else visible_text(markup_of(text))
             else:
                 self._text = visible_text(content)
         return self._text
@@ -131,7 +156,7 @@ class Node:
         return nodes[::-1]
 
     def walk(self, depth: int = MAX_DEPTH) -> Iterator["Node"]:
-        """The nodes below this one, in page order."""
+        """The nodes below this one, in page order and without extras."""
         stack = [(child, 1) for child in reversed(self.children)]
         while stack:
             node, level = stack.pop()
@@ -139,9 +164,12 @@ class Node:
             if level < depth and node.tag != TEXT:
                 stack += [(child, level + 1) for child in reversed(node.children)]
 
-    def is_below(self, other: "Node") -> bool:
-        node = self.parent
-        while node is not None and node is not other:
+    def holds(self, other: "Node") -> bool:
+        """Whether `other` is this node, or below it."""
+        if self.tag == LINE and other is not self:
+            return any(child.holds(other) for child in self.children)
+        node: Node | None = other
+        while node is not None and node is not self:
             node = node.parent
         return node is not None
 
@@ -151,19 +179,23 @@ class Node:
     def find(self, target: RawNode) -> "Node | None":
         """The node below this one that stands for one of the parser's."""
         chain = [target]
-        while type(above := chain[-1].parent) is Element and above != self.element:
+        top = self.content[0].parent if self.element is None and self.content else self.element
+        while (above := chain[-1].parent) is not None and above != top:
             chain.append(above)
         node = self
         for raw in reversed(chain):
-            holder: Node | None = node
-            while holder and (child := holder._child_for(raw)) is None:
-                holder = holder.parent  # It may have been lifted out of an unclosed record.
-            if holder is None or child is None:
-                return None
-            node = child
+            if type(raw) is Element or raw is target:
+                holder: Node | None = node
+                while holder and (child := holder._child_for(raw)) is None:
+                    holder = holder.parent  # It may have been lifted out of an unclosed record.
+                if holder is None or child is None:
+                    return None
+                node = child
         return node
 
     def _child_for(self, raw: RawNode) -> "Node | None":
+        if type(raw) is Element and raw.tag == "template":
+            return next((each for each in self.named(SHADOW) if each.element == raw), None)
         if self._by_source is None:
             self._by_source = {
                 source: child
@@ -172,37 +204,93 @@ class Node:
             }
         return self._by_source.get(raw)
 
-    def release(self) -> None:
+    def twin(self, node: "Node") -> "Node":
+        """Of a root: its node that is `node` in another parse of the same page."""
+        if node.page == self.page:
+            return node
+        found = self
+        for each in node.lineage():
+            same = (other for other in found.named(each.tag) if other.position == each.position)
+            found = next(same, None) or found.line(found.children[each.position :])
+        return found
+
+    def _release(self) -> None:
         """Undo the cycles between parents and children, so that the page is freed at once."""
         stack = [self]
         while stack:
             node = stack.pop()
-            if node._children:
-                stack += node._children
-                node._children = node._lines = node._by_source = node.layout = None
+            if node._children or node._offered:
+                stack += node._children or ()
+                for offered in node._offered.values() if node._offered else ():
+                    stack += offered
+                node._children = node._offered = node._by_source = None
+                vars(node).pop("memo", None)
 
 
 def page_order(node: Node) -> list[int]:
-    return [node.page, *(each.position for each in node.lineage())]
+    return [each.position for each in node.lineage()]
 
 
-def root_of(page: Page, number: int = 0) -> Node:
-    root = Node("#document", None, page.document.children, None, number)
-    root.searches = page.searches
-    return root
+def root_of(page: Page) -> Node:
+    """The page's tree. It is kept on the page, and is whole for as long as the page is held."""
+    views = vars(page)
+    if "root" not in views:
+        root = Node("#document", None, page.document.children, None, 0)
+        weakref.finalize(page, root._release).atexit = False
+        views.setdefault("root", root)
+    kept: Node = views["root"]
+    return kept
+
+
+def extras_of(page: Page) -> list[Node]:
+    """All of them, found by the parser's own search and without a walk."""
+    root = root_of(page)
+    hosts = (root.find(raw) for raw in search(page, page.document, _HOSTS))
+    return [extra for host in dict.fromkeys([root, *hosts]) if host for extra in host.extras]
+
+
+def search(page: Page, top: RawNode, xpath: str, word: str = "") -> Sequence[RawNode]:
+    """What an XPath with a `$word` finds. A page on screen is searched many times over."""
+    if (found := page.searches.get((top, xpath, word))) is None:
+        result = top.xpath(xpath, word=word)
+        found = (
+            [each for each in result if isinstance(each, RawNode)]
+            if isinstance(result, list)
+            else []
+        )
+        page.searches[top, xpath, word] = found
+    return found
+
+
+def is_too_deep(top: RawNode | None, *, below: bool = True) -> bool:
+    """Whether the parser has flattened the page `below` a node, or else at it."""
+    if top is None or not below:
+        return top is not None and len(list(top.ancestors)) >= _PARSER_DEPTH
+    return bool(top.xpath("/*" * _PARSER_DEPTH))
+
+
+def _is_plain(text: str) -> bool:
+    return not _HAS_MARKUP.search(text) or ("://" in text[:8] and ";" not in text)
 
 
 def _children(parent: Node) -> list[Node]:
+    content = parent.content
+    if datum := parent.datum:
+        if isinstance(datum.value, dict | list):
+            return _data_nodes(parent, datum.children(), 0)
+        content = () if _is_plain(datum.text) else markup_of(datum.text)
+    elif parent.tag == TEXT:
+        return []
     children: list[Node] = []
     texts: list[RawNode] = []
     is_blank = True
-    pending = list(reversed(parent.content))
+    pending = list(reversed(content))
     while pending:
         raw = pending.pop()
         if type(raw) is Text:
             texts.append(raw)
-            is_blank = is_blank and not raw.data.strip()
-        elif type(raw) is Element and (tag := raw.tag) not in _SKIPPED:
+            is_blank = is_blank and raw.data.isspace()
+        elif type(raw) is Element and (tag := raw.tag) not in NOT_TEXT:
             if not is_blank:
                 children.append(Node(TEXT, None, texts, parent, len(children)))
             texts, is_blank = [], True
@@ -214,6 +302,37 @@ def _children(parent: Node) -> list[Node]:
     if not is_blank:
         children.append(Node(TEXT, None, texts, parent, len(children)))
     return children
+
+
+def _data_nodes(parent: Node, data: Iterator[Datum] | list[Datum], start: int) -> list[Node]:
+    """A thing of JSON-LD that refers back to one above it would make the tree endless."""
+    nodes: list[Node] = []
+    above = {id(n.datum.value) for n in parent.lineage() if n.datum and n.datum.ids is not None}
+    for datum in data:
+        if not above or id(datum.value) not in above:
+            nodes.append(Node(datum.tag, None, (), parent, start + len(nodes)))
+            nodes[-1].datum = datum
+    return nodes
+
+
+def _extras(parent: Node, tag: str) -> list[Node]:
+    """They are placed after the children. The data of all scripts hangs on the root."""
+    start = len(parent.content)
+    if tag in (LINKED, STATE):
+        if parent.parent is None and isinstance(top := parent.content[0].parent, Document):
+            return _data_nodes(parent, linked_data(top) if tag == LINKED else states(top), start)
+        if tag == LINKED or parent.element is None:
+            return []
+        return _data_nodes(parent, attribute_data(parent.element), start)
+    nodes = []
+    for position, raw in enumerate(parent.content, start):
+        if tag == SHADOW:
+            if type(raw) is Element and (content := shadow_of(raw)) is not None:
+                nodes.append(Node(tag, raw, content, parent, position))
+        elif (inlay := Inlay.of(raw)) and inlay.tag == tag:
+            nodes.append(Node(tag, None, inlay.content, parent, position))
+            nodes[-1].inlay = inlay
+    return nodes
 
 
 def _missing_end(element: Element, content: Sequence[RawNode]) -> int:
@@ -230,7 +349,6 @@ def _missing_end(element: Element, content: Sequence[RawNode]) -> int:
     return 0
 
 
-@lru_cache(4096)
 def _start_alike(a: str | None, b: str | None) -> bool:
     return a == b or bool(a and b and a.split()[:1] == b.split()[:1])
 

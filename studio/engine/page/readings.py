@@ -1,4 +1,4 @@
-"""A reading: which of a node's text, or of an attribute, is the value.
+"""A reading: which part of what a lens reads is the value.
 
 `Cut(before="by ", after=" |")` reads "ann" from "12 points by ann | hide".
 """
@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from studio.engine.errors import ExtractorError
+from studio.engine.page.lenses import VISIBLE, Lens
 from studio.engine.page.nodes import Node
 from studio.engine.page.text import SEPARATORS
 from studio.engine.stored import Stored
@@ -106,19 +107,15 @@ class Cut(Stored, frozen=True, dict=True):
 
 
 class Reading(Stored, frozen=True):
-    attribute: str = ""
-    """Empty for the node's text."""
+    lens: Lens = VISIBLE
     cut: Cut | None = None
     trim: bool = False
     """Whether to drop the colons, bars and commas around the value."""
     distinct: bool = False
     """Whether a value that the page shows again comes out once."""
 
-    def source(self, node: Node) -> str:
-        return node.attribute(self.attribute) if self.attribute else node.text
-
     def parts(self, node: Node) -> list[Part]:
-        text = node.attribute(self.attribute) if self.attribute else node.text
+        text = self.lens.read(node)
         if self.cut is None and not self.trim:
             return [(text, 0)] if text else []
         padding = SEPARATORS if self.trim else " "

@@ -7,7 +7,7 @@ from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple
 
-from studio.engine.page.document import Element, Page, Text
+from studio.engine.page.document import Comment, Element, Page, Text
 from studio.engine.page.skeleton import ATTRIBUTE, TAG_NAME, Skeleton
 from studio.engine.page.source_text import Run, decoded_runs, source_offset, to_decoded, to_source
 from studio.engine.page.spans import Span
@@ -78,6 +78,22 @@ class SourceMap:
         """None for an element that the page only implies, as it may a `tbody`."""
         start = self._tag_starts[element]
         return None if start is None else self._tag(start).span
+
+    def comment_start(self, comment: Comment) -> int:
+        """Where `comment.data` starts."""
+        return self._comments.get(comment, 0)
+
+    def comment_at(self, span: Span) -> Comment | None:
+        spans = self._comments.items()
+        return next((c for c, at in spans if at <= span.start < at + len(c.data)), None)
+
+    @cached_property
+    def _comments(self) -> dict[Comment, int]:
+        starts, cursor = {}, 0
+        for node in self._page.document.descendants:
+            if type(node) is Comment and (at := self._source.find(f"<!--{node.data}", cursor)) >= 0:
+                starts[node] = cursor = at + len("<!--")
+        return starts
 
     def locate(self, span: Span) -> TextRange | AttributeRange | None:
         """The attribute's value that holds the span, or else the text that it covers."""

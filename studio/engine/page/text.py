@@ -1,8 +1,13 @@
-"""A value's text is what a reader sees: white space collapsed, and a space between blocks."""
+"""A value's text is what a reader sees: white space collapsed, and a space between blocks.
 
+`<td><span hidden>0309</span>30&shy;9</td>` reads "309". The hidden `span` can be read by itself.
+"""
+
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from studio.engine.page.document import Element, RawNode, Text
 
@@ -17,10 +22,24 @@ INLINE = FORMATTING | _tags(
     " samp span svg time var wbr"
 )
 UNSEEN = _tags("script style template noembed noframes iframe")
+NOT_TEXT = UNSEEN | {"svg"}
 VOID = _tags("area base br col embed hr img input link meta param source track wbr")
 
+STRUCK_OUT = "del, s, strike, [style*=line-through]"
 SEPARATORS = " :|,"
 
+# Soft hyphens, zero-width spaces and direction marks. Joiners stay: they shape words and emoji.
+_INVISIBLE = re.compile(
+    "[\\xad\\u061c\\u200b\\u200e\\u200f\\u202a-\\u202e\\u2060\\u2066-\\u2069\\ufeff]"
+)
+_HIDING = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+# The usual names for hiding. Beside `md:block` or `d-md-block` they hide only on small screens.
+_HIDING_CLASS = re.compile(
+    r"(?<!\S)(?:sr-only|screen-reader-text|visually-?hidden)(?!\S)"
+    r"|^(?!.*(?::|\bd-\w\w-))(?:.*\s)?(?:hidden|d-none)(?!\S)"
+)
+_ASIDES = _tags("rt rp noscript")
+_SHADOW_MODES = ("shadowrootmode", "shadowmode", "shadowroot")
 _VALUE_ATTRIBUTES = _tags("href src alt title content datetime value aria-label")
 
 
@@ -36,7 +55,7 @@ def is_inline(tag: str) -> bool:
 
 
 def collapse(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
 
 
 def comparable(text: str) -> str:
@@ -48,33 +67,85 @@ def escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def text_pieces(nodes: Sequence[RawNode]) -> list[Text | None]:
-    """The text nodes that a reader sees in `nodes`, in order. None is a break between blocks."""
-    pieces: list[Text | None] = []
-    stack: list[RawNode | None] = [*reversed(nodes)]
+def is_hidden(element: Element) -> bool:
+    """Whether its own markup keeps an element from a reader's eyes."""
+    for name in element.attrs:
+        if name == "hidden" or (name == "style" and _HIDING.search(element.attr(name) or "")):
+            return True
+        if name == "class" and _HIDING_CLASS.search(element.attr(name) or ""):
+            return True
+    return element.tag in _ASIDES
+
+
+def shadow_of(element: Element) -> Sequence[RawNode] | None:
+    """The content of a declarative shadow root. Chromium's MHTML says `shadowmode`."""
+    is_root = element.tag == "template" and any(map(element.attr, _SHADOW_MODES))
+    return element[0].children if is_root and len(element) else None
+
+
+class Unmasked(NamedTuple):
+    """An address that a CDN has masked, as its script would show it again."""
+
+    data: str
+    mask: Element
+
+
+Piece = Text | Unmasked | None
+"""None is a break between blocks."""
+
+
+def text_pieces(
+    nodes: Sequence[RawNode], is_left_out: Callable[[Element], bool] = is_hidden
+) -> list[Piece]:
+    """The texts that a reader sees in an element with this content, in order."""
+    pieces: list[Piece] = []
+    stack: list[RawNode | None] = [*reversed(_composed(nodes))]
     while stack:
         node = stack.pop()
-        if node is None or isinstance(node, Text):
+        if node is None or type(node) is Text:
             pieces.append(node)
-        elif isinstance(node, Element) and node.tag not in UNSEEN and node.tag != "svg":
-            if not is_inline(node.tag):
+        elif type(node) is Element and (tag := node.tag) not in NOT_TEXT:
+            if not is_inline(tag):
                 pieces.append(None)
                 stack.append(None)
-            stack.extend(reversed(node.children))
+            if unmasked := _unmasked(node):
+                pieces.append(unmasked)
+            elif len(node) and not is_left_out(node):
+                stack.extend(reversed(_composed(node.children)))
     return pieces
 
 
+def _composed(children: Sequence[RawNode]) -> Sequence[RawNode]:
+    """A shadow root comes before the children that fill its slots."""
+    for child in children[:2]:
+        if type(child) is Element and (shadow := shadow_of(child)) is not None:
+            return [*shadow, *children]
+    return children
+
+
+def _unmasked(element: Element) -> Unmasked | None:
+    """The first byte of the code is the key to the others."""
+    if (code := element.attr("data-cfemail")) and re.fullmatch("(?:[0-9a-fA-F]{2})+", code):
+        key, *hidden = bytes.fromhex(code)
+        return Unmasked(bytes(byte ^ key for byte in hidden).decode(errors="replace"), element)
+    return None
+
+
+def joined(pieces: Sequence[Piece]) -> str:
+    return "".join([" " if piece is None else piece.data for piece in pieces])
+
+
 def visible_text(nodes: Sequence[RawNode]) -> str:
-    return collapse("".join([" " if piece is None else piece.data for piece in text_pieces(nodes)]))
+    return collapse(joined(text_pieces(nodes)))
 
 
 def uncollapsed_offset(raw: str, offset: int) -> int:
     """Where the character at `offset` of `collapse(raw)` stands in `raw`."""
-    position = 0
-    for word in raw.split():
-        position = raw.index(word, position)
-        if offset <= len(word):
-            return position + offset
-        offset -= len(word) + 1
-        position += len(word)
-    return position
+    end = 0
+    for word in re.finditer(r"\S+", raw):
+        shown = len(_INVISIBLE.sub("", word[0]))
+        if shown and offset <= shown:
+            seen = [n for n in range(*word.span()) if not _INVISIBLE.match(raw, n)]
+            return seen[offset] if offset < shown else seen[-1] + 1
+        offset, end = offset - shown - bool(shown), word.end()
+    return end

@@ -102,7 +102,7 @@ class Corpus:
             )
         learnt_from = tuple(page.sha256 for page in self._pages)
         return TokenTemplate(
-            learner, learnt_from, Fingerprint(), tuple(groups), tuple(nodes), self._tokenisation
+            2, learner, learnt_from, Fingerprint(), tuple(groups), tuple(nodes), self._tokenisation
         )
 
     def _tokens(self, text: str) -> tuple[str, ...]:

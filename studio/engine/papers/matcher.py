@@ -15,7 +15,7 @@ from studio.engine.page import Page
 from studio.engine.papers.nodes import Node, leading_to
 from studio.engine.papers.place import TokenPlace
 from studio.engine.papers.tokens import Lexeme, Tokenisation, TokenStream
-from studio.engine.rules import Captured, FieldsOf, Match
+from studio.engine.rules import SKIPPED, Captured, FieldsOf, Match, Worry
 
 UNKNOWN = "\0"
 # Fewer tokens of a broken pattern than this turn up by chance.
@@ -48,6 +48,7 @@ class TokenMatcher:
         text = "".join([self._symbols.get(token, UNKNOWN) for token in stream.tokens])
         walk = _Walk(self, stream, text)
         walk.visit(0, Stretch(0, len(text)))
+        walk.check_lists()
         return walk.match
 
 
@@ -154,12 +155,24 @@ class _Walk:
             self.match.captured.append(Captured((start,), group, text, certainty, place))
 
     def _warn(self, group: str, problem: str) -> None:
-        """Only of fields. A group under its generated name may well be an advert."""
-        self.match.warnings += [
-            f"{name} {problem}. Add this page to the learning pages."
-            for name in self._matcher.fields_of[group]
-            if name != group
-        ]
+        self.match.worries.append((group, Worry("markup", problem)))
+
+    def check_lists(self) -> None:
+        """Worry about a repeated value that stands more often than it was taken.
+
+        A value's kin are the texts between the same two tags, where the first has a class.
+        """
+        tokens, taken = self._stream.tokens, {value.trail[0] for value in self.match.captured}
+        frames: dict[tuple[str, str], list[str]] = {}
+        for (start,), group, *_ in self.match.captured:
+            if 0 < start < len(tokens) - 1 and " class=" in tokens[start - 1]:
+                frames.setdefault((tokens[start - 1], tokens[start + 1]), []).append(group)
+        for index in range(1, len(tokens) - 1):
+            if index not in taken and (
+                groups := frames.pop((tokens[index - 1], tokens[index + 1]), None)
+            ):
+                reason = f"may be incomplete: “{tokens[index][:QUOTED]}” looks like one more value"
+                self.match.worries += [(group, Worry(SKIPPED, reason)) for group in set(groups)]
 
 
 def _runs_across_blocks(lexemes: list[Lexeme]) -> bool:

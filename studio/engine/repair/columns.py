@@ -1,7 +1,7 @@
 """A column is the values that play one role in some pages, with what they have in common."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from math import log
@@ -42,7 +42,7 @@ class Build(NamedTuple):
 
 
 class Column:
-    def __init__(self, finds: Sequence[Find], scenes: Sequence[Scene]) -> None:
+    def __init__(self, finds: Sequence[Find], scenes: Mapping[int, Scene]) -> None:
         self.finds = finds
         self.scenes = scenes
         self.pairs = frozenset((find.page, find.text) for find in finds)

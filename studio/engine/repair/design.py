@@ -7,7 +7,7 @@ from studio.engine.errors import LearningError
 from studio.engine.features import Fingerprint
 from studio.engine.induce import frame, learn_nested
 from studio.engine.limits import Deadline
-from studio.engine.page import Node, NodePlace, Page, Reading
+from studio.engine.page import Node, NodePlace, Page, Reading, root_of
 from studio.engine.papers import Options
 from studio.engine.repair.columns import Column, Find
 from studio.engine.repair.surroundings import Scene
@@ -17,7 +17,7 @@ from studio.engine.rules import Group, Route, Target, grow, walk
 class Design:
     def __init__(self, pages: Sequence[Page], deadline: Deadline) -> None:
         self.pages = pages
-        self.scenes = [Scene(page, number) for number, page in enumerate(pages)]
+        self.scenes = {root_of(page).page: Scene(page) for page in pages}
         template = frame(pages)
         with suppress(LearningError):  # Too little varies. The old routes may still find a place.
             template = learn_nested(pages, Options(), deadline)
@@ -27,7 +27,7 @@ class Design:
     @property
     def stock(self) -> set[str]:
         """The template's own words: texts that every page has, and labels, less their colon."""
-        first, *others = (set(scene.texts) for scene in self.scenes)
+        first, *others = (set(scene.texts) for scene in self.scenes.values())
         labels = {text[:-1].rstrip() for text in first.union(*others) if text.endswith(":")}
         return labels | (first.intersection(*others) if others else set())
 
@@ -35,21 +35,21 @@ class Design:
         """By group, what these routes find."""
         trunk = grow(Target(group, route, "") for group, route in routes.items())
         finds: dict[str, list[Find]] = {}
-        for scene in self.scenes:
-            for value in walk(trunk, scene.page, scene.root).captured:
+        for scene in self.scenes.values():
+            for value in walk(trunk, scene.page).captured:
                 if isinstance(value.place, NodePlace):
                     finds.setdefault(value.group, []).append(Find(value.text, value.place))
         return {group: Column(some, self.scenes) for group, some in finds.items()}
 
     def family(self, tags: Sequence[str]) -> list[Node]:
-        nodes = [scene.root for scene in self.scenes]
+        nodes = [scene.root for scene in self.scenes.values()]
         for tag in tags:
             nodes = [child for node in nodes for child in node.named(tag)]
         return nodes
 
     def read(self, nodes: Iterable[Node], reading: Reading) -> Column | None:
         finds = [
-            Find(text, NodePlace(self.pages[n.page], n, reading.attribute, at, at + len(text)))
+            Find(text, NodePlace(self.scenes[n.page].page, n, reading.lens, at, at + len(text)))
             for n in dict.fromkeys(nodes)
             for text, at in reading.parts(n)
         ]

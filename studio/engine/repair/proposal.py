@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from studio.engine.collector import collector_paused
-from studio.engine.drift import compare
+from studio.engine.drift.comparison import compare
 from studio.engine.errors import LearningError
 from studio.engine.extract import Extractor, Profile
 from studio.engine.features import choose_pages, evenly
@@ -36,7 +35,6 @@ class Proposal:
     """On how many of those pages that one gives other records than their own design does."""
 
 
-@collector_paused()
 def repair(
     extractor: Extractor,
     old_pages: Iterable[Page],

@@ -95,5 +95,7 @@ def _describe(value: Value) -> str:
     )
     label = Settings(place.page).of(place, value.raw or value.text).label
     return (
-        path + f" @{place.attribute}" * bool(place.attribute) + f", after “{label}”" * bool(label)
+        path
+        + f" @{place.lens.attribute}" * bool(place.lens.attribute)
+        + f", after “{label}”" * bool(label)
     )

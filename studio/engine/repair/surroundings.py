@@ -7,7 +7,7 @@ and among its structure ("near", ".code") and ("nth", 0, "0").
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from studio.engine.features import cues, label, title_of
+from studio.engine.features import as_caption, cues, title_of
 from studio.engine.page import LINE, TEXT, Node, NodePlace, Page, root_of
 
 Feature = tuple[object, ...]
@@ -30,9 +30,9 @@ class Surroundings(NamedTuple):
 class Scene:
     """One page's tree, with its texts in reading order."""
 
-    def __init__(self, page: Page, number: int) -> None:
+    def __init__(self, page: Page) -> None:
         self.page = page
-        self.root = root_of(page, number)
+        self.root = root_of(page)
         self.title = title_of(page)
         self.texts: list[str] = []
         self._starts: dict[Node, int] = {}
@@ -49,14 +49,14 @@ class Scene:
                 frozenset(filter(all, self._wording(node))), frozenset(_structure(node))
             )
         wording, structure = self._known[node]
-        whole = node.attribute(place.attribute) if place.attribute else node.text
+        whole = place.lens.read(node)
         before, after = whole[: place.start][-_EDGE:], whole[place.end :][:_EDGE]
         within = [
             ("label", _name(before)),
             ("before", 0, _name(before)),
             ("after", 0, _name(after)),
         ]
-        reading = {("attribute", place.attribute), ("edges", before[-1:], after[:1])}
+        reading = {("attribute", place.lens.attribute), ("edges", before[-1:], after[:1])}
         return Surroundings(
             wording | {each for each in within if each[-1]}, structure.union(reading)
         )
@@ -84,7 +84,7 @@ def _says(text: str) -> bool:
 
 
 def _name(text: str) -> str:
-    return label(text[: 2 * _EDGE]).rstrip(":")
+    return as_caption(text[: 2 * _EDGE]).rstrip(":")
 
 
 def _outwards(node: Node) -> list[Node]:

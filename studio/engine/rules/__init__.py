@@ -12,29 +12,39 @@ from studio.engine.rules.expression import (
     pieces,
 )
 from studio.engine.rules.groups import describe_values
-from studio.engine.rules.matcher import walk
+from studio.engine.rules.matcher import ASTRAY, GUESS, MOVED, SKIPPED, walk
 from studio.engine.rules.nested import NestedTemplate
 from studio.engine.rules.portable import PortablePattern
-from studio.engine.rules.routes import Route, Target, grow, lone_trunk
+from studio.engine.rules.routes import Route, Target, grow, lone_trunk, source_of
 from studio.engine.rules.steps import Condition, Path, Step, anchored, observed, repeats_of
 from studio.engine.rules.template import (
     Captured,
     Group,
+    Habit,
     Match,
     Matcher,
     OutlineNode,
     Repetition,
+    Source,
+    Standing,
     Template,
+    Witness,
+    Worry,
     generated_names,
     group_values,
 )
 
 __all__ = [
+    "ASTRAY",
+    "GUESS",
+    "MOVED",
+    "SKIPPED",
     "Capture",
     "Captured",
     "Condition",
     "FieldsOf",
     "Group",
+    "Habit",
     "Literal",
     "Match",
     "Matcher",
@@ -48,9 +58,13 @@ __all__ = [
     "Repetition",
     "Route",
     "Skip",
+    "Source",
+    "Standing",
     "Step",
     "Target",
     "Template",
+    "Witness",
+    "Worry",
     "anchored",
     "describe_values",
     "generated_names",
@@ -61,5 +75,6 @@ __all__ = [
     "observed",
     "pieces",
     "repeats_of",
+    "source_of",
     "walk",
 ]

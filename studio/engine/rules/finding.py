@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain
 
-from studio.engine.features import label
+from studio.engine.features import as_caption
 from studio.engine.page import Element, Node, RawNode, Text, marks_of, page_order
 
-# A value is a sibling of its label, or of an element this close around the label.
-_LABEL_REACH = 4
-# Labels lose their punctuation, so only the start of a word is sure to be spelt as in the page.
+# A value is a sibling of its caption, or of an element this close around the caption.
+_CAPTION_REACH = 4
+# Captions lose their punctuation, so only the start of a word is sure to be spelt as in the page.
 _PROBE = 4
 
 
@@ -19,10 +19,11 @@ def with_mark(scope: Node, tag: str, mark: str) -> list[Node]:
 
 
 def _search(scope: Node, look: Callable[..., Sequence[RawNode]], *terms: str) -> list[Node]:
-    searches = {} if scope.searches is None else scope.searches
-    if (found := searches.get((look, terms))) is None:
-        found = searches[look, terms] = look(scope, *terms)
-    return [node for raw in found if (node := scope.find(raw))]
+    found: list[Node] | None = scope.memo.get((look, terms))
+    if found is None:
+        found = [node for raw in look(scope, *terms) if (node := scope.find(raw))]
+        scope.memo[look, terms] = found
+    return found
 
 
 def _marked(scope: Node, tag: str, mark: str) -> list[Element]:
@@ -48,17 +49,17 @@ def _selector(mark: str) -> str:
     return "".join(f'[{name}*="{word}"]' for word in wanted) or f"[{name}]"
 
 
-def near_label(scope: Node, tag: str, name: str) -> list[Node]:
-    """The nodes with this tag that hold a label, or stand beside it."""
+def near_caption(scope: Node, tag: str, name: str) -> list[Node]:
+    """The nodes with this tag that hold a caption, or stand beside it."""
     found: dict[Node, None] = {}
-    for node in _search(scope, _labels, name.rstrip(":")):
-        for holder in node.lineage()[-_LABEL_REACH:]:
-            if holder.parent is not None and holder.is_below(scope):
+    for node in _search(scope, _captions, name.rstrip(":")):
+        for holder in node.lineage()[-_CAPTION_REACH:]:
+            if holder.parent is not None and holder is not scope and scope.holds(holder):
                 found |= dict.fromkeys(holder.parent.named(tag))
     return sorted(found, key=page_order)
 
 
-def _labels(scope: Node, name: str) -> list[Text]:
+def _captions(scope: Node, name: str) -> list[Text]:
     word = max(re.split(r"[\s0]", name), key=len)[:_PROBE]
     texts = [
         raw
@@ -66,4 +67,4 @@ def _labels(scope: Node, name: str) -> list[Text]:
         for raw in chain([top], top.descendants)
         if type(raw) is Text and word in raw.data.casefold()
     ]
-    return [t for t in texts if label(" ".join(t.data.split())[:60]).rstrip(":") == name]
+    return [t for t in texts if as_caption(" ".join(t.data.split())[:60]).rstrip(":") == name]

@@ -1,8 +1,8 @@
 """The walk: down the paths of the labelled groups, and nowhere else.
 
 It tolerates two kinds of change. A part that has moved is found again by its anchor. A part that
-was always there and has lost its mark is taken for an unknown sibling, but its values count only if
-a mark or label further down confirms them, or with a warning. It never falls back on position.
+was always there and has lost its mark is taken for an unknown sibling. Either way its values carry
+a worry, unless a mark or a caption on the way confirms them. It never falls back on position.
 """
 
 from collections import Counter
@@ -11,18 +11,32 @@ from typing import NamedTuple
 
 from studio.engine.features import list_signatures, shape
 from studio.engine.limits import MATCHING_TIME, Deadline
-from studio.engine.page import LINE, TEXT, Node, NodePlace, Page, is_inline, root_of
-from studio.engine.rules.routes import Branch, Target, grow
-from studio.engine.rules.template import Captured, Match
+from studio.engine.page import (
+    LINE,
+    STRUCK,
+    TEXT,
+    Node,
+    NodePlace,
+    Page,
+    is_cancelled,
+    is_inline,
+    is_too_deep,
+    root_of,
+)
+from studio.engine.rules.routes import Branch, Target
+from studio.engine.rules.template import Captured, Match, Worry
 
-# What is left of a value's certainty when it was found…
-_BY_POSITION = 0.95
-_MOVED = 0.85
-_AMONG_SEVERAL = 0.75  # where learning saw one
-_AMONG_OTHERS = 0.7  # by position, among more or fewer siblings than learning saw
-_IN_SECOND_PLACE = 0.8
-_RESPELT = 0.7  # with a `<p>` around it where learning saw none, or the other way round
-_RENAMED = 0.5
+# What is left of a value's certainty when it was found by position, and after each guess.
+_BY_POSITION, _GUESSED = 0.95, 0.75
+_QUOTED = 60
+
+GUESS, MOVED, SKIPPED, ASTRAY = "guess", "moved", "skipped", "astray"
+"""Kinds of worry. A record is skipped beside the others, and astray elsewhere in the page."""
+_SHIFTED = Worry("shifted", "may be wrong: it goes by position, and its neighbours have changed")
+_TOO_DEEP = Worry("depth", "may be incomplete: the page nests its elements over 512 deep")
+_OTHER_LIST = Worry(
+    "list", "may be missing: the page has a list that is built unlike the template's"
+)
 
 Trail = tuple[int, ...]
 
@@ -31,65 +45,57 @@ class Trust(NamedTuple):
     """How the walk got to a node."""
 
     certainty: float = 1.0
-    lost_mark: str = ""
-    """The mark that a node on the way lacked, if nothing since has confirmed the way."""
+    worry: Worry | None = None
     ambiguous: bool = False
-    """Whether several siblings could have been the one that lost it."""
-    shifted: bool = False
+    """Whether several siblings could have been the one that lost its mark."""
 
     def times(self, factor: float) -> "Trust":
         return self._replace(certainty=self.certainty * factor)
 
 
+_FULL = Trust()
+
+
 class NestedMatcher:
-    def __init__(self, trunk: Branch, known_lists: Collection[int]) -> None:
-        self._trunk = trunk
+    def __init__(self, trunk: Branch, seconds: Branch, known_lists: Collection[int]) -> None:
+        self._trunk, self._seconds = trunk, seconds
         self._known_lists = frozenset(known_lists)
         targets = [target for branch in trunk.walk() for target in branch.targets]
-        self._backups = [
-            (target.group.name, grow([target._replace(route=route)]))
-            for target in targets
-            for route in target.route.backups
-        ]
         listed = {t.group.name for t in targets if any(step.repeats for step in t.route.path)}
         self._listed = listed if len(listed) * 2 >= len(targets) else set()
 
     def __call__(self, page: Page) -> Match:
         root = root_of(page)
-        match = walk(self._trunk, page, root)
-        found = {value.group for value in match.captured}
-        for group, backup in self._backups:
-            if group not in found:
-                self._try_backup(backup, match, page, root, found)
-        is_empty = self._listed and not any(v.group in self._listed for v in match.captured)
-        if is_empty and list_signatures(root) - self._known_lists:
-            match.warnings.append("The page has a list that is built unlike the template's.")
-        elif is_empty and self._has_moved_records(page, root):
-            match.warnings.append("The page has records, but not where the template has them.")
-        root.release()
+        walker = _Walker(page, root)
+        walker.enter_scope(self._trunk, root, (), _FULL)
+        match = walker.match
+        if self._listed and not any(value.group in self._listed for value in match.captured):
+            match.worries += [
+                (group, w) for w in self._why_empty(page, root) for group in self._listed
+            ]
+        for branch, taken in walker.lists.items():
+            walker.check_list(branch, taken)
+        if self._seconds.branches:
+            match.captured += walk(self._seconds, page).captured
         return match
 
-    def _has_moved_records(self, page: Page, root: Node) -> bool:
-        """Whether several nodes, anywhere, each give most of a record's fields."""
+    def _why_empty(self, page: Page, root: Node) -> list[Worry]:
+        if is_too_deep(page.document):
+            return [_TOO_DEEP]
+        if list_signatures(root) - self._known_lists:
+            return [_OTHER_LIST]
         walker = _Walker(page, root)
-        return any(
+        is_moved = any(
             sum(walker.is_record(branch, n) for n in root.walk() if n.tag == branch.step.tag) > 1
             for branch in self._trunk.walk()
             if branch.step.repeats and len(branch.titles) > 1
         )
-
-    def _try_backup(
-        self, backup: Branch, match: Match, page: Page, root: Node, found: set[str]
-    ) -> None:
-        second = walk(backup, page, root)
-        if len(second.captured) == 1 and not second.warnings:
-            value = second.captured[0]
-            match.captured.append(value._replace(certainty=value.certainty * _IN_SECOND_PLACE))
-            found.add(value.group)
+        reason = "may be missing: the page has records, but not where the template has them"
+        return [Worry("list", reason)] * is_moved
 
 
-def walk(trunk: Branch, page: Page, root: Node) -> Match:
-    walker = _Walker(page, root)
+def walk(trunk: Branch, page: Page) -> Match:
+    walker = _Walker(page, root := root_of(page))
     walker.enter_scope(trunk, root, (), _FULL)
     return walker.match
 
@@ -97,6 +103,8 @@ def walk(trunk: Branch, page: Page, root: Node) -> Match:
 class _Walker:
     def __init__(self, page: Page, scope: Node) -> None:
         self.match = Match()
+        self.lists: dict[Branch, list[Node]] = {}
+        """The items that were taken, of each list that is in no record."""
         self._page = page
         self._scope = scope
         self._reached: set[Branch] = set()
@@ -110,21 +118,24 @@ class _Walker:
         self._enter(branch, node, trail, trust)
         for anchor in branch.anchors:
             if anchor not in self._reached:
-                self._find_moved(anchor, branch, trail, Trust(trust.certainty * _MOVED))
+                self._find_moved(anchor, branch, trail, trust)
         self._scope = outer
 
     def _find_moved(self, anchor: Branch, scope: Branch, trail: Trail, trust: Trust) -> None:
         self._deadline.check()
         moved = anchor.step.search(self._scope)
-        if len(moved) > 1 and not anchor.step.repeats:
-            return
+        if len(moved) > 1 and not anchor.step.repeats:  # One may be the price before a sale.
+            moved = [node for node in moved if not is_cancelled(node)]
+            moved = moved if len(moved) == 1 else []
         for node in moved:
             own = tuple(each.position for each in node.lineage())
             if trail:  # Rows count on a value's depth in its record.
                 below = own[len(self._scope.lineage()) :]
                 own = trail + (below + (0,) * anchor.depth)[: anchor.depth - scope.depth]
             enter = self.enter_scope if anchor.step.repeats else self._enter
-            enter(anchor, node, own, trust)
+            enter(anchor, node, own, Trust(trust.certainty * _GUESSED, _displaced(anchor, node)))
+        if anchor.step.repeats and moved and not trail:
+            self.lists.setdefault(anchor, []).extend(moved)
 
     def _enter(self, branch: Branch, node: Node, trail: Trail, trust: Trust) -> None:
         for target in branch.targets:
@@ -132,31 +143,43 @@ class _Walker:
         for below in branch.branches.values():
             step = below.step
             if nodes := step.select(node):
-                own = Trust(trust.certainty) if step.is_named and trust is not _FULL else trust
+                own = trust
+                if trust.worry and (step.is_captioned or (step.mark and trust.worry.kind == GUESS)):
+                    own = Trust(trust.certainty)
                 if step.widths:
-                    is_usual = len(node.named(step.tag)) in step.widths
-                    own = own.times(_BY_POSITION if is_usual else _AMONG_OTHERS)
-                    own = own if is_usual else own._replace(shifted=True)
+                    if len(node.named(step.tag)) in step.widths:
+                        own = own.times(_BY_POSITION)
+                    else:
+                        own = own._replace(worry=own.worry or _SHIFTED).times(_GUESSED)
                 if step.anchor:
                     self._reached.add(below)
                 if len(nodes) == 1 and not step.repeats:
                     self._enter(below, nodes[0], (*trail, nodes[0].position), own)
                 else:
                     self._take(below, nodes, trail, own)
-                if step.repeats and not step.recurs and len(below.titles) > 1:
-                    self._check_skipped(below, node, nodes)
-            elif step.mark and not step.optional:
+            elif step.mark and not (step.optional or step.is_data):
                 self._guess(below, node, trail, trust)
             elif step.is_paragraph and not step.optional:
-                self._take(below, step.respelt(node), trail, trust.times(_RESPELT))
+                self._take(below, step.respelt(node), trail, trust.times(_GUESSED))
 
     def _take(self, branch: Branch, nodes: list[Node], trail: Trail, trust: Trust) -> None:
         step, captured = branch.step, self.match.captured
         if step.repeats:
+            if self._scope.parent is None and nodes and not step.recurs:
+                self.lists.setdefault(branch, []).extend(nodes)
+            start, header = len(captured), _header_text(nodes[0]) if nodes else None
             for number, node in enumerate(nodes):
                 self._deadline.check()
-                position = number if step.recurs else node.position
-                self.enter_scope(branch, node, (*trail, position), trust)
+                if header is None or _words(node) != header or not node.position:
+                    position = number if step.recurs else node.position
+                    self.enter_scope(branch, node, (*trail, position), trust)
+                if (
+                    header
+                    and not node.position
+                    and len(captured) > start
+                    and _words(node) == header
+                ):
+                    header = None  # The first row is a record, so its copies are too.
             return
         start, yields = len(captured), {}
         for node in nodes:
@@ -178,14 +201,16 @@ class _Walker:
             node: (0, False) if is_list else (len(own), not (step.mark or node.marks))
             for node, own in groups.items()
         }
-        best = [node for node in yields if fits[node] == max(fits.values())]
+        top = max(fits.values())
+        best = {node: None for node in yields if fits[node] == top}
+        covered = groups[next(iter(best))]
         return [
-            value._replace(certainty=value.certainty * _AMONG_SEVERAL)
+            value._replace(certainty=value.certainty * _GUESSED)
             if holders[value.group] > 1
             else value
             for node, values in yields.items()
             for value in values
-            if node in best or value.group not in groups[best[0]]
+            if node in best or value.group not in covered
         ]
 
     def _guess(self, branch: Branch, parent: Node, trail: Trail, trust: Trust) -> None:
@@ -193,53 +218,91 @@ class _Walker:
         strangers = step.strangers(parent)
         if strangers and not (step.anchor and step.search(self._scope)):
             is_ambiguous = trust.ambiguous or (len(strangers) > 1 and not step.repeats)
-            guess = Trust(trust.certainty * _MOVED, step.mark, is_ambiguous)
-            self._take(branch, strangers, trail, guess)
+            worry = Worry(GUESS, f"is a guess: the page no longer marks its place {step.mark}")
+            self._take(
+                branch, strangers, trail, Trust(trust.certainty * _GUESSED, worry, is_ambiguous)
+            )
 
-    def _check_skipped(self, branch: Branch, parent: Node, taken: list[Node]) -> None:
-        if len(taken) == len(parent.children):
-            return
+    def check_list(self, branch: Branch, taken: list[Node]) -> None:
+        """Worry if the list stops early: if something that was not taken looks like its items."""
         step, known = branch.step, set(taken)
-        wrapped = [n for child in parent.children if child not in known for n in step.select(child)]
-        for nodes, fault in (
-            (step.strangers(parent) if step.mark else [], f"lacks {step.mark}"),
-            (wrapped, "stands in another element"),
-        ):
-            if node := next((n for n in nodes if self.is_record(branch, n)), None):
-                self.match.warnings.append(
-                    f"“{node.text[:60]}” looks like a record, but {fault} and was skipped."
+        if step.is_data or step.tag in (TEXT, LINE):
+            return
+        header = _header_text(taken[0])
+        near = [
+            node
+            for parent in {node.parent: None for node in taken if node.parent}
+            for child in parent.children
+            if child not in known
+            for node in (child, *child.named(step.tag))
+            if node.tag == step.tag and (header is None or _words(node) != header)
+        ]
+        far = step.lookalikes(self._scope, len(taken)) if len(branch.titles) > 1 else []
+        worries = [_TOO_DEEP] * is_too_deep(taken[-1].element, below=False)
+        for kind, nodes in ((SKIPPED, near), (ASTRAY, far)):
+            others = (n for n in nodes if n not in known and self.is_record(branch, n))
+            if node := next(others, None):
+                text = node.text[:_QUOTED]
+                worries.append(
+                    Worry(kind, f"may be incomplete: “{text}” looks like one more record")
                 )
-                return
+        groups = [target.group.name for each in branch.walk() for target in each.targets]
+        self.match.worries += [(group, worry) for worry in worries for group in groups]
 
     def is_record(self, branch: Branch, node: Node) -> bool:
+        """Whether a node gives most of the fields, with values of their usual shapes."""
         trial = _Walker(self._page, node)
         trial._enter(branch, node, (), _FULL)
-        found = {value.group for value in trial.match.captured}
+        targets = {t.group.name: t for each in branch.walk() for t in each.targets}
+        found = {
+            targets[value.group].title
+            for value in trial.match.captured
+            if shape(value.text) in targets[value.group].group.likeness.shapes
+        }
         return len(found) * 2 > len(branch.titles)
 
     def _read(self, target: Target, node: Node, trail: Trail, trust: Trust) -> None:
-        group, route, title = target
-        reading, certainty = route.reading, trust.certainty
+        group, (_, reading, _, _), _ = target
+        if STRUCK in reading.lens.without and is_cancelled(node):
+            return
         for text, start in reading.parts(node):
+            certainty, worry, ambiguous = trust
             if reading.distinct:
                 if (group.name, text) in self._given:
                     continue
                 self._given.add((group.name, text))
-            if trust.lost_mark:
-                if trust.ambiguous or shape(text) not in group.likeness.shapes:
+            if worry:
+                fits = shape(text) in group.likeness.shapes
+                if worry.kind == GUESS and (ambiguous or not fits):
                     continue
-                certainty = min(certainty, _RENAMED)
-                self.match.guessed.add(group.name)
-                self.match.warnings.append(
-                    f"{title} is a guess: the page no longer marks its place {trust.lost_mark}."
-                )
-                self.match.guesses.add(self.match.warnings[-1])
-            elif trust.shifted and shape(text) not in group.likeness.shapes:
-                self.match.warnings.append(
-                    f"{title} may be wrong: it goes by position, and its neighbours have changed."
-                )
-            place = NodePlace(self._page, node, reading.attribute, start, start + len(text))
-            self.match.captured.append(Captured(trail, group.name, text, certainty, place))
+                worry = None if worry is _SHIFTED and fits else worry
+            place = NodePlace(self._page, node, reading.lens, start, start + len(text))
+            self.match.captured.append(Captured(trail, group.name, text, certainty, place, worry))
 
 
-_FULL = Trust()
+def _displaced(anchor: Branch, node: Node) -> Worry | None:
+    """A new wrapper is harmless. Not so a lost one, or one that says something of its own."""
+    if anchor.step.is_captioned:
+        return None
+    above = node.lineage()[:-1]
+    marks = {mark for each in above for mark in each.marks}
+    if lost := [step.mark for step in anchor.above if step.mark and step.mark not in marks]:
+        return Worry(MOVED, f"may be something else: it no longer stands in {lost[-1]}")
+    home = anchor.above[-1] if anchor.above else None
+    for parent in reversed(above) if home and not anchor.step.repeats else ():
+        if home and parent.tag == home.tag and (not home.mark or home.mark in parent.marks):
+            break
+        if parent.text != node.text and not is_inline(parent.tag):
+            return Worry(MOVED, f"may be something else: it stands in “{parent.text[:_QUOTED]}”")
+    return None
+
+
+def _header_text(row: Node) -> list[str] | None:
+    """The words of a table's first row. Long tables repeat it, and it is no record."""
+    table = row.element.closest("table") if row.tag == "tr" and row.element is not None else None
+    first = None if table is None else table.find("tr")
+    return None if first is None else first.text.split()
+
+
+def _words(node: Node) -> list[str]:
+    return [] if node.element is None else node.element.text.split()

@@ -1,6 +1,6 @@
 """A template over the element tree: a tree of steps, with groups that read the nodes reached."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -14,24 +14,37 @@ from studio.engine.rules.pattern import Vocabulary, read_capture, render, serial
 from studio.engine.rules.repetitions import repetitions
 from studio.engine.rules.routes import Branch, Route, Target, grow
 from studio.engine.rules.steps import Path, Step
-from studio.engine.rules.template import Group, Matcher, OutlineNode, Repetition, Template
+from studio.engine.rules.template import (
+    Group,
+    Matcher,
+    OutlineNode,
+    Repetition,
+    Standing,
+    Template,
+    Witness,
+)
 from studio.engine.stored import Stored
 
 _WHOLE_TEXT = Reading()
 _PAGES_FOR_LISTS = 10
 
 
-class Source(Stored, frozen=True):
+class Second(Stored, frozen=True):
+    """Another place in which the site states a group's values."""
+
     step: int
     reading: Reading = _WHOLE_TEXT
+    standing: Standing = Standing()
 
 
-class Rule(Source, frozen=True):
+class Rule(Stored, frozen=True):
     """Where a group's values are."""
 
+    step: int
+    reading: Reading = _WHOLE_TEXT
     constant: str = ""
     """The start of the value, if learning saw no other."""
-    backups: tuple[Source, ...] = ()
+    seconds: tuple[Second, ...] = ()
 
 
 class NestedTemplate(Template, frozen=True):
@@ -49,7 +62,9 @@ class NestedTemplate(Template, frozen=True):
             and len(self.rules) == len(self.groups)
             and all(-1 <= parent < index for index, parent in enumerate(self.parents))
             and all(
-                0 <= s.step < len(self.steps) for rule in self.rules for s in (rule, *rule.backups)
+                0 <= step < len(self.steps)
+                for rule in self.rules
+                for step in (rule.step, *(each.step for each in rule.seconds))
             )
         ):
             raise ExtractorError("The template's steps, rules and groups do not fit together.")
@@ -74,7 +89,7 @@ class NestedTemplate(Template, frozen=True):
                 last_step(route.path),
                 route.reading,
                 route.constant,
-                tuple(Source(last_step(each.path), each.reading) for each in route.backups),
+                tuple(Second(last_step(r.path), r.reading, own) for r, own in route.seconds),
             )
             for route in routes.values()
         ]
@@ -83,16 +98,6 @@ class NestedTemplate(Template, frozen=True):
             steps=tuple(step for _, step in numbers),
             parents=tuple(parent for parent, _ in numbers),
             rules=tuple(rules),
-        )
-
-    def with_group(self, group: Group, route: Route) -> Self:
-        """With one more. Its steps are not looked for among the others, which would be slow."""
-        first, size = len(self.steps), len(route.path)
-        return self.but(
-            groups=(*self.groups, group),
-            steps=self.steps + route.path,
-            parents=(*self.parents, -1, *range(first, first + size - 1)),
-            rules=(*self.rules, Rule(first + size - 1, route.reading, route.constant)),
         )
 
     def knowing_lists(self, roots: Sequence[Node], *, always: bool = False) -> Self:
@@ -113,20 +118,59 @@ class NestedTemplate(Template, frozen=True):
                 paths[rule.step],
                 rule.reading,
                 rule.constant,
-                tuple(Route(paths[each.step], each.reading) for each in rule.backups),
+                tuple((Route(paths[s.step], s.reading), s.standing) for s in rule.seconds),
             )
             for group, rule in zip(self.groups, self.rules, strict=True)
         }
 
-    def _tree(self, fields_of: FieldsOf | None) -> Branch:
-        return grow(
+    def route(self, name: str) -> Route:
+        return self.routes[self.by_name[name]]
+
+    def witnesses(self, groups: Sequence[str]) -> list[Witness]:
+        def at(route: Route, witness: Witness) -> Witness:
+            return witness._replace(source=route.source, place=notation.place(route))
+
+        own = [at(self.route(each.name), each) for each in super().witnesses(groups)]
+        return own + [
+            at(route, Witness(name, (name,), "page", "", standing))
+            for group in groups
+            for name, route, standing in self._seconds(group)
+        ]
+
+    def _seconds(self, group: str) -> Iterator[tuple[str, Route, Standing]]:
+        for number, (route, standing) in enumerate(self.route(group).seconds, 1):
+            yield f"{group}.{number}", route, standing
+
+    def switched(self, witness: str, *, off: bool) -> Self:
+        if witness in self.by_name:
+            return super().switched(witness, off=off)
+        owner = witness.partition(".")[0]
+        seconds = tuple(
+            (route, standing.but(off=off) if name == witness else standing)
+            for name, route, standing in self._seconds(owner)
+        )
+        changed = {self.by_name[owner]: self.route(owner)._replace(seconds=seconds)}
+        return self.with_routes(self.routes | changed)
+
+    def _targets(self, fields_of: FieldsOf | None) -> list[Target]:
+        return [
             Target(group, route, ", ".join((fields_of or {}).get(group.name, ())) or group.name)
             for group, route in self.routes.items()
             if fields_of is None or group.name in fields_of
-        )
+        ]
+
+    def _tree(self, fields_of: FieldsOf | None) -> Branch:
+        return grow(self._targets(fields_of))
 
     def matcher(self, fields_of: FieldsOf) -> Matcher:
-        return NestedMatcher(self._tree(fields_of), self.lists)
+        targets = self._targets(fields_of)
+        seconds = [
+            Target(group.but(name=name), route, title)
+            for group, _, title in targets
+            for name, route, standing in self._seconds(group.name)
+            if fields_of[group.name] and not standing.off
+        ]
+        return NestedMatcher(grow(targets), grow(seconds), self.lists)
 
     def repetitions(self, groups: Collection[str]) -> list[Repetition]:
         return repetitions({g.name: r.path for g, r in self.routes.items() if g.name in groups})

@@ -5,7 +5,7 @@
 
 from studio.engine.page import LINE, TEXT, VOID
 from studio.engine.rules.expression import AnyOrder, Capture, Literal, Part, Repeat, Skip
-from studio.engine.rules.routes import Branch, Target
+from studio.engine.rules.routes import Branch, Route, Target
 from studio.engine.rules.steps import Condition, Step
 from studio.engine.rules.template import OutlineNode
 
@@ -16,13 +16,27 @@ def describe(step: Step) -> str:
     return _NAMES.get(step.tag) or f"<{_head(step)}>"
 
 
+def place(route: Route) -> str:
+    """The end of a route, in a few words: `Recipe > author`, or `div.photo > img @src`."""
+    if route.path[-1].is_data:
+        steps = [step for step in route.path if step.is_data]
+        words = (
+            step.mark.partition("=")[2] if step.tag[0] == "#" else step.tag[1:] for step in steps
+        )
+        return " > ".join(filter(None, words))
+    near = [step for step in route.path if step.tag not in ("html", "head", "body", *_NAMES)][-2:]
+    attribute = route.reading.lens.attribute
+    steps_text = " > ".join(_head(step).strip() + _qualifiers(step, briefly=True) for step in near)
+    return steps_text + f" @{attribute}" * bool(attribute)
+
+
 def _head(step: Step) -> str:
     mark = step.mark if step.mark[:1] in ".#" else f" {step.mark}"
     return step.tag + mark
 
 
 def _condition(condition: Condition) -> str:
-    if condition.is_label:
+    if condition.is_caption:
         return f"«{condition.value}»"
     return f"{condition.cue}{'≠' if condition.negated else '='}{condition.value or 'none'}"
 
@@ -40,12 +54,12 @@ def expression(trunk: Branch, is_simplified: bool) -> list[Part]:
 
 def _content(branch: Branch, is_simplified: bool) -> list[Part]:
     """What is between an element's tags."""
-    views = [_value(target) for target in branch.targets if not target.route.reading.attribute]
+    views = [_value(target) for target in branch.targets if not target.route.reading.lens.attribute]
     inside: list[Part] = []
     keyed: list[tuple[Part, ...]] = []
     for below in branch.branches.values():
         parts = _element(below, is_simplified)
-        if any(condition.is_label for condition in below.step.conditions):
+        if any(condition.is_caption for condition in below.step.conditions):
             keyed.append(tuple(parts))
         else:
             inside += _together(keyed) + [Skip()] * is_simplified + parts
@@ -70,7 +84,7 @@ def _element(branch: Branch, is_simplified: bool) -> list[Part]:
     else:
         opening: list[Part] = [Literal(f"<{_head(step)}{_qualifiers(step, briefly=True)}")]
         for target in branch.targets:
-            if name := target.route.reading.attribute:
+            if name := target.route.reading.lens.attribute:
                 opening += [Literal(f' {name}="'), *_value(target), Literal('"')]
         closing = "" if step.tag in VOID else f"</{step.tag}>"
         parts = [*opening, Literal(">"), *parts, Literal(closing)]

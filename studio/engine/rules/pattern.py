@@ -54,7 +54,7 @@ def serialise(root: Node, vocabulary: Vocabulary) -> str:
 
     def write(parent: Node, depth: int) -> None:
         has_lines = LINE in vocabulary.asked
-        for node in [*parent.children, *(parent.lines if has_lines else ())]:
+        for node in [*parent.children, *(parent.named(LINE) if has_lines else ())]:
             is_leaf = node.tag in (TEXT, LINE)
             tag = _tag(node, vocabulary.asked.get(node.tag, {}))
             lines.append("\t" * depth + tag + (_escape(node.text) if is_leaf else "") + "\n")
@@ -113,9 +113,9 @@ def _node(branch: Branch) -> str:
     in_tag, in_line, in_content = "", "", ""
     for target in branch.targets:
         reading = target.route.reading
-        if reading.attribute:
+        if reading.lens.attribute:
             value = _value(target, '[^"]')
-            in_tag += f'(?=[^>]*? {_quote(reading.attribute)}="{value}|)'
+            in_tag += f'(?=[^>]*? {_quote(reading.lens.attribute)}="{value}|)'
         elif branch.step.tag in (TEXT, LINE):
             in_line += f"(?={_value(target)}|)"
         elif reading.cut or reading.trim:

@@ -33,7 +33,9 @@ class PortablePattern:
             for group in self._fields_of
             for capture in captures.get(group, ())
         )
-        by_matcher = ((value.group, value.text) for value in match.captured)
+        by_matcher = (
+            (value.group, value.text) for value in match.captured if value.group in self._fields_of
+        )
         return self._by_field(by_pattern) == self._by_field(by_matcher)
 
     def _by_field(self, values: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:

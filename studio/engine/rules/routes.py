@@ -1,58 +1,61 @@
 """A route is all that is needed to read one group. Routes that start alike share a tree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from studio.engine.features import Likeness
-from studio.engine.page import Reading
+from studio.engine.page import LINKED, STATE, Reading
 from studio.engine.rules.steps import Path, Step
-from studio.engine.rules.template import Group
+from studio.engine.rules.template import Group, Source, Standing
 
-_NEAR = 3
-
-
-def _labels(*steps: Step) -> set[str]:
-    return {each.value for step in steps for each in step.conditions if each.is_label}
+_TOP = Step("#document")
 
 
 class Route(NamedTuple):
     path: Path
     reading: Reading
     constant: str = ""
-    backups: tuple["Route", ...] = ()
-    """Where the learning pages all show the same value again. Read if this route finds none."""
+    seconds: tuple[tuple["Route", Standing], ...] = ()
+    """Other places in which the site states the same values."""
 
-    def may_stand_for(self, other: "Route") -> bool:
-        """Whether it is built like the other, with its labels, and no further one at the value."""
-        pairs = list(zip(self.path, other.path, strict=False))
-        return (
-            len(self.path) == len(other.path)
-            and self.reading == other.reading
-            and all(a.tag == b.tag and bool(a.repeats) == bool(b.repeats) for a, b in pairs)
-            and all(a.index is None or a.index == b.index for a, b in pairs[-_NEAR:])
-            and _labels(self.path[-1]) <= _labels(other.path[-1])
-            and _labels(*other.path[-_NEAR:]) <= _labels(*self.path[-_NEAR:])
-        )
+    @property
+    def is_named(self) -> bool:
+        """Whether the page says, at the value or just above it, what the value is."""
+        return any(step.is_named or step.is_data or step.tag == "h1" for step in self.path[-2:])
+
+    @property
+    def source(self) -> Source:
+        return source_of([step.tag for step in self.path])
+
+
+def source_of(tags: Sequence[str]) -> Source:
+    if LINKED in tags or STATE in tags:
+        return "json-ld" if LINKED in tags else "script"
+    return "head" if "head" in tags[:2] else "page"
 
 
 class Target(NamedTuple):
     group: Group
     route: Route
     title: str
-    """What warnings call it."""
+    """Its field, or else its own name."""
 
 
 @dataclass(eq=False)
 class Branch:
     step: Step
-    depth: int = 0
+    above: Path = ()
     targets: list[Target] = field(default_factory=list)
     branches: dict[Step, "Branch"] = field(default_factory=dict)
     anchors: list["Branch"] = field(default_factory=list)
     """For a page or a record: the branches to search it for, if the walk does not reach them."""
     titles: set[str] = field(default_factory=set)
     """Those of all targets from here down."""
+
+    @property
+    def depth(self) -> int:
+        return 0 if self.step is _TOP else len(self.above) + 1
 
     def walk(self) -> Iterator["Branch"]:
         yield self
@@ -61,12 +64,12 @@ class Branch:
 
 
 def grow(targets: Iterable[Target]) -> Branch:
-    trunk = Branch(Step(""))
+    trunk = Branch(_TOP)
     for target in targets:
         branch = scope = trunk
-        for step in target.route.path:
+        for depth, step in enumerate(target.route.path):
             if (below := branch.branches.get(step)) is None:
-                below = branch.branches[step] = Branch(step, branch.depth + 1)
+                below = branch.branches[step] = Branch(step, target.route.path[:depth])
                 if step.anchor:
                     scope.anchors.append(below)
             branch = below

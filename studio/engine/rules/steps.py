@@ -1,5 +1,6 @@
 """A step: how to get from an element to those of its children that play one role."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -7,12 +8,13 @@ from itertools import pairwise
 from typing import Literal
 
 from studio.engine.errors import ExtractorError
-from studio.engine.features import CUES, LABELS, POSITIONS, cues, evenly, spanning_into
-from studio.engine.page import TEXT, Node
-from studio.engine.rules.finding import near_label, with_mark
+from studio.engine.features import CAPTIONS, CUES, POSITIONS, cues, evenly, spanning_into
+from studio.engine.page import LINKED, STATE, TEXT, Node
+from studio.engine.rules.finding import near_caption, with_mark
 from studio.engine.stored import Stored
 
 Repeats = Literal["", "adjacent", "spaced"]
+_PLAIN_SELECTOR = re.compile(r"[a-z][a-z0-9-]*\.[A-Za-z_][A-Za-z0-9_-]*")
 _ALIASES_KEPT, _RIVALS_KEPT = 2, 24
 # The matcher takes no anchor that it finds twice, so a few trials are enough.
 _PAGES_TRIED, _RECORDS_TRIED = 4, 50
@@ -31,11 +33,11 @@ class Condition(Stored, frozen=True):
         return (self.value in cues(node, self.cue)) != self.negated
 
     @property
-    def is_label(self) -> bool:
-        return self.cue in LABELS and not self.negated
+    def is_caption(self) -> bool:
+        return self.cue in CAPTIONS and not self.negated
 
 
-class Step(Stored, frozen=True, dict=True):
+class Step(Stored, frozen=True, dict=True, cache_hash=True):
     tag: str
     mark: str = ""
     conditions: tuple[Condition, ...] = ()
@@ -55,6 +57,10 @@ class Step(Stored, frozen=True, dict=True):
     """If it goes by position: how many such siblings it has been seen among."""
     earliest: int = 0
     """If it repeats, or is a paragraph: the fewest siblings that it has been seen after."""
+
+    def __post_init__(self) -> None:
+        if not self.tag:
+            raise ExtractorError("A step of the template has no tag.")
 
     def passing(self, nodes: list[Node]) -> list[Node]:
         for condition in self.conditions:
@@ -101,22 +107,33 @@ class Step(Stored, frozen=True, dict=True):
         if self.mark:
             found = with_mark(scope, self.tag, self.mark)
         else:
-            found = near_label(scope, self.tag, self._caption)
+            found = near_caption(scope, self.tag, self._caption)
         return self.passing(found)
+
+    def lookalikes(self, scope: Node, taken: int) -> list[Node]:
+        """All nodes with its class, if the page has more of them than were taken."""
+        selector = _PLAIN_SELECTOR.fullmatch(self.tag + self.mark)
+        top = scope.content[0].parent
+        is_more = selector and top is not None and len(top.select(selector[0])) > taken
+        return self.search(scope) if is_more else []
 
     @cached_property
     def _by_column(self) -> bool:
-        return any(c.is_label and c.cue == "column" for c in self.conditions)
+        return any(c.is_caption and c.cue == "column" for c in self.conditions)
 
     @cached_property
     def _caption(self) -> str:
-        labels = (c.value for c in self.conditions if c.is_label and c.cue != "column")
-        return next((name for name in labels if name.endswith(":")), "")
+        captions = (c.value for c in self.conditions if c.is_caption and c.cue != "column")
+        return next((name for name in captions if name.endswith(":")), "")
+
+    @cached_property
+    def is_captioned(self) -> bool:
+        return any(condition.is_caption for condition in self.conditions)
 
     @cached_property
     def is_named(self) -> bool:
         """Whether the page itself says what these nodes are."""
-        return bool(self.mark) or any(condition.is_label for condition in self.conditions)
+        return bool(self.mark) or self.is_captioned
 
     @cached_property
     def is_positional(self) -> bool:
@@ -128,9 +145,13 @@ class Step(Stored, frozen=True, dict=True):
     def is_paragraph(self) -> bool:
         return self.tag in ("p", TEXT) and not (self.mark or self.conditions or self.is_positional)
 
+    @cached_property
+    def is_data(self) -> bool:
+        return self.tag[:1] == "." or self.tag in (LINKED, STATE)
+
     @property
     def can_anchor(self) -> bool:
-        is_findable = bool(self.mark or self._caption)
+        is_findable = bool(self.mark or self._caption) and not self.is_data
         return is_findable and not self.is_positional and not self.recurs
 
     def excludes(self, other: "Step") -> bool:
@@ -144,7 +165,7 @@ class Step(Stored, frozen=True, dict=True):
             or any(
                 wanted.get(c.cue, c.value) != c.value
                 for c in other.conditions
-                if not c.negated and c.cue in (*LABELS, "previous")
+                if not c.negated and c.cue in (*CAPTIONS, "previous")
             )
         )
 

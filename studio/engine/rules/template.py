@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, product
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
-from msgspec import StructMeta
+from msgspec import Meta, StructMeta
 
 from studio.engine.features import Fingerprint, Likeness
 from studio.engine.page import Page, Place
@@ -16,11 +16,70 @@ from studio.engine.records import Value
 from studio.engine.rules.expression import FieldsOf, Part
 from studio.engine.stored import Stored
 
+Source = Literal["page", "head", "json-ld", "script"]
+"""The part of a page that a witness stands in."""
+
+
+class Standing(Stored, frozen=True):
+    """A witness's part in the vote."""
+
+    weight: Annotated[float, Meta(gt=0, le=100)] = 1.0
+    exact: bool = True
+    """False if it has the value in another form, as `12.5` for `$12.50`."""
+    off: bool = False
+
+
+class Habit(Stored, frozen=True):
+    """What held for a field on the pages that taught it. A page that breaks it raises a doubt."""
+
+    row: str = ""
+    """The row under which the next two were seen."""
+    always: bool = False
+    """No record lacked the field."""
+    single: bool = False
+    """No record had two values."""
+    unsound: bool = False
+    """Its rule got even the pages that taught it wrong."""
+    heading: str = ""
+    """The nearest heading above it, as in "h2 result". Only the tag, if the words vary."""
+    company: tuple[str, ...] = ()
+    """The kinds of element that always stood beside it."""
+    inside: tuple[str, ...] | None = None
+    """For a text of several paragraphs: the kinds of block in it."""
+    prices: tuple[int, ...] = ()
+    """For a price: the most prices in its element, in that one's parent, and so on."""
+    tolerated: tuple[str, ...] = ()
+    """The kinds of worry that right values raised too."""
+
 
 class Group(Stored, frozen=True):
     name: str
     varies: bool
     likeness: Likeness
+    joins: bool = False
+    """Whether it adds to the group before it in a field, as the rest of a list does to its first
+    item. Otherwise the two are a choice."""
+    standing: Standing = Standing()
+    habit: Habit = Habit()
+
+
+class Witness(NamedTuple):
+    """One place where a site states a field."""
+
+    name: str
+    """Its first group's. Further places that state group C's values are C.1, C.2 and so on."""
+    groups: tuple[str, ...]
+    source: Source
+    place: str
+    standing: Standing
+
+
+class Worry(NamedTuple):
+    """A reason for doubt, which counts unless a second witness confirms the value."""
+
+    kind: str
+    reason: str
+    """To follow the field's name: "is a guess: …"."""
 
 
 class Captured(NamedTuple):
@@ -32,17 +91,14 @@ class Captured(NamedTuple):
     text: str
     certainty: float
     place: Place
+    worry: Worry | None = None
 
 
 @dataclass
 class Match:
     captured: list[Captured] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    """Reasons to call the page partial."""
-    guessed: set[str] = field(default_factory=set)
-    """The groups whose values the matcher had to guess."""
-    guesses: set[str] = field(default_factory=set)
-    """Those of the warnings that say no more than that."""
+    worries: list[tuple[str, Worry]] = field(default_factory=list)
+    """About a group's values as a whole, such as that some may have been missed."""
 
 
 Matcher = Callable[[Page], Match]
@@ -75,6 +131,7 @@ class _Abstract(StructMeta, ABCMeta):
 
 
 class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
+    format: Literal[2]
     learner: str
     learnt_from: tuple[str, ...]
     fingerprint: Fingerprint
@@ -88,6 +145,30 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
     def full_matcher(self) -> Matcher:
         """The matcher for all groups."""
         return self.matcher(dict.fromkeys(self.group_names, ()))
+
+    @cached_property
+    def by_name(self) -> dict[str, Group]:
+        return {group.name: group for group in self.groups}
+
+    def witnesses(self, groups: Sequence[str]) -> list[Witness]:
+        """Those of a field that these groups feed, in the order that breaks ties."""
+        found: list[Witness] = []
+        for name in groups:
+            if found and self.by_name[name].joins:
+                found[-1] = found[-1]._replace(groups=(*found[-1].groups, name))
+            else:
+                found.append(
+                    Witness(name, (name,), "page", f"group {name}", self.by_name[name].standing)
+                )
+        return found
+
+    def switched(self, witness: str, *, off: bool) -> Self:
+        group = self.by_name[witness]
+        return self.with_groups(group.but(standing=group.standing.but(off=off)))
+
+    def with_groups(self, *changed: Group) -> Self:
+        """With these in place of the groups of their names."""
+        return self.but(groups=tuple((self.by_name | {g.name: g for g in changed}).values()))
 
     @abstractmethod
     def matcher(self, fields_of: FieldsOf) -> Matcher:
@@ -118,7 +199,7 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
 def group_values(template: Template, page: Page) -> list[Value]:
     """Every group's values on one page, in page order."""
     captured = sorted(template.full_matcher(page).captured, key=lambda value: value.trail)
-    return [Value(text, group, certainty, place) for _, group, text, certainty, place in captured]
+    return [Value(each.text, each.group, each.certainty, each.place) for each in captured]
 
 
 def generated_names() -> Iterator[str]:

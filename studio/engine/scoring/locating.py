@@ -40,8 +40,8 @@ class _Finder:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        pieces = text_pieces(page.document.children)
-        self._nodes = [node for node in pieces if node and node.data.strip()]
+        pieces = text_pieces(page.document.children, lambda _: False)
+        self._nodes = [node for node in pieces if isinstance(node, Text) and node.data.strip()]
         texts = [_squeezed(node.data) for node in self._nodes]
         self._text = "".join(texts)
         self._starts = [0, *accumulate(map(len, texts))]

@@ -45,7 +45,7 @@ def survey(
     matcher = template.full_matcher if only is None else template.matcher(dict.fromkeys(only, ()))
     for number, page in enumerate(pages):
         settings = Settings(page)
-        for trail, name, text, _, place in matcher(page).captured:
+        for trail, name, text, _, place, _ in matcher(page).captured:
             sighting = seen[name]
             if number not in sighting.trails:
                 sighting.trails[number] = trail

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from studio.engine import Page, StudioError, learn
-from studio.engine.evidence.pointing import Pick, point
+from studio.engine.evidence import from_picks
+from studio.engine.induce import teach
 from tests.bench.support.measures import compare_records, plain
 from tests.bench.support.trial import fields_in, learn_from
 
@@ -23,10 +24,10 @@ def next_pick(extractor, field, truth):
         found = places(extractor, page, field) if extractor.labels.get(field) else {}
         for span, text in true.items():
             if text not in found.values():
-                return Pick(page, span, True)
+                return from_picks(page, field, right=[span])
         for span, text in found.items():
             if text not in true.values():
-                return Pick(page, span, False)
+                return from_picks(page, field, wrong=[span])
     return None
 
 
@@ -47,7 +48,7 @@ def label_by_pointing(examples):
         while len(picks) < MOST_PICKS and (pick := next_pick(extractor, field, true)):
             picks.append(pick)
             try:
-                extractor = point(extractor, field, picks, pages)
+                extractor = teach(extractor, picks, pages)
             except StudioError:
                 break
         counts[field] = len(picks)

@@ -153,7 +153,9 @@ def test_a_partial_page_names_the_fields_that_came_out_empty(books):
     typed = replace(books, fields=(Field("title", "number"), *books.fields[1:]))
     [(page, _)] = details("new", 1, DETAIL.replace(PRICE, ""))
     lenient = replace(typed, fields=tuple(replace(f, required=False) for f in typed.fields))
-    assert lenient.extract(page).reason.endswith("Nothing was found for price.")
+    assert lenient.extract(page).reason.endswith(
+        "price is missing, and no page that taught it lacked it."
+    )
 
 
 def test_types_clean_up_and_locale_are_kept(books):
@@ -208,7 +210,7 @@ def test_a_label_that_only_some_pages_show_is_no_substitute_for_a_value(shown):
         )
 
     def names(design):
-        nodes = (node for scene in design.scenes for node in scene.root.walk())
+        nodes = (node for scene in design.scenes.values() for node in scene.root.walk())
         return design.read((node for node in nodes if node.tag == "h1"), Reading())
 
     labels = {"Page Count": "Ada Press", "Running Time": "Oak House", "Reading Age": "Elm Books"}

@@ -16,6 +16,8 @@ class Sample:
     encoding: str = "utf-8"
     stray: bool = False
     """A page of another template. It is not annotated, and must give no records."""
+    doubted: tuple = ()
+    """The fields whose values are right, but unlike any that learning saw."""
 
     @property
     def raw(self):
@@ -55,7 +57,14 @@ class Site:
             result = extractor.extract(sample.raw)
             where = f"{self.name}, page {number} ({result.status}: {result.reason})"
             assert result.records == sample.records, f"wrong records on {where}"
-            expected = Status.REJECTED if sample.stray else Status.MATCHED
+            assert {each["field"] for each in result.doubts} == set(sample.doubted), where
+            expected = (
+                Status.REJECTED
+                if sample.stray
+                else Status.PARTIAL
+                if sample.doubted
+                else Status.MATCHED
+            )
             assert result.status == expected, f"wrong status on {where}"
 
     def write(self, parent):

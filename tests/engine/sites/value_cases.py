@@ -277,7 +277,9 @@ def value_of_another_shape(d):
         markup = f'<li><span class="name">{name}</span> <span class="price">{price}</span></li>'
         return markup, record(name=name, price=price)
 
-    return listing((item() for _ in d.some()), "<ul>{}</ul>")
+    sample = listing((item() for _ in d.some()), "<ul>{}</ul>")
+    sample.doubted = ("price",) * any(r["price"][0][0].isalpha() for r in sample.records)
+    return sample
 
 
 @case

@@ -1,7 +1,6 @@
-"""Pausing the garbage collector while a page's tree is built, or modules are imported.
+"""Pausing the garbage collector while modules are imported.
 
-Every object stays in use until the work ends, so a pass finds nothing to free, and the passes
-make the time grow faster than the page.
+Every object stays in use until the work ends, so a pass finds nothing to free.
 """
 
 import gc

@@ -1,0 +1,152 @@
+"""What stands around a value, and whether that is as usual.
+
+These checks are for values that no second witness confirms. They catch a rule that still finds
+something where the page has come to mean something else: suggestions under "Popular today" where
+"Results" were, a consent form in place of an article, a second price beside the first.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from studio.engine.features import as_caption, shape
+from studio.engine.page import (
+    STRUCK,
+    STRUCK_OUT,
+    TEXT,
+    Axis,
+    Element,
+    Lens,
+    Node,
+    NodePlace,
+    RawNode,
+    collapse,
+    is_hidden,
+    is_inline,
+    kind_of,
+    visible_text,
+    whole,
+)
+from studio.engine.rules import Habit, Worry
+
+_HEADING = re.compile(r"^h[1-6]$")
+_PRICE = re.compile(r"[$£€¥₹]\s?\d|\d\s?[$£€¥₹元円]|\d\s?[A-Z]{3}\b|\b[A-Z]{3}\s?\d")
+_UNSTRUCK = Lens(without=(STRUCK,))
+# A rival price is looked for this many elements up, but not where there are many: that is a list.
+_PRICE_LEVELS, _FEW_PRICES = 3, 3
+# Blocks that an editor puts into any text, unless the site gives them a class.
+_PROSE = frozenset({"p", "br", "hr", "ul", "ol", "li", "blockquote", "pre", "h2", "h3", "h4"})
+_QUOTED = 40
+
+
+def _heading(place: NodePlace) -> Element | None:
+    start = place.node.element or next(iter(place.node.content), None)
+    return None if start is None else _heading_before(start)
+
+
+def _heading_before(node: RawNode) -> Element | None:
+    return node.find(_HEADING, axis=Axis.PRECEDING)
+
+
+def _spelt(heading: Element | None) -> str:
+    return "" if heading is None else f"{heading.tag} {as_caption(collapse(heading.text))}"
+
+
+def _company(place: NodePlace) -> set[str]:
+    """The kinds of element beside the value, or beside the nearest thing around it that has any."""
+    for node in reversed(place.node.lineage()):
+        beside = (n.element for n in node.siblings if n is not node and n.element is not None)
+        if kinds := {kind_of(each) for each in beside if not each.matches(STRUCK_OUT)} - {"br"}:
+            return kinds
+    return set()
+
+
+def _blocks(place: NodePlace) -> dict[str, Element]:
+    element = place.node.element
+    inner = () if element is None or place.lens.attribute else element.children
+    blocks = (
+        e for e in inner if isinstance(e, Element) and not is_inline(e.tag) and not is_hidden(e)
+    )
+    return {kind_of(e): e for e in blocks if e.tag not in ("script", "style") and e.text.strip()}
+
+
+def _around(place: NodePlace, level: int) -> Node:
+    """1 is the value's element, 2 that one's parent, and so on."""
+    node = place.node
+    for _ in range(level - (node.element is not None)):
+        node = node.parent or node
+    return node
+
+
+def _count_prices(node: Node) -> int:
+    return len(_PRICE.findall(node.text if node.element is None else node.element.text))
+
+
+def usual(checked: Sequence[list[NodePlace]], others: Sequence[list[NodePlace]]) -> Habit:
+    """From a group's values by page. It holds on all `checked` pages, and on half of all pages."""
+    pages = [*checked, *others]
+    if not pages or pages[0][0].node.datum:
+        return Habit()
+
+    def shared(traits: list[set[str]]) -> list[str]:
+        counts = Counter(trait for each in traits for trait in each)
+        common = (t for t, count in counts.items() if count > 1 and count * 2 >= len(pages))
+        return sorted(t for t in common if all(t in each for each in traits[: len(checked)]))
+
+    spelt = [_spelt(_heading(places[0])) for places in pages]
+    # A heading whose words vary is data. Only the page's own title is sure to stand above.
+    headings = shared(
+        [{each, each.partition(" ")[0]} - {"h2", "h3", "h4", "h5", "h6"} for each in spelt]
+    )
+    known = [place for places in checked or others for place in places]
+    inside = {kind for place in known for kind in _blocks(place)}
+    prices: list[int] = []
+    if all(shape(place.text) == "price" for place in known):
+        for level in range(1, _PRICE_LEVELS + 1):
+            nodes = {_around(place, level) for place in known}
+            if len(nodes) < len(known) or (most := max(map(_count_prices, nodes))) > _FEW_PRICES:
+                break
+            prices.append(most)
+    return Habit(
+        heading=max(headings, key=len, default=""),
+        company=tuple(shared([_company(places[0]) for places in pages])),
+        inside=tuple(sorted(inside)) if inside else None,
+        prices=tuple(prices),
+    )
+
+
+def about_place(habit: Habit, place: NodePlace, *, is_list: bool, is_single: bool) -> Worry | None:
+    """For a field's first value in a page. A field of several values may gain lesser headings."""
+    if habit.heading:
+        heading = _heading(place)
+        while heading is not None and heading.tag > habit.heading and not (is_list or is_single):
+            heading = _heading_before(heading)
+        if habit.heading not in (spelt := _spelt(heading), spelt.partition(" ")[0]):
+            words = collapse(heading.text)[:_QUOTED] if heading is not None else ""
+            under = f"under “{words}”" if words else "under no heading"
+            return Worry("heading", f"may be something else: it stands {under}, unlike before")
+    if len(habit.company) > 1 and not is_list:
+        kept = _company(place).intersection(habit.company)
+        if len(kept) * 2 < len(habit.company):
+            return Worry("company", "may be something else: most of what stood beside it is gone")
+    return None
+
+
+def about_value(habit: Habit, place: NodePlace) -> Worry | None:
+    if habit.inside is not None:
+        for kind, block in _blocks(place).items():
+            if kind not in habit.inside and kind not in _PROSE and kind not in place.lens.without:
+                words = visible_text([block])[:_QUOTED]
+                return Worry("inside", f"may hold too much: “{words}” is in a new kind of block")
+    if habit.prices:
+        around, most = _around(place, len(habit.prices)), habit.prices[-1]
+        if _count_prices(around) > most and len(_PRICE.findall(_UNSTRUCK.read(around))) > most:
+            return Worry("prices", f"may be the wrong one of several: “{around.text[:_QUOTED]}”")
+    return None
+
+
+def rival_prices(habit: Habit, place: NodePlace) -> list[NodePlace]:
+    """The other prices near a price."""
+    near = (node for node in _around(place, len(habit.prices)).walk() if node.tag == TEXT)
+    rivals = (whole(place.page, node) for node in near if shape(node.text) == "price")
+    return [rival for rival in rivals if rival.text != place.text]

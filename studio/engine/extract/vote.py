@@ -1,0 +1,59 @@
+"""The vote: which of a field's witnesses to believe, for one cell.
+
+Witnesses that say the same, in whatever form, add their weights. So a heading and a `meta` tag
+outvote stale JSON-LD, and `12.5` confirms `$12.50`. A silent witness has no say.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from studio.engine.features import gist, shape
+from studio.engine.rules import Captured, Witness
+
+# Dissent with less than this share of the winner's weight is noise, such as a `meta` description
+# that one page words differently, against the page and its JSON-LD.
+_NOISE = 0.3
+# What is left of a witness's weight when its value was not where it should be.
+_WORRIED = 0.4
+
+
+class Voice(NamedTuple):
+    witness: Witness
+    values: list[Captured]
+
+    @property
+    def weight(self) -> float:
+        return self.witness.standing.weight * (_WORRIED if self.values[0].worry else 1)
+
+
+class Ballot(NamedTuple):
+    winner: Voice
+    is_confirmed: bool
+    """Whether a second witness says the same."""
+    dissent: list[Voice]
+    """One voice for each other reading that has to be taken seriously, the best first."""
+
+
+def vote(voices: Sequence[Voice]) -> Ballot:
+    """The earlier voice wins a tie."""
+    camps: dict[tuple[str, ...], list[Voice]] = {}
+    for voice in voices:
+        camps.setdefault(tuple(gist(value.text) for value in voice.values), []).append(voice)
+    best, *others = sorted(camps.values(), key=_weight, reverse=True)
+    dissent = [_speaker(camp) for camp in others if _weight(camp) >= _NOISE * _weight(best)]
+    return Ballot(_speaker(best), len(best) > 1, dissent)
+
+
+def _weight(camp: list[Voice]) -> float:
+    return sum(voice.weight for voice in camp)
+
+
+def _speaker(camp: list[Voice]) -> Voice:
+    """The first voice with the best supported form. An amount keeps the form that a reader sees."""
+    exact = [voice for voice in camp if voice.witness.standing.exact] or camp
+    if shape(exact[0].values[0].text) in ("number", "price"):
+        return exact[0]
+    forms: dict[tuple[str, ...], list[Voice]] = {}
+    for voice in exact:
+        forms.setdefault(tuple(value.text for value in voice.values), []).append(voice)
+    return max(forms.values(), key=_weight)[0]

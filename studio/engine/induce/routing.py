@@ -1,0 +1,213 @@
+"""For the `nested` learner: each field's routes from its evidence, and the template with them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from studio.engine.features import shape
+from studio.engine.induce.building import Builder, repeating
+from studio.engine.induce.correcting import Corrector
+from studio.engine.induce.evidence import Evidence
+from studio.engine.induce.induction import Candidate, Inducer, gives_all, is_complete
+from studio.engine.induce.occurrences import Occurrence
+from studio.engine.induce.sample import Sample
+from studio.engine.induce.search import Texts, counted
+from studio.engine.induce.seconds import seconds, weight
+from studio.engine.induce.slips import without_slips
+from studio.engine.limits import LEARNING_TIME, Deadline
+from studio.engine.page import STRUCK, NodePlace, Page, is_cancelled, root_of
+from studio.engine.rules import NestedTemplate, Route, Standing, describe_values, generated_names
+
+Labels = Mapping[str, tuple[str, ...]]
+
+# The place that a person chose beats any one other witness.
+_CHOSEN = 1.25
+# A mark is usual if this share of the pages has it on the way to a field.
+_USUAL = 0.6
+
+
+class Router:
+    def __init__(
+        self,
+        template: NestedTemplate,
+        evidence: Mapping[str, list[Evidence]],
+        pages: Sequence[Page],
+    ) -> None:
+        self._template, self._evidence = template, evidence
+        self._deadline = Deadline(LEARNING_TIME, "Labelling")
+        said = [each for some in evidence.values() for each in some]
+        picked = (p.text for each in said for p in each.right if isinstance(p, NodePlace))
+        self.sample = Sample(
+            pages,
+            [*picked, *(text for each in said for text in each.texts)],
+            is_one_record=all(len(each.cells or ()) <= 1 for each in said),
+        )
+
+    def labelled(self, others: Labels) -> tuple[NestedTemplate, Labels]:
+        """`others` are the labels of the fields that have no evidence."""
+        induced = self._induce_all()
+        if strays := self._strays(induced):
+            self.sample = self.sample.only({root.page for root in self.sample.roots} - strays)
+            induced = self._induce_all()
+        neighbours = [self._template.route(group) for some in others.values() for group in some]
+        lists = [each.plan.nodes for some in induced.values() for each in some]
+        lists += [[place.node for place in self.sample.places([route])] for route in neighbours]
+        self._units = {node for nodes in lists for node in repeating(nodes)}
+        self._builder = Builder(self.sample.roots)
+        routes = {name: self._routes(name, induced[name]) for name in self._evidence}
+        for name, own in routes.items():
+            if own:
+                checked = {
+                    root_of(each.page).page for each in self._evidence[name] if each.is_checked
+                }
+                found = tuple(seconds(self.sample, own, checked, self._deadline))
+                own[:] = [
+                    own[0]._replace(seconds=found),
+                    *(r._replace(seconds=()) for r in own[1:]),
+                ]
+        return self._grafted(routes, others)
+
+    def _named(self, name: str) -> tuple[str, ...]:
+        return next((each.groups for each in reversed(self._evidence[name]) if each.groups), ())
+
+    def _whole(self, name: str) -> Texts:
+        said = (each for each in self._evidence[name] if each.cells is not None and not each.groups)
+        return {root_of(each.page).page: each.texts for each in said}
+
+    def _induce_all(self) -> dict[str, list[Candidate]]:
+        return {
+            name: [] if self._named(name) else self._induce(name, self._whole(name))
+            for name in self._evidence
+        }
+
+    def _induce(self, name: str, texts: Texts) -> list[Candidate]:
+        """A value that was pointed at is looked for only there, and not in its copies."""
+        anchors: dict[tuple[int, str], list[NodePlace]] = {}
+        for each in self._evidence[name]:
+            for place in _in_nodes(each.right):
+                anchors.setdefault((place.node.page, place.text), []).append(place)
+
+        def keep(found: Occurrence, text: str) -> bool:
+            places = anchors.get((found.node.page, text), ())
+            return not places or any(p.touches(found.place(p.page, text)) for p in places)
+
+        def is_shown(found: Occurrence, text: str) -> bool:
+            return keep(found, text) and not any(node.datum for node in found.node.lineage())
+
+        # What a reader sees comes first, so that the labels can be checked in the page.
+        inducer = Inducer(self.sample, self._deadline, is_shown)
+        chosen = inducer.cover(texts)
+        if not gives_all(chosen, texts):
+            inducer = Inducer(self.sample, self._deadline, keep)
+            chosen = inducer.cover(texts)
+        mended = without_slips(self.sample, texts, chosen)
+        return chosen if mended == texts else inducer.cover(mended)
+
+    def _strays(self, induced: Mapping[str, list[Candidate]]) -> set[int]:
+        """The pages on which most of the usual fields are missing, or lack their usual marks.
+
+        An error page in the site's frame is one. Rules must not be loosened to find values in it.
+        """
+        usual = [
+            some[0] for name, some in induced.items() if some and all(self._whole(name).values())
+        ]
+        found = Counter[int]()
+        for candidate in usual:
+            marks: dict[int, set[tuple[int, str]]] = {}
+            for node in candidate.plan.nodes:
+                own = {(n, mark) for n, each in enumerate(node.lineage()) for mark in each.marks}
+                marks.setdefault(node.page, set()).update(own)
+            counts = Counter(mark for own in marks.values() for mark in own)
+            common = {mark for mark, count in counts.items() if count > max(1, _USUAL * len(marks))}
+            found.update(page for page, own in marks.items() if own >= common)
+        said = {root_of(each.page).page for some in self._evidence.values() for each in some}
+        strays = {page for page in self.sample.pages.keys() - said if found[page] * 2 < len(usual)}
+        return strays if len(strays) * 2 < len(self.sample.pages) else set()
+
+    def _routes(self, name: str, induced: list[Candidate]) -> list[Route]:
+        whole, said = self._whole(name), self._evidence[name]
+        routes = [self._template.route(group) for group in self._named(name)]
+        routes += [self._built(candidate, whole) for candidate in induced]
+        picks = [each for each in said if each.cells is None or each.is_checked]
+        right = [place for each in picks for place in _in_nodes(each.right)]
+        wrong = [place for each in picks for place in _in_nodes(each.wrong)]
+        if right or wrong:
+            checked = {root_of(each.page).page for each in said if each.is_checked}
+            routes = Corrector(self.sample, right, wrong).correct(
+                routes,
+                {page: texts for page, texts in whole.items() if page in checked},
+                lambda texts: [self._built(each, texts) for each in self._induce(name, texts)],
+            )
+        return list(map(self._unstruck, routes))
+
+    def _built(self, candidate: Candidate, annotated: Texts) -> Route:
+        """With anchors, unless they add values that the annotations deny."""
+        planned, units = candidate.plan, self._units | repeating(candidate.plan.nodes)
+        route = Route(self._builder.path(planned, units), planned.reading)
+        is_reached = all(candidate.texts[page] for page in annotated)
+        if candidate.anchors or (is_reached and not any(step.repeats for step in route.path)):
+            return route
+        texts = self.sample.texts(route)
+        if is_complete(
+            counted(texts), counted({page: candidate.texts[page] for page in annotated})
+        ):
+            return route
+        return Route(self._builder.path(planned, units, anchors=False), planned.reading)
+
+    def _unstruck(self, route: Route) -> Route:
+        """A price that was never struck out is not the one that a later sale strikes out."""
+        lens = route.reading.lens
+        if lens.attribute or STRUCK in lens.without or route.source != "page":
+            return route
+        wary, places = lens.but(without=(*lens.without, STRUCK)), self.sample.places([route])
+        is_price = all(shape(place.text) in ("price", "number") for place in places[:3])
+        first = places[0] if places and is_price else None
+        if first is None or any(
+            is_cancelled(p.node) or wary.read(p.node) != lens.read(p.node) for p in places
+        ):
+            return route
+        return route._replace(reading=route.reading.but(lens=wary))
+
+    def _grafted(
+        self, wanted: Mapping[str, list[Route]], others: Labels
+    ) -> tuple[NestedTemplate, Labels]:
+        """Add routes as groups. One that gives just what a free group gives takes its place."""
+        template, sample = self._template, self.sample
+        entries = {group.name: (group, route) for group, route in template.routes.items()}
+        used = {group for some in others.values() for group in some}
+        fresh = (name for name in generated_names() if name not in entries)
+        labels: dict[str, tuple[str, ...]] = dict.fromkeys(wanted, ())
+        for field, route in ((field, route) for field, some in wanted.items() for route in some):
+            texts, tags, named = (
+                sample.texts(route),
+                [s.tag for s in route.path],
+                self._named(field),
+            )
+            twins = (
+                name
+                for name, (_, other) in entries.items()
+                if name not in used
+                and other.reading.lens.attribute == route.reading.lens.attribute
+                and len(other.path) == len(tags)
+                and [step.tag for step in other.path] == tags
+                and sample.texts(other) == texts
+            )
+            same = (n for n in named if entries[n][1].path == route.path and n not in labels[field])
+            name = next(same, None) or next(twins, None) or next(fresh)
+            values = [(page, text) for page, some in texts.items() for text in some]
+            group, constant = describe_values(name, values, len(sample.roots))
+            is_chosen = any(
+                each.is_checked and (each.right or each.groups) for each in self._evidence[field]
+            ) or bool(named)
+            standing = Standing(_CHOSEN if is_chosen else weight(route))
+            joins = name in named and entries[name][0].joins
+            entries[name] = (
+                group.but(standing=standing, joins=joins),
+                route._replace(constant=constant),
+            )
+            used.add(name)
+            labels[field] += (name,)
+        return template.with_routes(dict(entries.values())).knowing_lists(sample.roots), labels
+
+
+def _in_nodes(places: Sequence[object]) -> list[NodePlace]:
+    return [place for place in places if isinstance(place, NodePlace)]

@@ -1,0 +1,97 @@
+"""Second witnesses: the other places in which a site states what a field's first witness gives.
+
+A title may stand in the `h1`, in `og:title` and in JSON-LD. One route is looked for in each such
+source, since copies within one source, such as `og:title` and `twitter:title`, go wrong together.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from studio.engine.features import gist, shape
+from studio.engine.induce.building import Builder, repeating
+from studio.engine.induce.induction import Candidate, Inducer, is_complete, window
+from studio.engine.induce.occurrences import Occurrence
+from studio.engine.induce.sample import Sample
+from studio.engine.induce.search import Texts, counted
+from studio.engine.limits import Deadline
+from studio.engine.page import COMMENT, page_order
+from studio.engine.rules import Route, Source, Standing, source_of
+
+# A witness's weight in the vote. JSON-LD says by a standard key what each value is, so it beats any
+# one other witness, but no two. The head is written for search engines, and often reworded.
+WEIGHTS: dict[Source, float] = {"json-ld": 1.2, "page": 1.0, "script": 0.8, "head": 0.5}
+# What is left of it for a place that only its position tells from others.
+UNNAMED = 0.6
+# A second place in the page shares none of this many nodes above the first.
+_NEAR = 2
+# Pages with no known values show which keys are ids, and which of several routes holds.
+_OPEN_PAGES = 2
+
+
+def weight(route: Route) -> float:
+    return WEIGHTS[route.source] * (1 if route.is_named else UNNAMED)
+
+
+def seconds(
+    sample: Sample,
+    routes: Sequence[Route],
+    checked: Collection[int],
+    deadline: Deadline,
+) -> Iterator[tuple[Route, Standing]]:
+    """The `routes` are right on the `checked` pages."""
+    places = sorted(sample.places(routes), key=lambda place: page_order(place.node))
+    given: dict[int, list[str]] = {root.page: [] for root in sample.roots}
+    for place in places:
+        given[place.node.page].append(place.text)
+    known: Texts = {
+        page: texts for page, texts in given.items() if texts and (page in checked or not checked)
+    }
+    if not known:
+        return
+    known = window(known)
+    few = sample.only({*known, *[page for page in given if page not in known][:_OPEN_PAGES]})
+    taken = {node for place in places for node in place.node.lineage()[-_NEAR:]}
+    own = routes[0].source
+    # A word that all pages share may stand in the site's menu by chance.
+    is_constant = len(given) > 1 and len(set(map(tuple, filter(None, given.values())))) == 1
+
+    def best(source: Source, texts: Texts) -> Route | None:
+        def keep(found: Occurrence, _: str) -> bool:
+            lineage = found.node.lineage()
+            tags = [node.tag for node in lineage]
+            is_apart = taken.isdisjoint(lineage[-_NEAR:]) and COMMENT not in tags
+            return found.is_whole and is_apart and source_of(tags) == source
+
+        ranked = Inducer(few, deadline, keep).ranked(texts)
+        ranked = [each for each in ranked if is_complete(each.values, counted(texts))]
+        found = (_route(sample, candidate) for candidate in ranked)
+        return next(
+            (r for r in found if r.is_named and _agrees(sample.texts(r), given, checked)), None
+        )
+
+    for source in WEIGHTS:
+        is_copy = source == own and (source != "page" or not sample.is_one_record)
+        if is_copy or (source == "page" and is_constant):
+            continue
+        if route := best(source, known):
+            yield route, Standing(weight(route))
+        elif all(len(texts) == 1 and shape(texts[0]) == "price" for texts in known.values()):
+            respelt = {p: sample.finders[p].respelt(texts[0]) for p, texts in known.items()}
+            for index in range(min(map(len, respelt.values()))):
+                if route := best(source, {p: [forms[index]] for p, forms in respelt.items()}):
+                    yield route, Standing(weight(route), exact=False)
+                    break
+
+
+def _route(sample: Sample, candidate: Candidate) -> Route:
+    planned = candidate.plan
+    return Route(Builder(sample.roots).path(planned, repeating(planned.nodes)), planned.reading)
+
+
+def _agrees(texts: Texts, given: Texts, checked: Collection[int]) -> bool:
+    """It contradicts no checked page, and agrees on most pages where both speak."""
+    same = {
+        page: list(map(gist, own)) == list(map(gist, given[page]))
+        for page, own in texts.items()
+        if own and (given[page] or page in checked)
+    }
+    return all(same.get(page, True) for page in checked) and sum(same.values()) * 2 >= len(same)

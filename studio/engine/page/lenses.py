@@ -1,0 +1,119 @@
+"""A lens: which of a node's texts is read. Its visible text, an attribute, or something in one.
+
+On `<img src="data:," data-src="a.jpg" srcset="s.jpg 1x, l.jpg 2x">` the lens `image` reads
+"a.jpg", and `largest` reads "l.jpg".
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from studio.engine.page.document import Element, Text
+from studio.engine.page.marks import kind_of
+from studio.engine.page.nodes import Node
+from studio.engine.page.text import (
+    STRUCK_OUT,
+    Piece,
+    collapse,
+    holds_value,
+    is_hidden,
+    joined,
+    text_pieces,
+)
+from studio.engine.stored import Stored
+
+STRUCK = "struck"
+"""Among the kinds that a lens leaves out: whatever is struck out."""
+
+Take = Literal["", "hidden", "image", "largest", "smallest", "address", "selected"]
+
+_LAZY = re.compile(r"data-(?:\w+-)?(?:src|original|lazy)")
+_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,(?=\s|$)|\s+([\d.]+)[wx]\s*,?|\s*$|\s*,)")
+_ADDRESS = re.compile(r"""url\(\s*["']?([^"')]+)""")
+
+
+class Stretch(NamedTuple):
+    """A part of an attribute's value, once its white space is collapsed."""
+
+    attribute: str
+    start: int
+    end: int
+
+
+class Lens(Stored, frozen=True, cache_hash=True):
+    attribute: str = ""
+    """Empty for the node's text."""
+    take: Take = ""
+    """`hidden` is the text with its hidden parts, and `address` the one in a style."""
+    without: tuple[str, ...] = ()
+    """The kinds of element to leave out of the text, such as `aside.advert`."""
+
+    def read(self, node: Node) -> str:
+        if self.attribute:
+            if not self.take:
+                return node.attribute(self.attribute)
+            name, start, end = self.stretch(node)
+            return node.attribute(name)[start:end]
+        if not (self.take or self.without) or node.datum:
+            return node.text
+        is_bare = len(node.content) == 1 and type(node.content[0]) is Text
+        return node.text if is_bare else collapse(joined(self.pieces(node)))
+
+    def pieces(self, node: Node) -> list[Piece]:
+        if self.take == "selected":
+            options = [] if node.element is None else node.element.select("option")
+            chosen = [each for each in options if each.attr("selected") is not None] or options
+            return text_pieces(chosen[:1])
+        return text_pieces(node.content, self._is_left_out)
+
+    def _is_left_out(self, element: Element) -> bool:
+        if self.take != "hidden" and is_hidden(element):
+            return True
+        return any(
+            element.matches(STRUCK_OUT) if kind == STRUCK else kind == kind_of(element)
+            for kind in self.without
+        )
+
+    def stretch(self, node: Node) -> Stretch:
+        name = self.attribute
+        if self.take == "image":
+            names = () if node.element is None else node.element.attrs
+            name = next((n for n in names if _LAZY.fullmatch(n) and node.attribute(n)), name)
+        elif self.take in ("largest", "smallest") and node.attribute(f"data-{name}"):
+            name = f"data-{name}"
+        text = node.attribute(name)
+        if self.take == "address":
+            found = _ADDRESS.search(text)
+        elif self.take in ("largest", "smallest"):
+            choose = max if self.take == "largest" else min
+            found = choose(_CANDIDATE.finditer(text), key=_size, default=None)
+        else:
+            return Stretch(name, 0, len(text))
+        return Stretch(name, *(found.span(1) if found else (0, 0)))
+
+
+VISIBLE = Lens()
+
+
+def is_cancelled(node: Node) -> bool:
+    """Whether a node is struck out, or stands in something that is."""
+    element = (
+        node.element if node.element is not None or node.parent is None else node.parent.element
+    )
+    return element is not None and element.closest(STRUCK_OUT) is not None
+
+
+def _size(candidate: re.Match[str]) -> float:
+    return float(size[0]) if (size := re.match(r"\d+\.?\d*", candidate[2] or "")) else 1
+
+
+def lenses_on(tag: str, attribute: str) -> Iterator[Lens]:
+    """The ways to read an attribute, the likeliest to hold on other pages first."""
+    if attribute.endswith("srcset"):
+        yield from (Lens(attribute.removeprefix("data-"), "largest"), Lens(attribute, "smallest"))
+    elif attribute == "style":
+        yield Lens(attribute, "address")
+    elif tag == "img" and (attribute == "src" or _LAZY.fullmatch(attribute)):
+        yield Lens("src", "image")
+    if holds_value(attribute) or attribute in ("class", "srcset"):
+        yield Lens(attribute)
