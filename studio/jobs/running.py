@@ -59,15 +59,15 @@ class Attempt:
             finished_at=timezone.now(),
         )
 
-    def fail(self, error: str) -> None:
-        self._end(self._job_row, JobState.FAILED, error)
+    def fail(self, error: str, warnings: Sequence[str] = ()) -> None:
+        self._end(self._job_row, JobState.FAILED, error=error, warnings=list(warnings))
 
     def let_go(self) -> None:
         self._end(self._job_row.filter(cancel_requested=True), JobState.CANCELLED)
 
-    def _end(self, row: QuerySet[Job], state: JobState, error: str = "") -> None:
+    def _end(self, row: QuerySet[Job], state: JobState, **values: object) -> None:
         if self._held.exists():
-            row.update(state=state, message="", error=error, finished_at=timezone.now())
+            row.update(state=state, message="", finished_at=timezone.now(), **values)
 
     @contextmanager
     def heartbeats(self) -> Iterator[None]:

@@ -1,12 +1,14 @@
 from django.conf import settings
 from django.db import models
 
+from studio.extractors.models import OlderDesigns
 from studio.pagesets.models import PageSet
 from studio.runs.models import Run, Version
 
 
 class JobKind(models.TextChoices):
     REPAIR = "repair", "Repairing"
+    APPROVE_REPAIR = "approve_repair", "Publishing"
 
 
 class Proposal(models.Model):
@@ -17,7 +19,17 @@ class Proposal(models.Model):
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
-    in_draft = models.BooleanField(default=False, help_text="Whether the draft now stands for it.")
+    # A draft keeps its older designs through every correction, and loses them when the taking is
+    # undone. So it holds this repair exactly while it has these.
+    older = models.ForeignKey(
+        OlderDesigns,
+        models.SET_NULL,
+        null=True,
+        default=None,
+        related_name="+",
+        help_text="Those that the draft got as it took the repair.",
+    )
+    left_empty = models.JSONField(default=list, help_text="Fields that someone says are gone.")
     before = models.JSONField(help_text="The version's counts on the changed pages.")
     after = models.JSONField(help_text="The repaired extractor's.")
     confused = models.PositiveIntegerField(help_text="Pages misread if both designs are served.")

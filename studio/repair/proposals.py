@@ -1,5 +1,6 @@
-"""A proposal that waits: looking at it, and approving, correcting or discarding it."""
+"""A proposal that waits: what it gives, and the fields that it is to leave empty."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
@@ -11,16 +12,13 @@ from django.db.models import QuerySet
 
 from studio.activity.services import record
 from studio.api.errors import ConflictError
-from studio.engine import Extractor
-from studio.engine.extract import BASELINE_PAGES
-from studio.engine.features import evenly
-from studio.extractors import drafts, editing, naming
-from studio.pagesets import services as pages
+from studio.engine import Extractor, StudioError
+from studio.extractors import drafts, naming
+from studio.extractors.models import Draft
 from studio.pagesets.models import Page, PageSet
 from studio.projects.services import field_names
 from studio.repair.models import Proposal
-from studio.runs import publishing, versions
-from studio.runs.models import Origin, Version
+from studio.runs import versions
 
 # Spans are slow to work out, and nobody checks more records of a page than this.
 RECORDS_SHOWN = 50
@@ -54,7 +52,10 @@ def _names(proposal: Proposal) -> dict[str, str]:
 def placements(proposal: Proposal) -> list[dict[str, Any]]:
     names = _names(proposal)
     kept = (each for each in proposal.placements if each["field"] in names)
-    return [each | {"field": names[each["field"]]} for each in kept]
+    return [
+        each | {"field": names[each["field"]], "left_empty": each["field"] in proposal.left_empty}
+        for each in kept
+    ]
 
 
 @lru_cache(2)
@@ -62,16 +63,53 @@ def _loaded(pk: int, created_at: datetime) -> Extractor:
     return Extractor.loads(Proposal.objects.values_list("file", flat=True).get(pk=pk))
 
 
-def _extractor(proposal: Proposal, *, keep_old: bool = False) -> Extractor:
+def is_in_draft(proposal: Proposal) -> bool:
+    holders = Draft.objects.filter(page_set=proposal.page_set_id, older=proposal.older_id)
+    return proposal.older_id is not None and holders.exists()
+
+
+def left_empty(proposal: Proposal) -> list[str]:
+    names = _names(proposal)
+    return [names[then] for then in proposal.left_empty if then in names]
+
+
+def without(extractor: Extractor, names: Collection[str]) -> Extractor:
+    """Its own design no longer fills these fields. Older designs still do."""
+    labels = {name: groups for name, groups in extractor.labels.items() if name not in names}
+    return replace(extractor, labels=labels, baseline=None)
+
+
+def proposed(proposal: Proposal, *, keep_old: bool = False) -> Extractor:
     """Under today's names."""
-    proposed = naming.renamed(_loaded(proposal.pk, proposal.created_at), _names(proposal))
-    own = drafts.extractor_of(proposal.page_set) if proposal.in_draft else proposed
-    return replace(own, layouts=proposed.layouts if keep_old else (), baseline=None)
+    extractor = naming.renamed(_loaded(proposal.pk, proposal.created_at), _names(proposal))
+    extractor = without(extractor, left_empty(proposal))
+    return extractor if keep_old else replace(extractor, layouts=())
+
+
+@transaction.atomic
+def set_empty(proposal: Proposal, user: User, field: str, *, empty: bool) -> None:
+    """Someone says that the site no longer shows a field, or takes that back."""
+    if is_in_draft(proposal):
+        raise ConflictError("The repair is in the draft now. Change the field in Label.")
+    then = next((then for then, today in _names(proposal).items() if today == field), None)
+    if then not in (each["field"] for each in proposal.placements):
+        raise StudioError(f"The repair has no field named {field!r}.")
+    row = Proposal.objects.select_for_update().filter(pk=proposal.pk)
+    others = set(row.values_list("left_empty", flat=True).first() or ()) - {then}
+    proposal.left_empty = sorted([*others, then] if empty else others)
+    if not proposed(proposal).is_labelled:
+        raise StudioError("That would leave every field empty. Discard the repair instead.")
+    row.update(left_empty=proposal.left_empty)
+    summary = f"Left {field} empty in the repair" if empty else f"Put {field} back in the repair"
+    record(proposal.page_set.project, user, "changed", summary, proposal.page_set)
 
 
 def preview(proposal: Proposal, stored: Page) -> dict[str, object]:
     """What the repaired extractor gives on a page, and where."""
-    extraction = _extractor(proposal).extract(stored.to_engine())
+    extractor = (
+        drafts.extractor_of(proposal.page_set) if is_in_draft(proposal) else proposed(proposal)
+    )
+    extraction = extractor.extract(stored.to_engine())
     values = [
         {"record": number, "field": name, "text": value.text, "span": value.span}
         for number, row in enumerate(extraction.rows[:RECORDS_SHOWN])
@@ -86,54 +124,3 @@ def preview(proposal: Proposal, stored: Page) -> dict[str, object]:
         "record_count": len(extraction.rows),
         "values": values,
     }
-
-
-def _adopt(proposal: Proposal, user: User, *, keep_old: bool = True) -> None:
-    extractor = _extractor(proposal, keep_old=keep_old)
-    summary = f"Took the draft from a repair of version {proposal.version.number}"
-    editing.adopt(proposal.page_set, extractor, user, summary, extractor.template.learnt_from)
-
-
-def take_to_draft(proposal: Proposal, user: User) -> None:
-    """From now on, approving publishes the draft."""
-    if not proposal.in_draft:
-        _adopt(proposal, user)
-        Proposal.objects.filter(pk=proposal.pk).update(in_draft=True)
-
-
-def _baseline_pages(proposal: Proposal, *, keep_old: bool) -> list[int] | None:
-    """None if the changed pages have been deleted."""
-    changed = pages.ids(changed_pages(proposal))
-    if not (changed and keep_old):
-        return changed or None
-    old = publishing.trusted_pages(proposal.page_set, proposal.version.pages_seen)
-    return [*changed, *evenly(sorted({*old} - {*changed}), BASELINE_PAGES // 2)]
-
-
-def approve(
-    proposal: Proposal,
-    user: User,
-    note: str = "",
-    *,
-    keep_old: bool = False,
-    accept_worse: bool = False,
-) -> Version:
-    version = publishing.publish(
-        proposal.page_set,
-        user,
-        note or f"Repaired version {proposal.version.number} for the site's new design",
-        _extractor(proposal, keep_old=keep_old),
-        origin=Origin.REPAIR,
-        baseline_pages=_baseline_pages(proposal, keep_old=keep_old),
-        accept_worse=accept_worse,
-    )
-    _adopt(proposal, user, keep_old=keep_old)
-    proposal.delete()
-    return version
-
-
-@transaction.atomic
-def discard(proposal: Proposal, user: User) -> None:
-    summary = f"Discarded a repair of version {proposal.version.number}"
-    record(proposal.page_set.project, user, "deleted", summary, proposal.page_set)
-    proposal.delete()

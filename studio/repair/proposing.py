@@ -18,7 +18,9 @@ from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
 from studio.repair.models import JobKind, Proposal
 from studio.runs import versions
+from studio.runs.checks import Check
 from studio.runs.models import Run, Version
+from studio.runs.results import LACKING
 
 # All of these are held in memory, parsed.
 OLD_PAGES, NEW_PAGES = 20, 60
@@ -42,9 +44,8 @@ def run_repair(attempt: Attempt) -> None:
     if run is None:
         raise StudioError("The run was deleted.")
     version = versions.of(run.page_set).get(pk=attempt.job.parameters["version"])
-    extractor, suspect = versions.to_engine(version), _suspect_pages(run)
-    old, new = _load(_old_pages(version, suspect), OLD_PAGES), _load(suspect, NEW_PAGES)
-    proposal = repair(extractor, old, new, attempt.report)
+    extractor = versions.to_engine(version)
+    proposal = repair(extractor, *old_and_new(version, _suspect_pages(run)), attempt.report)
     row = Proposal(
         page_set=run.page_set,
         version=version,
@@ -66,11 +67,18 @@ def _suspect_pages(run: Run) -> list[int]:
     """A site in transition may show its new design on few pages, which a sample would miss."""
     named = {name for finding in run.drift or () for name in finding["pages"]}
     results = run.results.exclude(page=None)
-    suspect = results.filter(~Q(status=Status.MATCHED) | Q(name__in=named))
+    unusual = ~Q(status=Status.MATCHED) | Q(name__in=named)
+    for name in Check.of(run).gaps:
+        unusual |= Q(gaps__contains=LACKING.format(run.version.columns.index(name)))
+    suspect = results.filter(unusual)
     found = list((suspect if suspect.exists() else results).values_list("page", flat=True))
     if not found:
         raise StudioError(f"The pages of run {run.number} have been deleted.")
     return found
+
+
+def old_and_new(version: Version, suspect: Sequence[int]) -> tuple[Iterator[Page], Iterator[Page]]:
+    return _load(_old_pages(version, suspect), OLD_PAGES), _load(suspect, NEW_PAGES)
 
 
 def _old_pages(version: Version, suspect: Sequence[int]) -> list[int]:

@@ -7,7 +7,7 @@ from studio.engine.repair import Outcome
 from studio.extractors.serializers import SpanSerializer
 from studio.repair import proposals
 from studio.repair.models import Proposal
-from studio.runs.serializers import NOTE_LENGTH, STATUSES
+from studio.runs.serializers import NOTE_LENGTH, STATUSES, BackgroundSerializer
 
 Serializer = serializers.Serializer[Any]
 
@@ -26,7 +26,12 @@ class SeenRepairSerializer(Serializer):
     proposal = _id("The id of the proposal that you saw. If another has replaced it, 409.")
 
 
-class ApproveRepairSerializer(SeenRepairSerializer):
+class EmptyFieldSerializer(SeenRepairSerializer):
+    field = serializers.CharField()
+    empty = serializers.BooleanField(default=True, help_text="False takes the choice back.")
+
+
+class ApproveRepairSerializer(SeenRepairSerializer, BackgroundSerializer):
     note = serializers.CharField(max_length=NOTE_LENGTH, allow_blank=True, required=False)
     keep_old = serializers.BooleanField(required=False, help_text="Go on reading the old design.")
     accept_worse = serializers.BooleanField(
@@ -49,6 +54,7 @@ class PlacementSerializer(Serializer):
         child=serializers.CharField(), help_text="What the two places have in common."
     )
     doubtful = serializers.BooleanField()
+    left_empty = serializers.BooleanField(help_text="Someone says that the site no longer has it.")
 
 
 class RepairCountsSerializer(Serializer):
@@ -67,11 +73,14 @@ class RepairProposalSerializer(Serializer):
     run = serializers.IntegerField(source="run_id", allow_null=True)
     run_number = serializers.IntegerField(source="run.number", allow_null=True)
     batch = serializers.IntegerField(source="run.batch_id", allow_null=True)
-    in_draft = serializers.BooleanField(help_text="If so, approving publishes the draft.")
+    in_draft = serializers.SerializerMethodField(help_text="If so, approving publishes the draft.")
     before = RepairCountsSerializer(help_text="What the version gives on the changed pages.")
     after = RepairCountsSerializer(help_text="What the repair gives on them.")
     confused = serializers.IntegerField(help_text="Pages misread if both designs are served.")
     placements = serializers.SerializerMethodField()
+
+    def get_in_draft(self, proposal: Proposal) -> bool:
+        return proposals.is_in_draft(proposal)
 
     @extend_schema_field(PlacementSerializer(many=True))
     def get_placements(self, proposal: Proposal) -> list[dict[str, Any]]:

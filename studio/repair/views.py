@@ -7,15 +7,17 @@ from studio.api.pagination import ExtractionPagination
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets import services as pages
 from studio.pagesets.views import PageSetView
-from studio.repair import proposals, proposing
+from studio.repair import approving, proposals, proposing
+from studio.repair.models import JobKind
 from studio.repair.serializers import (
     ApproveRepairSerializer,
+    EmptyFieldSerializer,
     RepairedPageSerializer,
     RepairStandingSerializer,
     SeenRepairSerializer,
     StartRepairSerializer,
 )
-from studio.runs.serializers import VersionSerializer
+from studio.runs.views.versions import PUBLISHED, publish
 
 
 class Repair(PageSetView):
@@ -32,8 +34,8 @@ class Repair(PageSetView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        """Discards the repair. The draft stays as it is."""
-        proposals.discard(proposals.waiting(self.target), self.user)
+        """Discards the repair. A draft that holds it goes back to what it was."""
+        approving.discard(proposals.waiting(self.target), self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -54,15 +56,24 @@ class RepairInDraft(PageSetView):
     def post(self, request: Request, id: int) -> Response:
         """Makes the repair the draft, to correct it. Approving then publishes the draft."""
         seen = self.read(SeenRepairSerializer).get("proposal")
-        proposals.take_to_draft(proposals.waiting(self.target, seen), self.user)
+        approving.take_to_draft(proposals.waiting(self.target, seen), self.user)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class EmptyField(PageSetView):
+    @extend_schema(request=EmptyFieldSerializer, responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Leaves a field empty on the new design, wherever the repair has placed it."""
+        body = self.read(EmptyFieldSerializer)
+        proposal = proposals.waiting(self.target, body.pop("proposal", None))
+        proposals.set_empty(proposal, self.user, **body)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class ApproveRepair(PageSetView):
-    @extend_schema(request=ApproveRepairSerializer, responses={201: VersionSerializer})
+    @extend_schema(request=ApproveRepairSerializer, responses=PUBLISHED)
     def post(self, request: Request, id: int) -> Response:
-        """Publishes the repair, with the changed pages as its baseline, and makes it the draft."""
+        """Publishes the repair, with the changed pages in its baseline, and repairs the draft."""
         body = self.read(ApproveRepairSerializer)
-        proposal = proposals.waiting(self.target, body.pop("proposal", None))
-        version = proposals.approve(proposal, self.user, **body)
-        return Response(VersionSerializer(version).data, status.HTTP_201_CREATED)
+        body["proposal"] = proposals.waiting(self.target, body.get("proposal")).pk
+        return publish(JobKind.APPROVE_REPAIR, approving.prepare, self.target, self.user, body)

@@ -1,20 +1,21 @@
 """Stored results as tables: of one run, or of a whole project under its one list of fields."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from studio.api.errors import ConflictError
-from studio.engine import Extractor
 from studio.formats.tables import PageResult, TableOptions, stream_table
-from studio.pagesets import services as pages
-from studio.pagesets.models import Page, PageSet
+from studio.pagesets.models import Page
 from studio.pagesets.reports import count_pages
 from studio.projects.models import Project
 from studio.projects.services import field_names
 from studio.runs import results, versions
+from studio.runs.checks import Check
 from studio.runs.models import Result, Run
 
 # A page's results may be megabytes, so few are held at a time.
@@ -29,7 +30,21 @@ def _in_order(rows: QuerySet[Result]) -> Iterator[Result]:
         after = some[-1].position
 
 
-def run_table(run: Run, format: str, options: TableOptions) -> Iterator[bytes]:
+def _whole(chunks: Iterable[bytes], runs: Sequence[Run]) -> IO[bytes]:
+    """The table in a temporary file, written before any of it is sent.
+
+    Once an answer has begun, it is too late to say that a run was deleted under it.
+    """
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(tempfile.TemporaryFile())
+        file.writelines(chunks)
+        if Result.objects.filter(run__in=runs).count() != sum(run.page_count for run in runs):
+            raise ConflictError("A run was deleted while its table was being written.")
+        on_failure.pop_all()
+    return file
+
+
+def run_table(run: Run, format: str, options: TableOptions) -> IO[bytes]:
     if not run.finished_at:
         raise ConflictError(
             f"Run {run.number} has not been through all its pages, so its table would be "
@@ -38,7 +53,7 @@ def run_table(run: Run, format: str, options: TableOptions) -> Iterator[bytes]:
         )
     version = run.version
     pages = (results.from_row(row, version.number) for row in _in_order(run.results.all()))
-    return stream_table(format, version.columns, pages, options)
+    return _whole(stream_table(format, version.columns, pages, options), [run])
 
 
 def _not_run_again(rows: QuerySet[Result]) -> QuerySet[Result]:
@@ -60,6 +75,13 @@ def project_runs(project: Project, *, latest_only: bool) -> list[Run]:
     return list(runs.order_by("page_set_id", "number"))
 
 
+def _warning(run: Run) -> str:
+    found, name = Check.of(run).warnings, f"Run {run.number} of {run.page_set.name}"
+    if run.drift:
+        return f"{name} has drifted. {found[0]}"
+    return f"{name}: {' '.join(found)}" if found else ""
+
+
 def warnings(project: Project, runs: Sequence[Run], *, latest_only: bool) -> list[str]:
     """Why the table of these runs may be wrong, or lack something."""
     covering = "its latest run has not" if latest_only else "no run has"
@@ -69,11 +91,7 @@ def warnings(project: Project, runs: Sequence[Run], *, latest_only: bool) -> lis
         missing.order_by("page_set").values_list("page_set", "page_set__name").annotate(Count("pk"))
     )
     return [
-        *(
-            f"Run {run.number} of {run.page_set.name} has drifted. {run.drift[0]['message']}"
-            for run in runs
-            if run.drift
-        ),
+        *filter(None, map(_warning, runs)),
         *(
             f"It leaves out {count_pages(count)} of {name} that {covering} covered."
             for _, name, count in left_out
@@ -83,7 +101,7 @@ def warnings(project: Project, runs: Sequence[Run], *, latest_only: bool) -> lis
 
 def project_table(
     project: Project, runs: Sequence[Run], format: str, options: TableOptions
-) -> Iterator[bytes]:
+) -> IO[bytes]:
     """Each page once, as the last of `runs` to cover it read it, under today's field names."""
     names = field_names(project)
     run_ids = [run.pk for run in runs]
@@ -101,17 +119,17 @@ def project_table(
                     result,
                     records=_renamed(result.records, today),
                     typed=_renamed(result.typed, today),
+                    doubts=[
+                        {**doubt, "field": today[doubt["field"]]}
+                        for doubt in result.doubts
+                        if doubt["field"] in today
+                    ],
                     page_set=run.page_set.name,
                 )
 
-    return stream_table(format, list(names.values()), pages(), replace(options, page_set=True))
+    options = replace(options, page_set=True)
+    return _whole(stream_table(format, list(names.values()), pages(), options), runs)
 
 
 def _renamed(records: list[dict[str, Any]], names: Mapping[str, str]) -> list[dict[str, Any]]:
     return [{names[old]: cell for old, cell in each.items() if old in names} for each in records]
-
-
-def draft_table(extractor: Extractor, page_set: PageSet) -> Iterator[bytes]:
-    loaded = map(Page.to_engine, pages.load(pages.ids(page_set.pages.all())))
-    found = (PageResult.of(page, extractor.extract(page), extractor.version) for page in loaded)
-    return stream_table("csv", extractor.columns, found)

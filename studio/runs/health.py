@@ -1,13 +1,17 @@
 """How each page set stands, by its latest runs."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from typing import cast
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Max, Prefetch, QuerySet
+from django.db.models.functions import Coalesce
 
 from studio.jobs.models import JobState
 from studio.pagesets.models import PageSet
 from studio.projects.models import Project
 from studio.runs import running, versions
+from studio.runs.checks import Check, Verdict
 from studio.runs.models import Run, Version
 
 RUNS_SHOWN = 12
@@ -15,34 +19,59 @@ RUNS_SHOWN = 12
 
 def page_sets(project: Project) -> QuerySet[PageSet]:
     current = Version.objects.defer(*versions.long_columns())[:1]
-    runs = running.described().exclude(job__state=JobState.CANCELLED)[:RUNS_SHOWN]
-    return project.page_sets.prefetch_related(
-        Prefetch("versions", current, to_attr="current"), Prefetch("runs", runs, to_attr="latest")
+    runs = running.described().exclude(job__state=JobState.CANCELLED)
+    runs = runs.annotate(pages_until=Coalesce("batch__created_at", "created_at"))[:RUNS_SHOWN]
+    return (
+        project.page_sets.annotate(last_upload=Max("batches__created_at"))
+        .order_by("pk")
+        .prefetch_related(
+            Prefetch("versions", current, to_attr="current"),
+            Prefetch("runs", runs, to_attr="latest"),
+        )
     )
 
 
-def _state(runs: Sequence[Run]) -> str:
+def _pages_until(run: Run) -> datetime:
+    """When the newest pages that it can have read were uploaded."""
+    return cast(datetime, vars(run)["pages_until"])
+
+
+def _telling(runs: Sequence[Run]) -> Run | None:
+    """Of the last version that was run, the run of the newest pages.
+
+    Running last month's batch again says nothing of the site as it is now.
+    """
+    finished = [run for run in runs if run.finished_at]
+    same = (run for run in finished if run.version_id == finished[0].version_id)
+    return max(same, key=_pages_until, default=None)
+
+
+def _state(
+    runs: Sequence[Run], current: Version, last_upload: datetime | None
+) -> tuple[str, Run | None]:
     """A run under way says nothing yet, and a failure does not hide the drift before it."""
     ended = [run for run in runs if run.state in (JobState.SUCCEEDED, JobState.FAILED)]
-    last = next((run for run in ended if run.finished_at), None)
-    if last and last.drift:
-        return "drifted"
+    telling = _telling(ended)
+    verdict = Check.of(telling).verdict if telling else None
     if not ended:
-        return "not_run"
-    if ended[0] is not last:
-        return "failed"
-    if last.partial or last.rejected:
-        return "attention"
-    return "healthy" if last.measures and last.measures["conclusive"] else "unjudged"
+        return "not_run", None
+    if telling is None or (verdict is not Verdict.DRIFTED and not ended[0].finished_at):
+        return "failed", ended[0]
+    is_behind = telling.version_id != current.pk or (
+        last_upload and last_upload > _pages_until(telling)
+    )
+    return "outdated" if verdict is Verdict.HEALTHY and is_behind else str(verdict), telling
 
 
 def describe(page_set: PageSet) -> dict[str, object]:
     """Takes one of `page_sets`."""
-    current, runs = vars(page_set)["current"], vars(page_set)["latest"]
+    current, runs, last_upload = (vars(page_set)[n] for n in ("current", "latest", "last_upload"))
+    state, run = _state(runs, current[0], last_upload) if current else ("unpublished", None)
     return {
         "page_set": page_set.pk,
         "name": page_set.name,
-        "state": _state(runs) if current else "unpublished",
+        "state": state,
+        "run": run and run.pk,
         "version": current[0].number if current else None,
         "scores": current[0].scores if current else None,
         "runs": runs,

@@ -7,6 +7,10 @@ from studio.pagesets.models import Batch, Page, PageSet
 
 class JobKind(models.TextChoices):
     RUN = "run", "Running"
+    PUBLISH = "publish", "Publishing"
+    IMPORT_VERSION = "import_version", "Importing"
+    ROLL_BACK = "roll_back", "Rolling back"
+    COMPARE_VERSIONS = "compare_versions", "Comparing"
 
 
 class Origin(models.TextChoices):
@@ -17,7 +21,7 @@ class Origin(models.TextChoices):
 
 
 class Version(models.Model):
-    """A published extractor. It never changes, and the highest number is the current one."""
+    """A published extractor. Its file never changes, and the highest number is the current one."""
 
     page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
@@ -30,7 +34,14 @@ class Version(models.Model):
     field_names = models.JSONField(help_text="Those names by field key, which a renaming keeps.")
     layout_count = models.PositiveIntegerField(default=1, help_text="The designs that it reads.")
     scores = models.JSONField(null=True, help_text="Null if no page was annotated.")
+    warnings = models.JSONField(
+        default=list, help_text="What got worse, and what the baseline leaves out."
+    )
+    last_run = models.PositiveIntegerField(
+        default=0, help_text="The highest number of a run of it, even of one that was deleted."
+    )
     pages_seen = models.JSONField(help_text="The hashes of the pages that it was made from.")
+    baseline_pages = models.JSONField(default=list, help_text="The hashes of the baseline's pages.")
     file = models.TextField(help_text="The whole extractor file, with its baseline.")
 
     class Meta:
@@ -62,6 +73,7 @@ class Run(models.Model):
     partial = models.PositiveIntegerField(default=0)
     rejected = models.PositiveIntegerField(default=0)
     record_count = models.PositiveIntegerField(default=0)
+    doubts = models.JSONField(default=dict, help_text="How many there are, by field.")
     drift = models.JSONField(null=True, help_text="The findings. Null until it is compared.")
     measures = models.JSONField(null=True, help_text="Its figures beside the baseline's.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -109,12 +121,12 @@ class Result(models.Model):
     )
     position = models.PositiveIntegerField(help_text="The page's place in the run.")
     status = models.CharField(max_length=10)
-    gaps = models.TextField(help_text="The columns that some record lacks, for filters.")
+    gaps = models.TextField(help_text="The columns that are lacking or doubted, for filters.")
     name = models.TextField()
     url = models.TextField(blank=True)
     reason = models.TextField(blank=True)
     words = models.TextField(help_text="The name and the values, folded for searching.")
-    data = models.TextField(help_text="[records, typed] as JSON. jsonb would alter numbers.")
+    data = models.TextField(help_text="[records, typed, doubts] as JSON. jsonb alters numbers.")
 
     class Meta:
         ordering = ["position"]
@@ -133,3 +145,18 @@ class Result(models.Model):
     @property
     def project_id(self) -> int:
         return self.run.project_id
+
+
+class Difference(models.Model):
+    """Two extractors compared by a job. It can always be worked out again."""
+
+    page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="differences")
+    stamp = models.CharField(max_length=64, help_text="A hash of the two, and of the annotations.")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="+")
+    comparison = models.JSONField(null=True, help_text="Null until the job has ended.")
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"A comparison in {self.page_set}"

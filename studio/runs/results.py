@@ -23,6 +23,8 @@ from studio.runs.models import Result, Run
 COLUMN = "\x1e"
 VALUE = "\x1f"
 BITS = str.maketrans("01", "\x1c\x1d")
+# `gaps` has one of these, with its number, for each column that some record lacks or doubts.
+LACKING, DOUBTED = "[{}]", "({})"
 
 Typed = dict[str, list[Any]]
 
@@ -49,11 +51,15 @@ def _pairs(result: PageResult) -> Iterator[tuple[Record, Typed]]:
 def to_row(result: PageResult, columns: Sequence[str], **place: int | None) -> Result:
     pairs = list(_pairs(result))
     words, gaps = [fold(result.page)], ""
+    doubted = {doubt["field"] for doubt in result.doubts}
+    data = [result.records, result.typed, result.doubts]
     for index, name in enumerate(columns):
         texts = dict.fromkeys(text for pair in pairs for text in _texts(*pair, name))
         words.append(VALUE.join([_number(index), *map(fold, texts)]))
         if any(name not in record for record in result.records):
-            gaps += f"[{index}]"
+            gaps += LACKING.format(index)
+        if name in doubted:
+            gaps += DOUBTED.format(index)
     return Result(
         status=result.status,
         gaps=gaps,
@@ -61,15 +67,16 @@ def to_row(result: PageResult, columns: Sequence[str], **place: int | None) -> R
         url=result.url or "",
         reason=(result.reason or "").replace("\0", ""),
         words=COLUMN.join(words),
-        data=json.dumps([result.records, result.typed], ensure_ascii=False, separators=(",", ":")),
+        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")),
         **place,
     )
 
 
 def from_row(row: Result, version: int | None = None) -> PageResult:
-    records, typed = json.loads(row.data)
+    records, typed, *rest = json.loads(row.data)
+    doubts = rest[0] if rest else []  # Release 0.1.0 stored none.
     reason, url = row.reason or None, row.url or None
-    return PageResult(row.name, records, row.status, reason, typed, url, version)
+    return PageResult(row.name, records, row.status, reason, typed, url, version, doubts=doubts)
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,8 @@ class Filter:
     search: str = ""
     field: str = ""
     lacking: str = ""
+    doubted: str = ""
+    has_doubt: bool = False
     names: Sequence[str] | None = None
 
     @classmethod
@@ -110,7 +119,11 @@ class Filter:
         if self.names is not None:
             rows = rows.filter(name__in=self.names)
         if self.lacking:
-            rows = rows.filter(gaps__contains=f"[{self._index(self.lacking)}]")
+            rows = rows.filter(gaps__contains=LACKING.format(self._index(self.lacking)))
+        if self.doubted:
+            rows = rows.filter(gaps__contains=DOUBTED.format(self._index(self.doubted)))
+        elif self.has_doubt:
+            rows = rows.filter(gaps__contains=DOUBTED[0])
         stretch = f"{COLUMN}{_number(self._index(self.field))}{VALUE}" if self.field else ""
         if wanted := fold(self.search):
             rows = rows.filter(words__contains=wanted)
@@ -118,22 +131,29 @@ class Filter:
                 rows = rows.filter(words__regex=f"{stretch}[^{COLUMN}]*{re.escape(wanted)}")
         return rows
 
-    def records(self, row: Result) -> list[dict[str, object]]:
-        wanted = fold(self.search)
+    def describe(self, row: Result) -> dict[str, object]:
+        """A page with its doubts, and those of its records that pass."""
+        result, wanted = from_row(row), fold(self.search)
         takes_all = not wanted or (not self.field and wanted in fold(row.name))
         searched = [self.field] if self.field else self.columns
 
-        def fits(record: Record, typed: Typed) -> bool:
+        def fits(index: int, record: Record, typed: Typed) -> bool:
             texts = (text for name in searched for text in _texts(record, typed, name))
-            return self.lacking not in record and (
-                takes_all or any(wanted in fold(text) for text in texts)
+            doubted = result.doubted_fields(index)
+            return (
+                self.lacking not in record
+                and (
+                    self.doubted in doubted if self.doubted else bool(doubted or not self.has_doubt)
+                )
+                and (takes_all or any(wanted in fold(text) for text in texts))
             )
 
-        return [
+        records = [
             {"index": index, "cells": _cells(record, typed)}
-            for index, (record, typed) in enumerate(_pairs(from_row(row)))
-            if fits(record, typed)
+            for index, (record, typed) in enumerate(_pairs(result))
+            if fits(index, record, typed)
         ]
+        return {"row": row, "records": records, "doubts": result.doubts}
 
 
 def _cells(record: Record, typed: Typed) -> dict[str, list[dict[str, object]]]:
@@ -150,7 +170,14 @@ def _cells(record: Record, typed: Typed) -> dict[str, list[dict[str, object]]]:
     }
 
 
-def places(row: Result, index: int | None) -> list[dict[str, object]]:
+def places(row: Result, index: int | None) -> dict[str, object]:
+    """One record of a page, or with no `index` only the page, with the doubts that concern it."""
+    doubts = from_row(row).doubts
+    doubts = [each for each in doubts if index is None or each.get("record", index) == index]
+    return {"row": row, "values": _placed_values(row, index), "doubts": doubts}
+
+
+def _placed_values(row: Result, index: int | None) -> list[dict[str, object]]:
     """Where one record's values stand. Spans are slow to work out, so a run stores none."""
     if row.page is None:
         raise NotFound("The page was deleted after this run.", "page_deleted")
@@ -163,7 +190,7 @@ def places(row: Result, index: int | None) -> list[dict[str, object]]:
     if extraction.records[index : index + 1] != [records[index]]:
         raise ConflictError(
             "The page no longer gives this record, so its place is not known. "
-            "Its encoding may have been changed since the run."
+            "Its encoding may have been changed, or the studio upgraded, since the run."
         )
     return [
         {"field": name, "index": n, "text": each.text, "span": each.span, "problem": each.problem}

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -12,8 +11,7 @@ from django.utils import timezone
 from studio.activity.services import record
 from studio.api.errors import ConflictError
 from studio.engine import StudioError
-from studio.engine.drift import compare
-from studio.engine.extract import Baseline, Profile, sampled
+from studio.engine.extract import Profile, sampled
 from studio.engine.limits import MB
 from studio.formats.tables import PageResult
 from studio.jobs import services as jobs
@@ -23,6 +21,7 @@ from studio.jobs.running import Attempt
 from studio.pagesets import services as pages
 from studio.pagesets.models import Batch, Page, PageSet
 from studio.runs import results, versions
+from studio.runs.checks import Check
 from studio.runs.models import ChunkProfile, JobKind, Result, Run, Version
 
 # About a second's work: its transaction then costs little, and a kill loses little.
@@ -45,6 +44,12 @@ def _pages(page_set: PageSet, batch: Batch | None) -> QuerySet[Page]:
     return batch.pages.all() if batch else page_set.pages.all()
 
 
+def _last_number(page_set: PageSet) -> int:
+    """A number names one run for good, in downloads and in the log, so deleted runs count too."""
+    kept = page_set.runs.aggregate(last=Max("number", default=0))["last"]
+    return int(max(kept, page_set.versions.aggregate(last=Max("last_run", default=0))["last"]))
+
+
 @transaction.atomic
 def start(version: Version, author: User, batch: Batch | None = None) -> Run:
     page_set = PageSet.objects.select_for_update().get(pk=version.page_set_id)
@@ -53,7 +58,7 @@ def start(version: Version, author: User, batch: Batch | None = None) -> Run:
         raise StudioError("There are no pages to run on. Upload some first.")
     job = jobs.start(JobKind.RUN, page_set.project_id, page_set.pk, author, {}, exclusive=False)
     run = page_set.runs.create(
-        number=page_set.runs.aggregate(last=Max("number", default=0))["last"] + 1,
+        number=_last_number(page_set) + 1,
         version=version,
         batch=batch,
         batch_name=(batch.name or f"Batch {batch.pk}") if batch else "",
@@ -71,6 +76,8 @@ def start(version: Version, author: User, batch: Batch | None = None) -> Run:
 def delete(run: Run, user: User) -> None:
     if run.state in UNFINISHED:
         raise ConflictError("This run is under way. Cancel it first.")
+    PageSet.objects.select_for_update().get(pk=run.page_set_id)
+    Version.objects.filter(pk=run.version_id, last_run__lt=run.number).update(last_run=run.number)
     record(run.page_set.project, user, "deleted", f"Deleted run {run.number}", run.page_set)
     run.delete()
 
@@ -104,13 +111,15 @@ def work(chunk: ChunkAttempt) -> None:
     run = _run_of(chunk)
     extractor = versions.to_engine(run.version)
     planned = {pk: (position, is_sampled) for position, pk, is_sampled in chunk.items}
-    profile, counts, rows = extractor.profile(), Counter[str](), []
+    profile, rows = extractor.profile(), []
+    counts, doubts = Counter[str](), Counter[str]()
     for stored in pages.load(planned):
         position, is_sampled = planned[stored.pk]
         page = stored.to_engine()
         extraction = extractor.extract(page)
         profile.add(page.name, extraction, sample=is_sampled)
         counts.update({extraction.status.value: 1, "record_count": len(extraction.rows)})
+        doubts.update(doubt.field for doubt in extraction.doubted)
         place = {"run_id": run.pk, "page_id": stored.pk, "position": position}
         rows.append(results.to_row(PageResult.of(page, extraction), extractor.columns, **place))
     summary = profile.to_dict()
@@ -122,7 +131,9 @@ def work(chunk: ChunkAttempt) -> None:
             row.page_id = row.page_id if row.page_id in still_there else None
         Result.objects.bulk_create(rows)
         ChunkProfile.objects.create(run=run, profile=summary)
-        Run.objects.filter(pk=run.pk).update(**{name: F(name) + n for name, n in counts.items()})
+        stored_run = Run.objects.filter(pk=run.pk)  # Chunks of one job complete one at a time.
+        doubts.update(stored_run.values_list("doubts", flat=True).get())
+        stored_run.update(doubts=doubts, **{name: F(name) + n for name, n in counts.items()})
 
 
 def finish(attempt: Attempt) -> None:
@@ -132,10 +143,8 @@ def finish(attempt: Attempt) -> None:
     for summary in run.profiles.values_list("profile", flat=True):
         profile.merge(Profile.from_dict(summary))
     run.page_count = run.matched + run.partial + run.rejected
-    if extractor.baseline:
-        report = compare(extractor.baseline, profile)
-        run.drift = [asdict(finding) for finding in report.findings]
-        run.measures = _measures(extractor.baseline, profile.snapshot(), report.conclusive)
+    check = Check.make(extractor, profile, run.doubts)
+    run.drift, run.measures = check.drift, check.measures
     warnings = []
     if deleted := (attempt.job.items_total or 0) - run.page_count:
         warnings.append(f"Pages deleted during the run, and left out: {deleted:,}.")
@@ -143,17 +152,3 @@ def finish(attempt: Attempt) -> None:
     with attempt.succeeding(f"Run {run.number} is done", warnings):
         run.save(update_fields=["page_count", "drift", "measures", "finished_at"])
         run.profiles.all().delete()
-
-
-def _measures(baseline: Baseline, batch: Baseline, is_conclusive: bool) -> dict[str, object]:
-    def figures(side: Baseline) -> dict[str, object]:
-        return {
-            "pages": side.pages,
-            "matched": side.matched,
-            "partial": side.partial,
-            "rejected": side.rejected,
-            "records": side.records,
-            "fill_rates": [side.fill_rates.get(name, 0) for name in batch.fields],
-        }
-
-    return {"conclusive": is_conclusive, "baseline": figures(baseline), "run": figures(batch)}

@@ -1,42 +1,49 @@
 """The few scores that a version keeps, and the check that a new one is no worse."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import Any
 
-from studio.api.errors import ConflictError
+from studio.annotations.services import true_annotations
 from studio.engine import Extractor
 from studio.pagesets.models import PageSet
-from studio.review.scores import Scoring
+from studio.review.scores import REQUEST_SECONDS, Scoring
 from studio.runs import versions
 from studio.runs.models import Version
+from studio.runs.progress import Progress, part
 
 Summary = dict[str, Any]
 
 _SHARES = ("precision", "recall", "f1")
 
 
-def headline(page_set: PageSet, extractor: Extractor, seen: Collection[str]) -> Summary | None:
+def headline(
+    page_set: PageSet, extractor: Extractor, seen: Collection[str], progress: Progress
+) -> Summary | None:
     """From the annotated pages that it was not made from, or failing those, from the others."""
-    scoring = _scoring(page_set, extractor, seen)
+    scoring = _scoring(page_set, extractor, seen, progress)
     return _summary(scoring, "unseen") or _summary(scoring, "all")
 
 
-def on_all(page_set: PageSet, extractor: Extractor) -> Summary | None:
-    """Two extractors can only be compared on the same pages."""
-    return _summary(_scoring(page_set, extractor, ()), "all")
+def side_by_side(
+    page_set: PageSet, old: Extractor, new: Extractor, progress: Progress
+) -> tuple[Summary | None, Summary | None]:
+    """Two extractors can only be compared on the same pages, so this takes all of them."""
+    before = _scoring(page_set, old, (), part(progress, 0, 0.5))
+    after = _scoring(page_set, new, (), part(progress, 0.5, 1))
+    return _summary(before, "all"), _summary(after, "all")
 
 
-def refuse_worse(current: Version, extractor: Extractor) -> None:
-    """Each field counts too, or a gain in one would hide the loss of another."""
-    old = on_all(current.page_set, versions.in_todays_names(current))
-    new = on_all(current.page_set, extractor)
-    if old and new and (falls := list(_falls(old, new))):
-        raise ConflictError(
-            f"This scores worse than version {current.number} on the annotated pages. "
-            f"F1 falls {'; '.join(falls)}.",
-            "scores_worse",
-        )
+def fall(current: Version, extractor: Extractor, progress: Progress) -> str:
+    """How F1 falls, if it does. Each field counts, or a gain in one would hide another's loss."""
+    old, new = side_by_side(
+        current.page_set, versions.in_todays_names(current), extractor, progress
+    )
+    if not (old and new and (falls := list(_falls(old, new)))):
+        return ""
+    return (
+        f"This scores worse than version {current.number} on the annotated pages. "
+        f"F1 falls {'; '.join(falls)}."
+    )
 
 
 def _falls(old: Summary, new: Summary) -> Iterator[str]:
@@ -56,9 +63,16 @@ def _percent(share: float) -> str:
     return f"{int(share * 1000 + 1e-9) / 10:g}%"
 
 
-def _scoring(page_set: PageSet, extractor: Extractor, seen: Collection[str]) -> Scoring:
-    # Scores are remembered by the extractor's settings, and these two have no bearing on them.
-    return Scoring(page_set, replace(extractor, version=None, baseline=None), seen)
+def _scoring(
+    page_set: PageSet, extractor: Extractor, seen: Collection[str], progress: Progress
+) -> Scoring:
+    """A moment at a time, between reports. Each round goes on from what the last one remembered."""
+    left = total = true_annotations(page_set).count()
+    while True:
+        progress(1 - left / max(total, left, 1), "Scoring the annotated pages")
+        scoring = Scoring(page_set, extractor, seen, REQUEST_SECONDS)
+        if not (left := scoring.pending):
+            return scoring
 
 
 def _summary(scoring: Scoring, scope: str) -> Summary | None:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from studio.engine import Status
@@ -7,12 +8,14 @@ from studio.extractors.serializers import SpanSerializer
 from studio.formats.tables import DELIMITER_NAMES, LIST_STYLES
 from studio.jobs.models import JobState
 from studio.jobs.serializers import JobSerializer
+from studio.runs.checks import Check, Verdict
 from studio.runs.models import Run, Version
 
 NOTE_LENGTH = 2000
 EXAMPLE_PAGES = 3
 STATUSES = [status.value for status in Status]
-HEALTH_STATES = ["unpublished", "not_run", "healthy", "unjudged", "attention", "drifted", "failed"]
+VERDICTS = [verdict.value for verdict in Verdict]
+HEALTH_STATES = ["unpublished", "not_run", "outdated", "failed", *VERDICTS]
 
 Serializer = serializers.Serializer[Any]
 
@@ -51,6 +54,7 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
     author = _author()
     columns = _texts(read_only=True)
     scores = VersionScoresSerializer(allow_null=True, read_only=True, help_text="When published.")
+    warnings = _texts(read_only=True, help_text="What got worse, and what the baseline leaves out.")
 
     class Meta:
         model = Version
@@ -64,12 +68,21 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
             "columns",
             "layout_count",
             "scores",
+            "warnings",
             "created_at",
         ]
         read_only_fields = fields
 
 
-class PublishSerializer(Serializer):
+class BackgroundSerializer(Serializer):
+    background = serializers.BooleanField(
+        default=False,
+        help_text="Answer 202 with a job. Without `accept_worse`, that job fails if anything got "
+        "worse, and its `warnings` say what.",
+    )
+
+
+class PublishSerializer(BackgroundSerializer):
     note = serializers.CharField(default="", allow_blank=True, max_length=NOTE_LENGTH)
     accept_worse = serializers.BooleanField(
         default=False, help_text="Without it, a fall in F1 gets 409 with the code `scores_worse`."
@@ -78,9 +91,10 @@ class PublishSerializer(Serializer):
 
 class PublishDraftSerializer(PublishSerializer):
     revision = _number("The draft's revision that you saw; 409 if it is not the latest.")
-    baseline_batch = _number("The id of a batch to take the baseline from, instead of the set.")
+    baseline_batch = _number("The id of a batch whose records are right, to be the whole baseline.")
+    baseline_run = _number("The same for the pages of a run, by its id.")
     keep_layouts = serializers.BooleanField(
-        default=True, help_text="Go on reading the older layouts that the current version reads."
+        default=True, help_text="Go on reading the older layouts that the draft reads."
     )
 
 
@@ -88,13 +102,14 @@ class ImportVersionSerializer(PublishSerializer):
     file = serializers.FileField(help_text="An extractor file.")
 
 
-class RollBackSerializer(Serializer):
+class RollBackSerializer(BackgroundSerializer):
     keep_draft = serializers.BooleanField(default=False, help_text="Leave the draft as it is.")
 
 
 class DraftStandingSerializer(Serializer):
     state = serializers.ChoiceField(["not_learnt", "unlabelled", "unpublished", "published"])
     revision = serializers.IntegerField(allow_null=True)
+    older_designs = serializers.IntegerField(help_text="How many it reads beside its own.")
 
 
 class SidesSerializer(Serializer):
@@ -102,12 +117,16 @@ class SidesSerializer(Serializer):
     new = _number("A version's number. The draft, if left out.")
 
 
-class ExpressionPartSerializer(Serializer):
+class InDesignSerializer(Serializer):
+    design = serializers.CharField(help_text="Which, if either side reads several. Else empty.")
+
+
+class ExpressionPartSerializer(InDesignSerializer):
     kind = serializers.ChoiceField(["same", "removed", "added"])
     text = serializers.CharField()
 
 
-class SettingChangeSerializer(Serializer):
+class SettingChangeSerializer(InDesignSerializer):
     name = serializers.CharField()
     is_field = serializers.BooleanField()
     old = serializers.CharField(allow_null=True)
@@ -121,6 +140,11 @@ class VersionComparisonSerializer(Serializer):
     settings = SettingChangeSerializer(many=True)
     old_scores = VersionScoresSerializer(allow_null=True)
     new_scores = VersionScoresSerializer(allow_null=True)
+
+
+class ComparisonJobSerializer(Serializer):
+    job = JobSerializer()
+    comparison = VersionComparisonSerializer(allow_null=True, help_text="Null until the job ends.")
 
 
 class CellChangeSerializer(Serializer):
@@ -169,6 +193,14 @@ class RunMeasuresSerializer(Serializer):
     run = FiguresSerializer()
 
 
+class CheckSerializer(Serializer):
+    verdict = serializers.ChoiceField(VERDICTS)
+    warnings = _texts(help_text="Why the records may be wrong or incomplete. Empty if healthy.")
+    doubts = serializers.DictField(
+        child=serializers.IntegerField(), help_text="How many, by field."
+    )
+
+
 class RunSerializer(serializers.ModelSerializer[Run]):
     author = _author()
     version_number = serializers.IntegerField(source="version.number", read_only=True)
@@ -183,6 +215,14 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         help_text="Empty if nothing drifted. Null until the run ends, or if there is no baseline.",
     )
     measures = RunMeasuresSerializer(allow_null=True, read_only=True)
+    doubts = serializers.DictField(
+        child=serializers.IntegerField(), read_only=True, help_text="How many there are, by field."
+    )
+    check = serializers.SerializerMethodField(help_text="Null until the run ends.")
+
+    @extend_schema_field(CheckSerializer(allow_null=True))
+    def get_check(self, run: Run) -> object:
+        return CheckSerializer(Check.of(run)).data if run.finished_at else None
 
     class Meta:
         model = Run
@@ -204,6 +244,8 @@ class RunSerializer(serializers.ModelSerializer[Run]):
             "partial",
             "rejected",
             "record_count",
+            "doubts",
+            "check",
             "drift",
             "measures",
             "created_at",
@@ -224,6 +266,8 @@ class RecordFilterSerializer(Serializer):
     )
     field = serializers.CharField(required=False, help_text="Search this field alone.")
     lacking = serializers.CharField(required=False, help_text="Records without this field.")
+    has_doubt = serializers.BooleanField(required=False, help_text="Records with any doubt.")
+    doubted = serializers.CharField(required=False, help_text="Records with a doubt in this field.")
     finding = serializers.IntegerField(
         required=False, min_value=0, help_text="The pages of one of `drift`, counted from 0."
     )
@@ -240,6 +284,19 @@ class StoredRecordSerializer(Serializer):
     cells = serializers.DictField(child=StoredValueSerializer(many=True))
 
 
+class StoredDoubtSerializer(Serializer):
+    """As in a JSONL line."""
+
+    field = serializers.CharField()
+    reason = serializers.CharField()
+    record = serializers.IntegerField(
+        min_value=0, required=False, help_text="Its `index`. Left out if it holds for every record."
+    )
+    alternatives = serializers.ListField(
+        child=_texts(), required=False, help_text="The cell's other readings, likeliest first."
+    )
+
+
 class RunPageSerializer(Serializer):
     id = serializers.IntegerField(source="row.pk")
     page = serializers.IntegerField(source="row.page_id", allow_null=True)
@@ -247,6 +304,7 @@ class RunPageSerializer(Serializer):
     url = serializers.CharField(source="row.url")
     status = serializers.ChoiceField(STATUSES, source="row.status")
     reason = serializers.CharField(source="row.reason")
+    doubts = StoredDoubtSerializer(many=True)
 
 
 class RunResultSerializer(RunPageSerializer):
@@ -280,6 +338,9 @@ class TableOptionsSerializer(Serializer):
         default=False, help_text="CSV with no byte order mark and no guard against formulas."
     )
     typed = serializers.BooleanField(default=True, help_text="False shows the page's own text.")
+    doubts = serializers.BooleanField(
+        default=False, help_text="Add `_doubts`, the row's doubted fields. JSONL always has doubts."
+    )
     url = serializers.BooleanField(default=False, help_text="Add `_url`.")
     version = serializers.BooleanField(default=False, help_text="Add `_version`.")
 
@@ -304,6 +365,7 @@ class HealthSerializer(Serializer):
     page_set = serializers.IntegerField()
     name = serializers.CharField()
     state = serializers.ChoiceField(HEALTH_STATES)
+    run = serializers.IntegerField(allow_null=True, help_text="The id of the run that says so.")
     version = serializers.IntegerField(allow_null=True, help_text="The current one's number.")
     scores = VersionScoresSerializer(allow_null=True)
     runs = RunSerializer(many=True, help_text="The latest few, newest first.")

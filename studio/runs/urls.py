@@ -13,9 +13,11 @@ page_set = [
     path("versions/draft/", versions.DraftStanding.as_view()),
     path("versions/import/", versions.ImportVersion.as_view()),
     path("versions/comparison/", versions.Comparison.as_view()),
+    path("versions/comparison/job/", versions.ComparisonJob.as_view()),
     path("versions/changes/", versions.ChangedCells.as_view()),
     path("runs/", runs.Runs.as_view()),
-    path("records.csv", downloads.DraftTable.as_view()),
+    path("table/", downloads.DraftTableSummary.as_view()),
+    *(path(f"records.{kind}", downloads.DraftTable.as_view(kind=kind)) for kind in FORMATS),
     path("extractor.json", downloads.DraftFile.as_view()),
 ]
 version = [

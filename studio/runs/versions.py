@@ -19,7 +19,7 @@ CACHED_VERSIONS = 4
 
 
 def long_columns(prefix: str = "") -> list[str]:
-    return [f"{prefix}file", f"{prefix}pages_seen"]
+    return [f"{prefix}file", f"{prefix}pages_seen", f"{prefix}baseline_pages"]
 
 
 def of(page_set: PageSet) -> QuerySet[Version]:
@@ -63,7 +63,7 @@ def in_todays_names(version: Version) -> Extractor:
     return naming.renamed(to_engine(version), today)
 
 
-def _essence(extractor: Extractor) -> str:
+def essence(extractor: Extractor) -> str:
     """What a draft decides. Fields that only other page sets fill are no part of it."""
     names = {name: name for name in filled_columns(extractor)}
     return replace(naming.renamed(extractor, names), version=None, baseline=None).dumps()
@@ -76,13 +76,13 @@ def filled_columns(extractor: Extractor) -> list[str]:
 
 def extract_alike(one: Extractor, other: Extractor) -> bool:
     """Both are written out now, so it does not matter in which format either was stored."""
-    return _essence(one) == _essence(other)
+    return essence(one) == essence(other)
 
 
 def draft_standing(page_set: PageSet) -> dict[str, object]:
     draft = drafts.find_draft(page_set)
     if draft is None:
-        return {"state": "not_learnt", "revision": None}
+        return {"state": "not_learnt", "revision": None, "older_designs": 0}
     extractor, version = drafts.served(draft), current(page_set)
     if not extractor.is_labelled:
         state = "unlabelled"
@@ -90,4 +90,4 @@ def draft_standing(page_set: PageSet) -> dict[str, object]:
         state = "published"
     else:
         state = "unpublished"
-    return {"state": state, "revision": draft.revision}
+    return {"state": state, "revision": draft.revision, "older_designs": len(extractor.layouts)}

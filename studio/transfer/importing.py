@@ -26,6 +26,7 @@ from studio.pagesets.models import Blob, Page
 from studio.pagesets.unpacking import BYTES_A_TURN, compressed, save_blobs
 from studio.pagesets.writing import delete_in_turns, turn
 from studio.projects.models import NAME_LENGTH, Field, Membership, Project, Role
+from studio.repair.upgrading import find_repair_in_draft
 from studio.runs.models import Result
 from studio.runs.upgrading import give_draft_older_designs
 from studio.transfer.adapting import FieldKeys, adapt
@@ -61,6 +62,7 @@ def import_project(path: Path, owner: User, *, with_members: bool) -> Imported:
             if "older_designs" not in archive.manifest["rows"]:
                 for page_set in project.page_sets.all():
                     give_draft_older_designs(page_set)
+                    find_repair_in_draft(page_set)
             with transaction.atomic():
                 project.name = _unused(name, owner)
                 _touch(project, name=project.name, importing_at=None, created_at=created_at)

@@ -6,7 +6,7 @@ from tests.furnishing import add_arrival, furnish, readings
 from tests.runs.batches import later
 
 # These go through every page or record, and so read them in batches.
-WHOLE = (".csv", ".jsonl", ".xlsx", ".zip")
+WHOLE = (".csv", ".jsonl", ".xlsx", ".zip", "page-sets/{id}/table/")
 
 
 def query_counts(api, project):

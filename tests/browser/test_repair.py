@@ -22,7 +22,7 @@ def test_a_repair_is_reviewed_approved_and_run(tab, sample_set, check_accessibil
     visit(tab, sample_set, "repair")
     expect(tab.get_by_text("Nothing to repair")).to_be_visible()
 
-    price = propose(tab, sample_set, redesigned).get_by_role("button", name="price")
+    price = propose(tab, sample_set, redesigned).get_by_role("button", name="price Moved")
     expect(price).to_contain_text("Moved")
     expect(price).to_contain_text("div.card-price")
     price.press("Enter")
@@ -31,11 +31,14 @@ def test_a_repair_is_reviewed_approved_and_run(tab, sample_set, check_accessibil
     expect(tab.get_by_role("region", name="Page")).to_contain_text("Page 2 of 12")
     check_accessibility(tab)
 
+    press(tab, "Leave empty: year")
+    expect(tab.get_by_text("Left empty")).to_be_visible()
     press(tab, "Approve")
     check_accessibility(tab)
     press(tab, "Publish")
     expect(tab.get_by_text(f"Version 2 on March.zip: {RECORDS} records")).to_be_visible()
     expect(tab.get_by_text("No drift")).to_be_visible()
+    expect(tab.get_by_role("table", name="Records")).not_to_contain_text("1883")
 
     first = call_api(tab, "GET", f"page-sets/{sample_set['id']}/records/?limit=50")["results"]
     old = next(each for each in first if each["older_design"])

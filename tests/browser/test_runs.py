@@ -75,7 +75,9 @@ def test_publish_compare_and_roll_back(tab, sample_set, shop, check_accessibilit
     tab.reload()
     press(tab, "Publish the draft")
     press(tab, "Publish")
-    expect(tab.get_by_role("alert")).to_contain_text("in author from 100% to 0%")
+    expect(tab.get_by_role("region", name="What got worse")).to_contain_text(
+        "in author from 100% to 0%"
+    )
     tab.get_by_role("link", name="See what changes").click()
     expect(tab.get_by_role("table", name="Scores")).to_contain_text("−100.0")
     expect(tab.get_by_role("region", name="Expression").locator("pre del").first).to_be_visible()

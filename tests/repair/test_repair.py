@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.api_client import sample_jsonl
@@ -150,3 +152,113 @@ def test_a_repair_needs_a_version_a_run_and_pages_with_the_fields(api, shop, req
     run_on({f"{n}.html": ERROR_PAGE + b"<p>Try in %d minutes" % n for n in range(5)})
     job = api.run_job(f"{shop}/repair/")
     assert (job["state"], "could not be placed" in job["error"]) == ("failed", True)
+
+
+def fields_on_a_changed_page(api, shop):
+    [page] = api.get(f"{shop}/repair/pages/", limit=1)["results"]
+    return {value["field"] for value in page["values"]}
+
+
+def label_the_heading(api, shop):
+    """Work in the draft that no version has."""
+    page = api.all(f"{shop}/pages/")[0]["id"]
+    source = api.get(f"pages/{page}/source/")["source"]
+    span = {"start": source.index("<title>") + len("<title>"), "end": source.index("</title>")}
+    api.post(f"{shop}/draft/picks/", page=page, field="heading", right=span)
+
+
+def draft_table(api, shop):
+    return api.get(f"{shop}/records.jsonl")
+
+
+@pytest.mark.parametrize("is_corrected", [False, True])
+def test_approving_keeps_the_other_work_in_the_draft(api, shop, propose, is_corrected):
+    propose()
+    label_the_heading(api, shop)
+    if is_corrected:
+        api.post(f"{shop}/repair/draft/")
+    job = api.run_job(f"{shop}/repair/approve/", keep_old=True, background=True)
+    assert job["message"] == "Published version 2", job
+
+    lines = [json.loads(line) for line in draft_table(api, shop).splitlines()]
+    records = [record for line in lines for record in line["records"]]
+    assert len(records) == 2 * RECORDS
+    assert all({"heading", "title", "price"} <= set(record) for record in records)
+    standing = api.get(f"{shop}/versions/draft/")["state"]
+    assert standing == ("published" if is_corrected else "unpublished")
+
+
+def test_discarding_takes_the_repair_out_of_the_draft(api, shop, propose):
+    propose()
+    label_the_heading(api, shop)
+    before = draft_table(api, shop)
+    api.post(f"{shop}/repair/draft/")
+    api.patch(f"{shop}/draft/", labels=api.get(f"{shop}/draft/")["labels"] | {"year": []})
+    corrected = draft_table(api, shop)
+
+    api.delete(f"{shop}/repair/")
+    assert draft_table(api, shop) == before != corrected
+    api.post(f"{shop}/draft/undo/")
+    assert draft_table(api, shop) == corrected
+
+
+def test_undo_takes_the_repair_out_of_the_draft_and_not_out_of_the_version(
+    api, shop, run_on, propose
+):
+    def in_draft():
+        return api.get(f"{shop}/repair/")["proposal"]["in_draft"]
+
+    proposal = propose()
+    for action, expected in [
+        ("repair/draft", True),
+        ("draft/undo", False),
+        ("draft/redo", True),
+        ("draft/undo", False),
+    ]:
+        api.post(f"{shop}/{action}/")
+        assert in_draft() is expected
+    api.post(f"{shop}/repair/approve/", keep_old=True)
+    assert run_on(batch=proposal["batch"])["record_count"] == RECORDS
+
+
+def test_a_field_is_left_empty_and_the_version_says_so(api, shop, run_on, propose):
+    def leave(field, **options):
+        return api.post(f"{shop}/repair/empty/", field=field, **options)
+
+    proposal = propose()
+    for field in ("year", "author", "title"):
+        leave(field)
+    assert "every field" in leave("price", expect=400)["detail"]
+    assert "no field" in leave("colour", expect=400)["detail"]
+    for field in ("author", "title"):
+        leave(field, empty=False)
+    placements = api.get(f"{shop}/repair/")["proposal"]["placements"]
+    assert [each["field"] for each in placements if each["left_empty"]] == ["year"]
+    assert fields_on_a_changed_page(api, shop) == {"title", "author", "price"}
+
+    version = api.post(f"{shop}/repair/approve/", keep_old=True)
+    assert version["warnings"] == ["On the new design, year stays empty."]
+    run = run_on(batch=proposal["batch"])
+    assert run["check"]["verdict"] == "healthy"
+    assert not any("year" in record["cells"] for page in cells(api, run) for record in page)
+
+
+def test_a_comparison_covers_every_design(api, shop, propose):
+    propose()
+    api.post(f"{shop}/repair/approve/", keep_old=True)
+    api.post(f"{shop}/versions/", keep_layouts=False, accept_worse=True)
+    for old, changes in [
+        (1, {("Newest design", "added"), ("Older design", "same")}),
+        (2, {("Newest design", "same"), ("Older design", "removed")}),
+    ]:
+        comparison = api.get(f"{shop}/versions/comparison/", old=old, new=old + 1)
+        assert {(part["design"], part["kind"]) for part in comparison["expression"]} == changes
+    [title] = [each for each in comparison["settings"] if each["name"] == "title"]
+    assert (title["design"], "“Treasure Island”" in title["old"], title["new"]) == (
+        "Older design",
+        True,
+        None,
+    )
+
+    api.post(f"{shop}/draft/undo/")
+    assert api.get(f"{shop}/versions/draft/")["older_designs"] == 1

@@ -4,9 +4,12 @@ import subprocess
 
 import pytest
 
+from studio.engine import Extractor
 from studio.formats.cells import read_xlsx
+from studio.runs import downloads, results
+from studio.runs.models import Run
 from tests.api_client import sample_jsonl
-from tests.runs.batches import ERROR_PAGE, PAGES, RECORDS, later
+from tests.runs.batches import ERROR_PAGE, PAGES, RECORDS, later, without_prices
 from tests.server_process import STUDIO
 
 pytestmark = pytest.mark.usefixtures("version")
@@ -99,3 +102,36 @@ def test_a_page_is_in_the_projects_table_once_as_last_read(api, project, page_se
     assert "12 pages of Shop that its latest run" in summary(latest_only=True)["warnings"][0]
     api.delete(f"batches/{batch}/")
     assert table() == [1] * PAGES
+
+
+@pytest.mark.parametrize("owner_of_table", ["runs/{run}", "projects/{project}"])
+def test_deleting_a_run_never_cuts_its_download(api, project, run_on, monkeypatch, owner_of_table):
+    monkeypatch.setattr(downloads, "RESULTS_A_QUERY", 2)
+    run = run_on()
+    path = owner_of_table.format(run=run["id"], project=project.pk) + "/records.jsonl"
+    whole, begun = api.get(path), api.client.get(f"/api/v1/{path}")
+    api.delete(f"runs/{run['id']}/")
+    assert (begun.getvalue(), int(begun["Content-Length"])) == (whole, len(whole))
+
+    path = owner_of_table.format(run=run_on()["id"], project=project.pk) + "/records.jsonl"
+    read = results.from_row
+    monkeypatch.setattr(results, "from_row", lambda *row: Run.objects.all().delete() and read(*row))
+    assert "was deleted" in api.get(path, expect=409)["detail"]
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_the_drafts_download_is_checked_as_a_versions_is(api, page_set, shop, relabel, is_edited):
+    def name():
+        return api.client.get(f"/api/v1/{shop}/records.csv")["Content-Disposition"]
+
+    if is_edited:
+        relabel(year=None)
+    assert api.get(f"{shop}/table/") == {"verdict": "healthy", "warnings": [], "doubts": {}}
+    assert "shop.csv" in name()
+
+    api.upload(page_set, later(without_prices))
+    check = api.get(f"{shop}/table/")
+    assert check["verdict"] == "drifted"
+    assert "50% of the records lack price, against 0% in the baseline." in check["warnings"]
+    assert "shop-DRIFTED.csv" in name()
+    assert Extractor.loads(api.get(f"{shop}/extractor.json")).baseline.pages == PAGES

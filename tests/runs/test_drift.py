@@ -86,6 +86,46 @@ def test_health_follows_the_latest_run(api, project, labelled, run_on):
     assert [run["number"] for run in health(api, project)["runs"]] == [4, 3, 2, 1]
 
 
+def test_a_few_pages_that_lose_a_field_are_not_healthy(api, project, shop, version, run_on):
+    files = {name: raw for n in range(7) for name, raw in later(folder=n).items()}
+    changed = dict(list(later(without_prices, "changed").items())[:3])
+    run = run_on(files | changed)
+    assert health(api, project)["state"] == run["check"]["verdict"] != "healthy"
+    assert any("lack price" in warning for warning in run["check"]["warnings"])
+    assert "lack price" in api.get(f"projects/{project.pk}/table/")["warnings"][0]
+
+    api.run_job(f"{shop}/repair/")
+    assert [page["page_name"] for page in api.all(f"{shop}/repair/pages/")] == list(changed)
+
+
+def test_a_run_that_was_not_judged_says_so(api, version, run_on):
+    check = run_on(dict(list(later().items())[:1]))["check"]
+    assert check["verdict"] == "unjudged"
+    assert check["warnings"][0].startswith("Drift was not judged")
+
+
+def test_healthy_needs_the_current_version_on_the_newest_pages(
+    api, project, page_set, shop, version, run_on
+):
+    old = run_on(later())["batch"]
+    new = api.upload(page_set, later(without_prices, "changed"))["batch"]
+    assert health(api, project)["state"] == "outdated"
+
+    drifted = run_on(batch=new)
+    run_on(batch=old)
+    assert (health(api, project)["state"], health(api, project)["run"]) == (
+        "drifted",
+        drifted["id"],
+    )
+    api.delete(f"runs/{drifted['id']}/")
+    assert health(api, project)["state"] == "outdated"
+
+    api.delete(f"batches/{new}/")
+    assert health(api, project)["state"] == "healthy"
+    api.post(f"{shop}/versions/")
+    assert health(api, project)["state"] == "outdated"
+
+
 def test_a_failure_shows_in_health_but_hides_no_drift(api, project, shop, version, run_on):
     def fail_a_run():
         Job.objects.filter(pk=api.post(f"{shop}/runs/")["job"]["id"]).update(state="failed")

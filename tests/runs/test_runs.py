@@ -73,6 +73,12 @@ def test_a_cancelled_run_keeps_what_it_did_but_is_not_downloaded(api, shop, smal
     assert not Result.objects.exists()
 
 
+def test_a_runs_number_is_never_given_again(api, run_on):
+    for run in [run_on(), run_on()][::-1]:
+        api.delete(f"runs/{run['id']}/")
+    assert run_on()["number"] == 3
+
+
 def test_pages_may_be_deleted_during_a_run(api, shop, page_set, small_chunks):
     def delete_two(run):
         for page in (page_set.pages.first(), page_set.pages.last()):

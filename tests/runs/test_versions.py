@@ -102,7 +102,9 @@ def test_a_version_compares_with_the_draft_and_with_another(api, labelled, versi
     assert comparison == with_draft
     assert comparison["old_scores"]["f1"] == 1
     assert [each["f1"] for each in comparison["new_scores"]["by_field"]] == [1, 0, 1, 1]
-    assert [setting["name"] for setting in comparison["settings"]] == ["author"]
+    [setting] = comparison["settings"]
+    assert (setting["name"], "“1883”" in setting["new"]) == ("author", True)
+    assert "“Robert Louis Stevenson”" in setting["old"]
     old = "".join(part["text"] for part in comparison["expression"] if part["kind"] != "added")
     assert old == Extractor.loads(file_of(api, version)).notation(simplified=True)
     assert any(p["kind"] == "removed" and "{author}" in p["text"] for p in comparison["expression"])

@@ -95,6 +95,7 @@ def test_every_table_is_archived_or_knowingly_left():
         "pagesets.Arrival",
         "pagesets.Chunk",
         "runs.ChunkProfile",
+        "runs.Difference",
     }
 
 

@@ -557,7 +557,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The extractor file, for `trinity-studio extract` and `Extractor.load`. */
+        /** @description The draft's extractor file, with a baseline, for `trinity-studio extract` and Python. */
         get: operations["page_sets_extractor.json_retrieve"];
         put?: never;
         post?: never;
@@ -862,8 +862,54 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description All records: the bytes that `trinity-studio extract` gives with the extractor file. */
+        /**
+         * @description The draft on all pages: the bytes that `trinity-studio extract` gives with its file.
+         *
+         *     If the pages have drifted from the draft's baseline, the file is named `…-DRIFTED`.
+         */
         get: operations["page_sets_records.csv_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/records.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The draft on all pages: the bytes that `trinity-studio extract` gives with its file.
+         *
+         *     If the pages have drifted from the draft's baseline, the file is named `…-DRIFTED`.
+         */
+        get: operations["page_sets_records.jsonl_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/records.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The draft on all pages: the bytes that `trinity-studio extract` gives with its file.
+         *
+         *     If the pages have drifted from the draft's baseline, the file is named `…-DRIFTED`.
+         */
+        get: operations["page_sets_records.xlsx_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -884,7 +930,7 @@ export interface paths {
         put?: never;
         /** @description Proposes a repair of the current version. It replaces any that waits. */
         post: operations["page_sets_repair_create"];
-        /** @description Discards the repair. The draft stays as it is. */
+        /** @description Discards the repair. A draft that holds it goes back to what it was. */
         delete: operations["page_sets_repair_destroy"];
         options?: never;
         head?: never;
@@ -900,7 +946,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Publishes the repair, with the changed pages as its baseline, and makes it the draft. */
+        /** @description Publishes the repair, with the changed pages in its baseline, and repairs the draft. */
         post: operations["page_sets_repair_approve_create"];
         delete?: never;
         options?: never;
@@ -919,6 +965,23 @@ export interface paths {
         put?: never;
         /** @description Makes the repair the draft, to correct it. Approving then publishes the draft. */
         post: operations["page_sets_repair_draft_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/repair/empty/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Leaves a field empty on the new design, wherever the repair has placed it. */
+        post: operations["page_sets_repair_empty_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -949,7 +1012,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Newest first. */
+        /** @description The page set's runs, newest first. */
         get: operations["page_sets_runs_list"];
         put?: never;
         /** @description Starts a run. Follow or cancel its `job`. */
@@ -969,6 +1032,23 @@ export interface paths {
         };
         /** @description How many pages only scripts would give content. `pages/?is_shell=true` lists them. */
         get: operations["page_sets_shells_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/table/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What to know before downloading the draft's table, from up to 200 of the pages. */
+        get: operations["page_sets_table_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1022,10 +1102,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Newest first. The first is the current one. */
+        /** @description The page set's versions, newest first. The first is the current one. */
         get: operations["page_sets_versions_list"];
         put?: never;
-        /** @description Publishes the draft. */
+        /** @description Publishes the draft. The version's `warnings` say what got worse. */
         post: operations["page_sets_versions_create"];
         delete?: never;
         options?: never;
@@ -1059,6 +1139,23 @@ export interface paths {
         };
         /** @description Two versions, or a version and the draft: their expressions, settings and scores. */
         get: operations["page_sets_versions_comparison_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/versions/comparison/job/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The same comparison, by a job. Follow the job, then ask again for `comparison`. */
+        get: operations["page_sets_versions_comparison_job_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1710,6 +1807,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A run: its state, its counts and doubts, and how it stands against the baseline. */
         get: operations["runs_retrieve"];
         put?: never;
         post?: never;
@@ -1727,7 +1825,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The pages that pass the filters, each with its records that do. */
+        /** @description The pages that pass the filters, each with its doubts and its records that pass. */
         get: operations["runs_records_list"];
         put?: never;
         post?: never;
@@ -1944,6 +2042,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A version, with its scores and warnings from when it was published. */
         get: operations["versions_retrieve"];
         put?: never;
         post?: never;
@@ -2089,6 +2188,11 @@ export interface components {
         ApproveRepairRequest: {
             /** @description The id of the proposal that you saw. If another has replaced it, 409. */
             proposal?: number;
+            /**
+             * @description Answer 202 with a job. Without `accept_worse`, that job fails if anything got worse, and its `warnings` say what.
+             * @default false
+             */
+            background: boolean;
             note?: string;
             /** @description Go on reading the old design. */
             keep_old?: boolean;
@@ -2135,6 +2239,22 @@ export interface components {
             old: string[];
             new: string[];
         };
+        Check: {
+            /**
+             * @description * `drifted` - drifted
+             *     * `attention` - attention
+             *     * `unjudged` - unjudged
+             *     * `healthy` - healthy
+             * @enum {string}
+             */
+            verdict: "drifted" | "attention" | "unjudged" | "healthy";
+            /** @description Why the records may be wrong or incomplete. Empty if healthy. */
+            warnings: string[];
+            /** @description How many, by field. */
+            doubts: {
+                [key: string]: number;
+            };
+        };
         Comparison: {
             learning_pages: number;
             labelling_pages: number;
@@ -2143,6 +2263,11 @@ export interface components {
             trials: components["schemas"]["Trial"][];
             /** Format: date-time */
             created_at: string;
+        };
+        ComparisonJob: {
+            job: components["schemas"]["Job"];
+            /** @description Null until the job ends. */
+            comparison: components["schemas"]["VersionComparison"] | null;
         };
         ConcessionRequest: {
             index: number;
@@ -2224,6 +2349,18 @@ export interface components {
              */
             state: "not_learnt" | "unlabelled" | "unpublished" | "published";
             revision: number | null;
+            /** @description How many it reads beside its own. */
+            older_designs: number;
+        };
+        EmptyFieldRequest: {
+            /** @description The id of the proposal that you saw. If another has replaced it, 409. */
+            proposal?: number;
+            field: string;
+            /**
+             * @description False takes the choice back.
+             * @default true
+             */
+            empty: boolean;
         };
         Error: {
             /** @description What went wrong, ready to show. */
@@ -2239,6 +2376,8 @@ export interface components {
             pieces: components["schemas"]["Piece"][];
         };
         ExpressionPart: {
+            /** @description Which, if either side reads several. Else empty. */
+            design: string;
             /**
              * @description * `same` - same
              *     * `removed` - removed
@@ -2438,14 +2577,17 @@ export interface components {
             /**
              * @description * `unpublished` - unpublished
              *     * `not_run` - not_run
-             *     * `healthy` - healthy
-             *     * `unjudged` - unjudged
-             *     * `attention` - attention
-             *     * `drifted` - drifted
+             *     * `outdated` - outdated
              *     * `failed` - failed
+             *     * `drifted` - drifted
+             *     * `attention` - attention
+             *     * `unjudged` - unjudged
+             *     * `healthy` - healthy
              * @enum {string}
              */
-            state: "unpublished" | "not_run" | "healthy" | "unjudged" | "attention" | "drifted" | "failed";
+            state: "unpublished" | "not_run" | "outdated" | "failed" | "drifted" | "attention" | "unjudged" | "healthy";
+            /** @description The id of the run that says so. */
+            run: number | null;
             /** @description The current one's number. */
             version: number | null;
             scores: components["schemas"]["VersionScores"] | null;
@@ -2470,6 +2612,11 @@ export interface components {
             problems: components["schemas"]["RowProblem"][];
         };
         ImportVersionRequest: {
+            /**
+             * @description Answer 202 with a job. Without `accept_worse`, that job fails if anything got worse, and its `warnings` say what.
+             * @default false
+             */
+            background: boolean;
             /** @default  */
             note: string;
             /**
@@ -3468,6 +3615,8 @@ export interface components {
             /** @description What the two places have in common. */
             evidence: string[];
             doubtful: boolean;
+            /** @description Someone says that the site no longer has it. */
+            left_empty: boolean;
         };
         PlacementRequest: {
             piles: number[];
@@ -3530,6 +3679,11 @@ export interface components {
             current_score: components["schemas"]["Counts"];
         };
         PublishDraftRequest: {
+            /**
+             * @description Answer 202 with a job. Without `accept_worse`, that job fails if anything got worse, and its `warnings` say what.
+             * @default false
+             */
+            background: boolean;
             /** @default  */
             note: string;
             /**
@@ -3539,10 +3693,12 @@ export interface components {
             accept_worse: boolean;
             /** @description The draft's revision that you saw; 409 if it is not the latest. */
             revision?: number;
-            /** @description The id of a batch to take the baseline from, instead of the set. */
+            /** @description The id of a batch whose records are right, to be the whole baseline. */
             baseline_batch?: number;
+            /** @description The same for the pages of a run, by its id. */
+            baseline_run?: number;
             /**
-             * @description Go on reading the older layouts that the current version reads.
+             * @description Go on reading the older layouts that the draft reads.
              * @default true
              */
             keep_layouts: boolean;
@@ -3580,6 +3736,7 @@ export interface components {
              */
             status: "matched" | "partial" | "rejected";
             reason: string;
+            doubts: components["schemas"]["StoredDoubt"][];
             values: components["schemas"]["PlacedValue"][];
         };
         RecordsTally: {
@@ -3604,7 +3761,7 @@ export interface components {
             run_number: number | null;
             batch: number | null;
             /** @description If so, approving publishes the draft. */
-            in_draft: boolean;
+            readonly in_draft: boolean;
             /** @description What the version gives on the changed pages. */
             before: components["schemas"]["RepairCounts"];
             /** @description What the repair gives on them. */
@@ -3677,6 +3834,11 @@ export interface components {
         };
         RollBackRequest: {
             /**
+             * @description Answer 202 with a job. Without `accept_worse`, that job fails if anything got worse, and its `warnings` say what.
+             * @default false
+             */
+            background: boolean;
+            /**
              * @description Leave the draft as it is.
              * @default false
              */
@@ -3719,6 +3881,12 @@ export interface components {
             readonly partial: number;
             readonly rejected: number;
             readonly record_count: number;
+            /** @description How many there are, by field. */
+            readonly doubts: {
+                [key: string]: number;
+            };
+            /** @description Null until the run ends. */
+            readonly check: components["schemas"]["Check"] | null;
             /** @description Empty if nothing drifted. Null until the run ends, or if there is no baseline. */
             readonly drift: components["schemas"]["Finding"][] | null;
             readonly measures: components["schemas"]["RunMeasures"] | null;
@@ -3749,6 +3917,7 @@ export interface components {
              */
             status: "matched" | "partial" | "rejected";
             reason: string;
+            doubts: components["schemas"]["StoredDoubt"][];
             /** @description Those that pass the filters. */
             records: components["schemas"]["StoredRecord"][];
         };
@@ -3785,6 +3954,8 @@ export interface components {
             proposal?: number;
         };
         SettingChange: {
+            /** @description Which, if either side reads several. Else empty. */
+            design: string;
             name: string;
             is_field: boolean;
             old: string | null;
@@ -3841,6 +4012,15 @@ export interface components {
             count: number;
             /** @description The first pages with the status. */
             pages: number[];
+        };
+        /** @description As in a JSONL line. */
+        StoredDoubt: {
+            field: string;
+            reason: string;
+            /** @description Its `index`. Left out if it holds for every record. */
+            record?: number;
+            /** @description The cell's other readings, likeliest first. */
+            alternatives?: string[][];
         };
         StoredRecord: {
             /** @description Its place among the page's records, from 0. */
@@ -4046,6 +4226,8 @@ export interface components {
             readonly layout_count: number;
             /** @description When published. */
             readonly scores: components["schemas"]["VersionScores"] | null;
+            /** @description What got worse, and what the baseline leaves out. */
+            readonly warnings: string[];
             /** Format: date-time */
             readonly created_at: string;
         };
@@ -6025,7 +6207,33 @@ export interface operations {
     };
     "page_sets_records.csv_retrieve": {
         parameters: {
-            query?: never;
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
             header?: never;
             path: {
                 id: number;
@@ -6039,7 +6247,119 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/csv": string;
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "page_sets_records.jsonl_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "page_sets_records.xlsx_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -6169,6 +6489,14 @@ export interface operations {
                     "application/json": components["schemas"]["Version"];
                 };
             };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
                 headers: {
@@ -6192,6 +6520,39 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["SeenRepairRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_repair_empty_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EmptyFieldRequest"];
             };
         };
         responses: {
@@ -6347,6 +6708,36 @@ export interface operations {
             };
         };
     };
+    page_sets_table_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Check"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_tally_retrieve: {
         parameters: {
             query?: never;
@@ -6477,6 +6868,14 @@ export interface operations {
                     "application/json": components["schemas"]["Version"];
                 };
             };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
                 headers: {
@@ -6562,6 +6961,41 @@ export interface operations {
             };
         };
     };
+    page_sets_versions_comparison_job_retrieve: {
+        parameters: {
+            query: {
+                /** @description A version's number. The draft, if left out. */
+                new?: number;
+                /** @description A version's number. */
+                old: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparisonJob"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_versions_draft_retrieve: {
         parameters: {
             query?: never;
@@ -6613,6 +7047,14 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Version"];
+                };
+            };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -7822,6 +8264,8 @@ export interface operations {
                  *     * `|` - |
                  */
                 delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
                 /** @description Each page set's last finished run, instead of every page run. */
                 latest_only?: boolean;
                 /**
@@ -7878,6 +8322,8 @@ export interface operations {
                  *     * `|` - |
                  */
                 delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
                 /** @description Each page set's last finished run, instead of every page run. */
                 latest_only?: boolean;
                 /**
@@ -7934,6 +8380,8 @@ export interface operations {
                  *     * `|` - |
                  */
                 delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
                 /** @description Each page set's last finished run, instead of every page run. */
                 latest_only?: boolean;
                 /**
@@ -8275,10 +8723,14 @@ export interface operations {
     runs_records_list: {
         parameters: {
             query?: {
+                /** @description Records with a doubt in this field. */
+                doubted?: string;
                 /** @description Search this field alone. */
                 field?: string;
                 /** @description The pages of one of `drift`, counted from 0. */
                 finding?: number;
+                /** @description Records with any doubt. */
+                has_doubt?: boolean;
                 /** @description Records without this field. */
                 lacking?: string;
                 /** @description Number of results to return per page. */
@@ -8331,6 +8783,8 @@ export interface operations {
                  *     * `|` - |
                  */
                 delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
                 /**
                  * @description How several values share a cell.
                  *
@@ -8385,6 +8839,8 @@ export interface operations {
                  *     * `|` - |
                  */
                 delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
                 /**
                  * @description How several values share a cell.
                  *
@@ -8439,6 +8895,8 @@ export interface operations {
                  *     * `|` - |
                  */
                 delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
                 /**
                  * @description How several values share a cell.
                  *
@@ -8863,6 +9321,14 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Version"];
+                };
+            };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

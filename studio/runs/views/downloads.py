@@ -1,6 +1,7 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
-from typing import Any
+from typing import IO, Any
+from wsgiref.util import FileWrapper
 
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
@@ -8,13 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studio.api.responses import download
-from studio.extractors import drafts
 from studio.formats.tables import DELIMITER_NAMES, FORMATS, TableOptions
 from studio.pagesets.views import PageSetView
 from studio.projects.views import ProjectView
-from studio.runs import downloads
+from studio.runs import downloads, previewing
 from studio.runs.models import Run
 from studio.runs.serializers import (
+    CheckSerializer,
     ProjectRunsQuerySerializer,
     ProjectTableOptionsSerializer,
     ProjectTableSerializer,
@@ -24,6 +25,7 @@ from studio.runs.views.runs import RunView
 
 DRIFT_HEADER = "Studio-Drifted-Runs"
 RUNS_IN_THE_HEADER = 100  # Proxies refuse long headers.
+BLOCK_BYTES = 64 * 1024
 TABLE = {(200, "application/octet-stream"): bytes}
 
 
@@ -31,12 +33,17 @@ def _options(query: dict[str, Any]) -> TableOptions:
     return TableOptions(**{**query, "delimiter": DELIMITER_NAMES[query["delimiter"]]})
 
 
-def _send(chunks: Iterator[bytes], title: str, kind: str, runs: Sequence[Run]) -> HttpResponseBase:
-    # A workbook is whole by its first chunk, so what xlsx cannot hold gets an error as its answer.
-    first = next(chunks, b"")
+def _suffix(kind: str, *, has_drifted: bool) -> str:
+    return f"{'-DRIFTED' * has_drifted}.{kind}"
+
+
+def _send(file: IO[bytes], title: str, kind: str, runs: Sequence[Run]) -> HttpResponseBase:
     drifted = [str(run.pk) for run in runs if run.drift]
-    suffix = f"{'-DRIFTED' if drifted else ''}.{kind}"
-    response = download(chain([first], chunks), title, suffix, FORMATS[kind])
+    size = file.tell()
+    file.seek(0)
+    suffix = _suffix(kind, has_drifted=bool(drifted))
+    response = download(FileWrapper(file, BLOCK_BYTES), title, suffix, FORMATS[kind])
+    response["Content-Length"] = size
     if drifted:
         response[DRIFT_HEADER] = ", ".join(drifted[-RUNS_IN_THE_HEADER:])
     return response
@@ -52,8 +59,8 @@ class RunTable(RunView):
         A drifted run's file is named `…-DRIFTED`, and the header `Studio-Drifted-Runs` has its id.
         """
         run = self.target
-        chunks = downloads.run_table(run, self.kind, _options(self.query(TableOptionsSerializer)))
-        return _send(chunks, f"{run.page_set.name} run {run.number}", self.kind, [run])
+        file = downloads.run_table(run, self.kind, _options(self.query(TableOptionsSerializer)))
+        return _send(file, f"{run.page_set.name} run {run.number}", self.kind, [run])
 
 
 class ProjectTable(ProjectView):
@@ -67,8 +74,8 @@ class ProjectTable(ProjectView):
         """
         query = self.query(ProjectTableOptionsSerializer)
         runs = downloads.project_runs(self.target, latest_only=query.pop("latest_only"))
-        chunks = downloads.project_table(self.target, runs, self.kind, _options(query))
-        return _send(chunks, self.target.name, self.kind, runs)
+        file = downloads.project_table(self.target, runs, self.kind, _options(query))
+        return _send(file, self.target.name, self.kind, runs)
 
 
 class ProjectTableSummary(ProjectView):
@@ -84,14 +91,33 @@ class ProjectTableSummary(ProjectView):
 class DraftFile(PageSetView):
     @extend_schema(responses={(200, "application/json"): bytes})
     def get(self, request: Request, id: int) -> HttpResponseBase:
-        """The extractor file, for `trinity-studio extract` and `Extractor.load`."""
-        text = drafts.served_for(self.target).dumps()
+        """The draft's extractor file, with a baseline, for `trinity-studio extract` and Python."""
+        text = previewing.extractor_of(self.target).dumps()
         return download([text.encode()], self.target.name, ".extractor.json", "application/json")
 
 
 class DraftTable(PageSetView):
-    @extend_schema(responses={(200, "text/csv"): bytes})
+    kind = ""
+
+    @extend_schema(parameters=[TableOptionsSerializer], responses=TABLE)
     def get(self, request: Request, id: int) -> HttpResponseBase:
-        """All records: the bytes that `trinity-studio extract` gives with the extractor file."""
-        chunks = downloads.draft_table(drafts.served_for(self.target), self.target)
-        return download(chunks, self.target.name, ".csv", FORMATS["csv"])
+        """The draft on all pages: the bytes that `trinity-studio extract` gives with its file.
+
+        If the pages have drifted from the draft's baseline, the file is named `…-DRIFTED`.
+        """
+        page_set, options = self.target, _options(self.query(TableOptionsSerializer))
+        extractor = previewing.extractor_of(page_set)
+        has_drifted = bool(extractor.baseline and previewing.check(page_set, extractor).drift)
+        chunks = previewing.table(page_set, extractor, self.kind, options)
+        # A workbook is whole by its first chunk, so what xlsx cannot hold gets an error as answer.
+        chunks = chain([next(chunks, b"")], chunks)
+        suffix = _suffix(self.kind, has_drifted=has_drifted)
+        return download(chunks, page_set.name, suffix, FORMATS[self.kind])
+
+
+class DraftTableSummary(PageSetView):
+    @extend_schema(responses=CheckSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """What to know before downloading the draft's table, from up to 200 of the pages."""
+        check = previewing.check(self.target, previewing.extractor_of(self.target))
+        return Response(CheckSerializer(check).data)

@@ -23,7 +23,7 @@ from studio.runs.serializers import (
 class Runs(PageSetView):
     @extend_schema(responses=RunSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        """Newest first."""
+        """The page set's runs, newest first."""
         return self.paged(RunSerializer, running.described().filter(page_set=self.target))
 
     @extend_schema(request=StartRunSerializer, responses={202: RunSerializer})
@@ -43,6 +43,7 @@ class RunView(MemberView[Run]):
 class RunDetail(RunView):
     @extend_schema(responses=RunSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """A run: its state, its counts and doubts, and how it stands against the baseline."""
         return Response(RunSerializer(self.target).data)
 
     @extend_schema(responses={204: None})
@@ -57,10 +58,10 @@ class RunRecords(RunView):
 
     @extend_schema(parameters=[RecordFilterSerializer], responses=RunResultSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        """The pages that pass the filters, each with its records that do."""
+        """The pages that pass the filters, each with its doubts and its records that pass."""
         wanted = results.Filter.of(self.target, **self.query(RecordFilterSerializer))
         rows = self.window(wanted.pages(self.target))
-        found = [{"row": row, "records": wanted.records(row)} for row in rows]
+        found = [wanted.describe(row) for row in rows]
         return self.get_paginated_response(RunResultSerializer(found, many=True).data)
 
 
@@ -72,8 +73,8 @@ class Places(MemberView[Result]):
     @extend_schema(parameters=[PlacesQuerySerializer], responses=RecordPlacesSerializer)
     def get(self, request: Request, id: int) -> Response:
         """Where the values of one record stand in their page."""
-        values = results.places(self.target, self.query(PlacesQuerySerializer).get("record"))
-        return Response(RecordPlacesSerializer({"row": self.target, "values": values}).data)
+        found = results.places(self.target, self.query(PlacesQuerySerializer).get("record"))
+        return Response(RecordPlacesSerializer(found).data)
 
 
 class Health(ProjectView):

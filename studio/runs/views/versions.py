@@ -1,3 +1,7 @@
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import TextChoices
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
@@ -7,14 +11,16 @@ from rest_framework.response import Response
 
 from studio.api.pagination import ExtractionPagination
 from studio.api.responses import download
-from studio.engine import Extractor
-from studio.extractors import drafts
+from studio.jobs.serializers import JobSerializer
 from studio.pagesets import services as pages
+from studio.pagesets.models import PageSet
 from studio.pagesets.views import PageSetView
 from studio.projects.access import MemberView
-from studio.runs import comparing, publishing, running, scores, versions
-from studio.runs.models import Version
+from studio.runs import comparing, differences, publishing, versions
+from studio.runs.models import JobKind, Version
+from studio.runs.publishing import Prepare
 from studio.runs.serializers import (
+    ComparisonJobSerializer,
     DraftStandingSerializer,
     ImportVersionSerializer,
     PageChangesSerializer,
@@ -25,25 +31,31 @@ from studio.runs.serializers import (
     VersionSerializer,
 )
 
+PUBLISHED = {201: VersionSerializer, 202: JobSerializer}
 
-def _created(version: Version) -> Response:
+
+def publish(
+    kind: TextChoices, prepare: Prepare, page_set: PageSet, user: User, body: dict[str, Any]
+) -> Response:
+    """The answer to each request that makes a version."""
+    if body.pop("background"):
+        job = publishing.start(kind, page_set, user, body)
+        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+    version = publishing.publish(prepare, page_set, user, **body)
     return Response(VersionSerializer(version).data, status.HTTP_201_CREATED)
 
 
 class Versions(PageSetView):
     @extend_schema(responses=VersionSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        """Newest first. The first is the current one."""
+        """The page set's versions, newest first. The first is the current one."""
         return self.paged(VersionSerializer, versions.of(self.target).select_related("author"))
 
-    @extend_schema(request=PublishDraftSerializer, responses={201: VersionSerializer})
+    @extend_schema(request=PublishDraftSerializer, responses=PUBLISHED)
     def post(self, request: Request, id: int) -> Response:
-        """Publishes the draft."""
+        """Publishes the draft. The version's `warnings` say what got worse."""
         body = self.read(PublishDraftSerializer)
-        if "baseline_batch" in body:
-            batch = running.batch_of(self.target, body.pop("baseline_batch"))
-            body["baseline_pages"] = pages.ids(batch.pages.all())
-        return _created(publishing.publish(self.target, self.user, **body))
+        return publish(JobKind.PUBLISH, publishing.from_draft, self.target, self.user, body)
 
 
 class DraftStanding(PageSetView):
@@ -56,44 +68,37 @@ class DraftStanding(PageSetView):
 class ImportVersion(PageSetView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=ImportVersionSerializer, responses={201: VersionSerializer})
+    @extend_schema(request=ImportVersionSerializer, responses=PUBLISHED)
     def post(self, request: Request, id: int) -> Response:
         """Publishes an extractor file, and makes it the draft. Missing fields are created."""
         body = self.read(ImportVersionSerializer)
-        path = body.pop("file").path
-        return _created(publishing.import_file(self.target, self.user, path, **body))
+        body["file"] = publishing.read_file(body["file"].path)
+        return publish(JobKind.IMPORT_VERSION, publishing.from_file, self.target, self.user, body)
 
 
-class SidesView(PageSetView):
-    def sides(self) -> tuple[Extractor, Extractor]:
-        query = self.query(SidesSerializer)
-        old = versions.in_todays_names(versions.numbered(self.target, query["old"]))
-        if "new" in query:
-            return old, versions.in_todays_names(versions.numbered(self.target, query["new"]))
-        return old, drafts.served_for(self.target)
-
-
-class Comparison(SidesView):
+class Comparison(PageSetView):
     @extend_schema(parameters=[SidesSerializer], responses=VersionComparisonSerializer)
     def get(self, request: Request, id: int) -> Response:
         """Two versions, or a version and the draft: their expressions, settings and scores."""
-        old, new = self.sides()
-        comparison = {
-            "expression": comparing.expression_changes(old, new),
-            "settings": comparing.setting_changes(old, new),
-            "old_scores": scores.on_all(self.target, old),
-            "new_scores": scores.on_all(self.target, new),
-        }
-        return Response(VersionComparisonSerializer(comparison).data)
+        sides = differences.sides(self.target, **self.query(SidesSerializer))
+        return Response(VersionComparisonSerializer(comparing.comparison(self.target, *sides)).data)
 
 
-class ChangedCells(SidesView):
+class ComparisonJob(PageSetView):
+    @extend_schema(parameters=[SidesSerializer], responses=ComparisonJobSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """The same comparison, by a job. Follow the job, then ask again for `comparison`."""
+        found = differences.current(self.target, self.user, **self.query(SidesSerializer))
+        return Response(ComparisonJobSerializer(found).data)
+
+
+class ChangedCells(PageSetView):
     pagination_class = ExtractionPagination
 
     @extend_schema(parameters=[SidesSerializer], responses=PageChangesSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """Each page of the set, with the cells in which the two sides differ there."""
-        old, new = self.sides()
+        old, new = differences.sides(self.target, **self.query(SidesSerializer))
         stored = pages.load(page.pk for page in self.window(self.target.pages.all()))
         changes = [comparing.page_changes(old, new, page) for page in stored]
         return self.get_paginated_response(PageChangesSerializer(changes, many=True).data)
@@ -106,6 +111,7 @@ class VersionView(MemberView[Version]):
 class VersionDetail(VersionView):
     @extend_schema(responses=VersionSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """A version, with its scores and warnings from when it was published."""
         return Response(VersionSerializer(self.target).data)
 
 
@@ -118,8 +124,9 @@ class VersionFile(VersionView):
 
 
 class RollBack(VersionView):
-    @extend_schema(request=RollBackSerializer, responses={201: VersionSerializer})
+    @extend_schema(request=RollBackSerializer, responses=PUBLISHED)
     def post(self, request: Request, id: int) -> Response:
         """Publishes this version again under the next number, and makes it the draft."""
-        body = self.read(RollBackSerializer)
-        return _created(publishing.roll_back(self.target, self.user, **body))
+        body = self.read(RollBackSerializer) | {"number": self.target.number}
+        page_set = self.target.page_set
+        return publish(JobKind.ROLL_BACK, publishing.from_version, page_set, self.user, body)

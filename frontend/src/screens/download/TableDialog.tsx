@@ -6,9 +6,10 @@ import { Dialog } from "../../kit/Dialog";
 import { count } from "../../kit/format";
 import { Loaded } from "../../kit/Loaded";
 import { Segments } from "../../kit/Segments";
-import { useProject } from "../../shell/scopes";
-import type { Run } from "../runs/api";
-import { fetchAndSave, getProjectTable, save } from "./api";
+import { usePageSet, useProject } from "../../shell/scopes";
+import type { Check, Run } from "../runs/api";
+import { WarningList } from "../runs/Warnings";
+import { checkDraft, fetchAndSave, getProjectTable, save } from "./api";
 
 const FORMATS = { csv: "CSV", xlsx: "Excel", jsonl: "JSON lines" };
 const DELIMITERS = { ",": "Comma", ";": "Semicolon", tab: "Tab", "|": "Bar" };
@@ -18,9 +19,12 @@ const DEFAULTS = {
   lists: "lines",
   raw: false,
   typed: true,
+  doubts: false,
   url: true,
   version: true,
 };
+
+const PAGES_CHECKED = 200;
 
 type Options = typeof DEFAULTS;
 
@@ -33,13 +37,14 @@ interface Props {
   doubtful: boolean;
   /** Why there is nothing to download, if so. */
   obstacle?: string;
+  isDraft?: boolean;
   onClose: () => void;
   children: ComponentChildren;
 }
 
-function TableDialog({ address, query, doubtful, obstacle, children, ...rest }: Props) {
+function TableDialog({ address, query, doubtful, obstacle, isDraft, children, ...rest }: Props) {
   const [format, setFormat] = useState<keyof typeof FORMATS>("csv");
-  const [options, setOptions] = useState(DEFAULTS);
+  const [options, setOptions] = useState({ ...DEFAULTS, url: !isDraft, version: !isDraft });
 
   async function download() {
     if (obstacle) throw new Error(obstacle);
@@ -79,8 +84,9 @@ function TableDialog({ address, query, doubtful, obstacle, children, ...rest }: 
       {format === "csv" && choice("delimiter", "Delimiter", DELIMITERS)}
       {format !== "jsonl" && choice("lists", "Several values", LISTS)}
       <div class="control">
+        {format !== "jsonl" && flag("doubts", "Add a column that names each row's doubted fields")}
         {flag("url", "Add each page's URL")}
-        {flag("version", "Add the version's number")}
+        {!isDraft && flag("version", "Add the version's number")}
         {format !== "jsonl" && flag("typed", "Convert numbers, prices, dates and links")}
         {format === "csv" && flag("raw", "Raw, for programs: a spreadsheet may run it as formulas")}
       </div>
@@ -102,29 +108,62 @@ function Warnings({ title, warnings }: { title: string; warnings: string[] }) {
   return (
     <Banner tone="warn">
       <strong>{title}</strong>
-      <ul class="table-warnings">
-        {warnings.map((warning) => (
-          <li key={warning}>{warning}</li>
-        ))}
-      </ul>
+      <WarningList warnings={warnings} />
     </Banner>
   );
 }
 
+export const isDoubtful = (check?: Check | null) =>
+  check?.verdict === "drifted" || check?.verdict === "attention";
+
+function Checked({ subject, check }: { subject: string; check: Check }) {
+  const titles = {
+    drifted: `${subject} has drifted, so records may be wrong.`,
+    attention: "Some records may be wrong or missing.",
+    unjudged: "These records were not fully checked.",
+    healthy: "",
+  };
+  const doubts = Object.entries(check.doubts).map(
+    ([name, n]) => `${count(n, "doubt")} about ${name}.`,
+  );
+  return <Warnings title={titles[check.verdict]} warnings={[...check.warnings, ...doubts]} />;
+}
+
+/** `known` is the check, if it has just been made. */
+export function DraftDownload({ known, onClose }: { known?: Check; onClose: () => void }) {
+  const { pageSet } = usePageSet();
+  const check = useResource(async () => known ?? checkDraft(pageSet.id), []);
+  return (
+    <TableDialog
+      title="Download the draft's records"
+      address={`/api/v1/page-sets/${pageSet.id}/records`}
+      isDraft
+      doubtful={isDoubtful(check.data)}
+      obstacle={check.data ? undefined : "The pages have not been checked yet. Try again."}
+      onClose={onClose}
+    >
+      <p class="muted">
+        The draft on {count(pageSet.page_count, "page")}, with each page's status.
+        {pageSet.page_count > PAGES_CHECKED && ` The check is on ${PAGES_CHECKED} of them.`}
+      </p>
+      <Loaded resource={check}>{(found) => <Checked subject="The site" check={found} />}</Loaded>
+    </TableDialog>
+  );
+}
+
 export function RunDownload({ run, onClose }: { run: Run; onClose: () => void }) {
-  const warnings = run.drift?.map((finding) => finding.message) ?? [];
   return (
     <TableDialog
       title={`Download run ${run.number}`}
       address={`/api/v1/runs/${run.id}/records`}
-      doubtful={warnings.length > 0}
+      doubtful={isDoubtful(run.check)}
       onClose={onClose}
     >
       <p class="muted">
         {count(run.record_count, "record")} from {count(run.page_count, "page")}, each with its page
         and status.
       </p>
-      <Warnings title="This run has drifted, so records may be wrong." warnings={warnings} />
+      {run.check && <Checked subject="This run" check={run.check} />}
     </TableDialog>
   );
 }

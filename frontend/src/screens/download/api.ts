@@ -1,7 +1,10 @@
-import { asking, data, http } from "../../api/client";
+import { asking, at, data, http } from "../../api/client";
 
 export const getProjectTable = (project: number, latest_only: boolean) =>
   data(http.GET("/api/v1/projects/{id}/table/", asking(project, { latest_only })));
+
+export const checkDraft = (pageSet: number) =>
+  data(http.GET("/api/v1/page-sets/{id}/table/", at(pageSet)));
 
 /** Hands an address to the browser, which streams it to disk. */
 export function save(address: string, name = ""): void {

@@ -3,12 +3,14 @@ import { Empty } from "../../kit/Empty";
 import { count, percent } from "../../kit/format";
 import { Icon, type IconName } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
+import { Can, useCan } from "../../shell/access";
 import { day } from "../../shell/dates";
 import { projectAddress, tabAddress } from "../../shell/routing";
 import { useProject } from "../../shell/scopes";
 import { runAddress } from "../runs/address";
 import { isUnderWay, type Run } from "../runs/api";
 import { StatusCounts, verdictOf } from "../runs/badges";
+import { DoubtCounts } from "../runs/Doubts";
 import { useRefresh } from "../runs/useRefresh";
 import { type Health, listHealth } from "./api";
 
@@ -16,15 +18,16 @@ import { type Health, listHealth } from "./api";
 const STATES: Record<Health["state"], { title: string; tone: string }> = {
   drifted: { title: "Drifted", tone: "danger" },
   failed: { title: "Failed", tone: "danger" },
-  attention: { title: "Incomplete", tone: "warn" },
+  attention: { title: "Needs a look", tone: "warn" },
   unjudged: { title: "Not judged", tone: "" },
+  outdated: { title: "Not up to date", tone: "" },
   not_run: { title: "Not run", tone: "" },
   unpublished: { title: "Not published", tone: "" },
   healthy: { title: "Healthy", tone: "good" },
 };
 const ORDER = Object.keys(STATES) as Health["state"][];
-const MARKS: Record<string, IconName> = { good: "check", danger: "alert" };
-const FINDINGS_SHOWN = 2;
+const MARKS: Record<string, IconName> = { good: "check", warn: "info", danger: "alert" };
+const WARNINGS_SHOWN = 3;
 
 export function HealthScreen() {
   const { project } = useProject();
@@ -66,7 +69,7 @@ function Sets({ sets }: { sets: Health[] }) {
         <h2>{count(sets.length, "page set")}</h2>
         {groups.map(({ title, tone, members }) => (
           <span key={title} class={`badge ${tone}`}>
-            {members.length} {title.toLowerCase()}
+            {title}: {members.length}
           </span>
         ))}
       </div>
@@ -75,7 +78,7 @@ function Sets({ sets }: { sets: Health[] }) {
           <tr>
             <th>Page set</th>
             <th>State</th>
-            <th>Latest run</th>
+            <th>Judged by</th>
             <th>Version</th>
             <th>Runs, oldest first</th>
           </tr>
@@ -93,8 +96,9 @@ function Sets({ sets }: { sets: Health[] }) {
 function Row({ health }: { health: Health }) {
   const { project } = useProject();
   const { state, version, scores, runs } = health;
+  const canEdit = useCan("edit");
   const tab = (name: string) => tabAddress({ id: health.page_set, project: project.id }, name);
-  const telling = runs.find((run) => run.state === (state === "failed" ? "failed" : "succeeded"));
+  const telling = runs.find((run) => run.id === health.run);
   return (
     <tr>
       <th scope="row">
@@ -105,11 +109,13 @@ function Row({ health }: { health: Health }) {
       </td>
       <td>
         {telling ? (
-          <Latest run={telling} current={version} />
+          <Latest run={telling} health={health} />
         ) : (
-          <a href={tab(version ? "runs" : "versions")}>
-            {version ? "Start a run" : "Publish a version"}
-          </a>
+          canEdit && (
+            <a href={tab(version ? "runs" : "versions")}>
+              {version ? "Start a run" : "Publish a version"}
+            </a>
+          )
         )}
       </td>
       <td class="tight">
@@ -144,28 +150,34 @@ function Row({ health }: { health: Health }) {
   );
 }
 
-function Latest({ run, current }: { run: Run; current: number | null }) {
+function Latest({ run, health }: { run: Run; health: Health }) {
   const { project } = useProject();
-  const findings = run.drift ?? [];
-  const more = findings.length - FINDINGS_SHOWN;
+  const { verdict, warnings = [] } = run.check ?? {};
+  const more = warnings.length - WARNINGS_SHOWN;
+  const isCurrent = run.version_number === health.version;
+  const repair = tabAddress({ id: run.page_set, project: project.id }, "repair");
   return (
     <>
       <div class="row wrap">
         <a href={runAddress(project.id, run)}>Run {run.number}</a>
         <span class="muted">{day(run.created_at)}</span>
         <StatusCounts run={run} />
+        {isCurrent && (verdict === "drifted" || verdict === "attention") && (
+          <Can ability="edit">
+            <a href={`${repair}?run=${run.id}`}>Repair</a>
+          </Can>
+        )}
       </div>
       {run.job?.error && <p>{run.job.error}</p>}
-      {findings.slice(0, FINDINGS_SHOWN).map(({ message }) => (
-        <p key={message}>{message}</p>
+      {warnings.slice(0, WARNINGS_SHOWN).map((warning) => (
+        <p key={warning}>{warning}</p>
       ))}
-      {more > 0 && <p class="hint">and {count(more, "more finding")}</p>}
-      {run.state === "succeeded" && !run.measures?.conclusive && (
-        <p class="hint">
-          {run.measures ? "Too few pages to judge drift." : "Its version has no baseline."}
-        </p>
+      {more > 0 && <p class="hint">and {count(more, "more warning")}</p>}
+      <DoubtCounts run={run} />
+      {isCurrent && health.state === "outdated" && (
+        <p class="hint">Newer pages have been uploaded, and not run.</p>
       )}
-      {run.version_number !== current && (
+      {!isCurrent && (
         <p class="hint">It used version {run.version_number}, which is not the current one.</p>
       )}
     </>

@@ -179,7 +179,7 @@ function TemplateState({ pageSet: { latest_job: job, has_draft } }: { pageSet: P
 }
 
 function Drifted({ pageSet, health }: { pageSet: PageSet; health?: Health }) {
-  const run = health?.runs.find(({ state }) => state === "succeeded");
+  const run = health?.runs.find(({ id }) => id === health.run);
   if (!run || health?.state !== "drifted") return null;
   return (
     <a

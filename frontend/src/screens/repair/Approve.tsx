@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import { Banner } from "../../kit/Banner";
-import { Dialog } from "../../kit/Dialog";
 import { count } from "../../kit/format";
-import { notify, notifyError } from "../../kit/toasts";
+import { notifyError } from "../../kit/toasts";
 import { navigate, tabAddress } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import { runAddress } from "../runs/address";
 import { startRun } from "../runs/api";
+import { Note, PublishingDialog } from "../versions/following";
 import { approveRepair, type Proposal } from "./api";
 
 export function ApproveDialog({ proposal, onClose }: { proposal: Proposal; onClose: () => void }) {
@@ -14,16 +14,11 @@ export function ApproveDialog({ proposal, onClose }: { proposal: Proposal; onClo
   const [note, setNote] = useState("");
   const [keepOld, setKeepOld] = useState(proposal.confused === 0);
   const [rerun, setRerun] = useState(proposal.run !== null);
-  const [worse, setWorse] = useState(false);
-  const unsure = proposal.placements.filter((each) => each.doubtful || each.outcome === "lost");
+  const unsure = proposal.placements.filter(
+    (each) => !each.left_empty && (each.doubtful || each.outcome === "lost"),
+  );
 
-  async function approve() {
-    const body = { proposal: proposal.id, note, keep_old: keepOld, accept_worse: worse };
-    const version = await approveRepair(pageSet.id, body).catch((error: Error) => {
-      if (error.cause === "scores_worse") setWorse(true);
-      throw error;
-    });
-    notify(`Published version ${version.number}`);
+  async function onPublished() {
     const batch = proposal.batch ?? undefined;
     const run = rerun && (await startRun(pageSet.id, { batch }).catch(notifyError));
     await reloadPageSet();
@@ -31,39 +26,32 @@ export function ApproveDialog({ proposal, onClose }: { proposal: Proposal; onClo
   }
 
   return (
-    <Dialog
+    <PublishingDialog
       title={`Publish the repair as version ${proposal.version_number + 1}`}
-      action={worse ? "Publish anyway" : "Publish"}
-      danger={worse}
-      onSubmit={approve}
+      action="Publish"
+      send={(accept_worse) =>
+        approveRepair(pageSet.id, { proposal: proposal.id, note, keep_old: keepOld, accept_worse })
+      }
+      choices={[keepOld]}
+      ifWorse={!keepOld && <p>Pages of the old design are no longer read.</p>}
+      onPublished={onPublished}
       onClose={onClose}
     >
-      <p class="muted">It also becomes the draft, and the changed pages become the baseline.</p>
+      <p class="muted">
+        The changed pages join the baseline.{" "}
+        {proposal.in_draft
+          ? "The draft is published, with your corrections."
+          : "The draft is repaired too, and keeps any work that is not published yet."}
+      </p>
       {unsure.length > 0 && !proposal.in_draft && (
         <Banner tone="warn">
           These may be wrong or empty on the changed pages:{" "}
           {unsure.map((each) => each.field).join(", ")}.
         </Banner>
       )}
-      <label class="control">
-        <span class="control-name">Note</span>
-        <textarea
-          rows={2}
-          maxLength={2000}
-          placeholder="What changed on the site"
-          value={note}
-          onInput={(event) => setNote(event.currentTarget.value)}
-        />
-      </label>
+      <Note hint="What changed on the site" value={note} onInput={setNote} />
       <label class="row">
-        <input
-          type="checkbox"
-          checked={keepOld}
-          onChange={() => {
-            setKeepOld(!keepOld);
-            setWorse(false);
-          }}
-        />
+        <input type="checkbox" checked={keepOld} onChange={() => setKeepOld(!keepOld)} />
         Go on reading the old design too
       </label>
       {keepOld && proposal.confused > 0 && (
@@ -78,9 +66,6 @@ export function ApproveDialog({ proposal, onClose }: { proposal: Proposal; onClo
           Run it on the pages of run {proposal.run_number}
         </label>
       )}
-      {worse && !keepOld && (
-        <p class="hint">Annotated pages of the old design score worse once it is no longer read.</p>
-      )}
-    </Dialog>
+    </PublishingDialog>
   );
 }

@@ -17,7 +17,7 @@ import { getRepairedPage } from "./api";
 const MODES = { rendered: "Rendered", source: "Source" };
 
 /** One of the changed pages, with what the repair finds in it. `active` is a field's name. */
-export function ChangedPage({ active }: { active?: string }) {
+export function ChangedPage({ active, emptied }: { active?: string; emptied: string[] }) {
   const { pageSet } = usePageSet();
   const names = useContext(FieldNames);
   const [mode, setMode] = useChoice("mode", MODES);
@@ -28,7 +28,7 @@ export function ChangedPage({ active }: { active?: string }) {
     const [page] = results;
     if (!page) throw new Error("There is no such changed page. It may have been deleted.");
     return { ...page, total, source: (await pages.source(page.page)).source };
-  }, [position]);
+  }, [position, JSON.stringify(emptied)]);
   const page = shown.data;
   const marks = useMemo(
     () =>

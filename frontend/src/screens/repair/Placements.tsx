@@ -8,19 +8,23 @@ const VERDICTS = {
   doubtful: { tone: "warn", text: "Moved: check it" },
   gaps: { tone: "warn", text: "Missing from some records" },
   moved: { tone: "good", text: "Moved" },
+  emptied: { tone: "", text: "Left empty" },
   unseen: { tone: "", text: "Not on these pages" },
   kept: { tone: "", text: "Unchanged" },
 };
 const ORDER = Object.keys(VERDICTS);
 
-function verdictOf({ doubtful, outcome }: Placement): keyof typeof VERDICTS {
+function found({ doubtful, outcome }: Placement): keyof typeof VERDICTS {
   if (!doubtful) return outcome;
   return outcome === "kept" ? "gaps" : "doubtful";
 }
 
-const rank = (placement: Placement) => ORDER.indexOf(verdictOf(placement));
+const verdictOf = (placement: Placement) => (placement.left_empty ? "emptied" : found(placement));
+/** A field keeps its place in the list when it is left empty. */
+const rank = (placement: Placement) => ORDER.indexOf(found(placement));
 
-function remarkOn({ outcome, evidence }: Placement): string {
+function remarkOn({ outcome, evidence, left_empty }: Placement): string {
+  if (left_empty) return "The new design does not have it.";
   if (outcome === "lost") return "It stays empty.";
   if (outcome === "unseen") return "It is optional, and keeps its old rule.";
   return evidence.length ? `Found by ${new Intl.ListFormat("en").format(evidence)}` : "";
@@ -30,21 +34,24 @@ interface Props {
   placements: Placement[];
   active?: string;
   onChoose: (field: string) => void;
+  /** Left out for those who may not, and while the repair is in the draft. */
+  onEmpty?: (field: string, empty: boolean) => void;
 }
 
-export function Placements({ placements, active, onChoose }: Props) {
+export function Placements({ placements, active, onChoose, onEmpty }: Props) {
   const tint = useTint();
   return (
     <ul class="placements">
       {[...placements]
         .sort((a, b) => rank(a) - rank(b))
         .map((placement) => {
-          const { field, before, after } = placement;
+          const { field, before, after, outcome, left_empty } = placement;
           const { tone, text } = VERDICTS[verdictOf(placement)];
           return (
             <li key={field} class="tinted" style={tint(field)}>
               <button
                 type="button"
+                class="placement"
                 aria-pressed={field === active}
                 title="Show it in the page"
                 onClick={() => onChoose(field)}
@@ -55,8 +62,19 @@ export function Placements({ placements, active, onChoose }: Props) {
                   <span class="hint clip">{remarkOn(placement)}</span>
                 </span>
                 {verdictOf(placement) !== "kept" && <Side title="Was" side={before} />}
-                <Side title="Now" side={after} />
+                {!left_empty && <Side title="Now" side={after} />}
               </button>
+              {onEmpty && outcome !== "lost" && (
+                <button
+                  type="button"
+                  class="button quiet"
+                  aria-label={left_empty ? `Put back ${field}` : `Leave empty: ${field}`}
+                  title={left_empty ? undefined : "If the site no longer shows this field"}
+                  onClick={() => onEmpty(field, !left_empty)}
+                >
+                  {left_empty ? "Put back" : "Leave empty"}
+                </button>
+              )}
             </li>
           );
         })}

@@ -3,14 +3,14 @@ import { Banner } from "../../kit/Banner";
 import { count, number } from "../../kit/format";
 import { Split } from "../../kit/Split";
 import { useAction } from "../../kit/useAction";
-import { Can } from "../../shell/access";
+import { Can, useCan } from "../../shell/access";
 import { Confirm } from "../../shell/Confirm";
 import { navigate, tabAddress } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import { STATUS_TONES } from "../label/StatusBadge";
 import { STATUSES } from "../runs/badges";
 import { ApproveDialog } from "./Approve";
-import { discardRepair, getRepairedPage, type Proposal, takeToDraft } from "./api";
+import { discardRepair, getRepairedPage, leaveEmpty, type Proposal, takeToDraft } from "./api";
 import { ChangedPage } from "./ChangedPage";
 import { Placements } from "./Placements";
 
@@ -29,6 +29,11 @@ export function Review({ proposal, onChanged }: Props) {
     const [{ results }] = await Promise.all([getRepairedPage(pageSet.id, 0), reloadPageSet()]);
     navigate(tabAddress(pageSet, "label", results[0]?.page));
   });
+  const [setEmpty] = useAction((name: string, empty: boolean) =>
+    leaveEmpty(pageSet.id, { proposal: proposal.id, field: name, empty }).then(onChanged),
+  );
+  const canEdit = useCan("edit");
+  const emptied = proposal.placements.filter((each) => each.left_empty).map((each) => each.field);
   const lost = proposal.placements.filter(({ outcome }) => outcome === "lost");
 
   return (
@@ -45,9 +50,11 @@ export function Review({ proposal, onChanged }: Props) {
           <Confirm
             action="Discard"
             subject="this repair"
-            onConfirm={() => discardRepair(pageSet.id).then(onChanged)}
+            onConfirm={() => discardRepair(pageSet.id).then(reloadPageSet).then(onChanged)}
           >
-            Version {proposal.version_number} and the draft stay as they are.
+            {proposal.in_draft
+              ? "The draft goes back to what it was before the repair. Undo in Label brings your corrections back."
+              : `Version ${proposal.version_number} and the draft stay as they are.`}
           </Confirm>
           <button
             type="button"
@@ -71,8 +78,9 @@ export function Review({ proposal, onChanged }: Props) {
       ) : (
         lost.length > 0 && (
           <Banner tone="warn">
-            <strong>Could not place {lost.map((each) => each.field).join(", ")}.</strong> If the
-            site still shows {lost.length > 1 ? "them" : "it"}, point there with “Correct in Label”.
+            <strong>Could not place {lost.map((each) => each.field).join(", ")}.</strong>{" "}
+            {canEdit &&
+              `If the site still shows ${lost.length > 1 ? "them" : "it"}, point there with “Correct in Label”.`}
           </Banner>
         )
       )}
@@ -82,9 +90,14 @@ export function Review({ proposal, onChanged }: Props) {
             <Counts title={`Version ${proposal.version_number}`} counts={proposal.before} />
             <Counts title="Repaired" counts={proposal.after} />
           </div>
-          <Placements placements={proposal.placements} active={field} onChoose={setField} />
+          <Placements
+            placements={proposal.placements}
+            active={field}
+            onChoose={setField}
+            onEmpty={canEdit && !proposal.in_draft ? setEmpty : undefined}
+          />
         </section>
-        <ChangedPage active={field} />
+        <ChangedPage active={field} emptied={emptied} />
       </Split>
       {approving && <ApproveDialog proposal={proposal} onClose={() => setApproving(false)} />}
     </div>

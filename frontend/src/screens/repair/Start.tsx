@@ -1,7 +1,6 @@
 import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
 import { Empty } from "../../kit/Empty";
-import { FieldTag } from "../../kit/FieldTag";
 import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { useAction } from "../../kit/useAction";
@@ -11,13 +10,12 @@ import { usePageSet } from "../../shell/scopes";
 import { runAddress } from "../runs/address";
 import { getRun, listRuns, type Run } from "../runs/api";
 import { StatusCounts, Verdict } from "../runs/badges";
+import { WarningList } from "../runs/Warnings";
 import { listVersions } from "../versions/api";
 import { startRepair } from "./api";
 
 /** Enough to get past the runs that are under way or have failed. */
 const RUNS_SEARCHED = 25;
-
-const needsRepair = (run: Run) => Boolean(run.drift?.length || run.partial || run.rejected);
 
 /** Offers a repair from the run in the address, or else from the latest. */
 export function Start({ isReplacing }: { isReplacing: boolean }) {
@@ -51,11 +49,11 @@ export function Start({ isReplacing }: { isReplacing: boolean }) {
               <Empty icon="gauge" title="Run the current version first" actions={toRuns}>
                 Run {run.number} used version {run.version_number}, which has been replaced.
               </Empty>
-            ) : run && needsRepair(run) ? (
+            ) : run && run.check?.verdict !== "healthy" ? (
               <Offer run={run} />
             ) : (
               <Empty icon="check" title="Nothing to repair" actions={toRuns}>
-                {run && `Run ${run.number} shows no change in the site. `}
+                {run && `Run ${run.number} was checked, and shows no change in the site. `}
                 When a site changes its design, upload the new pages and run them. Repair then
                 carries your labels over to the new design.
               </Empty>
@@ -83,12 +81,7 @@ function Offer({ run }: { run: Run }) {
         <StatusCounts run={run} />
       </div>
       <div class="padded stack">
-        {run.drift?.map(({ field, message }) => (
-          <p key={message} class="row">
-            {field !== null && <FieldTag name={field} />}
-            {message}
-          </p>
-        ))}
+        <WarningList warnings={run.check?.warnings ?? []} />
         <p class="muted">
           Repair learns the template again from the pages that changed, and looks for each field by
           its place, the text near it and the shape of its values. Nothing changes until you approve

@@ -5,12 +5,29 @@ import { tabAddress, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import { filterOnly } from "./address";
 import type { Finding, Run } from "./api";
+import { DoubtCounts } from "./Doubts";
 
-/** What drifted in a run, by how much and where, and what can be done about it. */
+/** What is wrong with a run, or could not be checked, and what can be done about it. */
 export function DriftNotice({ run }: { run: Run }) {
-  const { pageSet } = usePageSet();
-  if (!run.drift?.length) return null;
-  const baseline = run.batch ? `&baseline=${run.batch}` : "";
+  const { check, drift } = run;
+  if (!check || check.verdict === "healthy") return null;
+  if (!drift?.length) {
+    return (
+      <section
+        class={check.verdict === "attention" ? "banner warn drift" : "banner drift"}
+        aria-label="Check"
+      >
+        <Icon name={check.verdict === "attention" ? "alert" : "info"} />
+        <div>
+          <div class="row">
+            <p>{check.warnings.join(" ")}</p>
+            <Remedies run={run} />
+          </div>
+          <DoubtCounts run={run} />
+        </div>
+      </section>
+    );
+  }
   return (
     <section class="banner danger drift" aria-label="Drift">
       <Icon name="alert" />
@@ -20,27 +37,49 @@ export function DriftNotice({ run }: { run: Run }) {
             These pages are unlike those that version {run.version_number} was published on, so
             records may be wrong or missing.
           </strong>
-          <span class="push" />
-          <Can ability="edit">
-            <a
-              class="button"
-              title="If the records are right, publish a version with these pages as its baseline."
-              href={`${tabAddress(pageSet, "versions")}?publish${baseline}`}
-            >
-              Accept as normal
-            </a>
-            <a class="button primary" href={`${tabAddress(pageSet, "repair")}?run=${run.id}`}>
-              Repair
-            </a>
-          </Can>
+          <Remedies run={run} />
         </div>
         <ul>
-          {run.drift.map((finding, index) => (
+          {drift.map((finding, index) => (
             <Entry key={finding.message} finding={finding} index={index} />
           ))}
         </ul>
+        <DoubtCounts run={run} />
       </div>
     </section>
+  );
+}
+
+function Remedies({ run }: { run: Run }) {
+  const { pageSet } = usePageSet();
+  const verdict = run.check?.verdict;
+  // A new baseline mends no partial page, and a smaller one would only judge less.
+  const mayBeNormal =
+    verdict === "unjudged"
+      ? run.page_count > (run.measures?.baseline.pages ?? 0)
+      : verdict === "drifted" || !(run.partial || run.rejected);
+  const baseline = run.batch ? `baseline=${run.batch}` : `baseline=run&run=${run.id}`;
+  return (
+    <Can ability="edit">
+      <span class="push" />
+      {mayBeNormal && (
+        <a
+          class="button"
+          title="If the records are right, publish a version with these pages as its baseline."
+          href={`${tabAddress(pageSet, "versions")}?publish&${baseline}`}
+        >
+          Accept as normal
+        </a>
+      )}
+      {verdict !== "unjudged" && (
+        <a
+          class={verdict === "drifted" ? "button primary" : "button"}
+          href={`${tabAddress(pageSet, "repair")}?run=${run.id}`}
+        >
+          Repair
+        </a>
+      )}
+    </Can>
   );
 }
 

@@ -8,11 +8,13 @@ import { IconButton } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { Segments } from "../../kit/Segments";
 import { PageView } from "../../page-view";
+import { useCan } from "../../shell/access";
 import { tabAddress, useChoice, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import { STATUS_TONES, StatusBadge } from "../label/StatusBadge";
 import { open } from "./address";
 import { getPlaces } from "./api";
+import { DoubtList } from "./Doubts";
 
 const MODES = { rendered: "Rendered", source: "Source" };
 
@@ -40,6 +42,9 @@ export function Place({ result }: { result: number }) {
   );
   const problems = place?.values.filter(({ field, problem }) => field === cell && problem) ?? [];
   const remark = problems[0]?.problem ?? place?.reason;
+  const ofCell = place?.doubts.filter(({ field }) => field === cell) ?? [];
+  const doubts = ofCell.length ? ofCell : (place?.doubts ?? []);
+  const isToSettle = useCan("edit") && doubts.length > 0;
 
   return (
     <section class="pane run-place" aria-label="Page">
@@ -48,8 +53,11 @@ export function Place({ result }: { result: number }) {
         {place && <StatusBadge status={place.status} />}
         <span class="push" />
         {place?.page && (
-          <a class="button quiet" href={tabAddress(pageSet, "label", place.page)}>
-            Open in Label
+          <a
+            class={isToSettle ? "button" : "button quiet"}
+            href={tabAddress(pageSet, "label", place.page)}
+          >
+            {isToSettle ? "Settle in Label" : "Open in Label"}
           </a>
         )}
         {place !== null && (
@@ -57,7 +65,13 @@ export function Place({ result }: { result: number }) {
         )}
         <IconButton icon="close" label="Close the page" onClick={() => open({})} />
       </div>
-      {place && remark && <Banner tone={STATUS_TONES[place.status]}>{remark}</Banner>}
+      {doubts.length > 0 ? (
+        <Banner tone="warn">
+          <DoubtList doubts={doubts} />
+        </Banner>
+      ) : (
+        place && remark && <Banner tone={STATUS_TONES[place.status]}>{remark}</Banner>
+      )}
       <Loaded resource={places}>
         {(found) =>
           found?.page ? (

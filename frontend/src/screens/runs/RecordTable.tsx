@@ -8,7 +8,8 @@ import { own } from "../../kit/own";
 import { useAddress } from "../../shell/routing";
 import { StatusBadge } from "../label/StatusBadge";
 import { open } from "./address";
-import type { RunResult } from "./api";
+import type { Doubt, RunResult } from "./api";
+import { DoubtMark, doubtsOf } from "./Doubts";
 
 const RECORDS_A_PAGE = 50;
 const VALUES_IN_A_CELL = 3;
@@ -76,6 +77,7 @@ function PageRows({ columns, result }: { columns: string[]; result: RunResult })
         field={name}
         column={column + 1}
         values={own(cells, name) ?? []}
+        doubts={doubtsOf(result.doubts, name, index)}
         isOpen={isOpen && asked.get("record") === String(index) && asked.get("cell") === name}
         onOpen={() => open({ result: result.id, record: index, cell: name })}
       />
@@ -128,33 +130,39 @@ interface CellProps {
   field: string;
   column: number;
   values: Schemas["StoredValue"][];
+  doubts: Doubt[];
   isOpen: boolean;
   onOpen: () => void;
 }
 
-function Cell({ field, column, values, isOpen, onOpen }: CellProps) {
+function Cell({ field, column, values, doubts, isOpen, onOpen }: CellProps) {
   const tint = useTint();
   const button = useRef<HTMLButtonElement>(null);
   // The table narrows as the page opens beside it.
   useLayoutEffect(() => {
     if (isOpen) button.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [isOpen]);
-  if (!values.length) return <td />;
+  const isDoubted = doubts.length > 0;
+  if (!values.length && !isDoubted) return <td />;
   const shown = isOpen ? values : values.slice(0, VALUES_IN_A_CELL);
   return (
-    <td class="tinted" style={tint(field)}>
+    <td class={isDoubted ? "tinted doubted" : "tinted"} style={tint(field)}>
       <button
         ref={button}
         type="button"
         tabIndex={-1}
         data-column={column}
         aria-current={isOpen || undefined}
-        title={values.map((value) => value.text).join("\n")}
+        title={[...values.map(({ text }) => text), ...doubts.map(({ reason }) => reason)].join(
+          "\n",
+        )}
         onClick={onOpen}
       >
+        {isDoubted && <DoubtMark />}
+        {!values.length && <span class="clip muted">Empty</span>}
         {shown.map((value, index) => (
           <span key={index} class="clip">
-            {value.failed && (
+            {value.failed && !isDoubted && (
               <>
                 <Icon name="alert" /> <span class="unseen">Fails its type:</span>
               </>

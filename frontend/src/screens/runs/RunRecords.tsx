@@ -3,6 +3,7 @@ import { useResource } from "../../api/useResource";
 import { Empty } from "../../kit/Empty";
 import { count } from "../../kit/format";
 import { Loaded } from "../../kit/Loaded";
+import { own } from "../../kit/own";
 import { Pager } from "../../kit/Pager";
 import { useAddress } from "../../shell/routing";
 import { change, FILTERS, filter, filterOnly } from "./address";
@@ -53,6 +54,7 @@ export function RunRecords({ run }: { run: Run }) {
           options={STATUSES.map((status) => [status, `Only ${status}`])}
         />
         <Choice name="lacking" label="Empty field" any="Any record" options={fields("Without")} />
+        <DoubtChoice run={run} />
         {filters.length > 0 && clear}
         <span class="muted push" role="status">
           {found.data && total <= limit && count(total, "page")}
@@ -122,6 +124,34 @@ function Choice({ name, label, any, options }: ChoiceProps) {
       {options.map(([value, caption]) => (
         <option key={value} value={value}>
           {caption}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** No field's name starts with an underscore. */
+const ANY_DOUBT = "_any";
+
+function DoubtChoice({ run }: { run: Run }) {
+  const asked = useAddress().searchParams;
+  const fields = run.columns.filter((name) => own(run.doubts, name));
+  if (!fields.length) return null;
+  const choose = (value: string) =>
+    filter(
+      value === ANY_DOUBT ? { has_doubt: "true", doubted: "" } : { has_doubt: "", doubted: value },
+    );
+  return (
+    <select
+      aria-label="Doubts"
+      value={asked.get("doubted") ?? (asked.has("has_doubt") ? ANY_DOUBT : "")}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      <option value="">Doubted or not</option>
+      <option value={ANY_DOUBT}>With any doubt</option>
+      {fields.map((name) => (
+        <option key={name} value={name}>
+          Doubted {name}
         </option>
       ))}
     </select>

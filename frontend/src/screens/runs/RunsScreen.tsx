@@ -48,7 +48,7 @@ function Runs() {
   const none = (published: boolean) => (
     <Empty icon="gauge" title="No runs yet" actions={published ? start : toVersions}>
       A run applies a version to a batch of pages, keeps the records, and tells you if the site has
-      changed. {!published && "Publish a version first."}
+      changed. {!published && "It needs a published version."}
     </Empty>
   );
 

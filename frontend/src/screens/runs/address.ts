@@ -2,7 +2,15 @@
 import { navigate, tabAddress } from "../../shell/routing";
 import type { Run } from "./api";
 
-export const FILTERS = ["status", "search", "field", "lacking", "finding"] as const;
+export const FILTERS = [
+  "status",
+  "search",
+  "field",
+  "lacking",
+  "has_doubt",
+  "doubted",
+  "finding",
+] as const;
 const PLACE = ["result", "record", "cell"] as const;
 
 type Name = (typeof FILTERS)[number] | (typeof PLACE)[number] | "offset";

@@ -3,6 +3,8 @@ import type { paths } from "../../api/schema.gen";
 import type { Schemas } from "../../api/types";
 
 export type Run = Schemas["Run"];
+export type Check = Schemas["Check"];
+export type Doubt = Schemas["StoredDoubt"];
 export type Finding = Schemas["Finding"];
 export type RunResult = Schemas["RunResult"];
 export type Status = RunResult["status"];

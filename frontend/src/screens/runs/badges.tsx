@@ -22,10 +22,11 @@ export function verdictOf(run: Run): { tone: string; text: string } {
   if (run.state === "running") return { tone: "", text: "Running" };
   if (run.state === "cancelled") return { tone: "", text: "Cancelled" };
   if (run.state === "failed") return { tone: "danger", text: "Failed" };
-  if (run.drift?.length) return { tone: "danger", text: "Drifted" };
-  if (!run.measures) return { tone: "", text: "No baseline" };
-  if (!run.measures.conclusive) return { tone: "", text: "Too few to judge" };
-  return { tone: "good", text: "No drift" };
+  const verdict = run.check?.verdict;
+  if (verdict === "healthy") return { tone: "good", text: "No drift" };
+  if (verdict === "drifted") return { tone: "danger", text: "Drifted" };
+  if (verdict === "attention") return { tone: "warn", text: "Needs a look" };
+  return { tone: "", text: run.measures ? "Too few to judge" : "No baseline" };
 }
 
 export function Verdict({ run }: { run: Run }) {

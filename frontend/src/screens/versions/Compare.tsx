@@ -7,6 +7,7 @@ import { usePageSet } from "../../shell/scopes";
 import { compare, type Sides, type Version } from "./api";
 import { ChangedCells } from "./ChangedCells";
 import { ExpressionChanges, ScoreChanges, SettingChanges } from "./Differences";
+import { JobProgress, useJob } from "./following";
 
 const DRAFT = "draft";
 
@@ -53,7 +54,16 @@ export function Compare({ versions, hasDraft }: { versions: Version[]; hasDraft:
 
 function Differences({ sides }: { sides: Sides }) {
   const { pageSet } = usePageSet();
-  const comparison = useResource(() => compare(pageSet.id, sides), []);
+  const [job, follow] = useJob();
+  const comparison = useResource(async () => {
+    // The draft or the annotations may change under a job, and then another one is needed.
+    for (;;) {
+      const asked = await compare(pageSet.id, sides);
+      if (asked.comparison) return asked.comparison;
+      await follow(asked.job);
+    }
+  }, []);
+  if (job) return <JobProgress job={job} />;
   const names = {
     old: `Version ${sides.old}`,
     new: sides.new ? `Version ${sides.new}` : "The draft",
@@ -66,7 +76,14 @@ function Differences({ sides }: { sides: Sides }) {
             <ScoreChanges names={names} before={old_scores} after={new_scores} />
             <SettingChanges names={names} settings={settings} />
           </div>
-          <ExpressionChanges names={names} parts={expression} />
+          {[...new Set(expression.map(({ design }) => design))].map((design) => (
+            <ExpressionChanges
+              key={design}
+              names={names}
+              title={design ? `${design}: expression` : "Expression"}
+              parts={expression.filter((part) => part.design === design)}
+            />
+          ))}
           <ChangedCells names={names} sides={sides} />
         </>
       )}

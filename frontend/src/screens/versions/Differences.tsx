@@ -79,7 +79,7 @@ export function SettingChanges({
   names,
   settings,
 }: { names: Names } & Pick<Comparison, "settings">) {
-  const none = <span class="muted">Not labelled</span>;
+  const none = <span class="muted">Not read</span>;
   return (
     <section class="card">
       <div class="bar">
@@ -96,9 +96,10 @@ export function SettingChanges({
           </thead>
           <tbody>
             {settings.map((setting) => (
-              <tr key={`${setting.is_field} ${setting.name}`}>
+              <tr key={`${setting.design} ${setting.is_field} ${setting.name}`}>
                 <th scope="row">
                   {setting.is_field ? <FieldTag name={setting.name} /> : setting.name}
+                  {setting.design && <p class="hint">{setting.design}</p>}
                 </th>
                 <td>{setting.old ?? none}</td>
                 <td>{setting.new ?? none}</td>
@@ -115,15 +116,16 @@ export function SettingChanges({
 
 interface ExpressionProps {
   names: Names;
+  title: string;
   parts: Comparison["expression"];
 }
 
-export function ExpressionChanges({ names, parts }: ExpressionProps) {
+export function ExpressionChanges({ names, title, parts }: ExpressionProps) {
   const differs = parts.some(({ kind }) => kind !== "same");
   return (
-    <section class="card expression-changes" aria-label="Expression">
+    <section class="card expression-changes" aria-label={title}>
       <div class="bar">
-        <h2>Expression</h2>
+        <h2>{title}</h2>
         {differs ? (
           <span class="row hint push">
             <del>Only in {names.old.toLowerCase()}</del>

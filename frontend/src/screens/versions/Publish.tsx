@@ -1,120 +1,97 @@
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useResource } from "../../api/useResource";
-import { Dialog } from "../../kit/Dialog";
 import { count } from "../../kit/format";
 import { usePageSet } from "../../shell/scopes";
-import { importVersion, listBatches, publish, type Version } from "./api";
+import { importVersion, listBatches, publish, type Standing, type Version } from "./api";
 import { compareAddress } from "./Compare";
+import { Note, PublishingDialog } from "./following";
 
 interface Props {
-  onPublished: (version: Version) => Promise<void>;
+  onPublished: () => Promise<void>;
   onClose: () => void;
 }
 
-interface NoteDialogProps extends Props {
-  title: string;
-  action: string;
-  send: (note: string, acceptWorse: boolean) => Promise<Version>;
-  /** Shown once the server has said that the scores fall. */
-  ifWorse?: ComponentChildren;
-  children: ComponentChildren;
-}
-
-/** Takes a note, and asks again if the new version scores worse. */
-function NoteDialog({ action, send, ifWorse, onPublished, children, ...rest }: NoteDialogProps) {
-  const [note, setNote] = useState("");
-  const [worse, setWorse] = useState(false);
-  const submit = () =>
-    send(note, worse).then(onPublished, (error: Error) => {
-      if (error.cause === "scores_worse") setWorse(true);
-      throw error;
-    });
-  return (
-    <Dialog {...rest} action={worse ? `${action} anyway` : action} danger={worse} onSubmit={submit}>
-      <label class="control">
-        <span class="control-name">Note</span>
-        <textarea
-          rows={2}
-          maxLength={2000}
-          placeholder="What changed, and why"
-          value={note}
-          onInput={(event) => setNote(event.currentTarget.value)}
-        />
-      </label>
-      {children}
-      {worse && ifWorse}
-    </Dialog>
-  );
-}
+const NOTE_HINT = "What changed, and why";
 
 interface PublishProps extends Props {
   current?: Version;
-  revision?: number;
-  /** The id of the batch to offer as the baseline, if any. */
+  draft: Standing;
+  /** What to offer as the baseline: a batch's id, "run", or nothing. */
   batch: string;
+  /** The id of a run whose pages may be the baseline. */
+  run?: number;
 }
 
-export function PublishDialog({ current, revision, batch: offered, ...rest }: PublishProps) {
+export function PublishDialog({ current, draft, batch: offered, run, ...rest }: PublishProps) {
   const { pageSet } = usePageSet();
   const batches = useResource(() => listBatches(pageSet.id), []).data ?? [];
   const [batch, setBatch] = useState(offered);
   const [keepLayouts, setKeepLayouts] = useState(true);
-  const older = (current?.layout_count ?? 1) - 1;
+  const [note, setNote] = useState("");
   return (
-    <NoteDialog
+    <PublishingDialog
       {...rest}
       title={`Publish the draft as version ${(current?.number ?? 0) + 1}`}
       action="Publish"
-      send={(note, accept_worse) =>
+      send={(accept_worse) =>
         publish(pageSet.id, {
           note,
           accept_worse,
-          revision,
+          revision: draft.revision ?? undefined,
           baseline_batch: Number(batch) || undefined,
+          baseline_run: batch === "run" ? run : undefined,
           keep_layouts: keepLayouts,
         })
       }
+      choices={[batch, keepLayouts]}
       ifWorse={current && <a href={compareAddress(pageSet, current.number)}>See what changes</a>}
     >
+      <Note hint={NOTE_HINT} value={note} onInput={setNote} />
       <div class="control">
         <label for="baseline">Baseline</label>
         <select id="baseline" value={batch} onChange={(e) => setBatch(e.currentTarget.value)}>
-          <option value="">The set's pages, less the batches that drifted</option>
+          <option value="">The pages that are known to be right</option>
+          {run && <option value="run">The pages of the run that you accepted</option>}
           {batches.map(({ id, name, page_count }) => (
             <option key={id} value={id}>
               {name} ({count(page_count, "page")})
             </option>
           ))}
         </select>
-        <p class="hint">What these pages give counts as normal. Each run is compared with it.</p>
+        <p class="hint">
+          {batch
+            ? "Whatever these pages give counts as normal from now on, so look at their records first."
+            : "Those that it was labelled on or checked on before, and batches that are like them. Each run is compared with what they give."}
+        </p>
       </div>
-      {older > 0 && (
+      {draft.older_designs > 0 && (
         <label class="row">
           <input
             type="checkbox"
             checked={keepLayouts}
             onChange={() => setKeepLayouts(!keepLayouts)}
           />
-          Go on reading the site's {count(older, "older layout")}
+          Go on reading the site's {count(draft.older_designs, "older design")}
         </label>
       )}
-    </NoteDialog>
+    </PublishingDialog>
   );
 }
 
 export function ImportDialog({ file, ...rest }: Props & { file: File }) {
   const { pageSet } = usePageSet();
+  const [note, setNote] = useState("");
   return (
-    <NoteDialog
+    <PublishingDialog
       {...rest}
       title={`Import ${file.name}`}
       action="Import"
-      send={(note, acceptWorse) => importVersion(pageSet.id, file, note, acceptWorse)}
+      send={(acceptWorse) => importVersion(pageSet.id, file, note, acceptWorse)}
     >
+      <Note hint={NOTE_HINT} value={note} onInput={setNote} />
       <p class="muted">
         It becomes the current version and the draft. The project gains any field that it lacks.
       </p>
-    </NoteDialog>
+    </PublishingDialog>
   );
 }

@@ -1,19 +1,20 @@
 import { useState } from "preact/hooks";
-import { Dialog } from "../../kit/Dialog";
 import { count, percent } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { Can } from "../../shell/access";
 import { day, timeOfDay } from "../../shell/dates";
 import { usePageSet } from "../../shell/scopes";
+import { WarningList } from "../runs/Warnings";
 import { fileAddress, rollBack, type Scores, type Version } from "./api";
 import { compareAddress } from "./Compare";
+import { PublishingDialog } from "./following";
 
 const ORIGINS = { draft: "", import: "imported", rollback: "", repair: "repaired" };
 
 interface Props {
   /** Newest first. */
   versions: Version[];
-  onPublished: (version: Version) => Promise<void>;
+  onPublished: () => Promise<void>;
 }
 
 export function VersionTable({ versions, onPublished }: Props) {
@@ -43,7 +44,13 @@ export function VersionTable({ versions, onPublished }: Props) {
                 </th>
                 <td class="version-note">
                   {version.note} {ORIGINS[origin] && <span class="badge">{ORIGINS[origin]}</span>}{" "}
-                  {layout_count > 1 && <span class="badge">{layout_count} layouts</span>}
+                  {layout_count > 1 && <span class="badge">{layout_count} designs</span>}
+                  {version.warnings.length > 0 && (
+                    <details open={number === latest}>
+                      <summary>{count(version.warnings.length, "warning")}</summary>
+                      <WarningList warnings={version.warnings} />
+                    </details>
+                  )}
                 </td>
                 <td class="tight">
                   {day(created_at)}, {timeOfDay(created_at)}
@@ -125,10 +132,11 @@ interface RollBackProps extends Pick<Props, "onPublished"> {
 function RollBack({ version, next, onPublished, onClose }: RollBackProps) {
   const [keepDraft, setKeepDraft] = useState(false);
   return (
-    <Dialog
+    <PublishingDialog
       title={`Roll back to version ${version.number}?`}
       action="Roll back"
-      onSubmit={() => rollBack(version.id, keepDraft).then(onPublished)}
+      send={() => rollBack(version.id, keepDraft)}
+      onPublished={onPublished}
       onClose={onClose}
     >
       <p>
@@ -138,6 +146,6 @@ function RollBack({ version, next, onPublished, onClose }: RollBackProps) {
         <input type="checkbox" checked={keepDraft} onChange={() => setKeepDraft(!keepDraft)} />
         Leave the draft as it is
       </label>
-    </Dialog>
+    </PublishingDialog>
   );
 }

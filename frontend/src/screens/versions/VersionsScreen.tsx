@@ -5,7 +5,6 @@ import { Empty } from "../../kit/Empty";
 import { FileButton } from "../../kit/FileButton";
 import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
-import { notify } from "../../kit/toasts";
 import { Can, useCan } from "../../shell/access";
 import { navigate, tabAddress, useAddress } from "../../shell/routing";
 import { usePageSet, useProject } from "../../shell/scopes";
@@ -26,9 +25,8 @@ export function VersionsScreen() {
     return { versions, draft };
   }, [jobStamp]);
 
-  async function onPublished({ number }: Version) {
+  async function onPublished() {
     await Promise.all([history.reload(), reloadProject(), reloadPageSet()]);
-    notify(`Published version ${number}`);
   }
 
   return (
@@ -49,7 +47,7 @@ const isLabelled = ({ state }: Standing) => state === "published" || state === "
 interface Props {
   versions: Version[];
   draft: Standing;
-  onPublished: (version: Version) => Promise<void>;
+  onPublished: () => Promise<void>;
 }
 
 function History({ versions, draft, onPublished }: Props) {
@@ -103,7 +101,8 @@ function History({ versions, draft, onPublished }: Props) {
       {canEdit && asked.has("publish") && isLabelled(draft) && (
         <PublishDialog
           current={current}
-          revision={draft.revision ?? undefined}
+          draft={draft}
+          run={Number(asked.get("run")) || undefined}
           batch={asked.get("baseline") ?? ""}
           onPublished={onPublished}
           onClose={() => {
