@@ -8,8 +8,8 @@ import regex
 from studio.engine.fields.locales import conventions, plain
 from studio.engine.fields.problem import ValueProblemError
 
-# Longer runs of digits are identifiers, and are slow to convert.
-MAX_DIGITS = 100
+# A longer text is prose or an identifier, and is slow to read.
+MAX_LENGTH = 150
 # A multiplier of one of these languages is a doubt under any other locale.
 LANGUAGES = "de fr es it pt nl ru uk pl cs tr sv da fi hu ro el id vi th ja zh zh_Hant ko hi ar fa"
 _MOST_WORDS = 4
@@ -45,7 +45,7 @@ def _reading(digits: str, decimal_mark: str) -> Decimal | None:
 
 def _magnitude(digits: str, locale: str | None, has_power: bool, may_be_fine: bool) -> Decimal:
     readings = {mark: number for mark in ".," if (number := _reading(digits, mark)) is not None}
-    if not readings or len(digits) > MAX_DIGITS:
+    if not readings:
         raise ValueProblemError("not a well-formed number")
     if len(set(readings.values())) == 1 or has_power:
         return min(readings.values())
@@ -100,6 +100,10 @@ def _power(before: str, after: str, locale: str | None, is_price: bool) -> int:
 
 def split_number(text: str) -> tuple[str, regex.Match[str], str]:
     """The one number in a plain text, with the few words before and after it."""
+    if len(text) > MAX_LENGTH:
+        raise ValueProblemError(
+            "too long for a well-formed number: pick that with a clean-up pattern"
+        )
     found = list(_NUMBER.finditer(text))
     if not found:
         raise ValueProblemError("not a number")
@@ -120,7 +124,7 @@ def parse_number(
     before, found, after = split_number(plain(text))
     power = int((found["power"] or "0").replace("−", "-")) + _power(before, after, locale, is_price)
     number = _magnitude(found["digits"], locale, bool(found["power"]), may_be_fine or power > 0)
-    number = number.scaleb(power, Context(MAX_DIGITS))
+    number = number.scaleb(power, Context(MAX_LENGTH))
     sign = -1 if _MINUS.search(before) or (is_price and _MINUS_AFTER_CURRENCY.search(before)) else 1
     if number == int(number):
         return sign * int(number)

@@ -7,7 +7,7 @@ import regex
 
 from studio.engine.errors import ExtractorError
 from studio.engine.fields.locales import conventions, plain
-from studio.engine.fields.numbers import parse_number, split_number
+from studio.engine.fields.numbers import MAX_LENGTH, parse_number, split_number
 from studio.engine.fields.problem import ValueProblemError
 
 # Cents set apart from the whole: 12^99 (raised), 12|99 (in an element of their own), 12€99.
@@ -96,7 +96,7 @@ def parse_price(text: str, locale: str | None) -> dict[str, object]:
     from babel.numbers import get_currency_precision
 
     text = plain(text)
-    if cents := _CENTS.search(text):
+    if cents := _CENTS.search(text, 0, MAX_LENGTH):
         whole = text[: cents.start()]
         mark = "," if regex.search(r"\d\.\d", whole) else "."
         text = f"{whole}{mark}{cents[2]}{cents[1] or ''}{text[cents.end() :]}"
