@@ -6,12 +6,19 @@ from hypothesis import strategies as st
 from studio.engine import ExtractorError, Field, Page, Value
 from studio.engine.fields import FieldType, detect_type, typed_text
 from studio.engine.fields.locales import conventions
+from studio.engine.page import escape, root_of, whole
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 
+def value_of(text, is_markup=False):
+    page = Page(f"<p>{text if is_markup else escape(text)}".encode())
+    place = whole(page, root_of(page).find(page.document.select_one("p")))
+    return Value(place.text if is_markup else text, "A", 1.0, place)
+
+
 def applied(kind, text, locale=None, page=None, cleanup=""):
-    value = Value(text, "A", 1.0, place=None)
+    value = value_of(text)
     Field("x", kind, cleanup).apply(value, locale=locale, page=page or Page(b""))
     return value
 
@@ -206,6 +213,6 @@ def test_a_type_is_detected(texts, kind):
 
 @pytest.mark.parametrize("text", ["Kitty MP3 Speaker", "Oak 10 Watt Speakers with a Dock"])
 def test_a_name_with_a_digit_is_no_number(text):
-    value = Value(text, "A", 1, None)
+    value = value_of(text)
     Field("x", FieldType.NUMBER).apply(value, locale=None, page=Page(b""))
     assert (value.typed, value.text, bool(value.problem)) == (None, text, True)

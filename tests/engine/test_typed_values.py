@@ -4,6 +4,10 @@ import pytest
 
 from studio.engine import ExtractorError, Field, Page, Value
 from studio.engine.fields import cleanup, detect_type, typed_text
+from studio.engine.page import Lens, root_of, whole
+from studio.engine.papers.place import TokenPlace
+from studio.engine.papers.tokens import Tokenisation, TokenStream
+from tests.engine.test_fields import value_of
 
 PRICES = """
 en-US | AU $12.50 | 12.50 AUD
@@ -204,7 +208,7 @@ def cases(kind, table):
 
 
 def applied(field, text, page=None, locale=None, address=None):
-    value = Value(text, "A", 1.0, place=None)
+    value = value_of(text)
     field.apply(value, locale=locale, page=page or Page(b""), address=address)
     return value
 
@@ -220,6 +224,68 @@ def cell(value):
 )
 def test_a_value_is_right_or_doubted(kind, locale, markup, expected):
     assert cell(applied(Field("x", kind), markup, locale=locale.strip("-") or None)) == expected
+
+
+IN_ELEMENTS = """
+price | $12<sup>99</sup> | 12.99 USD
+price | <sup>$</sup>1,299<sup>99</sup> | 1299.99 USD
+price | Now  $12 <sup><b>99</b></sup> each | 12.99 USD
+price | $12.<sup>99</sup> | 12.99 USD
+price | $12<sup>.99</sup> | 12.99 USD
+price | 1.299<sup>99</sup> € | 1299.99 EUR
+price | 12<sup>€99</sup> | 12.99 EUR
+price | 12 €<sup>99</sup> | 12.99 EUR
+price | <i>$</i><i>12</i><small>99</small> | 12.99 USD
+price | <i>12<i>.</i></i><i>99</i> | 12.99
+price | <i>$</i><i>1299</i> | 1299.00 USD
+price | $12<!-- -->99 | 1299.00 USD
+price | $129<sup>*</sup> | 129.00 USD
+price | $129<sup>[12]</sup> | 129.00 USD
+price | <i>$1</i><i>2</i><i>99</i> | ?
+price | $1<i>299</i> | ?
+price | $129<sup>1</sup> | ?
+price | $129<sup>b</sup> | ?
+price | $129<sup><a href=#note>12</a></sup> | ?
+price | $12.99<sup>12</sup> | ?
+price | $3.49<sup>9</sup> | ?
+price | <sup>1</sup>29 | ?
+price | 1200<sup>12</sup> JPY | ?
+number | 1,204<sup>3</sup> | ?
+number | 12<sup>99</sup> | ?
+number | 1.5 × 10<sup>-3</sup> | 0.0015
+number | 85 m<sup>2</sup> | 85
+number | 3<sup>rd</sup> | 3
+date | 3<sup>rd</sup> March 2021 | 2021-03-03
+date | 3/4/20<sup>21</sup> | ?
+date | <i>3/4/2021</i><i>10:30</i> | 2021-03-04T10:30:00
+"""
+
+
+@pytest.mark.parametrize("line", IN_ELEMENTS.strip().splitlines())
+def test_digits_in_an_element_of_their_own_do_not_join_the_number(line):
+    kind, markup, expected = line.split(" | ")
+    page, values = Page(f"<p>{markup}".encode()), [value_of(markup, is_markup=True)]
+    for options in ({}, {"text": "word", "formatting_as_text": True}):
+        stream = TokenStream(page, Tokenisation(**options))
+        place = TokenPlace(stream, 1, len(stream.tokens))
+        values.append(Value(stream.value(place.start, place.end), "A", 1, place))
+    for value in values:
+        Field("x", kind).apply(value, locale="en-US", page=page)
+    assert [cell(value) for value in values] == [expected] * 3
+
+
+@pytest.mark.parametrize(("pattern", "expected"), [(r"now (.*)", "12.99 $"), (r"\$15", "15.00 $")])
+def test_clean_up_keeps_what_is_raised_in_the_part_that_it_keeps(pattern, expected):
+    value = value_of("Was $15<sup>1</sup>, now $12<sup>99</sup>", is_markup=True)
+    Field("x", "price", pattern).apply(value, locale=None, page=Page(b""))
+    assert cell(value) == expected
+
+
+def test_a_link_loses_its_line_breaks_and_keeps_its_spaces():
+    page = Page(b"<a href=' /a\n\tb  c '>", url="https://a.example/")
+    place = whole(page, root_of(page).find(page.document.select_one("a")), Lens("href"))
+    Field("x", "url").apply(value := Value(place.text, "A", 1, place), locale=None, page=page)
+    assert value.typed == "https://a.example/ab%20%20c"
 
 
 @pytest.mark.parametrize(

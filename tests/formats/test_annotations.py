@@ -204,3 +204,9 @@ JSON = st.recursive(
 @given(st.dictionaries(st.sampled_from(["records", "fields", "anchors", "sha256"]), JSON))
 def test_any_json_is_read_or_explained(changes):
     reads_or_explains(jsonl({"page": "3.html", "records": [{"a": ["x", "y"]}], **changes}))
+
+
+def test_a_charset_that_a_cell_quotes_does_not_decode_the_file():
+    raw = "page,head\n1.html,<meta charset=koi8-r> Café £5".encode()
+    [annotation] = read_annotations(raw, {"1.html": "0"}).annotations
+    assert annotation.records == [{"head": ["<meta charset=koi8-r> Café £5"]}]

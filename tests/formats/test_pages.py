@@ -217,6 +217,37 @@ def test_a_page_has_the_address_that_its_saver_wrote(note):
     assert read("a.html", note.encode())[0].url == "https://s.example/é?a=1&b=2"
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Зелёный чай с жасмином", "cp1251"),
+        ("Зелёный чай с жасмином", "koi8-r"),
+        ("Zażółć gęślą jaźń", "cp1250"),
+        ("Příliš žluťoučký kůň", "iso8859-2"),
+        ("Πράσινο τσάι με γιασεμί", "cp1253"),
+        ("ジャスミン茶の一覧です", "cp932"),
+        ("这是茉莉花茶的商品列表", "gbk"),
+        ("재스민 녹차 상품 목록입니다", "cp949"),
+        ("Größe und Maße für 5 €", "cp1252"),
+        ("Was £12.50, now £5 for 1½ kg at the café", "cp1252"),
+        ("Чай £5", "utf-8"),
+    ],
+)
+def test_a_page_that_declares_no_encoding_has_it_detected(text, encoding):
+    [page] = read("a.html", f"<p>{text}".encode(encoding))
+    assert (page.document.text, page.source) == (text, f"<p>{text}")
+
+
+@pytest.mark.parametrize("empty", ['<script src="a.js"/>', "<title/>", "<textarea\nrows='2' />"])
+def test_an_empty_element_of_xhtml_swallows_nothing_and_moves_nothing(empty):
+    script = "<script src=a/></script><script>write('<title/>')</script>"
+    markup = f'<html xmlns="http://www.w3.org/1999/xhtml">{empty}<p>Kelp</p>{script}'
+    [page] = read("a.html", markup.encode())
+    assert page.document.select_one("p").text == "Kelp"
+    assert page.source.index(f"Kelp</p>{script}") == markup.index("Kelp")
+    assert Page(f"<html>{empty}<p>Kelp</p>".encode()).document.select_one("p") is None
+
+
 def webarchive():
     def part(url, media_type, content):
         return {

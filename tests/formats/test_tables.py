@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from studio.engine import Extraction, Field, Page, StudioError, Value
+from studio.engine import Extraction, Field, Page, StudioError
 from studio.engine.scoring import score
 from studio.formats.annotations import read_annotations
 from studio.formats.tables import PageResult, TableOptions, stream_table
+from tests.engine.test_fields import value_of
 
 BOOK = PageResult("1.html", [{"b": ["A", "B"], "a": ["Émma"]}], "matched", url="u", version=3)
 LOST = PageResult("2.html", [], "rejected", "Not this template.")
@@ -137,7 +138,7 @@ EXPORTS = [
 def test_an_export_imports_as_annotations_that_it_meets_in_full(records, kind, export):
     page, rows = Page(b"", "=1.html"), []
     for record in records:
-        rows.append({n: [Value(text, "A", 1, None) for text in record[n]] for n in record})
+        rows.append({n: [value_of(text) for text in record[n]] for n in record})
         for value in rows[-1].get("b", []):
             Field("b", kind).apply(value, locale="de_DE", page=page)
     extraction = Extraction(rows, typed_fields=("b",))

@@ -12,6 +12,7 @@ import regex
 from studio.engine.errors import ExtractorError
 from studio.engine.fields.cleanup import clean_up, compile_cleanup
 from studio.engine.fields.dates import parse_date
+from studio.engine.fields.markup import as_written, marked
 from studio.engine.fields.numbers import parse_number
 from studio.engine.fields.prices import parse_price
 from studio.engine.fields.problem import ValueProblemError
@@ -31,6 +32,9 @@ class FieldType(StrEnum):
     PRICE = "price"
     DATE = "date"
     URL = "url"
+
+
+_UNMARKED = (FieldType.TEXT, FieldType.URL)
 
 
 def _check_name(name: str) -> None:
@@ -72,9 +76,12 @@ class Field:
         """Clean and type a value in place. One that fails keeps its text and gets a problem."""
         try:
             kept = clean_up(self.cleanup, value.text, page) if self.cleanup else slice(0, None)
+            text = value.text[kept] if self.type in _UNMARKED else marked(value, kept)
             if value.text[kept] != value.text:
                 value.raw, value.text = value.text, value.text[kept]
-            value.typed = self._parse(value.text, locale, page, address)
+            elif self.type is FieldType.URL:
+                text = as_written(value)
+            value.typed = self._parse(text, locale, page, address)
         except ValueProblemError as problem:
             value.problem = str(problem)
 

@@ -11,7 +11,7 @@ from studio.engine.errors import ExtractorError
 _DIGIT = regex.compile(r"(?![0-9])\d")
 _ARABIC_MARKS = str.maketrans("٫٬،", ".',")
 _RAISED = regex.compile(r"(?<!\^)[⁰¹²³⁴-⁹⁻]+")
-_UNIT_POWER = regex.compile(r"(?<=[a-z])\^?[²³]|(?<=m)\^[23]\b")
+_UNIT_POWER = regex.compile(r"(?<=[a-z])\^?[²³]|(?<=m|ft|in)\^[23]\b")
 _UNSEEN = regex.compile(r"\p{Cf}|\^?\[\w{1,3}\]")
 
 

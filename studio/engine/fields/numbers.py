@@ -84,7 +84,7 @@ def _power(before: str, after: str, locale: str | None, is_price: bool) -> int:
         power = known.get(word) or known.get(word.removesuffix("s"), 0)
         if len(word) <= 2 and not _UNSPACED.match(word):
             # "$5M" and "5 k€" are sure. "$5 M" may be a size, and "4K" is no 4000.
-            is_sure = len(word) == 2 or regex.match(r"\S| \w ?\p{Sc}", after)
+            is_sure = len(word) == 2 or regex.match(r"[^\s^]| \w ?\p{Sc}", after)
             power *= bool(
                 is_price and is_sure and word != "t" and english.get(word, power) == power
             )
@@ -107,6 +107,8 @@ def split_number(text: str) -> tuple[str, regex.Match[str], str]:
     found = list(_NUMBER.finditer(text))
     if not found:
         raise ValueProblemError("not a number")
+    if len(found) > 1 and text[found[1].start() - 1] in "^|":
+        raise ValueProblemError("more than one number, as some digits are raised or set apart")
     if len(found) > 1:
         raise ValueProblemError("more than one number: pick one with a clean-up pattern")
     before, after = text[: found[0].start()], text[found[0].end() :]

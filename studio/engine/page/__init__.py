@@ -37,7 +37,7 @@ from studio.engine.page.readings import FORMS, LAST, Cut, Form, Reading, has_wor
 from studio.engine.page.shells import ADVICE, is_shell
 from studio.engine.page.source_text import Run, decoded_runs, source_offset
 from studio.engine.page.sourcemap import source_map
-from studio.engine.page.spans import Place, Span
+from studio.engine.page.spans import Height, Place, Span
 from studio.engine.page.text import (
     FORMATTING,
     SEPARATORS,
@@ -79,6 +79,7 @@ __all__ = [
     "Doctype",
     "Element",
     "Form",
+    "Height",
     "Lens",
     "Namespace",
     "Node",

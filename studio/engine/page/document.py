@@ -1,6 +1,7 @@
 """A page's bytes, decoded and parsed. The rest of the project reaches the parser through here."""
 
 import hashlib
+import re
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
@@ -42,11 +43,28 @@ __all__ = [
     "unescape",
 ]
 
+_ASCII = bytes(range(128))
+_WESTERN_SIGNS = "€£¥©®™°·•«»¼½¾×…‘’“”–—\xa0".encode("cp1252")
+_XHTML = re.compile(rb"<\?xml|/1999/xhtml|//DTD XHTML")
+# An empty element that HTML would leave open, or else a whole script, which is passed over.
+_SELF_CLOSED = re.compile(
+    rb"<(script|style|title|textarea|iframe|noscript|noframes)(?=(?:\s[^<>]*)?/>(?![^<]*</\1))"
+    rb"|<script[\s>].*?(?:</script|\Z)",
+    re.DOTALL,
+)
+
 
 def _parse(raw: bytes, encoding: str | None) -> Document:
+    # Detection judges by letters. Given little but signs, it takes "£5" for the Polish "Ł5".
+    beyond_ascii = raw.translate(None, _ASCII)
+    has_letters = 2 * len(beyond_ascii.translate(None, _WESTERN_SIGNS)) > len(beyond_ascii)
     try:
         return turbohtml.parse(
-            raw, encoding=encoding, positions=False, allow_declarative_shadow_roots=False
+            raw,
+            encoding=encoding,
+            detect_encoding=has_letters,
+            positions=False,
+            allow_declarative_shadow_roots=False,
         )
     except LookupError:
         raise StudioError(f"{encoding!r} is not an encoding that browsers know.") from None
@@ -63,8 +81,8 @@ def _decode(raw: bytes, document: Document) -> str:
 
 
 def decode(raw: bytes) -> str:
-    """The text of any file, by the rules that browsers use."""
-    return _decode(raw, _parse(raw, None))
+    """The text of a file that is no page: as its byte order mark says, UTF-8, or Windows-1252."""
+    return _decode(raw, turbohtml.parse(raw.replace(b"<", b" ")))  # A quoted <meta> says nothing.
 
 
 class Page:
@@ -87,8 +105,15 @@ class Page:
         return hashlib.sha256(self.raw).hexdigest()
 
     @cached_property
+    def _html(self) -> bytes:
+        """XHTML's `<script/>` would swallow the page. As `<link  />` it is empty, and as long."""
+        if not (self.name.lower().endswith(".xhtml") or _XHTML.search(self.raw, 0, 2048)):
+            return self.raw
+        return _SELF_CLOSED.sub(lambda m: b"<link".ljust(len(m[0])) if m[1] else m[0], self.raw)
+
+    @cached_property
     def document(self) -> Document:
-        return _parse(self.raw, self.given_encoding)
+        return _parse(self._html, self.given_encoding)
 
     @cached_property
     def searches(self) -> dict[Hashable, Sequence[RawNode]]:
@@ -98,7 +123,7 @@ class Page:
     @cached_property
     def source(self) -> str:
         """The decoded page, with every line end as one line feed. Spans refer to this."""
-        return _decode(self.raw, self.document).replace("\r\n", "\n").replace("\r", "\n")
+        return _decode(self._html, self.document).replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def located_document(self) -> Document:

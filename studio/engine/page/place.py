@@ -1,6 +1,7 @@
 """Where a value that was read from a node stands in the page's source, and the way back."""
 
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from studio.engine.page.data import STATE, Block, Datum
@@ -8,7 +9,7 @@ from studio.engine.page.document import Comment, Element, Page, RawNode, Text
 from studio.engine.page.lenses import VISIBLE, Lens
 from studio.engine.page.nodes import MAX_DEPTH, Node, root_of
 from studio.engine.page.sourcemap import AttributeRange, TextRange, source_map
-from studio.engine.page.spans import Span
+from studio.engine.page.spans import Height, Span
 from studio.engine.page.text import (
     Piece,
     Unmasked,
@@ -18,6 +19,9 @@ from studio.engine.page.text import (
     joined,
     uncollapsed_offset,
 )
+
+_RAISED = "sup, [style*=super]"
+_FOOTNOTE = "sup a, a[href^='#'] > sup, [class*=footnote]"
 
 
 class NodePlace(NamedTuple):
@@ -38,6 +42,17 @@ class NodePlace(NamedTuple):
             top = next(node for node in lineage if node.datum)
             return _outermost(self.page, top, lambda page: self._in_data(page, holder.datum))
         return _outermost(self.page, self.node, self._in_markup)
+
+    def parts(self) -> list[tuple[str, Height]]:
+        if self.lens.attribute or self.node.datum or len(pieces := self.lens.pieces(self.node)) < 2:
+            return []
+        start, end = (uncollapsed_offset(joined(pieces), each) for each in (self.start, self.end))
+        parts = []
+        for holder, run in groupby(pieces, lambda p: p.parent if type(p) is Text else None):
+            text = joined(list(run))
+            parts.append((text[max(start, 0) : max(end, 0)], _height(holder)))
+            start, end = start - len(text), end - len(text)
+        return parts
 
     def _in_data(self, page: Page, datum: Datum | None) -> Span:
         assert datum is not None
@@ -75,6 +90,14 @@ class NodePlace(NamedTuple):
 
     def is_same(self, other: "NodePlace") -> bool:
         return self.touches(other) and comparable(self.text) == comparable(other.text)
+
+
+def _height(holder: RawNode | None) -> Height:
+    if not isinstance(holder, Element):
+        return "level"
+    if holder.matches(_FOOTNOTE):
+        return "footnote"
+    return "level" if holder.closest(_RAISED) is None else "raised"
 
 
 def _outermost(page: Page, node: Node, locate: Callable[[Page], Span]) -> Span:

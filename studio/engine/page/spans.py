@@ -1,6 +1,8 @@
 """Stretches of a page's source."""
 
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
+
+Height = Literal["level", "raised", "footnote"]
 
 
 class Span(NamedTuple):
@@ -14,3 +16,6 @@ class Place(Protocol):
     """Where a value stands. Its span is worked out on request, as most callers never ask."""
 
     def span(self) -> Span: ...
+
+    def parts(self) -> list[tuple[str, Height]]:
+        """Its text, cut where an element starts or ends."""

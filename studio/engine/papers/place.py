@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from studio.engine.page import Span, source_offset
+from studio.engine.page import Height, Span, source_offset
 from studio.engine.papers.tokens import Lexeme, TokenStream
 
 _ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""", re.ASCII)
@@ -21,6 +21,12 @@ class TokenPlace(NamedTuple):
         if not texts:
             return self._attribute(lexemes[self.start])
         return Span(self._text(texts[0]).start, self._text(texts[-1]).end)
+
+    def parts(self) -> list[tuple[str, Height]]:
+        lexemes = self.stream.lexemes[self.start : self.end]
+        return self.stream.parts(
+            dict.fromkeys(each.first for each in lexemes if each.kind == "text")
+        )
 
     def _attribute(self, lexeme: Lexeme) -> Span:
         tag = self.stream.source_span(lexeme.first)

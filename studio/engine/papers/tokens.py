@@ -4,15 +4,17 @@
 styles give no token. The tokens, one a line, are the text that a template's pattern runs over.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import Literal, NamedTuple
 
 from studio.engine.page import (
     FORMATTING,
     UNSEEN,
     VOID,
+    Height,
     Page,
     Span,
     Token,
@@ -122,6 +124,19 @@ class TokenStream:
     def text_pieces(self, lexeme: Lexeme) -> list[tuple[Span, str]]:
         """The stretches of source that a run of text was joined from, with their decoded text."""
         return [(self.source_span(index), data) for index, data in self._runs[lexeme.first]]
+
+    def parts(self, runs: Iterable[int]) -> list[tuple[str, Height]]:
+        """The texts of these runs, each raised or not by the tags that open just before it."""
+        parts: list[tuple[str, Height]] = []
+        for index, data in (piece for first in runs for piece in self._runs[first]):
+            near = reversed(self._raw[max(index - 3, 0) : index])
+            tags = {t.tag for t in takewhile(lambda t: t.type == TokenType.START_TAG, near)}
+            if parts and self._raw[index - 1].type == TokenType.COMMENT:
+                parts[-1] = (parts[-1][0] + data, parts[-1][1])
+            else:
+                height: Height = "footnote" if "a" in tags else "raised"
+                parts.append((data, height if "sup" in tags else "level"))
+        return parts
 
     def _start(self, raw_index: int) -> int:
         if raw_index == len(self._raw):
