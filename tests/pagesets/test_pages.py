@@ -1,8 +1,11 @@
 import resource
 
+from django.urls import resolve
+
 from studio.pagesets import unpacking
 from studio.pagesets.models import Blob
 from tests.api_client import zipped
+from tests.furnishing import operations_of
 
 
 def html(text):
@@ -90,3 +93,10 @@ def test_a_locale_must_be_a_real_one(api, page_set):
     path = f"page-sets/{page_set.pk}/"
     assert api.patch(path, locale="de-DE")["locale"] == "de-DE"
     assert "not a known locale" in api.patch(path, expect=400, locale="xx-nowhere")["detail"]
+
+
+def test_every_operation_on_page_sets_is_described(api):
+    for method, route, operation in operations_of(api):
+        view = resolve(f"/api/v1/{route.format(id=1)}").func.view_class
+        if view.__module__.startswith("studio.pagesets"):
+            assert operation.get("description"), (method, route)

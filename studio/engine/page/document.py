@@ -45,6 +45,7 @@ __all__ = [
 
 _ASCII = bytes(range(128))
 _WESTERN_SIGNS = "€£¥©®™°·•«»¼½¾×…‘’“”–—\xa0".encode("cp1252")
+_SAYS_UTF8 = re.compile(rb"(?i)<meta[^>]+charset=.?utf-8")  # Such a page need not be scanned.
 _XHTML = re.compile(rb"<\?xml|/1999/xhtml|//DTD XHTML")
 # An empty element that HTML would leave open, or else a whole script, which is passed over.
 _SELF_CLOSED = re.compile(
@@ -56,7 +57,7 @@ _SELF_CLOSED = re.compile(
 
 def _parse(raw: bytes, encoding: str | None) -> Document:
     # Detection judges by letters. Given little but signs, it takes "£5" for the Polish "Ł5".
-    beyond_ascii = raw.translate(None, _ASCII)
+    beyond_ascii = b"" if _SAYS_UTF8.search(raw, 0, 1024) else raw.translate(None, _ASCII)
     has_letters = 2 * len(beyond_ascii.translate(None, _WESTERN_SIGNS)) > len(beyond_ascii)
     try:
         return turbohtml.parse(
