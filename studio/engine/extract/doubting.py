@@ -116,7 +116,10 @@ class Jury:
     def _one(self, voice: Voice) -> Voice:
         """Data lists an image in all its sizes. Any other surplus speaks against its witness."""
         first = voice.values[0]
-        if voice.witness.source != "page" and shape(first.text) == "url":
+        is_echo = (
+            voice.witness is not self.witnesses[0] and len({v.text for v in voice.values}) == 1
+        )
+        if is_echo or (voice.witness.source != "page" and shape(first.text) == "url"):
             return Voice(voice.witness, [first])
         worry = Worry("several", f"has {len(voice.values)} values, where it always had one")
         return Voice(voice.witness, [first._replace(worry=worry), *voice.values[1:]])
@@ -160,6 +163,8 @@ def _differs(winner: Voice, other: Voice) -> Worry:
     if len(winner.values) != len(other.values):
         counts = f"{len(winner.values)} in {ours}, {len(other.values)} in {theirs}"
         return Worry("differs", f"has a different number of values: {counts}")
-    pairs = zip(winner.values, other.values, strict=True)
-    a, b = next((a.text, b.text) for a, b in pairs if gist(a.text) != gist(b.text))
+    a, b = (
+        next((v.text for v in one if gist(v.text) not in {gist(w.text) for w in two}), one[0].text)
+        for one, two in ((winner.values, other.values), (other.values, winner.values))
+    )
     return Worry("differs", f"is “{a[:_QUOTED]}” in {ours}, but “{b[:_QUOTED]}” in {theirs}")

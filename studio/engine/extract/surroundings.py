@@ -36,6 +36,8 @@ _UNSTRUCK = Lens(without=(STRUCK,))
 _PRICE_LEVELS, _FEW_PRICES = 3, 3
 # Blocks that an editor puts into any text, unless the site gives them a class.
 _PROSE = frozenset({"p", "br", "hr", "ul", "ol", "li", "blockquote", "pre", "h2", "h3", "h4"})
+# Some of the pages that nobody has checked may be just those that should raise a doubt.
+_USUAL = 0.6
 _QUOTED = 40
 
 
@@ -83,17 +85,19 @@ def _count_prices(node: Node) -> int:
 
 
 def usual(checked: Sequence[list[NodePlace]], others: Sequence[list[NodePlace]]) -> Habit:
-    """From a group's values by page. It holds on all `checked` pages, and on half of all pages."""
+    """From a group's values by page. It holds on all `checked` pages, and on most others."""
     pages = [*checked, *others]
     if not pages or pages[0][0].node.datum:
         return Habit()
 
     def shared(traits: list[set[str]]) -> list[str]:
         counts = Counter(trait for each in traits for trait in each)
-        common = (t for t, count in counts.items() if count > 1 and count * 2 >= len(pages))
+        common = (t for t, count in counts.items() if count > 1 and count >= _USUAL * len(pages))
         return sorted(t for t in common if all(t in each for each in traits[: len(checked)]))
 
     spelt = [_spelt(_heading(places[0])) for places in pages]
+    if len(pages) < 3:  # Two pages' own titles may be alike by chance.
+        spelt = ["h1" if each.startswith("h1") else each for each in spelt]
     # A heading whose words vary is data. Only the page's own title is sure to stand above.
     headings = shared(
         [{each, each.partition(" ")[0]} - {"h2", "h3", "h4", "h5", "h6"} for each in spelt]
@@ -121,10 +125,14 @@ def about_place(habit: Habit, place: NodePlace, *, is_list: bool, is_single: boo
         heading = _heading(place)
         while heading is not None and heading.tag > habit.heading and not (is_list or is_single):
             heading = _heading_before(heading)
-        if habit.heading not in (spelt := _spelt(heading), spelt.partition(" ")[0]):
-            words = collapse(heading.text)[:_QUOTED] if heading is not None else ""
-            under = f"under “{words}”" if words else "under no heading"
-            return Worry("heading", f"may be something else: it stands {under}, unlike before")
+        if heading is not None and habit.heading not in (
+            spelt := _spelt(heading),
+            spelt.partition(" ")[0],
+        ):
+            words = visible_text([heading])[:_QUOTED]
+            return Worry(
+                "heading", f"may be something else: it stands under “{words}”, unlike before"
+            )
     if len(habit.company) > 1 and not is_list:
         kept = _company(place).intersection(habit.company)
         if len(kept) * 2 < len(habit.company):

@@ -10,9 +10,11 @@ from typing import NamedTuple
 from studio.engine.features import gist, shape
 from studio.engine.rules import Captured, Witness
 
-# Dissent with less than this share of the winner's weight is noise, such as a `meta` description
-# that one page words differently, against the page and its JSON-LD.
+# Against a confirmed value, dissent with less than this share of its weight is noise, such as a
+# `meta` description that is worded differently from both the page and its JSON-LD.
 _NOISE = 0.3
+# However sure a witness is, it counts for no more than this in drowning out another.
+_LOUDEST = 2.0
 # What is left of a witness's weight when its value was not where it should be.
 _WORRIED = 0.4
 
@@ -38,9 +40,12 @@ def vote(voices: Sequence[Voice]) -> Ballot:
     """The earlier voice wins a tie."""
     camps: dict[tuple[str, ...], list[Voice]] = {}
     for voice in voices:
-        camps.setdefault(tuple(gist(value.text) for value in voice.values), []).append(voice)
+        camps.setdefault(tuple(sorted(gist(value.text) for value in voice.values)), []).append(
+            voice
+        )
     best, *others = sorted(camps.values(), key=_weight, reverse=True)
-    dissent = [_speaker(camp) for camp in others if _weight(camp) >= _NOISE * _weight(best)]
+    noise = _NOISE * sum(min(voice.weight, _LOUDEST) for voice in best) if len(best) > 1 else 0
+    dissent = [_speaker(camp) for camp in others if _weight(camp) >= noise]
     return Ballot(_speaker(best), len(best) > 1, dissent)
 
 

@@ -17,6 +17,7 @@ _SHAPES = re.compile(
     r"|(?P<mark>\W+)"
 )
 _AMOUNT = re.compile(r"[^\d-]{0,4}(\d+(?:[., ]\d{3})*)(?:[.,](\d\d?))?\D{0,4}")
+_IMAGE_SIZE = re.compile(r"(?:-\d+x\d+|-scaled)*\.(?:jpe?g|png|webp|avif|gif)(?:\?.*)?$")
 _FORM = re.compile(r"^https?:|[\W_]+")
 # No value with a shape is longer, and the test for one stays cheap on a long text.
 _LONGEST_SHAPED = 300
@@ -36,6 +37,7 @@ def gist(text: str) -> str:
     """What is left of a value without its form: `$1,200.50` and `1200.5` have the same gist."""
     if amount := _AMOUNT.fullmatch(text):
         return f"{re.sub('[^0-9]', '', amount[1]).lstrip('0')}.{(amount[2] or '').rstrip('0')}"
+    text = _IMAGE_SIZE.sub("", text) if text.startswith(("http", "/")) else text
     return _FORM.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
 
 

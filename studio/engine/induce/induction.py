@@ -10,20 +10,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
 from itertools import product
-from math import log
 
 from studio.engine.features import are_alike, evenly
 from studio.engine.induce.building import Builder, Plan, plan, recurring, repeating
 from studio.engine.induce.cutting import Example, propose_cuts
-from studio.engine.induce.family import Family
+from studio.engine.induce.family import Family, Test
 from studio.engine.induce.occurrences import Occurrence
 from studio.engine.induce.sample import Sample
 from studio.engine.induce.search import Goal, Texts, Values, Wanted, counted, fit, search
+from studio.engine.induce.weights import is_of_subject
 from studio.engine.limits import Deadline
 from studio.engine.page import (
     COMMENT,
     LINE,
-    LINKED,
     SEPARATORS,
     TEXT,
     Lens,
@@ -130,7 +129,7 @@ class Inducer:
             ranked.sort(
                 key=lambda p: (
                     -votes[p, whole],
-                    _aloofness(places[p][0][0].node),
+                    min(_aloofness(each.node) for each, _ in places[p]),
                     bool(p[1].attribute),
                     p[0][-1] in (TEXT, LINE),
                 )
@@ -146,7 +145,11 @@ class Inducer:
                 readings = [(Reading(lens), 0.0)]
                 if not whole:
                     readings = self._cut_readings(family, lens, found_there, wanted)
-                if candidate := self._candidate(family, readings, wanted):
+                # In JSON-LD, `name` is the subject's own even if another thing has it too.
+                own = (each.node for each, _ in found_there if is_of_subject(each.node))
+                marks = next((node.lineage()[0].marks[:1] for node in own), ())
+                fixed = tuple(family.test(0, "mark", mark) for mark in marks)
+                if candidate := self._candidate(family, readings, wanted, fixed):
                     if is_complete(_joined(given, candidate.values), wanted.truth):
                         perfect.add(tags)
                     yield candidate
@@ -173,9 +176,13 @@ class Inducer:
         return [(Reading(lens, cut), cost) for cut, cost in propose_cuts(examples, is_template)]
 
     def _candidate(
-        self, family: Family, readings: list[tuple[Reading, float]], wanted: Wanted
+        self,
+        family: Family,
+        readings: list[tuple[Reading, float]],
+        wanted: Wanted,
+        fixed: tuple[Test, ...],
     ) -> Candidate | None:
-        goals = [(Goal(family, reading, wanted), cost) for reading, cost in readings]
+        goals = [(Goal(family, reading, wanted, fixed), cost) for reading, cost in readings]
         tried = [(search(goal), goal, cost) for goal, cost in goals if goal.right]
         if not tried:
             return None
@@ -184,7 +191,7 @@ class Inducer:
         sure = [node for node in nodes if node.page in wanted.truth]
         if not sure:
             return None
-        tests = [(test.level, test.condition) for test in choice.tests]
+        tests = [(test.level, test.condition) for test in (*fixed, *choice.tests)]
         is_repeated = wanted.is_set and goal.tally(choice.members & ~goal.wrong)[2] > 0
         reading = goal.reading.but(distinct=is_repeated)
         planned = plan(
@@ -236,18 +243,13 @@ def _place_cost(planned: Plan) -> float:
 
 
 def _aloofness(node: Node) -> float:
-    """For data: how far a value is from the page's subject, which is the largest thing in it.
+    """For data: how far a value is from the page's subject.
 
     `Recipe > name` beats both `Article > headline` and `Recipe > isPartOf > name`.
     """
-    above = [each for each in node.lineage() if each.datum]
-    if not above or (top := above[0]).datum is None:
-        return 0
-    if top.tag != LINKED:
-        return 2 * _IN_DATA + _WRAPPING * len(above)
-    if "size" not in top.memo:
-        top.memo["size"] = len(str(top.datum.value))
-    return _IN_DATA * len(above) / log(top.memo["size"] + 10) * 4
+    lineage = node.lineage()
+    depth = next((len(lineage) - n for n, each in enumerate(lineage) if each.datum), 0)
+    return depth and _IN_DATA * (2 - is_of_subject(node)) + depth * _CUT
 
 
 def _is_one_of_a_list(planned: Plan) -> bool:

@@ -11,16 +11,15 @@ from studio.engine.induce.induction import Candidate, Inducer, gives_all, is_com
 from studio.engine.induce.occurrences import Occurrence
 from studio.engine.induce.sample import Sample
 from studio.engine.induce.search import Texts, counted
-from studio.engine.induce.seconds import seconds, weight
+from studio.engine.induce.seconds import seconds
 from studio.engine.induce.slips import without_slips
+from studio.engine.induce.weights import PROVEN, weight
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.page import STRUCK, NodePlace, Page, is_cancelled, root_of
 from studio.engine.rules import NestedTemplate, Route, Standing, describe_values, generated_names
 
 Labels = Mapping[str, tuple[str, ...]]
 
-# The place that a person chose beats any one other witness.
-_CHOSEN = 1.25
 # A mark is usual if this share of the pages has it on the way to a field.
 _USUAL = 0.6
 
@@ -167,6 +166,14 @@ class Router:
             return route
         return route._replace(reading=route.reading.but(lens=wary))
 
+    def _weight(self, name: str, route: Route) -> float:
+        said, texts = self._evidence[name], self.sample.texts(route)
+        is_chosen = any(each.groups or (each.is_checked and each.right) for each in said)
+        others = [self.sample.texts(second) for second, _ in route.seconds]
+        confirmed = [page for page in texts if any(each[page] == texts[page] for each in others)]
+        is_tried = len({tuple(texts[page]) for page in (*self._whole(name), *confirmed)} - {()}) > 1
+        return PROVEN if is_chosen or is_tried else weight(route, self.sample.places([route]))
+
     def _grafted(
         self, wanted: Mapping[str, list[Route]], others: Labels
     ) -> tuple[NestedTemplate, Labels]:
@@ -195,10 +202,7 @@ class Router:
             name = next(same, None) or next(twins, None) or next(fresh)
             values = [(page, text) for page, some in texts.items() for text in some]
             group, constant = describe_values(name, values, len(sample.roots))
-            is_chosen = any(
-                each.is_checked and (each.right or each.groups) for each in self._evidence[field]
-            ) or bool(named)
-            standing = Standing(_CHOSEN if is_chosen else weight(route))
+            standing = Standing(self._weight(field, route))
             joins = name in named and entries[name][0].joins
             entries[name] = (
                 group.but(standing=standing, joins=joins),

@@ -97,15 +97,17 @@ class Choice(NamedTuple):
 class Goal:
     """How well any set of a family's members, read in one way, gives what is wanted."""
 
-    def __init__(self, family: Family, reading: Reading, wanted: Wanted) -> None:
-        self.family, self.reading, self._wanted = family, reading, wanted
+    def __init__(
+        self, family: Family, reading: Reading, wanted: Wanted, fixed: tuple[Test, ...] = ()
+    ) -> None:
+        """Only the members that pass the `fixed` tests count."""
+        self.family, self.reading, self._wanted, self.fixed = family, reading, wanted, fixed
         holders: dict[tuple[int, str], list[int]] = {}
         live, right, wrong, odd = [], [], [], []
         for index, node in enumerate(family.nodes):
-            page = node.page
-            if not (
-                texts := [text for part, _ in reading.parts(node) if (text := comparable(part))]
-            ):
+            page, parts = node.page, reading.parts(node)
+            texts = [text for part, _ in parts if (text := comparable(part))]
+            if not texts or not all(test.members >> index & 1 for test in fixed):
                 continue
             live.append(index)
             if page not in wanted.truth:

@@ -5,6 +5,7 @@ source, since copies within one source, such as `og:title` and `twitter:title`, 
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import get_args
 
 from studio.engine.features import gist, shape
 from studio.engine.induce.building import Builder, repeating
@@ -12,23 +13,15 @@ from studio.engine.induce.induction import Candidate, Inducer, is_complete, wind
 from studio.engine.induce.occurrences import Occurrence
 from studio.engine.induce.sample import Sample
 from studio.engine.induce.search import Texts, counted
+from studio.engine.induce.weights import weight
 from studio.engine.limits import Deadline
 from studio.engine.page import COMMENT, page_order
 from studio.engine.rules import Route, Source, Standing, source_of
 
-# A witness's weight in the vote. JSON-LD says by a standard key what each value is, so it beats any
-# one other witness, but no two. The head is written for search engines, and often reworded.
-WEIGHTS: dict[Source, float] = {"json-ld": 1.2, "page": 1.0, "script": 0.8, "head": 0.5}
-# What is left of it for a place that only its position tells from others.
-UNNAMED = 0.6
 # A second place in the page shares none of this many nodes above the first.
 _NEAR = 2
 # Pages with no known values show which keys are ids, and which of several routes holds.
 _OPEN_PAGES = 2
-
-
-def weight(route: Route) -> float:
-    return WEIGHTS[route.source] * (1 if route.is_named else UNNAMED)
 
 
 def seconds(
@@ -68,17 +61,17 @@ def seconds(
             (r for r in found if r.is_named and _agrees(sample.texts(r), given, checked)), None
         )
 
-    for source in WEIGHTS:
+    for source in get_args(Source):
         is_copy = source == own and (source != "page" or not sample.is_one_record)
         if is_copy or (source == "page" and is_constant):
             continue
         if route := best(source, known):
-            yield route, Standing(weight(route))
+            yield route, Standing(weight(route, sample.places([route])))
         elif all(len(texts) == 1 and shape(texts[0]) == "price" for texts in known.values()):
             respelt = {p: sample.finders[p].respelt(texts[0]) for p, texts in known.items()}
             for index in range(min(map(len, respelt.values()))):
                 if route := best(source, {p: [forms[index]] for p, forms in respelt.items()}):
-                    yield route, Standing(weight(route), exact=False)
+                    yield route, Standing(weight(route, sample.places([route])), exact=False)
                     break
 
 
@@ -90,7 +83,7 @@ def _route(sample: Sample, candidate: Candidate) -> Route:
 def _agrees(texts: Texts, given: Texts, checked: Collection[int]) -> bool:
     """It contradicts no checked page, and agrees on most pages where both speak."""
     same = {
-        page: list(map(gist, own)) == list(map(gist, given[page]))
+        page: sorted(map(gist, own)) == sorted(map(gist, given[page]))
         for page, own in texts.items()
         if own and (given[page] or page in checked)
     }

@@ -164,7 +164,7 @@ class Datum(NamedTuple):
         value = self.value
         if self.ids is None or not isinstance(value, dict):
             yield self
-        elif self.tag != LINKED and isinstance(items := value.get("itemListElement"), list):
+        elif isinstance(items := value.get("itemListElement", value.get("ItemListElement")), list):
             yield from (self._replace(holder=items, key=index) for index in range(len(items)))
         else:
             named = self.ids.get(_plain(value.get("@id")), self)

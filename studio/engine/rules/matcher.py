@@ -159,7 +159,7 @@ class _Walker:
                     self._take(below, nodes, trail, own)
             elif step.mark and not (step.optional or step.is_data):
                 self._guess(below, node, trail, trust)
-            elif step.is_paragraph and not step.optional:
+            elif step.may_be_respelt:
                 self._take(below, step.respelt(node), trail, trust.times(_GUESSED))
 
     def _take(self, branch: Branch, nodes: list[Node], trail: Trail, trust: Trust) -> None:

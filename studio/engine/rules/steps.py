@@ -15,6 +15,7 @@ from studio.engine.stored import Stored
 
 Repeats = Literal["", "adjacent", "spaced"]
 _PLAIN_SELECTOR = re.compile(r"[a-z][a-z0-9-]*\.[A-Za-z_][A-Za-z0-9_-]*")
+_LISTS = ("ol", "ul")
 _ALIASES_KEPT, _RIVALS_KEPT = 2, 24
 # The matcher takes no anchor that it finds twice, so a few trials are enough.
 _PAGES_TRIED, _RECORDS_TRIED = 4, 50
@@ -95,7 +96,9 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
         return self.passing(nodes)
 
     def respelt(self, parent: Node) -> list[Node]:
-        """Editors write one text with a `<p>` around it, and the next without."""
+        """Editors put a `<p>` around one text and not the next, and number only some lists."""
+        if self.tag in _LISTS:
+            return self.passing([node for node in parent.children if node.tag in _LISTS])
         rest = parent.children[self.earliest :]
         if self.tag != "p":
             return rest if [node.tag for node in rest] == ["p"] and not rest[0].marks else []
@@ -144,6 +147,10 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
     @cached_property
     def is_paragraph(self) -> bool:
         return self.tag in ("p", TEXT) and not (self.mark or self.conditions or self.is_positional)
+
+    @cached_property
+    def may_be_respelt(self) -> bool:
+        return not self.optional and (self.is_paragraph or (self.tag in _LISTS and not self.mark))
 
     @cached_property
     def is_data(self) -> bool:
