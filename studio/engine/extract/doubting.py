@@ -1,5 +1,6 @@
 """From the values that a field's witnesses found to its cells, with the doubts about them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _SOURCES = {
     "script": "a script's data",
 }
 _UNSOUND = Worry("unsound", "may be wrong: its rule fails even on the pages that taught it")
+_NO_RECORD = Worry("stray", "may belong to no record: most fields beside it are missing")
 _MISSING = Worry("missing", "is missing, and no page that taught it lacked it")
 
 
@@ -149,6 +151,18 @@ class Jury:
                 yield Concern(
                     found, index, [[value._replace(text=r.text, place=r)] for r in rivals]
                 )
+
+
+def spread(concerns: list[tuple[str, Concern]], rows: list[Cells]) -> list[tuple[str, Concern]]:
+    """In a list, a doubt about where it stands, or whether a row is a record, is every field's."""
+    found = []
+    if misplaced := next((each for _, each in concerns if each.worry.kind == "heading"), None):
+        found += [(name, misplaced) for name in {name: None for row in rows for name in row}]
+    gaps = Counter(each.record for _, each in concerns if each.worry is _MISSING)
+    for index, count in gaps.items():
+        if index is not None and count >= len(rows[index]):
+            found += [(name, Concern(_NO_RECORD, index)) for name in rows[index]]
+    return found
 
 
 def _overlaps(values: list[Captured], cells: list[list[Captured]]) -> bool:

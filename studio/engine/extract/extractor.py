@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from studio.engine.errors import ExtractorError, StudioError
 from studio.engine.extract import extractor_file
-from studio.engine.extract.doubting import Concern, Jury
+from studio.engine.extract.doubting import Concern, Jury, spread
 from studio.engine.extract.extractor_file import Layout
 from studio.engine.extract.profile import Baseline, Profile
 from studio.engine.extract.rows import Cells, build_rows
@@ -229,7 +229,7 @@ class Extractor:
             for _, jury in self._juries
             for concern in jury.settle(rows, seconds, match, is_list=bool(repetition))
         ]
-        return rows if any(rows) else [], concerns
+        return rows if any(rows) else [], concerns + spread(concerns, rows) * bool(repetition)
 
     def assemble(self, page: Page, match: Match) -> Extraction:
         """The records in what the matcher found."""
@@ -238,9 +238,6 @@ class Extractor:
             {name: self._values(cells[name]) for name in self.columns if name in cells}
             for cells in all_cells
         ]
-        if self.is_list:  # What casts doubt on the list's place casts it on all its fields.
-            shared = [c for _, c in concerns if c.record is None and c.worry.kind == "heading"][:1]
-            concerns += [(jury.name, each) for each in shared for _, jury in self._juries]
         doubts = [
             Doubt(name, f"{name} {worry.reason}.", record, tuple(map(self._values, others)))
             for name, (worry, record, others) in concerns

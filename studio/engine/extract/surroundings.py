@@ -105,7 +105,7 @@ def usual(checked: Sequence[list[NodePlace]], others: Sequence[list[NodePlace]])
     known = [place for places in checked or others for place in places]
     inside = {kind for place in known for kind in _blocks(place)}
     prices: list[int] = []
-    if all(shape(place.text) == "price" for place in known):
+    if all(shape(place.lens.read(place.node)) == "price" for place in known):
         for level in range(1, _PRICE_LEVELS + 1):
             nodes = {_around(place, level) for place in known}
             if len(nodes) < len(known) or (most := max(map(_count_prices, nodes))) > _FEW_PRICES:

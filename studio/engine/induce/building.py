@@ -16,6 +16,8 @@ from studio.engine.rules import Condition, Path, Step, anchored, observed, repea
 
 # A caption further than this many levels above a value is a heading of much else too.
 _CAPTION_REACH = 3
+# So are the first words of a node with more than this many in it.
+_CAPTIONED_SIZE = 60
 
 
 class Plan(NamedTuple):
@@ -95,6 +97,8 @@ def _add_caption(steps: list[Step], reading: Reading, lineages: list[list[Node]]
     value = lineages[0][-1]
     own = as_caption(reading.lens.read(value)) if reading.cut is None else ""
     for level in reversed(range(max(len(steps) - _CAPTION_REACH, 0), len(steps))):
+        if lineages[0][level].has_more_than(_CAPTIONED_SIZE):
+            return
         for cue in ("after", "lead", "column"):
             for name in cues(lineages[0][level], cue):
                 is_shared = all(name in cues(lineage[level], cue) for lineage in lineages)

@@ -112,7 +112,9 @@ class Family:
         if (level, cue, value) not in self._tests:
             holders = self._holding(level, cue).get(value, [])
             members = bits((self._ranges[level][node] for node in holders), len(self.nodes))
-            spread = len({node.page for node in holders} if self._page_count > 1 else holders)
+            # On a single page, siblings under one heading show those words only once.
+            places = {node.parent if cue == "under" else node for node in holders}
+            spread = len({node.page for node in holders} if self._page_count > 1 else places)
             has_colon = cue in CAPTIONS and value.endswith(":")
             cost = COSTS[cue] + _ONE_PAGE_ONLY * (spread < 2) * (0.4 if has_colon else 1)
             if cue in CAPTIONS:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
 from itertools import product
 
-from studio.engine.features import are_alike, evenly
+from studio.engine.features import are_alike, cues, evenly
 from studio.engine.induce.building import Builder, Plan, plan, recurring, repeating
 from studio.engine.induce.cutting import Example, propose_cuts
 from studio.engine.induce.family import Family, Test
@@ -150,7 +150,8 @@ class Inducer:
                 marks = next((node.lineage()[0].marks[:1] for node in own), ())
                 fixed = tuple(family.test(0, "mark", mark) for mark in marks)
                 if candidate := self._candidate(family, readings, wanted, fixed):
-                    if is_complete(_joined(given, candidate.values), wanted.truth):
+                    is_sound = candidate.cost < _ONE_OF_A_LIST
+                    if is_sound and is_complete(_joined(given, candidate.values), wanted.truth):
                         perfect.add(tags)
                     yield candidate
             if perfect:
@@ -199,7 +200,7 @@ class Inducer:
         )
         cost += sum(test.cost for test in choice.tests) * 0.5 + _place_cost(planned)
         cost += _CUT * is_repeated + _ONE_OF_A_LIST * (
-            wanted.is_single and _is_one_of_a_list(planned)
+            all(len(values) <= 1 for values in wanted.truth.values()) and _is_one_of_a_list(planned)
         )
         kept = set(planned.nodes)
         members = family.set_of(i for i, node in enumerate(family.nodes) if node in kept)
@@ -255,6 +256,8 @@ def _aloofness(node: Node) -> float:
 def _is_one_of_a_list(planned: Plan) -> bool:
     """Whether it takes one of many like records, as of related products, and not by a label."""
     for step, node in zip(planned.steps, planned.nodes[0].lineage(), strict=True):
+        if step.tag == "option" and step.conditions and "selected" not in cues(node, "attribute"):
+            return True
         if step.conditions and node.marks and not any(c.is_caption for c in step.conditions):
             siblings = node.parent.named(node.tag) if node.parent else []
             twins = [each for each in siblings if each.marks == node.marks]
