@@ -17,6 +17,7 @@ from studio.engine.limits import MB
 Cell = str | int | float | date
 
 CHUNK_SIZE = 64 * 1024
+XLSX_CREATED = datetime(1980, 1, 1)  # Fixed, so that the same rows give the same bytes.
 XLSX_MAX_ROWS = 1_048_576
 XLSX_MAX_COLUMNS = 16_384
 XLSX_MAX_CELL_LENGTH = 32_767  # In UTF-16 units, of which an emoji takes two.
@@ -62,7 +63,7 @@ def stream_xlsx(rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as file:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         with Workbook(file, options | {"default_date_format": "yyyy-mm-dd"}) as book:
-            book.set_properties({"author": XLSX_AUTHOR})
+            book.set_properties({"author": XLSX_AUTHOR, "created": XLSX_CREATED})
             _fill(book, rows)
         file.seek(0)
         while chunk := file.read(CHUNK_SIZE):

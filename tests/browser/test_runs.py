@@ -20,7 +20,7 @@ from tests.browser.workspace import (
     switch_to,
     visit,
 )
-from tests.runs.batches import PAGES, RECORDS, later, without_prices
+from tests.runs.batches import PAGES, RECORDS, later, with_doubts, without_prices
 from tests.server_process import Server, wait_for
 
 MARKUP = '<img src=x onerror="throw 1">'
@@ -163,6 +163,32 @@ def test_run_search_open_a_cell_and_download(tab, sample_set, shop, published, c
     press(tab, "Delete run 1")
     press(tab, "Delete")
     expect(tab.get_by_text("No runs yet")).to_be_visible()
+
+
+def test_a_doubt_is_found_explained_and_downloaded(tab, sample_set, shop, check_accessibility):
+    call_api(tab, "PATCH", f"{shop}/draft/", {"field_changes": {"year": {"type": "number"}}})
+    call_api(tab, "POST", f"{shop}/versions/")
+    open_run(tab, sample_set, batch=add_batch(tab, shop, "july.zip", with_doubts()))
+    tab.goto(f"/projects/{sample_set['project']}/health/")
+    expect(tab.get_by_role("row", name="Needs a look")).to_contain_text("3 doubts")
+    check_accessibility(tab)
+    tab.get_by_role("link", name="price 1").click()
+
+    table = tab.get_by_role("table", name="Records")
+    expect(table).to_contain_text("The Three Musketeers")
+    expect(table).not_to_contain_text("Treasure Island")
+    press(table, "Doubted: Empty")
+    expect(tab.get_by_role("list", name="Doubts")).to_contain_text("price")
+    check_accessibility(tab)
+    press(tab, "Download this run")
+    tab.get_by_label("names each row's doubted fields").check()
+    assert b",partial,price," in saved(tab, "Download anyway")[1]
+
+    tab.get_by_role("link", name="Settle in Label").click()
+    expect(tab.get_by_title("Go to another page")).to_contain_text("later/adventure.html")
+    press(tab, "Download")
+    tab.get_by_role("link", name="Records as CSV").click()
+    expect(tab.get_by_role("dialog")).to_contain_text("2 doubts about year.")
 
 
 def test_a_refused_workbook_says_why(tab, sample_set, shop, published):

@@ -22,3 +22,12 @@ def with_words_for_years(raw):
 
 def with_one_year(raw):
     return re.sub(rb'(<time class="year">)[^<]*', rb"\g<1>1999", raw)
+
+
+def with_doubts():
+    """If year is a number: two pages with a doubted year, and the first with a doubted price."""
+    files = later(lambda raw: raw.replace(b"1883", b"unknown"))
+    first = files["later/adventure.html"]
+    prices = re.findall(rb'<p class="price">.*?</p>', first)
+    files |= {"later/adventure.html": first.replace(prices[1], b"", 1), "later/copy.html": first}
+    return dict(sorted(files.items()))

@@ -9,7 +9,7 @@ from studio.formats.cells import read_xlsx
 from studio.runs import downloads, results
 from studio.runs.models import Run
 from tests.api_client import sample_jsonl
-from tests.runs.batches import ERROR_PAGE, PAGES, RECORDS, later, without_prices
+from tests.runs.batches import ERROR_PAGE, PAGES, RECORDS, later, with_doubts, without_prices
 from tests.server_process import STUDIO
 
 pytestmark = pytest.mark.usefixtures("version")
@@ -19,19 +19,24 @@ def rows(api, path, **options):
     return list(csv.DictReader(api.get(path, **options).decode("utf-8-sig").splitlines(True)))
 
 
-@pytest.mark.parametrize("format", ["csv", "jsonl"])
+@pytest.mark.parametrize("format", ["csv", "jsonl", "xlsx"])
 def test_the_command_line_gives_the_same_bytes(api, shop, run_on, tmp_path, format):
-    api.patch(f"{shop}/draft/", field_changes={"price": {"type": "price"}})
+    types = {"price": {"type": "price"}, "year": {"type": "number"}}
+    api.patch(f"{shop}/draft/", field_changes=types)
     version = api.post(f"{shop}/versions/")
-    files = later() | {"later/busy.html": ERROR_PAGE}
+    files = with_doubts() | {"later/busy.html": ERROR_PAGE}
     run = run_on(files)
     (tmp_path / "pages" / "later").mkdir(parents=True)
     for name, raw in files.items():
         (tmp_path / "pages" / name).write_bytes(raw)
     (tmp_path / "shop.json").write_bytes(api.get(f"versions/{version['id']}/extractor.json"))
     command = [*STUDIO, "extract", tmp_path / "shop.json", tmp_path / "pages", "--format", format]
-    extracted = subprocess.run(command, capture_output=True).stdout
-    assert api.get(f"runs/{run['id']}/records.{format}") == extracted
+    extracted = subprocess.run([*command, "--with-doubts"], capture_output=True)
+    assert b"3 doubts: year 2, price 1." in extracted.stderr
+    assert api.get(f"runs/{run['id']}/records.{format}", doubts=True) == extracted.stdout
+
+    api.delete(f"batches/{api.all(f'{shop}/batches/')[-1]['id']}/")
+    assert api.get(f"{shop}/records.{format}", doubts=True) == extracted.stdout
 
 
 def test_the_options_shape_the_table(api, run_on):
