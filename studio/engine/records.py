@@ -57,6 +57,8 @@ class Doubt:
     """The index of the record. None if the doubt is about the field on the whole page."""
     alternatives: tuple[list[Value], ...] = ()
     """What else the page offers for the cell, the likeliest first."""
+    kind: str = ""
+    """One word for the sort of doubt, such as "differs". Doubts of a kind tend to share a cause."""
 
     def to_dict(self) -> PlainDoubt:
         plain: PlainDoubt = {"field": self.field, "reason": self.reason}

@@ -239,8 +239,8 @@ class Extractor:
             for cells in all_cells
         ]
         doubts = [
-            Doubt(name, f"{name} {worry.reason}.", record, tuple(map(self._values, others)))
-            for name, (worry, record, others) in concerns
+            Doubt(name, f"{name} {why.reason}.", record, tuple(map(self._values, others)), why.kind)
+            for name, (why, record, others) in concerns
         ]
         only_guessed = bool(doubts) and all(c.worry.kind in _ABOUT_PLACE for _, c in concerns)
         for each, _ in self._juries:
@@ -267,12 +267,13 @@ class Extractor:
         """Clean and type a field's values in place."""
         for index, row in enumerate(rows):
             if field.required and field.name not in row:
-                yield Doubt(field.name, f"The required field {field.name} is missing.", index)
+                reason = f"The required field {field.name} is missing."
+                yield Doubt(field.name, reason, index, kind="required")
             for value in () if field.is_plain else row.get(field.name, ()):
                 field.apply(value, locale=self.locale, page=page, address=self.address)
                 if value.problem:
                     reason = f"{field.name} “{value.text[:_QUOTED]}”: {value.problem}."
-                    yield Doubt(field.name, reason, index)
+                    yield Doubt(field.name, reason, index, kind="type")
 
     def expression(self, simplified: bool = False) -> list[Piece]:
         fields_of = self.fields_of if self.is_labelled else {}
