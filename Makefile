@@ -6,8 +6,7 @@ BIN := .venv/bin
 RUNTIME := .venv/runtime.installed
 TOOLS := .venv/tools.installed
 NODE_TOOLS := frontend/node_modules/.package-lock.json
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
-NO_DATABASE := bench browser cli engine formats samples
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 SCRATCH := $(CURDIR)/.venv/scratch
 
 .PHONY: up test test-stack test-install bench bundle tools lint lint-python lint-frontend lint-generated
@@ -18,9 +17,9 @@ up: $(RUNTIME)
 test: $(TOOLS)
 	$(PYTEST) $(ARGS)
 
-# The tests that use a database, on a PostgreSQL and a Redis that are started for them.
+# The tests that depend on the database or the broker, on a PostgreSQL and a Redis that are started for them.
 test-stack: $(TOOLS)
-	$(BIN)/python -m tests.stack $(PYTEST) $(addprefix --ignore tests/,$(NO_DATABASE)) $(ARGS)
+	$(BIN)/python -m tests.stack $(PYTEST) -m stack $(ARGS)
 
 # Installs from a wheel and from the last commit's git URL, so it needs the package index.
 test-install: $(TOOLS)
@@ -64,7 +63,7 @@ $(BIN)/pip:
 
 $(RUNTIME): pyproject.toml requirements.txt | $(BIN)/pip
 	@echo "Installing Trinity Studio into .venv"
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check $(PIP_OPTIONS) --editable .
 	@touch $@
 
 $(TOOLS): requirements-dev.txt requirements-servers.txt $(RUNTIME)

@@ -3,8 +3,6 @@
 import io
 import json
 import zipfile
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, Request, build_opener
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -25,25 +23,6 @@ def zipped(files):
 def sample_jsonl(count=None):
     lines = ({"page": a.page, "records": a.records} for a in sample_annotations()[:count])
     return "\n".join(map(json.dumps, lines)).encode()
-
-
-def first_token(server, username="ada", password="seven shelves of books"):
-    """Creates the first account of a real server, and gives an API token of that account."""
-    cookies = HTTPCookieProcessor()
-    browser = build_opener(cookies)
-
-    def post(url, body, **headers):
-        [csrf] = [cookie.value for cookie in cookies.cookiejar if cookie.name == "csrftoken"]
-        with browser.open(Request(url, body.encode(), {"X-CSRFToken": csrf, **headers})) as answer:
-            return answer.read()
-
-    browser.open(server.first_account_link).close()
-    account = {"username": username, "password1": password, "password2": password}
-    post(server.first_account_link, urlencode(account))
-    made = post(
-        f"{server.url}/api/v1/tokens/", '{"name": "tests"}', **{"Content-Type": "application/json"}
-    )
-    return json.loads(made)["token"]
 
 
 class Api:

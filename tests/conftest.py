@@ -9,6 +9,14 @@ from studio.samples import sample_pages
 from tests.api_client import Api
 from tests.furnishing import furnish
 from tests.server_process import Server
+from tests.visitor import Visitor
+
+# Their tests take longest. Begun last, they would keep one process busy after all others had ended.
+SLOW_FOLDERS = ("server", "browser", "limits", "api", "transfer")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.parent.name not in SLOW_FOLDERS)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -29,9 +37,16 @@ def _without_skipping(report):
 
 
 @pytest.fixture(scope="session")
-def studio_server(tmp_path_factory):
+def ada(tmp_path_factory):
+    """The first account of the shared server. A test that signs out must sign in by itself."""
     with Server(tmp_path_factory.mktemp("studio")) as server:
-        yield server
+        yield Visitor(server).create_account()
+
+
+@pytest.fixture(scope="session")
+def studio_server(ada):
+    """A real `trinity-studio up`, for every test that need not stop it or change its settings."""
+    return ada.server
 
 
 @pytest.fixture

@@ -4,11 +4,13 @@ import subprocess
 import time
 
 
-def wait_for(condition, seconds=120):
-    end = time.monotonic() + seconds
+def wait_for(condition, seconds=120, longest_pause=0.5):
+    """Asks less often as the wait grows: each question takes processor time from the work."""
+    start = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < end, f"Waited {seconds} s in vain."
-        time.sleep(0.05)
+        waited = time.monotonic() - start
+        assert waited < seconds, f"Waited {seconds} s in vain."
+        time.sleep(min(0.05 + waited / 5, longest_pause))
     return result
 
 

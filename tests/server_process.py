@@ -9,7 +9,7 @@ import sys
 from contextlib import ExitStack, suppress
 from itertools import chain
 
-from tests import stack
+from tests import databases, stack
 from tests.processes import wait_for
 
 PORTS = range(8100, 8200)
@@ -32,9 +32,12 @@ class Server:
 
     `command` is `up` or `web`, and `variables` join its environment. It may be entered again, and
     then has the same data. With `sqlite`, it stays off PostgreSQL and Redis even under tests.stack.
+    Without `migrated`, its database is empty, as at a first start.
     """
 
-    def __init__(self, folder, command="up", *, sqlite=False, program=STUDIO, **variables):
+    def __init__(
+        self, folder, command="up", *, sqlite=False, migrated=True, program=STUDIO, **variables
+    ):
         folder.mkdir(exist_ok=True)
         self.folder, self.data, self.port = folder, folder / "data", None
         self._command, self._program = command, program
@@ -44,8 +47,10 @@ class Server:
         self.variables = {"STUDIO_DATA": str(self.data), "DATABASE_URL": "", "BROKER_URL": ""}
         if stack.POSTGRESQL in os.environ and not sqlite:
             self.redis = stack.Redis()
-            self.variables["DATABASE_URL"] = stack.new_database(os.environ[stack.POSTGRESQL])
+            self.variables["DATABASE_URL"] = databases.new_postgresql(migrated=migrated)
             self.variables["BROKER_URL"] = self.redis.url
+        elif migrated:
+            databases.copy_migrated_sqlite(self.data)
         self.variables.update(variables)
 
     @property
@@ -84,6 +89,9 @@ class Server:
         process = self._spawn(["worker"], log, **variables)
         assert process.poll() is None, log.read_text()
         return process
+
+    def restore(self, backup):
+        databases.restore(backup, self.data, self.variables["DATABASE_URL"])
 
     def run(self, *arguments):
         """Another command, on this studio's data."""

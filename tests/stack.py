@@ -10,7 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -86,15 +86,6 @@ def postgresql(durable=False):
         finally:
             server.send_signal(signal.SIGINT)
             server.wait()
-
-
-def new_database(server_url):
-    import psycopg
-
-    name = f"studio_{secrets.token_hex(4)}"
-    with closing(psycopg.connect(f"{server_url}/postgres", autocommit=True)) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{server_url}/{name}"
 
 
 if __name__ == "__main__":

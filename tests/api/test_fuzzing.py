@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 import schemathesis
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
@@ -13,6 +14,8 @@ from schemathesis import GenerationMode
 from tests.furnishing import add_arrival, ids_in
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
+
+pytestmark = pytest.mark.stack
 
 
 def test_no_request_is_a_server_error(api, owner, furnished, request):

@@ -1,16 +1,11 @@
 import shutil
-from http.cookiejar import CookieJar
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, build_opener
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.workspace import (
     AXE,
-    PASSWORD,
     PATIENCE_MS,
-    USERNAME,
     call_api,
     finish_job,
     serious_findings,
@@ -52,16 +47,10 @@ def new_tab(browser):
 
 
 @pytest.fixture(scope="session")
-def session_cookies(studio_server):
-    """Creates the shared server's first account. A test that signs out must sign in by itself."""
-    jar = CookieJar()
-    client = build_opener(HTTPCookieProcessor(jar))
-    client.open(studio_server.first_account_link).close()
-    [token] = [cookie.value for cookie in jar if cookie.name == "csrftoken"]
-    form = {"username": USERNAME, "password1": PASSWORD, "password2": PASSWORD}
-    body = urlencode({**form, "csrfmiddlewaretoken": token}).encode()
-    client.open(studio_server.first_account_link, body).close()
-    return [{"name": each.name, "value": each.value, "url": studio_server.url} for each in jar]
+def session_cookies(ada):
+    return [
+        {"name": c.name, "value": c.value, "url": ada.server.url} for c in ada.cookies.cookiejar
+    ]
 
 
 @pytest.fixture
@@ -87,7 +76,7 @@ def check_accessibility():
     def check(tab):
         for theme in ("dark", "light"):
             tab.emulate_media(color_scheme=theme)
-            findings = serious_findings(tab)
+            findings = serious_findings(tab, colours_only=theme == "dark")  # No more differs.
             assert not findings, f"In the {theme} theme:\n" + "\n".join(findings)
 
     return check

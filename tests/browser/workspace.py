@@ -5,11 +5,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.server_process import wait_for
+from tests.processes import wait_for
+from tests.visitor import PASSWORD
 
 AXE = Path(__file__).parents[2] / "frontend" / "node_modules" / "axe-core" / "axe.min.js"
 USERNAME = "ada"
-PASSWORD = "seven shelves of books"
 PATIENCE_MS = 90_000  # A worker yields the processor, also to the tests that run beside it.
 NAMES = (f"grace-{number}" for number in count())
 
@@ -112,18 +112,20 @@ def drag(tab, start, end):
         devtools.send("Input.dispatchMouseEvent", event)
 
 
-def serious_findings(tab):
+def serious_findings(tab, colours_only=False):
     """What axe-core finds in the studio's own screen. An uploaded page's faults are not ours."""
     expect(tab.get_by_text("Loading…")).to_have_count(0)
     tab.evaluate(f"() => {{ if (!window.axe) {{ {AXE.read_text()} }} }}")
     violations = tab.evaluate(
-        """async () => {
+        """async (coloursOnly) => {
           for (const animation of document.getAnimations()) {
             if (animation instanceof CSSTransition) animation.finish();
           }
           const options = { iframes: false, preload: false, resultTypes: ["violations"] };
+          if (coloursOnly) options.runOnly = ["color-contrast", "link-in-text-block"];
           return (await axe.run(options)).violations;
-        }"""
+        }""",
+        colours_only,
     )
     return [
         f"{violation['id']}: {node['html']} {node['failureSummary']}"

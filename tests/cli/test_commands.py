@@ -13,6 +13,7 @@ import pytest
 from studio.cli import console, parallel
 from studio.engine import Extractor, Field
 from studio.formats.paths import list_pages
+from tests.command import run
 
 COMMAND = [sys.executable, "-m", "studio.cli"]
 TITLES = ["Emma", "Löwenzahn", "=Ulysses", "Dracula", "Kim", "Walden"]
@@ -35,16 +36,6 @@ def truth(number):
 def write_lines(path, lines):
     path.write_text("".join(json.dumps(line) + "\n" for line in lines))
     return path
-
-
-def run(*arguments, status=0, env=None):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)], capture_output=True, env=os.environ | (env or {})
-    )
-    done.stderr = done.stderr.decode()
-    assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr
-    return done
 
 
 @pytest.fixture(scope="module")
@@ -128,7 +119,11 @@ def test_a_closed_pipe_is_quiet(extractor, pages):
 
 
 def test_extraction_loads_no_heavy_library(extractor, pages):
-    imports = run("extract", extractor, pages, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    command = [*COMMAND, "extract", extractor, pages]
+    variables = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    imports = subprocess.run(
+        command, env=variables, capture_output=True, check=True
+    ).stderr.decode()
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in loaded
     assert not loaded & {"django", "celery", "rich", "babel", "dateparser", "xlsxwriter", "warcio"}

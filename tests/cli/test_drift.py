@@ -15,7 +15,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tests.cli.test_commands import run, write_lines
+from tests.cli.test_commands import write_lines
+from tests.command import run
 from tests.engine.drift.shop import DETAIL, REDESIGN, details, swapped
 
 EXAMPLES = dict(

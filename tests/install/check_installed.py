@@ -40,7 +40,7 @@ def test_it_does_the_main_job(source, tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     alone = {"PATH": str(programs), "PYTHONPATH": ""}
-    with Server(tmp_path, program=[programs / "trinity-studio"], **alone) as server:
+    with Server(tmp_path, migrated=False, program=[programs / "trinity-studio"], **alone) as server:
         visitor = Visitor(server).create_account()
         files = re.findall(r'"(/static/\S+)"', visitor.open(server.url).read().decode())
         assert "/static/bundle/workspace.js" in files

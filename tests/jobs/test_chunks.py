@@ -10,6 +10,8 @@ from studio.jobs.models import Chunk, Job
 
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
 
+pytestmark = pytest.mark.stack
+
 
 class Kind(TextChoices):
     COUNT = "count", "Counting"

@@ -8,6 +8,8 @@ from studio.jobs import broker, recovery, services
 from studio.jobs.models import Job
 from studio.jobs.running import run
 
+pytestmark = pytest.mark.stack
+
 
 @pytest.fixture
 def job(api, shop):

@@ -26,10 +26,10 @@ def _claiming(size, count):
 
 
 def _gzip_bomb():
-    """A tar file of 1,900 MB, which is within the limit on an upload."""
+    """A tar file of 600 MB, which is within the limit on an upload and over the cap on memory."""
     member = tarfile.TarInfo("page.html")
-    member.size = 1900 * MB
-    return gzip.compress(member.tobuf()) + gzip.compress(bytes(MB)) * 1900
+    member.size = 600 * MB
+    return gzip.compress(member.tobuf()) + gzip.compress(bytes(MB)) * 600
 
 
 def _nested():

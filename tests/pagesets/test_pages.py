@@ -1,11 +1,14 @@
 import resource
 
+import pytest
 from django.urls import resolve
 
 from studio.pagesets import unpacking
 from studio.pagesets.models import Blob
 from tests.api_client import zipped
 from tests.furnishing import operations_of
+
+pytestmark = pytest.mark.stack
 
 
 def html(text):

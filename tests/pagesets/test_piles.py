@@ -21,6 +21,7 @@ def sort(api, project):
     return upload
 
 
+@pytest.mark.stack
 def test_the_user_confirms_the_split(api, project, sort):
     path, upload = sort(MIXED)
     assert [(pile["kind"], pile["page_count"]) for pile in upload["piles"]] == [

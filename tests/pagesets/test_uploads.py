@@ -12,6 +12,8 @@ from tests.api_client import zipped
 from tests.formats.test_crawls import HTML, http, record, response
 from tests.pagesets.sites import SHOP, WEATHER, forecast
 
+pytestmark = pytest.mark.stack
+
 
 @pytest.fixture
 def upload(api, project, page_set):

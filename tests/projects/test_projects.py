@@ -3,6 +3,8 @@ import pytest
 from studio.pagesets.models import Blob
 from studio.pagesets.services import delete_unused_blobs
 
+pytestmark = pytest.mark.stack
+
 
 def test_create_rename_and_list(api):
     project = api.post("projects/", name="Films")

@@ -1,6 +1,5 @@
 import csv
 import json
-import subprocess
 
 import pytest
 
@@ -8,9 +7,9 @@ from studio.engine import Extractor
 from studio.formats.cells import read_xlsx
 from studio.runs import downloads, results
 from studio.runs.models import Run
+from tests import command
 from tests.api_client import sample_jsonl
 from tests.runs.batches import ERROR_PAGE, PAGES, RECORDS, later, with_doubts, without_prices
-from tests.server_process import STUDIO
 
 pytestmark = pytest.mark.usefixtures("version")
 
@@ -30,9 +29,9 @@ def test_the_command_line_gives_the_same_bytes(api, shop, run_on, tmp_path, form
     for name, raw in files.items():
         (tmp_path / "pages" / name).write_bytes(raw)
     (tmp_path / "shop.json").write_bytes(api.get(f"versions/{version['id']}/extractor.json"))
-    command = [*STUDIO, "extract", tmp_path / "shop.json", tmp_path / "pages", "--format", format]
-    extracted = subprocess.run([*command, "--with-doubts"], capture_output=True)
-    assert b"3 doubts: year 2, price 1." in extracted.stderr
+    arguments = [tmp_path / "shop.json", tmp_path / "pages", "--format", format, "--with-doubts"]
+    extracted = command.run("extract", *arguments, status=3)
+    assert "3 doubts: year 2, price 1." in extracted.stderr
     assert api.get(f"runs/{run['id']}/records.{format}", doubts=True) == extracted.stdout
 
     api.delete(f"batches/{api.all(f'{shop}/batches/')[-1]['id']}/")
@@ -63,6 +62,7 @@ def test_what_xlsx_cannot_hold_is_refused_with_a_reason(api, run_on):
     assert "Use CSV" in api.get(f"runs/{run['id']}/records.xlsx", expect=400)["detail"]
 
 
+@pytest.mark.stack
 def test_a_project_has_one_table_under_todays_fields(api, project, run_on):
     run_on()
     other = project.page_sets.create(name="=Other")
@@ -86,6 +86,7 @@ def test_a_project_has_one_table_under_todays_fields(api, project, run_on):
     ]
 
 
+@pytest.mark.stack
 def test_a_page_is_in_the_projects_table_once_as_last_read(api, project, page_set, shop, run_on):
     def table(**options):
         lines = api.get(f"projects/{project.pk}/records.jsonl", **options).splitlines()
@@ -110,6 +111,7 @@ def test_a_page_is_in_the_projects_table_once_as_last_read(api, project, page_se
 
 
 @pytest.mark.parametrize("owner_of_table", ["runs/{run}", "projects/{project}"])
+@pytest.mark.stack
 def test_deleting_a_run_never_cuts_its_download(api, project, run_on, monkeypatch, owner_of_table):
     monkeypatch.setattr(downloads, "RESULTS_A_QUERY", 2)
     run = run_on()

@@ -49,6 +49,7 @@ def test_a_run_uses_its_version_and_not_the_draft(api, shop, relabel, run_on):
     assert titles(api, run_on(version=1))[0] == "Treasure Island"
 
 
+@pytest.mark.stack
 def test_chunks_change_nothing(api, page_set, run_on, monkeypatch):
     whole = run_on(later(without_prices))
     monkeypatch.setattr(running, "CHUNK_PAGES", 5)
@@ -73,6 +74,7 @@ def test_a_cancelled_run_keeps_what_it_did_but_is_not_downloaded(api, shop, smal
     assert not Result.objects.exists()
 
 
+@pytest.mark.stack
 def test_a_runs_number_is_never_given_again(api, run_on):
     for run in [run_on(), run_on()][::-1]:
         api.delete(f"runs/{run['id']}/")
@@ -107,6 +109,7 @@ def test_a_run_needs_a_version_and_pages_of_its_own_set(api, project, shop):
     assert "no version 2" in api.post(f"{shop}/runs/", expect=400, version=2)["detail"]
 
 
+@pytest.mark.stack
 def test_records_are_searched(api, run_on):
     run = run_on(later(lambda raw: raw.replace(b"Treasure Island", "ÎLE (100%_*)".encode())))
     assert titles(api, run, search="île  (100%_*") == ["ÎLE (100%_*)"]
@@ -118,6 +121,7 @@ def test_records_are_searched(api, run_on):
         assert all(page["records"] for page in api.all(f"runs/{run['id']}/records/", search=digit))
 
 
+@pytest.mark.stack
 def test_records_are_filtered(api, run_on):
     files = later(lambda raw: raw.replace(b'<p class="price">$15.99</p>', b"", 1))
     run = run_on({"later/adventure.html": files["later/adventure.html"], "busy.html": ERROR_PAGE})
@@ -166,6 +170,7 @@ def test_queries_do_not_grow_with_the_data(api, project, shop, run_on):
     assert queries(run_on()) == few
 
 
+@pytest.mark.stack
 def test_versions_and_runs_go_with_their_project(api, project, run_on):
     run_on()
     api.delete(f"projects/{project.pk}/")

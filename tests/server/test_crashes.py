@@ -53,7 +53,7 @@ class Studio:
             is_held = now["state"] == "running" and now["attempt"] >= attempt
             return is_held and now["progress"] >= progress
 
-        wait_for(is_there, 120)
+        wait_for(is_there, 120, longest_pause=0.05)
 
     def finish(self, job):
         self._signal(signal.SIGCONT)
@@ -88,9 +88,9 @@ def studio(tmp_path):
         studio.kill_worker()
 
 
-CRASHES = [Studio.replace_worker, Studio.replace_web]
+CRASHES = [pytest.param(Studio.replace_worker, marks=pytest.mark.stack), Studio.replace_web]
 if stack.REDIS in os.environ:
-    CRASHES.append(Studio.restart_redis)
+    CRASHES.append(pytest.param(Studio.restart_redis, marks=pytest.mark.stack))
 
 
 @pytest.mark.parametrize("crash", CRASHES)
@@ -151,6 +151,7 @@ def test_an_upload_in_parts_goes_on_after_the_whole_studio_is_killed(tmp_path):
 
 if stack.REDIS in os.environ:
 
+    @pytest.mark.stack
     def test_a_job_started_while_redis_is_away_waits_for_it(tmp_path):
         with Server(tmp_path, STUDIO_WORKER_SILENCE_SECONDS="5") as server:
             visitor = Visitor(server).create_account()

@@ -10,9 +10,8 @@ from pathlib import Path
 import pytest
 
 from studio.samples import sample_pages
-from tests.api_client import first_token, sample_jsonl, zipped
+from tests.api_client import sample_jsonl, zipped
 from tests.runs.batches import RECORDS, later, without_prices
-from tests.server_process import Server
 
 DOCS = Path(__file__).parents[2] / "docs" / "api.md"
 
@@ -23,9 +22,9 @@ pytestmark = pytest.mark.skipif(
 
 
 @pytest.fixture(scope="module")
-def variables(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("studio")) as server:
-        yield {"STUDIO": server.url, "TOKEN": first_token(server), "no_proxy": "127.0.0.1"}
+def variables(ada):
+    token = ada.api("tokens/", "POST", name="curl")["token"]
+    return {"STUDIO": ada.server.url, "TOKEN": token, "no_proxy": "127.0.0.1"}
 
 
 @pytest.fixture

@@ -64,6 +64,6 @@ def test_only_the_proxy_is_believed(tmp_path):
     [("STUDIO_URL", f"https://{HOST}/studio"), ("DATABASE_URL", "studio"), ("BROKER_URL", "jobs")],
 )
 def test_a_wrong_address_is_named(tmp_path, variable, value):
-    refused = Server(tmp_path, sqlite=True, **{variable: value}).run("worker")
+    refused = Server(tmp_path, sqlite=True, migrated=False, **{variable: value}).run("worker")
     assert refused.returncode == 1
     assert refused.stderr.startswith(f"Error: {variable} must be like ")

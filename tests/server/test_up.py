@@ -12,8 +12,9 @@ from tests.server_process import Server, up_command
 from tests.visitor import Visitor
 
 
+@pytest.mark.stack
 def test_a_first_start_and_a_second(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, migrated=False) as server:
         assert server.output.startswith(f"Trinity Studio is at http://127.0.0.1:{server.port}/")
         visitor = Visitor(server)
         assert visitor.open(f"{server.url}/healthz").status == 200
@@ -47,19 +48,15 @@ def test_stopping_ends_every_process(tmp_path, stop):
     assert "Traceback" not in server.output
 
 
-def test_the_worker_yields_to_the_web_server(tmp_path):
-    with Server(tmp_path) as server:
-        web, pool = server.process.pid, worker_processes(server.process)[-1]
-        assert os.getpriority(os.PRIO_PROCESS, pool) > os.getpriority(os.PRIO_PROCESS, web)
-        assert os.getsid(pool) == os.getsid(web)  # Or Linux may ignore its niceness.
+def test_the_worker_yields_to_the_web_server(studio_server):
+    web, pool = studio_server.process.pid, worker_processes(studio_server.process)[-1]
+    assert os.getpriority(os.PRIO_PROCESS, pool) > os.getpriority(os.PRIO_PROCESS, web)
+    assert os.getsid(pool) == os.getsid(web)  # Or Linux may ignore its niceness.
 
 
-def test_a_killed_worker_is_replaced(tmp_path):
-    with Server(tmp_path) as server:
-        visitor = Visitor(server)
-        visitor.create_account()
-        processes = worker_processes(server.process)
-        os.kill(processes[0], signal.SIGKILL)
-        job = visitor.api("projects/sample/", "POST")["latest_job"]
-        assert visitor.finished(job)["state"] == "succeeded"
-        assert not living().keys() & processes
+def test_a_killed_worker_is_replaced(ada, studio_server):
+    processes = worker_processes(studio_server.process)
+    os.kill(processes[0], signal.SIGKILL)
+    job = ada.api("projects/sample/", "POST")["latest_job"]
+    assert ada.finished(job)["state"] == "succeeded"
+    assert not living().keys() & processes

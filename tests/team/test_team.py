@@ -8,6 +8,8 @@ from studio.accounts.attempts import PER_ACCOUNT_AND_ADDRESS
 
 PASSWORD = "a lantern in the orchard"
 
+pytestmark = pytest.mark.stack
+
 
 def join(link, username):
     form = {"username": username, "password1": PASSWORD, "password2": PASSWORD}

@@ -25,6 +25,8 @@ IDS |= {"assignment", "next", "previous", "job", "latest_job"}
 # What is not the project's, or is not its own in a copy.
 NOT_COPIED = re.compile(r"^(accounts|arrivals|tokens|projects/$)|(invitations|jobs|activity)/$")
 
+pytestmark = pytest.mark.stack
+
 
 def send(api, raw, expect=201):
     body = {"file": SimpleUploadedFile("project.zip", raw)}

@@ -3,10 +3,13 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.server_process import Server
 from tests.visitor import Visitor
 
 
+@pytest.mark.stack
 def test_a_project_moves_while_people_work(tmp_path):
     archive = tmp_path / "shop.trinity.zip"
     with Server(tmp_path / "old", sqlite=True) as old:
