@@ -1,6 +1,6 @@
 """What comes out of a page, and what a person says should come out of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NotRequired, TypedDict
@@ -21,7 +21,8 @@ class Status(StrEnum):
 class Value:
     text: str
     group: str
-    confidence: float
+    certainty: float
+    """How sure the way to it was."""
     place: Place
     raw: str = ""
     """The text before the field's clean-up pattern, where that changed it."""
@@ -29,6 +30,12 @@ class Value:
     """The value under its field's type, ready for JSON. None for text, or if it failed."""
     problem: str = ""
     """Why the value fails its field's type or clean-up pattern."""
+    rate: Callable[[str], float] | None = None
+    """How like its group's values a text is. Few callers ask."""
+
+    @property
+    def confidence(self) -> float:
+        return self.certainty * (self.rate(self.text) if self.rate else 1)
 
     @property
     def span(self) -> Span:

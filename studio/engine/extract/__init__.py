@@ -3,7 +3,6 @@
 from studio.engine.extract.extractor import WHOLE_PAGE, Extractor
 from studio.engine.extract.extractor_file import Layout
 from studio.engine.extract.profile import (
-    BASELINE_PAGES,
     SAMPLED_PAGES,
     Baseline,
     Column,
@@ -17,7 +16,6 @@ from studio.engine.extract.surroundings import usual
 from studio.engine.extract.templates import load_template
 
 __all__ = [
-    "BASELINE_PAGES",
     "SAMPLED_PAGES",
     "WHOLE_PAGE",
     "Baseline",

@@ -49,6 +49,7 @@ class Jury:
         self._shape = (
             likeness.shapes[0] if is_strict and likeness.shapes[0] in _STRICT_SHAPES else ""
         )
+        self._is_wary = bool(self._shape or habit.prices) or habit.inside is not None
         self._groups = {group for each in self.witnesses for group in each.groups}
 
     def settle(
@@ -56,11 +57,12 @@ class Jury:
     ) -> list[Concern]:
         """Leave in each row what the vote gives. `seconds` are the further witnesses' values."""
         concerns = [Concern(w) for group, w in match.worries if group in self._groups]
-        shares = self._shares(rows, seconds, concerns, is_list)
+        has_choice = len(self.witnesses) > 1
+        shares = self._shares(rows, seconds, concerns, is_list) if has_choice else [{}] * len(rows)
         is_first = True
         for index, row in enumerate(rows):
             cell, is_confirmed = row.get(self.name, []), False
-            if (len(self.witnesses) > 1 or (self.single and len(cell) > 1)) and (
+            if (has_choice or (self.single and len(cell) > 1)) and (
                 voices := self._voices(cell, shares[index])
             ):
                 winner, is_confirmed, dissent = vote(voices)
@@ -76,7 +78,8 @@ class Jury:
             if not cell:
                 concerns += [Concern(_MISSING, index)] * self.always
             elif not is_confirmed:
-                concerns += self._alone(cell, index, is_first, is_list)
+                if is_first or self._is_wary or len(cell) > 1 or cell[0].worry:
+                    concerns += self._alone(cell, index, is_first, is_list)
             elif not is_list:  # Two witnesses outweigh a list's seeming to go on.
                 concerns = [each for each in concerns if each.record is not None]
             is_first = is_first and not cell
@@ -146,7 +149,7 @@ class Jury:
                 )
             ):
                 yield Concern(found, None if is_list else index)
-            if found := surroundings.about_value(habit, place):
+            if found := surroundings.about_value(habit, place, value.text):
                 rivals = surroundings.rival_prices(habit, place) if found.kind == "prices" else []
                 yield Concern(
                     found, index, [[value._replace(text=r.text, place=r)] for r in rivals]

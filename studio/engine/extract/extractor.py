@@ -1,6 +1,6 @@
 """A template with its groups labelled: the one path from a page to records."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -256,12 +256,23 @@ class Extractor:
         return Extraction(rows, status, reason, typed, only_guessed, doubted=doubts)
 
     def _values(self, cell: list[Captured]) -> list[Value]:
-        groups, values = self.template.by_name, []
+        values = []
         for _, witness, text, certainty, place, worry in cell:
-            group = witness.partition(".")[0]
-            rating = groups[group].likeness.rate(text) * (_WORRIED if worry else 1)
-            values.append(Value(text, group, certainty * rating, place))
+            group, rate = self._raters[witness]
+            values.append(
+                Value(text, group, certainty * _WORRIED if worry else certainty, place, rate=rate)
+            )
         return values
+
+    @cached_property
+    def _raters(self) -> dict[str, tuple[str, Callable[[str], float]]]:
+        """By a witness's group: the template's group that it speaks for, and that one's rating."""
+        seconds = (each.name for name in self.labels for each in self.witnesses(name))
+        owners = {
+            name: self.template.by_name[name.partition(".")[0]]
+            for name in (*self.fields_of, *seconds)
+        }
+        return {name: (group.name, group.likeness.rate) for name, group in owners.items()}
 
     def _typed(self, field: Field, rows: list[Row], page: Page) -> Iterator[Doubt]:
         """Clean and type a field's values in place."""

@@ -9,6 +9,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
+from operator import itemgetter
 
 from studio.engine.rules import Captured, FieldsOf, Repetition
 
@@ -19,13 +20,14 @@ Cells = dict[str, list[Captured]]
 def build_rows(
     captured: list[Captured], fields_of: FieldsOf, repetition: Repetition | None
 ) -> list[Cells]:
-    captured = sorted(captured, key=lambda value: value.trail)
+    captured = sorted(captured, key=itemgetter(0))
     if repetition is None:
         return [_cells(captured, fields_of)] if captured else []
     heights = repetition.heights
     inner = {name for group in heights for name in fields_of[group]}
-    inside = [value for value in captured if inner.issuperset(fields_of[value.group])]
-    outside = [value for value in captured if not inner.issuperset(fields_of[value.group])]
+    within = {group for group, names in fields_of.items() if inner.issuperset(names)}
+    inside = [value for value in captured if value.group in within]
+    outside = [value for value in captured if value.group not in within]
 
     def unit(value: Captured) -> tuple[int, ...]:
         return value.trail[: len(value.trail) - heights.get(value.group, 0)]
@@ -50,7 +52,12 @@ def _by_field(values: Iterable[Captured], fields_of: FieldsOf) -> Cells:
 
 
 def _cells(values: Iterable[Captured], fields_of: FieldsOf) -> Cells:
-    return {name: _once(cell) for name, cell in _by_field(values, fields_of).items()}
+    cells = _by_field(values, fields_of)
+    return (
+        cells
+        if max(map(len, cells.values())) == 1
+        else {name: _once(cell) for name, cell in cells.items()}
+    )
 
 
 def _once(values: list[Captured]) -> list[Captured]:
@@ -74,13 +81,13 @@ def _runs(
     """Join the units that make one record. A whole element is a record by itself."""
     if not units:
         return []
-    openers = {fields_of[group] for group in (units[0][0].group, *repetition.openers)}
+    openers = {fields_of[group] for group in (_lead(units[0]), *repetition.openers)}
     records: list[list[Captured]] = []
     seen: set[tuple[str, ...]] = set()
     after_whole, is_opening = True, False
     for unit in units:
-        first = fields_of[unit[0].group]
-        is_whole = not repetition.is_run and unit[0].group in repetition.heights
+        first = fields_of[lead := _lead(unit)]
+        is_whole = not repetition.is_run and lead in repetition.heights
         if (
             is_whole
             or after_whole
@@ -90,10 +97,15 @@ def _runs(
             records.append([])
             seen.clear()
         records[-1] += unit
-        seen.update(fields_of[value.group] for value in unit)
+        seen.update(() if is_whole else (fields_of[value.group] for value in unit))
         is_opening = first in openers
         after_whole = is_whole
     return records
+
+
+def _lead(unit: list[Captured]) -> str:
+    """The group that a unit goes by, in whatever order it has its values."""
+    return min([value.group for value in unit])
 
 
 def _shares(values: list[Captured], starts: list[tuple[int, ...]]) -> list[list[Captured]]:

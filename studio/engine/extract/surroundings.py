@@ -5,39 +5,39 @@ something where the page has come to mean something else: suggestions under "Pop
 "Results" were, a consent form in place of an article, a second price beside the first.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from studio.engine.features import as_caption, shape
 from studio.engine.page import (
-    STRUCK,
     STRUCK_OUT,
     TEXT,
     Axis,
     Element,
-    Lens,
-    Node,
     NodePlace,
     RawNode,
     collapse,
+    is_cancelled,
     is_hidden,
     is_inline,
     kind_of,
+    root_of,
     visible_text,
     whole,
 )
 from studio.engine.rules import Habit, Worry
 
-_HEADING = re.compile(r"^h[1-6]$")
-_PRICE = re.compile(r"[$£€¥₹]\s?\d|\d\s?[$£€¥₹元円]|\d\s?[A-Z]{3}\b|\b[A-Z]{3}\s?\d")
-_UNSTRUCK = Lens(without=(STRUCK,))
+_HEADINGS: Any = ["h1", "h2", "h3", "h4", "h5", "h6"]
 # A rival price is looked for this many elements up, but not where there are many: that is a list.
 _PRICE_LEVELS, _FEW_PRICES = 3, 3
 # Blocks that an editor puts into any text, unless the site gives them a class.
 _PROSE = frozenset({"p", "br", "hr", "ul", "ol", "li", "blockquote", "pre", "h2", "h3", "h4"})
 # Some of the pages that nobody has checked may be just those that should raise a doubt.
 _USUAL = 0.6
+# New words before a list matter once they have this many spaces. Fewer are a button or a count.
+_SENTENCE = 2
+_AMOUNT = "0123456789., "
 _QUOTED = 40
 
 
@@ -47,11 +47,19 @@ def _heading(place: NodePlace) -> Element | None:
 
 
 def _heading_before(node: RawNode) -> Element | None:
-    return node.find(_HEADING, axis=Axis.PRECEDING)
+    return node.find(_HEADINGS, axis=Axis.PRECEDING)
 
 
 def _spelt(heading: Element | None) -> str:
     return "" if heading is None else f"{heading.tag} {as_caption(collapse(heading.text))}"
+
+
+def _words_before(place: NodePlace) -> str:
+    for node in reversed(place.node.lineage()):
+        for sibling in reversed(node.siblings[: node.position]):
+            if sibling.text:
+                return next((n.text for n in reversed([*sibling.walk()]) if n.text), sibling.text)
+    return ""
 
 
 def _company(place: NodePlace) -> set[str]:
@@ -72,19 +80,26 @@ def _blocks(place: NodePlace) -> dict[str, Element]:
     return {kind_of(e): e for e in blocks if e.tag not in ("script", "style") and e.text.strip()}
 
 
-def _around(place: NodePlace, level: int) -> Node:
+def _around(place: NodePlace, level: int) -> Element | None:
     """1 is the value's element, 2 that one's parent, and so on."""
-    node = place.node
-    for _ in range(level - (node.element is not None)):
-        node = node.parent or node
-    return node
+    element = place.element
+    for _ in range(level - 1):
+        element = (
+            element.parent
+            if element is not None and isinstance(element.parent, Element)
+            else element
+        )
+    return element
 
 
-def _count_prices(node: Node) -> int:
-    return len(_PRICE.findall(node.text if node.element is None else node.element.text))
+def _count_prices(text: str, around: Element | None) -> int:
+    """By the sign or code of the value's own currency."""
+    return 0 if around is None else around.text.count(text.strip(_AMOUNT))
 
 
-def usual(checked: Sequence[list[NodePlace]], others: Sequence[list[NodePlace]]) -> Habit:
+def usual(
+    checked: Sequence[list[NodePlace]], others: Sequence[list[NodePlace]], *, is_list: bool
+) -> Habit:
     """From a group's values by page. It holds on all `checked` pages, and on most others."""
     pages = [*checked, *others]
     if not pages or pages[0][0].node.datum:
@@ -107,13 +122,15 @@ def usual(checked: Sequence[list[NodePlace]], others: Sequence[list[NodePlace]])
     prices: list[int] = []
     if all(shape(place.lens.read(place.node)) == "price" for place in known):
         for level in range(1, _PRICE_LEVELS + 1):
-            nodes = {_around(place, level) for place in known}
-            if len(nodes) < len(known) or (most := max(map(_count_prices, nodes))) > _FEW_PRICES:
+            nodes = {_around(place, level): place for place in known}
+            most = max(_count_prices(place.text, node) for node, place in nodes.items())
+            if len(nodes) < len(known) or most > _FEW_PRICES:
                 break
             prices.append(most)
     return Habit(
         heading=max(headings, key=len, default=""),
-        company=tuple(shared([_company(places[0]) for places in pages])),
+        opening="".join(shared([{as_caption(_words_before(p[0]))} for p in pages if is_list])),
+        company=tuple(shared([_company(places[0]) for places in pages if not is_list])),
         inside=tuple(sorted(inside)) if inside else None,
         prices=tuple(prices),
     )
@@ -133,28 +150,38 @@ def about_place(habit: Habit, place: NodePlace, *, is_list: bool, is_single: boo
             return Worry(
                 "heading", f"may be something else: it stands under “{words}”, unlike before"
             )
-    if len(habit.company) > 1 and not is_list:
-        kept = _company(place).intersection(habit.company)
-        if len(kept) * 2 < len(habit.company):
+    if habit.opening:
+        words = _words_before(place)
+        if as_caption(words) != habit.opening and words.count(" ") >= _SENTENCE:
+            return Worry("heading", f"may be something else: it follows “{words[:_QUOTED]}”")
+    if habit.company and not is_list:
+        company = _company(place)
+        is_replaced = len(habit.company) > 1 or bool(company)
+        if is_replaced and len(company.intersection(habit.company)) * 2 < len(habit.company):
             return Worry("company", "may be something else: most of what stood beside it is gone")
     return None
 
 
-def about_value(habit: Habit, place: NodePlace) -> Worry | None:
+def about_value(habit: Habit, place: NodePlace, text: str) -> Worry | None:
     if habit.inside is not None:
         for kind, block in _blocks(place).items():
             if kind not in habit.inside and kind not in _PROSE and kind not in place.lens.without:
                 words = visible_text([block])[:_QUOTED]
                 return Worry("inside", f"may hold too much: “{words}” is in a new kind of block")
-    if habit.prices:
-        around, most = _around(place, len(habit.prices)), habit.prices[-1]
-        if _count_prices(around) > most and len(_PRICE.findall(_UNSTRUCK.read(around))) > most:
-            return Worry("prices", f"may be the wrong one of several: “{around.text[:_QUOTED]}”")
+    is_crowded = (
+        habit.prices and _count_prices(text, _around(place, len(habit.prices))) > habit.prices[-1]
+    )
+    if is_crowded and shape(text) == "price" and (rivals := rival_prices(habit, place)):
+        return Worry(
+            "prices", f"may be the wrong one: “{rivals[0].text[:_QUOTED]}” stands beside it"
+        )
     return None
 
 
 def rival_prices(habit: Habit, place: NodePlace) -> list[NodePlace]:
     """The other prices near a price."""
-    near = (node for node in _around(place, len(habit.prices)).walk() if node.tag == TEXT)
-    rivals = (whole(place.page, node) for node in near if shape(node.text) == "price")
-    return [rival for rival in rivals if rival.text != place.text]
+    around, sign = _around(place, len(habit.prices)), place.text.strip(_AMOUNT)
+    top = None if around is None else root_of(place.page).find(around)
+    near = (node for node in top.walk() if node.tag == TEXT) if top else ()
+    rivals = (whole(place.page, n) for n in near if sign in n.text and not is_cancelled(n))
+    return [rival for rival in rivals if not rival.touches(place)]

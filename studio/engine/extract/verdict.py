@@ -22,7 +22,7 @@ def judge(
         return Status.REJECTED, "None of the fields is in the page. Is it another kind of page?"
     absent = [name for name in usual if name not in rows[0]]
     sure = rows[0].keys() - {doubt.field for doubt in doubts}
-    if not is_list and len(absent) >= max(2 * len(sure), len(rows[0])):
+    if absent and not is_list and (not sure or len(absent) >= max(2 * len(sure), len(rows[0]))):
         return Status.REJECTED, (
             f"Most fields are missing ({', '.join(absent)}). Is it another kind of page?"
         )

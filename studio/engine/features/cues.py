@@ -22,6 +22,7 @@ POSITIONS = ("nth", "twin")
 _NAMING_TAGS = frozenset({"th", "dt", "label"})
 _LOWEST_RANK = 7
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary"})
+_TITLING = _NAMING_TAGS | HEADINGS
 _LONGEST_CAPTION = 48
 _COLON = re.compile(r"：|:(?![\d/])|(?<!\d):(?!/)")
 _NOISE = re.compile(r"\(s\)|[^\w\s]|s\b")
@@ -99,11 +100,16 @@ def _before(node: Node) -> Values:
 
 def _heading(node: Node) -> tuple[int, str] | None:
     """The rank and the caption of a node that heads what follows it. `h1` has the rank 1."""
-    text = short_text(node)
+    text = short_text(node) if node.content else ""
     inner = node
-    while text and len(inner.children) == 1 and inner.tag not in _NAMING_TAGS | HEADINGS:
+    while (
+        text
+        and inner.element is not None
+        and inner.tag not in _TITLING
+        and len(inner.children) == 1
+    ):
         inner = inner.children[0]
-    if not (text and (inner.tag in _NAMING_TAGS | HEADINGS or text.endswith((":", "：")))):
+    if not (text and (inner.tag in _TITLING or text.endswith((":", "：")))):
         return None
     rank = int(inner.tag[1]) if inner.tag in HEADINGS and inner.tag[0] == "h" else _LOWEST_RANK
     return rank, "".join(_caption_of(text, inner.tag in _NAMING_TAGS))
@@ -117,8 +123,9 @@ def _under(node: Node) -> Values:
     for sibling in node.siblings:
         if own := _heading(sibling):
             above = {rank: name for rank, name in above.items() if rank < own[0]} | dict([own])
-        sibling.cues["under"] = () if own else tuple(filter(None, reversed(above.values())))
-    return node.cues.get("under", ())
+        sibling.memo["under"] = () if own else tuple(filter(None, reversed(above.values())))
+    found: Values = node.memo.get("under", ())
+    return found
 
 
 def _column(node: Node) -> Values:
@@ -169,9 +176,10 @@ def _rank(node: Node, kind: str, key: Callable[[Node], object]) -> Values:
     sizes, seen = Counter(map(key, siblings)), Counter[object]()
     for sibling in siblings:
         own = key(sibling)
-        sibling.cues[kind] = (str(seen[own]), str(seen[own] - sizes[own]))
+        sibling.memo[kind] = (str(seen[own]), str(seen[own] - sizes[own]))
         seen[own] += 1
-    return node.cues[kind]
+    found: Values = node.memo[kind]
+    return found
 
 
 def first_class(node: Node) -> str:
@@ -196,7 +204,7 @@ CUES: dict[str, Callable[[Node], Values]] = {
 
 
 def cues(node: Node, kind: str) -> Values:
-    found = node.cues.get(kind)
+    found: Values | None = node.memo.get(kind)
     if found is None:
-        found = node.cues[kind] = CUES[kind](node)
+        found = node.memo[kind] = CUES[kind](node)
     return found

@@ -76,7 +76,9 @@ def with_habits(extractor: Extractor, evidence: Sequence[Evidence], matches: Mat
                 [some for page, some in places.items() if (page in checked) == side]
                 for side in (True, False)
             )
-            found = usual(next(sides), next(sides)).but(unsound=_fails(own, rows))
+            found = usual(next(sides), next(sides), is_list=extractor.is_list).but(
+                unsound=_fails(own, rows)
+            )
         return found.but(
             row=row,
             always=all(sure) and sum(map(bool, every)) >= _EXPECTED * len(every) > 0,

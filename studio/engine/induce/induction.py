@@ -62,7 +62,11 @@ class Candidate:
 
 
 class Inducer:
-    def __init__(self, sample: Sample, deadline: Deadline, keep: Filter = lambda *_: True) -> None:
+    def __init__(
+        self, sample: Sample, deadline: Deadline, keep: Filter, *, named_only: bool = False
+    ) -> None:
+        """With `named_only`, rules test only marks and captions, which is much quicker."""
+        self._named_only = named_only
         self._sample, self._deadline, self._keep = sample, deadline, keep
         self._builder = Builder(sample.roots)
 
@@ -79,7 +83,7 @@ class Inducer:
 
     def _from_window(self, annotated: Texts) -> Candidate | None:
         """The best route for a few pages that gives exactly the annotated values on all."""
-        shown = window(annotated)
+        shown = _window(annotated)
         others = [root.page for root in self._sample.roots if root.page not in annotated]
         few = Inducer(self._sample.only({*shown, *others}), self._deadline, self._keep)
         for candidate in few.ranked(shown):
@@ -184,13 +188,17 @@ class Inducer:
         fixed: tuple[Test, ...],
     ) -> Candidate | None:
         goals = [(Goal(family, reading, wanted, fixed), cost) for reading, cost in readings]
-        tried = [(search(goal), goal, cost) for goal, cost in goals if goal.right]
+        tried = [
+            (search(goal, named_only=self._named_only), goal, cost)
+            for goal, cost in goals
+            if goal.right
+        ]
         if not tried:
             return None
         choice, goal, cost = max(tried, key=lambda each: each[0].score - wanted.unit * each[2])
         nodes = [family.nodes[index] for index in family.indexes(choice.members & ~goal.wrong)]
         sure = [node for node in nodes if node.page in wanted.truth]
-        if not sure:
+        if not sure or (self._named_only and choice.members & goal.wrong):
             return None
         tests = [(test.level, test.condition) for test in (*fixed, *choice.tests)]
         is_repeated = wanted.is_set and goal.tally(choice.members & ~goal.wrong)[2] > 0
@@ -319,11 +327,12 @@ def gives_all(chosen: list[Candidate], annotated: Texts) -> bool:
     return bool(chosen) and is_complete(reduce(_joined, found), counted(annotated))
 
 
-def window(annotated: Texts) -> Texts:
+def _window(annotated: Texts) -> Texts:
     """The pages with the most values and the fewest, and others whose values differ."""
     by_size = sorted(annotated, key=lambda page: len(annotated[page]))
-    distinct = list({tuple(annotated[page]): page for page in by_size}.values())
-    shown = list(dict.fromkeys([distinct[-1], *distinct, *by_size]))[:_WINDOW]
+    distinct = {tuple(annotated[page]): page for page in reversed(by_size)}.values()
+    most = max(annotated, key=lambda page: len(annotated[page]))
+    shown = list(dict.fromkeys([most, *sorted(distinct, key=by_size.index), *by_size]))[:_WINDOW]
     return {page: texts for page, texts in annotated.items() if page in shown}
 
 

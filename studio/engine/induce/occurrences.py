@@ -28,9 +28,11 @@ from studio.engine.page import (
     search,
 )
 
-_ATTRIBUTES = "//*[@*[contains(., $word)]]"
+_ATTRIBUTES = "//@*[contains(., $word)]/.."
 # References let JSON-LD lead anywhere from anywhere, and no value of a thing is further away.
-_LINKED_DEPTH = 4
+_LINKED_DEPTH = 6
+# A node with this many times the text of a value, and no child that has it, is not read whole.
+_VAST = 40
 
 
 class Occurrence(NamedTuple):
@@ -77,7 +79,7 @@ class Finder:
         ]
 
     def _in_attributes(self, value: str, only: str = "") -> list[Occurrence]:
-        word, found = max(value.split(), key=len), []
+        word, found = max(re.findall("[A-Za-z0-9]{4,}", value) or value.split(), key=len), []
         inlays = ((extra, extra.inlay.page.document) for extra in self._extras if extra.inlay)
         for top, document in ((self._root, self._page.document), *inlays):
             for element in search(self._page, document, _ATTRIBUTES, word):
@@ -93,7 +95,7 @@ class Finder:
         word = max(re.findall("[A-Za-z0-9]{3,}", value) or re.findall(r"\w+|$", value), key=len)
         for top in self._extras:
             if top.tag == LINKED:
-                yield from (node for node in top.walk(_LINKED_DEPTH + 2) if word in node.text)
+                yield from (node for node in top.walk(_LINKED_DEPTH) if word in node.text)
             elif top.datum and (not word.isascii() or word in top.datum.block.text):
                 stack = [top]
                 while stack:
@@ -131,7 +133,8 @@ def _in_text(node: Node, value: str, words: tuple[str, ...], depth: int) -> list
     for child, raw in _raw_texts(node):
         if (words[0] in raw and words[-1] in raw) if words else value in child.text:
             found += _in_text(child, value, words, depth + 1)
-    if node.parent is None:
+    is_vast = sum(len(raw) for _, raw in _raw_texts(node)) > _VAST * (len(value) + _VAST)
+    if node.parent is None or (is_vast and not found):
         return found
     is_near = not found or any(
         each.node.parent is node and (each.is_whole or each.node.tag == TEXT) for each in found

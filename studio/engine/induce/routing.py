@@ -58,7 +58,7 @@ class Router:
                 checked = {
                     root_of(each.page).page for each in self._evidence[name] if each.is_checked
                 }
-                found = tuple(seconds(self.sample, own, checked, self._deadline))
+                found = tuple(seconds(self.sample, own, checked, self._builder, self._deadline))
                 own[:] = [
                     own[0]._replace(seconds=found),
                     *(r._replace(seconds=()) for r in own[1:]),

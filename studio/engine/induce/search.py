@@ -198,11 +198,12 @@ class Goal:
         )
 
 
-def search(goal: Goal) -> Choice:
+def search(goal: Goal, *, named_only: bool) -> Choice:
     """Marks and captions are tried alone first: they are cheap to find, and nothing beats them."""
     best = goal.in_order(goal.choice(()))
     ceiling = goal.tally(goal.right)[:2]
-    for kinds in (("mark", *CAPTIONS), tuple(COSTS)):
+    is_data = goal.family.tags[-1][0] == "."  # There, only a position tells an array's items apart.
+    for kinds in (("mark", *CAPTIONS), tuple(COSTS))[: 1 + (is_data or not named_only)]:
         cost = sum(test.cost for test in best.tests) + goal.misfit(best.members, best.tests)
         is_right = goal.tally(best.members) == (*ceiling, 0) and best == goal.choice(best.tests)
         if is_right and cost < (2.5 if best.tests else 1):

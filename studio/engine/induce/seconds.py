@@ -9,25 +9,26 @@ from typing import get_args
 
 from studio.engine.features import gist, shape
 from studio.engine.induce.building import Builder, repeating
-from studio.engine.induce.induction import Candidate, Inducer, is_complete, window
+from studio.engine.induce.induction import Candidate, Inducer, is_complete
 from studio.engine.induce.occurrences import Occurrence
 from studio.engine.induce.sample import Sample
 from studio.engine.induce.search import Texts, counted
 from studio.engine.induce.weights import weight
 from studio.engine.limits import Deadline
-from studio.engine.page import COMMENT, page_order
+from studio.engine.page import COMMENT, TEXT, page_order
 from studio.engine.rules import Route, Source, Standing, source_of
 
 # A second place in the page shares none of this many nodes above the first.
 _NEAR = 2
 # Pages with no known values show which keys are ids, and which of several routes holds.
-_OPEN_PAGES = 2
+_OPEN_PAGES = 1
 
 
 def seconds(
     sample: Sample,
     routes: Sequence[Route],
     checked: Collection[int],
+    builder: Builder,
     deadline: Deadline,
 ) -> Iterator[tuple[Route, Standing]]:
     """The `routes` are right on the `checked` pages."""
@@ -40,7 +41,8 @@ def seconds(
     }
     if not known:
         return
-    known = window(known)
+    # One page is enough to find a place. The others then try it.
+    known = dict([max(known.items(), key=lambda each: min(len(each[1]), 2))])
     few = sample.only({*known, *[page for page in given if page not in known][:_OPEN_PAGES]})
     taken = {node for place in places for node in place.node.lineage()[-_NEAR:]}
     own = routes[0].source
@@ -52,11 +54,13 @@ def seconds(
             lineage = found.node.lineage()
             tags = [node.tag for node in lineage]
             is_apart = taken.isdisjoint(lineage[-_NEAR:]) and COMMENT not in tags
-            return found.is_whole and is_apart and source_of(tags) == source
+            is_named = any(node.marks or node.datum or node.tag == "h1" for node in lineage[-2:])
+            is_own = found.node.tag != TEXT or len(found.node.siblings) > 1
+            return found.is_whole and is_apart and is_named and is_own and source_of(tags) == source
 
-        ranked = Inducer(few, deadline, keep).ranked(texts)
+        ranked = Inducer(few, deadline, keep, named_only=True).ranked(texts)
         ranked = [each for each in ranked if is_complete(each.values, counted(texts))]
-        found = (_route(sample, candidate) for candidate in ranked)
+        found = (_route(builder, candidate) for candidate in ranked)
         return next(
             (r for r in found if r.is_named and _agrees(sample.texts(r), given, checked)), None
         )
@@ -75,9 +79,9 @@ def seconds(
                     break
 
 
-def _route(sample: Sample, candidate: Candidate) -> Route:
+def _route(builder: Builder, candidate: Candidate) -> Route:
     planned = candidate.plan
-    return Route(Builder(sample.roots).path(planned, repeating(planned.nodes)), planned.reading)
+    return Route(builder.path(planned, repeating(planned.nodes)), planned.reading)
 
 
 def _agrees(texts: Texts, given: Texts, checked: Collection[int]) -> bool:

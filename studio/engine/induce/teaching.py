@@ -76,7 +76,7 @@ def _on_one_set_of_pages(
 
     def moved(places: Sequence[Place], page: Page) -> tuple[Place, ...]:
         return tuple(
-            each._replace(page=page, node=root_of(page).twin(each.node))
+            each._replace(page=page, holder=root_of(page).twin(each.node))
             if isinstance(each, NodePlace)
             else each
             for each in places

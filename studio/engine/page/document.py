@@ -45,8 +45,12 @@ __all__ = [
 
 _ASCII = bytes(range(128))
 _WESTERN_SIGNS = "€£¥©®™°·•«»¼½¾×…‘’“”–—\xa0".encode("cp1252")
-_SAYS_UTF8 = re.compile(rb"(?i)<meta[^>]+charset=.?utf-8")  # Such a page need not be scanned.
+_DECLARES = re.compile(
+    rb"(?i)<meta[^>]+charset=.?(?:utf-8|iso-8859-|windows-125)"
+)  # Such a page need not be scanned.
 _XHTML = re.compile(rb"<\?xml|/1999/xhtml|//DTD XHTML")
+_RAW_TEXT = ("script", "style", "title", "textarea", "iframe", "noframes")
+_TAG_FIRST = re.compile(r"[^<;{(]*(?:<!--[^\n]*?-->\s*)*</?[a-z]")
 # An empty element that HTML would leave open, or else a whole script, which is passed over.
 _SELF_CLOSED = re.compile(
     rb"<(script|style|title|textarea|iframe|noscript|noframes)(?=(?:\s[^<>]*)?/>(?![^<]*</\1))"
@@ -57,7 +61,9 @@ _SELF_CLOSED = re.compile(
 
 def _parse(raw: bytes, encoding: str | None) -> Document:
     # Detection judges by letters. Given little but signs, it takes "£5" for the Polish "Ł5".
-    beyond_ascii = b"" if _SAYS_UTF8.search(raw, 0, 1024) else raw.translate(None, _ASCII)
+    beyond_ascii = (
+        b"" if raw.isascii() or _DECLARES.search(raw, 0, 1024) else raw.translate(None, _ASCII)
+    )
     has_letters = 2 * len(beyond_ascii.translate(None, _WESTERN_SIGNS)) > len(beyond_ascii)
     try:
         return turbohtml.parse(
@@ -69,6 +75,12 @@ def _parse(raw: bytes, encoding: str | None) -> Document:
         )
     except LookupError:
         raise StudioError(f"{encoding!r} is not an encoding that browsers know.") from None
+
+
+def _has_swallowed(element: Element) -> bool:
+    """Whether its text is the markup that was meant to follow it."""
+    text = element.text
+    return _TAG_FIRST.match(text) is not None or "</body>" in text
 
 
 def parse_text(text: str, *, located: bool = False) -> Document:
@@ -106,15 +118,17 @@ class Page:
         return hashlib.sha256(self.raw).hexdigest()
 
     @cached_property
-    def _html(self) -> bytes:
+    def _parsed(self) -> tuple[bytes, Document]:
         """XHTML's `<script/>` would swallow the page. As `<link  />` it is empty, and as long."""
-        if not (self.name.lower().endswith(".xhtml") or _XHTML.search(self.raw, 0, 2048)):
-            return self.raw
-        return _SELF_CLOSED.sub(lambda m: b"<link".ljust(len(m[0])) if m[1] else m[0], self.raw)
+        html, document = self.raw, _parse(self.raw, self.given_encoding)
+        is_xhtml = self.name.lower().endswith(".xhtml") or _XHTML.search(html, 0, 2048)
+        if is_xhtml and any(map(_has_swallowed, document.iter_elements(_RAW_TEXT))):
+            html = _SELF_CLOSED.sub(lambda m: b"<link".ljust(len(m[0])) if m[1] else m[0], html)
+        return html, document if html == self.raw else _parse(html, self.given_encoding)
 
     @cached_property
     def document(self) -> Document:
-        return _parse(self._html, self.given_encoding)
+        return self._parsed[1]
 
     @cached_property
     def searches(self) -> dict[Hashable, Sequence[RawNode]]:
@@ -124,7 +138,7 @@ class Page:
     @cached_property
     def source(self) -> str:
         """The decoded page, with every line end as one line feed. Spans refer to this."""
-        return _decode(self._html, self.document).replace("\r\n", "\n").replace("\r", "\n")
+        return _decode(*self._parsed).replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def located_document(self) -> Document:

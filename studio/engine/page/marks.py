@@ -53,6 +53,10 @@ def _class_marks(classes: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f".{kept}" for name in classes.split() if (kept := stem(name))))
 
 
+def class_marks(element: Element) -> tuple[str, ...]:
+    return _class_marks(element.attr("class") or "")
+
+
 def kind_of(element: Element) -> str:
     """Its tag with its first class, as in `aside.advert`."""
-    return element.tag + "".join(_class_marks(element.attr("class") or "")[:1])
+    return element.tag + "".join(class_marks(element)[:1])

@@ -9,18 +9,18 @@ And it offers its *extras*: shadow roots, inlaid markup and data, which are tree
 import re
 import weakref
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
 from itertools import groupby, islice
 from typing import Any
 
 from studio.engine.page.data import ANY, LINKED, STATE, Datum, attribute_data, linked_data, states
 from studio.engine.page.document import Document, Element, Page, RawNode, Text
 from studio.engine.page.inlays import COMMENT, FRAME, Inlay, markup_of
-from studio.engine.page.marks import marks_of
-from studio.engine.page.text import NOT_TEXT, collapse, is_inline, shadow_of, visible_text
+from studio.engine.page.marks import class_marks, marks_of
+from studio.engine.page.text import NOT_TEXT, collapse, is_inline, is_plain, shadow_of, visible_text
 
 TEXT, LINE, SHADOW = "#text", "#line", "#shadow"
 EXTRAS = (SHADOW, FRAME, COMMENT, LINKED, STATE)
+_OFFERED = frozenset({LINE, ANY, *EXTRAS})
 MAX_DEPTH = 100
 """Learning looks no deeper. What lies below is still part of its ancestors' text."""
 
@@ -43,7 +43,7 @@ class Node:
     _children: "list[Node] | None" = None
     _offered: "dict[str, list[Node]] | None" = None
     _by_source: "dict[RawNode, Node] | None" = None
-    _cues: dict[str, tuple[str, ...]] | None = None
+    _memo: dict[Hashable, Any] | None = None
     _marks: tuple[str, ...] | None = None
     _text: str | None = None
 
@@ -74,15 +74,11 @@ class Node:
         return self._children
 
     @property
-    def cues(self) -> dict[str, tuple[str, ...]]:
-        if self._cues is None:
-            self._cues = {}
-        return self._cues
-
-    @cached_property
     def memo(self) -> dict[Hashable, Any]:
         """What was worked out about it: a page on screen is matched many times."""
-        return {}
+        if self._memo is None:
+            self._memo = {}
+        return self._memo
 
     @property
     def siblings(self) -> list["Node"]:
@@ -90,9 +86,14 @@ class Node:
         return [] if self.parent is None or self.tag in EXTRAS else self.parent.children
 
     def named(self, tag: str) -> list["Node"]:
-        if tag[0] != "#" or tag == TEXT:
-            children = self._children or self.children
-            return children if tag == ANY else [child for child in children if child.tag == tag]
+        if tag not in _OFFERED:
+            if (children := self._children) is None:
+                children = self.children
+            if len(children) == 1 and children[0].tag == tag:
+                return children
+            return [child for child in children if child.tag == tag]
+        if tag == ANY:
+            return self.children
         if self._offered is None:
             self._offered = {}
         if tag not in self._offered:
@@ -131,15 +132,22 @@ class Node:
                 self._marks = self.datum.marks if self.datum else ()
         return self._marks
 
+    def has_mark(self, mark: str) -> bool:
+        if mark[0] == "." and self.element is not None:
+            return self.element.has_class(mark[1:]) or mark in class_marks(self.element)
+        return mark in self.marks
+
     @property
     def text(self) -> str:
         if self._text is None:
             content = self.content
             if len(content) == 1 and type(only := content[0]) is Text:
                 self._text = collapse(only.data)
+            elif self.element is not None and self.tag != SHADOW and is_plain(self.element):
+                self._text = collapse(self.element.text)
             elif self.datum:
                 text = self.datum.text
-                self._text = collapse(text) if _is_plain(text) else visible_text(markup_of(text))
+                self._text = collapse(text) if _is_bare(text) else visible_text(markup_of(text))
             else:
                 self._text = visible_text(content)
         return self._text
@@ -223,8 +231,7 @@ class Node:
                 stack += node._children or ()
                 for offered in node._offered.values() if node._offered else ():
                     stack += offered
-                node._children = node._offered = node._by_source = None
-                vars(node).pop("memo", None)
+                node._children = node._offered = node._by_source = node._memo = None
 
 
 def page_order(node: Node) -> list[int]:
@@ -269,7 +276,7 @@ def is_too_deep(top: RawNode | None, *, below: bool = True) -> bool:
     return bool(top.xpath("/*" * _PARSER_DEPTH))
 
 
-def _is_plain(text: str) -> bool:
+def _is_bare(text: str) -> bool:
     return not _HAS_MARKUP.search(text) or ("://" in text[:8] and ";" not in text)
 
 
@@ -278,26 +285,25 @@ def _children(parent: Node) -> list[Node]:
     if datum := parent.datum:
         if isinstance(datum.value, dict | list):
             return _data_nodes(parent, datum.children(), 0)
-        content = () if _is_plain(datum.text) else markup_of(datum.text)
+        content = () if _is_bare(datum.text) else markup_of(datum.text)
     elif parent.tag == TEXT:
         return []
     children: list[Node] = []
     texts: list[RawNode] = []
     is_blank = True
-    pending = list(reversed(content))
-    while pending:
-        raw = pending.pop()
+    for raw in (pending := list(content)):
         if type(raw) is Text:
             texts.append(raw)
-            is_blank = is_blank and raw.data.isspace()
+            if is_blank:
+                is_blank = raw.data.isspace()
         elif type(raw) is Element and (tag := raw.tag) not in NOT_TEXT:
             if not is_blank:
                 children.append(Node(TEXT, None, texts, parent, len(children)))
             texts, is_blank = [], True
             content = raw.children
             if tag in _MAY_STAY_OPEN and len(content) > 1 and (end := _missing_end(raw, content)):
-                pending += reversed(content[end:])
-                content = content[:end]
+                following = pending.index(raw) + 1
+                pending[following:following], content = content[end:], content[:end]
             children.append(Node(tag, raw, content, parent, len(children)))
     if not is_blank:
         children.append(Node(TEXT, None, texts, parent, len(children)))
@@ -337,12 +343,12 @@ def _extras(parent: Node, tag: str) -> list[Node]:
 
 def _missing_end(element: Element, content: Sequence[RawNode]) -> int:
     """Where a copy of `element` starts inside it, after content like the copy's own. Else 0."""
-    tag, classes = element.tag, element.attr("class")
+    tag = element.tag
     before: list[Element] = []
     for raw in content:
         if type(raw) is Element:
             if before and raw.tag == tag:
-                own = raw.attr("class")
+                own, classes = raw.attr("class"), element.attr("class")
                 if _start_alike(own, classes) and _is_copy(raw, classes, before):
                     return content.index(raw)
             before.append(raw)

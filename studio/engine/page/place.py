@@ -26,11 +26,28 @@ _FOOTNOTE = "sup a, a[href^='#'] > sup, [class*=footnote]"
 
 class NodePlace(NamedTuple):
     page: Page
-    node: Node
+    holder: Node | tuple[Node, Element]
+    """The node. Or one above it and its element, as long as nobody has asked for the node."""
     lens: Lens
     start: int
     end: int
     """Offsets in what the lens reads."""
+
+    @property
+    def node(self) -> Node:
+        if isinstance(self.holder, Node):
+            return self.holder
+        above, element = self.holder
+        return above.find(element) or above
+
+    @property
+    def element(self) -> Element | None:
+        """The node's, or else that of its parent."""
+        if not isinstance(node := self.holder, Node):
+            return node[1]
+        return (
+            node.element if node.element is not None or node.parent is None else node.parent.element
+        )
 
     @property
     def text(self) -> str:

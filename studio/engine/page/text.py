@@ -38,6 +38,10 @@ _HIDING_CLASS = re.compile(
     r"(?<!\S)(?:sr-only|screen-reader-text|visually-?hidden)(?!\S)"
     r"|^(?!.*(?::|\bd-\w\w-))(?:.*\s)?(?:hidden|d-none)(?!\S)"
 )
+_NOT_PLAIN = (
+    ":not(a, b, i, em, span, strong), [hidden], [style], [data-cfemail],"
+    " [class*=hidden], [class*=-only], [class*=-reader], [class*=-none]"
+)
 _ASIDES = _tags("rt rp noscript")
 _SHADOW_MODES = ("shadowrootmode", "shadowmode", "shadowroot")
 _VALUE_ATTRIBUTES = _tags("href src alt title content datetime value aria-label")
@@ -69,12 +73,13 @@ def escape(text: str) -> str:
 
 def is_hidden(element: Element) -> bool:
     """Whether its own markup keeps an element from a reader's eyes."""
-    for name in element.attrs:
-        if name == "hidden" or (name == "style" and _HIDING.search(element.attr(name) or "")):
-            return True
-        if name == "class" and _HIDING_CLASS.search(element.attr(name) or ""):
-            return True
-    return element.tag in _ASIDES
+    style, classes = element.attr("style"), element.attr("class")
+    return bool(
+        (style and _HIDING.search(style))
+        or (classes and _HIDING_CLASS.search(classes))
+        or element.attr("hidden") is not None
+        or element.tag in _ASIDES
+    )
 
 
 def shadow_of(element: Element) -> Sequence[RawNode] | None:
@@ -108,7 +113,7 @@ def text_pieces(
             if not is_inline(tag):
                 pieces.append(None)
                 stack.append(None)
-            if unmasked := _unmasked(node):
+            if node.attr("data-cfemail") and (unmasked := _unmasked(node)):
                 pieces.append(unmasked)
             elif len(node) and not is_left_out(node):
                 stack.extend(reversed(_composed(node.children)))
@@ -118,14 +123,14 @@ def text_pieces(
 def _composed(children: Sequence[RawNode]) -> Sequence[RawNode]:
     """A shadow root comes before the children that fill its slots."""
     for child in children[:2]:
-        if type(child) is Element and (shadow := shadow_of(child)) is not None:
-            return [*shadow, *children]
+        if type(child) is Element and child.tag == "template":
+            return [*(shadow_of(child) or ()), *children]
     return children
 
 
 def _unmasked(element: Element) -> Unmasked | None:
     """The first byte of the code is the key to the others."""
-    if (code := element.attr("data-cfemail")) and re.fullmatch("(?:[0-9a-fA-F]{2})+", code):
+    if re.fullmatch("(?:[0-9a-fA-F]{2})+", code := element.attr("data-cfemail") or ""):
         key, *hidden = bytes.fromhex(code)
         return Unmasked(bytes(byte ^ key for byte in hidden).decode(errors="replace"), element)
     return None
@@ -133,6 +138,11 @@ def _unmasked(element: Element) -> Unmasked | None:
 
 def joined(pieces: Sequence[Piece]) -> str:
     return "".join([" " if piece is None else piece.data for piece in pieces])
+
+
+def is_plain(element: Element) -> bool:
+    """Whether its visible text is just its texts joined, which the parser can do much faster."""
+    return element.select_one(_NOT_PLAIN) is None
 
 
 def visible_text(nodes: Sequence[RawNode]) -> str:

@@ -15,6 +15,7 @@ from studio.engine.page import (
     LINE,
     STRUCK,
     TEXT,
+    Element,
     Node,
     NodePlace,
     Page,
@@ -113,6 +114,8 @@ class _Walker:
 
     def enter_scope(self, branch: Branch, node: Node, trail: Trail, trust: Trust) -> None:
         """Walk a page or a record, then look for the anchors that the walk did not reach."""
+        if branch.shortcuts and trust.worry is None and self._cut_short(branch, node, trail, trust):
+            return
         outer, self._scope = self._scope, node
         self._reached.difference_update(branch.anchors)
         self._enter(branch, node, trail, trust)
@@ -120,6 +123,29 @@ class _Walker:
             if anchor not in self._reached:
                 self._find_moved(anchor, branch, trail, trust)
         self._scope = outer
+
+    def _cut_short(self, branch: Branch, record: Node, trail: Trail, trust: Trust) -> bool:
+        """Read a record by the parser's own search, if each value is just where it should be.
+
+        It gives what the walk would, several times as fast, as it makes no nodes on the way.
+        """
+        if (top := record.element) is None:
+            return False
+        found = []
+        for selector, below, targets in branch.shortcuts:
+            if len(elements := top.select(selector)) != 1:
+                return False
+            node = Node(elements[0].tag, elements[0], elements[0].children, record, 0)
+            for group, (_, reading, _, _), _ in targets:
+                if reading.lens.without and is_cancelled(node):
+                    return False
+                for text, start in reading.parts(node):
+                    place = NodePlace(
+                        self._page, (record, elements[0]), reading.lens, start, start + len(text)
+                    )
+                    found.append(Captured(trail + below, group.name, text, trust.certainty, place))
+        self.match.captured += found
+        return True
 
     def _find_moved(self, anchor: Branch, scope: Branch, trail: Trail, trust: Trust) -> None:
         self._deadline.check()
@@ -140,8 +166,7 @@ class _Walker:
     def _enter(self, branch: Branch, node: Node, trail: Trail, trust: Trust) -> None:
         for target in branch.targets:
             self._read(target, node, trail, trust)
-        for below in branch.branches.values():
-            step = below.step
+        for step, below in branch.branches.items():
             if nodes := step.select(node):
                 own = trust
                 if trust.worry and (step.is_captioned or (step.mark and trust.worry.kind == GUESS)):
@@ -181,13 +206,17 @@ class _Walker:
                 ):
                     header = None  # The first row is a record, so its copies are too.
             return
-        start, yields = len(captured), {}
+        start, yields, sieve = len(captured), {}, branch.sieve
         for node in nodes:
+            if sieve and node.element is not None and node.element.select_one(sieve) is None:
+                continue
             self._enter(branch, node, (*trail, node.position), trust)
             if len(captured) > start:
                 yields[node] = captured[start:]
                 del captured[start:]
-        captured += self._settle(branch, yields)
+        captured += (
+            self._settle(branch, yields) if len(yields) > 1 else next(iter(yields.values()), ())
+        )
 
     def _settle(self, branch: Branch, yields: dict[Node, list[Captured]]) -> list[Captured]:
         """Several siblings give values where learning saw one do so: the best fit wins, if any."""
@@ -232,6 +261,7 @@ class _Walker:
         near = [
             node
             for parent in {node.parent: None for node in taken if node.parent}
+            if sum(type(raw) is Element for raw in parent.content) != len(taken)
             for child in parent.children
             if child not in known
             for node in (child, *child.named(step.tag))
@@ -263,7 +293,7 @@ class _Walker:
 
     def _read(self, target: Target, node: Node, trail: Trail, trust: Trust) -> None:
         group, (_, reading, _, _), _ = target
-        if STRUCK in reading.lens.without and is_cancelled(node):
+        if reading.lens.without and STRUCK in reading.lens.without and is_cancelled(node):
             return
         for text, start in reading.parts(node):
             certainty, worry, ambiguous = trust

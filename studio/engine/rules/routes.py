@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from studio.engine.features import Likeness
@@ -56,6 +57,43 @@ class Branch:
     @property
     def depth(self) -> int:
         return 0 if self.step is _TOP else len(self.above) + 1
+
+    @cached_property
+    def sieve(self) -> str:
+        """A CSS selector. A node with no such descendant can give no value, so it is passed by."""
+        if self.targets or not all(
+            b.step.tag.isalnum() and not b.step.may_be_respelt for b in self.branches.values()
+        ):
+            return ""
+        chains = (
+            f"{below.step.tag} {rest}"
+            for below in self.branches.values()
+            for rest in below.sieve.split(",")
+        )
+        return ",".join(dict.fromkeys(chains))
+
+    @cached_property
+    def shortcuts(self) -> list[tuple[str, tuple[int, ...], list[Target]]]:
+        """For a record whose steps all go by tag and class alone: a selector for each value's node.
+
+        Each has a trail that stands in for the positions that the walk would have counted.
+        """
+        found = []
+        for number, branch in enumerate(list(self.walk())[1:]):
+            steps = (*branch.above, branch.step)[self.depth :]
+            if not all(step.selector for step in steps) or any(
+                t.route.reading.distinct for t in branch.targets
+            ):
+                return []
+            if branch.targets:
+                selector = " > ".join([":scope", *(step.selector for step in steps)])
+                found.append((selector, (number,) * len(steps), branch.targets))
+        is_ordered_alike = (
+            len(found) > 1
+            and not self.targets
+            and len(self.titles) == sum(len(t) for *_, t in found)
+        )
+        return found if is_ordered_alike and self.step.repeats else []
 
     def walk(self) -> Iterator["Branch"]:
         yield self

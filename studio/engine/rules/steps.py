@@ -14,7 +14,7 @@ from studio.engine.rules.finding import near_caption, with_mark
 from studio.engine.stored import Stored
 
 Repeats = Literal["", "adjacent", "spaced"]
-_PLAIN_SELECTOR = re.compile(r"[a-z][a-z0-9-]*\.[A-Za-z_][A-Za-z0-9_-]*")
+_PLAIN_SELECTOR = re.compile(r"[a-z][a-z0-9-]*(?:\.[A-Za-z_][A-Za-z0-9_-]*)?")
 _LISTS = ("ol", "ul")
 _ALIASES_KEPT, _RIVALS_KEPT = 2, 24
 # The matcher takes no anchor that it finds twice, so a few trials are enough.
@@ -73,12 +73,11 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
     def select(self, parent: Node) -> list[Node]:
         if self.recurs:
             return self.search(parent)
-        nodes = parent.named(self.tag)
-        if mark := self.mark:
-            marked = [node for node in nodes if mark in node.marks]
-            if not marked and self.aliases:
-                marked = [node for node in nodes if any(m in self.aliases for m in node.marks)]
-            nodes = marked
+        tag, mark = self.tag, self.mark
+        nodes = parent.named(tag)
+        if mark and not (len(nodes) == 1 and nodes[0].has_mark(mark)):
+            marked = [node for node in nodes if node.has_mark(mark)]
+            nodes = marked or [n for n in nodes if any(map(n.has_mark, self.aliases))]
         if not self.conditions and self.index is None:
             return nodes
         return self.passing(nodes) or (
@@ -115,9 +114,10 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
 
     def lookalikes(self, scope: Node, taken: int) -> list[Node]:
         """All nodes with its class, if the page has more of them than were taken."""
-        selector = _PLAIN_SELECTOR.fullmatch(self.tag + self.mark)
-        top = scope.content[0].parent
-        is_more = selector and top is not None and len(top.select(selector[0])) > taken
+        selector, top = _PLAIN_SELECTOR.fullmatch(self.tag + self.mark), scope.content[0].parent
+        is_more = (
+            selector and self.mark and top is not None and len(top.select(selector[0])) > taken
+        )
         return self.search(scope) if is_more else []
 
     @cached_property
@@ -151,6 +151,18 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
     @cached_property
     def may_be_respelt(self) -> bool:
         return not self.optional and (self.is_paragraph or (self.tag in _LISTS and not self.mark))
+
+    @cached_property
+    def selector(self) -> str:
+        """The step in CSS, if it takes one child by tag and class alone."""
+        is_plain = (
+            not (self.conditions or self.repeats or self.is_positional) and self.mark[:1] in "."
+        )
+        return (
+            self.tag + self.mark
+            if is_plain and _PLAIN_SELECTOR.fullmatch(self.tag + self.mark)
+            else ""
+        )
 
     @cached_property
     def is_data(self) -> bool:

@@ -42,6 +42,8 @@ class Habit(Stored, frozen=True):
     """Its rule got even the pages that taught it wrong."""
     heading: str = ""
     """The nearest heading above it, as in "h2 result". Only the tag, if the words vary."""
+    opening: str = ""
+    """In a list: the words just before its first value, as a caption."""
     company: tuple[str, ...] = ()
     """The kinds of element that always stood beside it."""
     inside: tuple[str, ...] | None = None

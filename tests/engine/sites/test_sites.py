@@ -7,6 +7,14 @@ from tests.engine.sites.cases import CASES
 from tests.engine.sites.generator import generate
 
 SEEDS = range(48)
+# Their values are in the page in a form that only the engine decodes.
+INDIRECT = {
+    "address-masked-by-a-cdn",
+    "json-ld-with-markup-and-references",
+    "json-parsed-from-a-string",
+    "body-less-its-adverts",
+    "value-in-a-closed-tab",
+}
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -20,7 +28,9 @@ def test_random_site_gives_the_true_records_on_fresh_pages(seed):
 
 
 def test_sites_ask_only_for_values_on_the_page_and_fields_seen_while_learning():
-    for site in [make() for make in CASES.values()] + [generate(seed) for seed in SEEDS]:
+    for site in [make() for name, make in CASES.items() if name not in INDIRECT] + [
+        generate(seed) for seed in SEEDS
+    ]:
         known = {field for sample in site.learning for record in sample.records for field in record}
         for sample in site.learning + site.fresh:
             page = Page(sample.raw)
