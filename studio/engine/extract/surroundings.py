@@ -55,7 +55,15 @@ def _spelt(heading: Element | None) -> str:
 
 
 def _words_before(place: NodePlace) -> str:
-    for node in reversed(place.node.lineage()):
+    """The last words before the list that a value opens. Nothing, if it is further down."""
+    lineage = place.node.lineage()
+    items = (
+        n for n, node in enumerate(lineage) if node.parent and len(node.parent.named(node.tag)) > 2
+    )
+    top = max((n for n in items if lineage[n].has_more_than(2)), default=0)
+    if any(node.tag == lineage[top].tag for node in lineage[top].siblings[: lineage[top].position]):
+        return ""
+    for node in reversed(lineage[: top + 1]):
         for sibling in reversed(node.siblings[: node.position]):
             if sibling.text:
                 return next((n.text for n in reversed([*sibling.walk()]) if n.text), sibling.text)
