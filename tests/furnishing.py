@@ -43,6 +43,7 @@ def ids_in(project):
     run, owner = page_set.runs.earliest("pk"), project.memberships.filter(role="owner").first()
     things = {
         "accounts": User.objects.filter(memberships__project=project),
+        "annotation-steps": page_set.annotation_steps,
         "arrivals": batch.upload.arrivals,
         "assignments": Assignment.objects.filter(page__page_set=page_set),
         "fields": project.fields,

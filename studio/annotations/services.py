@@ -1,26 +1,33 @@
 """A page's annotation: reading it, writing it, and an editor's verdict on it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import timedelta
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from studio import engine
-from studio.activity.services import record
-from studio.annotations import agreement, storage
-from studio.annotations.models import TRUE_STATES, Annotation, Opinion, State
+from studio.annotations import history, storage
+from studio.annotations.models import ANNOTATION, TRUE_STATES, Annotation, Opinion, State, Step
 from studio.api.errors import ConflictError
 from studio.engine import StudioError
 from studio.engine.scoring import entries_of, locate, with_entries
 from studio.pagesets.models import Page, PageSet
-from studio.projects.models import Field
+from studio.projects.access import Ability
 from studio.projects.services import ensure_fields, field_names
 
-# The editor saves at every step. One sitting of one person is one line of the activity log.
-SITTING = timedelta(minutes=10)
+
+@dataclass(frozen=True)
+class Entered:
+    """What someone says of a page, before its fields are looked up."""
+
+    records: Sequence[engine.Record]
+    anchors: Sequence[Mapping[str, list[engine.Span | None]]] = ()
+    checked: Sequence[str] | None = None
+    by_id: bool = False
+    """Fields are given by their ids, which a renaming does not change."""
+    adds_fields: bool = False
 
 
 def true_annotations(page_set: PageSet) -> QuerySet[Annotation]:
@@ -38,141 +45,119 @@ def annotations_of(
     return {each.page_id: storage.to_engine(each, names) for each in stored}
 
 
-def is_annotated(field: Field) -> bool:
-    """Whether anyone has given the field a value, or said that a page lacks it."""
-    rows = (
-        model.objects.filter(page__page_set__project=field.project_id)
-        for model in (Annotation, Opinion)
-    )
-    return any(
-        field.key in keys for each in rows for keys in each.values_list("checked", flat=True)
-    )
-
-
 def find(page: Page) -> Annotation | None:
-    return Annotation.objects.select_related("author", "reviewer").filter(page=page).first()
+    people = ("author", "edited_by", "reviewer")
+    return Annotation.objects.select_related(*people).filter(page=page).first()
 
 
-def describe(page: Page, stored: Annotation | Opinion | None) -> dict[str, object]:
+def describe(
+    page: Page, stored: Annotation | Opinion | None, user: User, subject: str = ANNOTATION
+) -> dict[str, object]:
+    """With each value's place in the page, which takes time to find: call it in no transaction."""
+    fields = list(page.page_set.project.fields.all())
     annotation = engine.Annotation(page.name, [], ())
     if stored:
         stored.page = page
-        annotation = storage.to_engine(stored, field_names(page.page_set.project))
+        annotation = storage.to_engine(stored, {field.key: field.name for field in fields})
+    undo, redo = (history.next_own(page, subject, user, undoing=way) for way in (True, False))
+    reviewed = stored if isinstance(stored, Annotation) else Annotation()
     return {
         "page": page.pk,
         "records": annotation.records,
         "anchors": annotation.anchors,
         "checked": annotation.fields,
+        "places": locate(annotation, page.to_engine()) if annotation.records else [],
+        "project_fields": fields,
         "revision": stored.revision if stored else 0,
         "state": stored and stored.state,
         "author": stored and stored.author,
-        "reviewer": stored.reviewer if isinstance(stored, Annotation) else None,
-        "comment": stored.comment if isinstance(stored, Annotation) else "",
+        "edited_by": reviewed.edited_by,
+        "reviewer": reviewed.reviewer,
+        "comment": reviewed.comment,
+        "undo": undo and undo.summary,
+        "redo": redo and redo.summary,
     }
 
 
-def places(page: Page, stored: Annotation | Opinion | None) -> Sequence[Mapping[str, object]]:
-    if not stored or not stored.records:
-        return []
-    return locate(storage.to_engine(stored, field_names(page.page_set.project)), page.to_engine())
+def step(page: Page, user: User, ability: Ability, verb: str) -> AbstractContextManager[Step]:
+    """Change one page within this, and give the step its summary."""
+    return history.changing(history.begin(page.page_set, user, ability, verb), [page.pk])
 
 
-def typed(
-    page: Page,
-    records: Sequence[engine.Record],
-    anchors: Sequence[Mapping[str, list[engine.Span | None]]] = (),
-    checked: Sequence[str] | None = None,
-) -> engine.Annotation:
-    """What someone entered. Blank values, and records with nothing else, are dropped."""
-    if checked is None:
-        checked = list(field_names(page.page_set.project).values())
-    used = (name for each in records for name, texts in each.items() if any(texts))
-    names = tuple(dict.fromkeys([*checked, *used]))
-    entered = engine.Annotation(page.name, list(records), names, anchors=list(anchors))
-    return with_entries(entered, entries_of(entered))
+def enter(stored: Annotation | Opinion, user: User, entered: Entered, confirmed: bool) -> bool:
+    """Put what was entered into a row, within a step. Tells whether that changed it."""
+    project = stored.page.page_set.project
+    keys = {key if entered.by_id else name: key for key, name in field_names(project).items()}
+    used = (name for each in entered.records for name, texts in each.items() if any(texts))
+    names = list(dict.fromkeys([*(keys if entered.checked is None else entered.checked), *used]))
+    if entered.by_id:
+        names = [name for name in names if name in keys]  # The others were deleted meanwhile.
+    else:
+        known = {name.casefold() for name in keys}
+        unknown = next((name for name in names if name.casefold() not in known), None)
+        if unknown is not None and not entered.adds_fields:
+            raise StudioError(f"There is no field named {unknown!r}. Was it renamed or deleted?")
+        keys |= {name: field.key for name, field in ensure_fields(project, names, user).items()}
+    if confirmed and not names:
+        raise StudioError("The annotation checks no field. Give a value, or say what is absent.")
+    given = engine.Annotation("", list(entered.records), (), anchors=list(entered.anchors))
+    tidied = with_entries(replace(given, fields=tuple(names)), entries_of(given))
+    is_changed = storage.revise(stored, tidied, keys)
+    return is_changed or not stored.pk or confirmed != (stored.state in TRUE_STATES)
 
 
-def check_fields(page: Page, names: Collection[str]) -> None:
-    known = {name.casefold() for name in field_names(page.page_set.project).values()}
-    for name in names:
-        if name.casefold() not in known:
-            raise StudioError(f"There is no field named {name!r}. Was it renamed or deleted?")
-
-
-def log(page: Page, user: User, verb: str, summary: str) -> None:
-    record(page.page_set.project, user, verb, summary, page.page_set)
-
-
-def write(
-    stored: Annotation | Opinion, author: User, annotation: engine.Annotation, state: State
-) -> None:
-    """Store an edit, in a transaction that holds the page."""
-    page = stored.page
-    fields = ensure_fields(page.page_set.project, annotation.fields, author)
-    storage.fill(stored, annotation, {name: field.key for name, field in fields.items()})
-    is_sitting = stored.pk and stored.author_id == author.pk
-    if not is_sitting or stored.state != state or timezone.now() - stored.updated_at > SITTING:
-        act = "Confirmed" if state in TRUE_STATES and stored.state not in TRUE_STATES else "Edited"
-        what = "the annotation of" if isinstance(stored, Annotation) else "a second opinion on"
-        log(page, author, "annotated", f"{act} {what} {page.name}")
-    stored.author, stored.state = author, state
+def store(stored: Annotation | Opinion, made: Step, confirmed: bool) -> None:
+    act = "Confirmed" if confirmed and stored.state not in TRUE_STATES else "Edited"
+    what = "the annotation of" if isinstance(stored, Annotation) else "a second opinion on"
+    made.summary = f"{act} {what} {stored.page.name}"
+    if confirmed:
+        stored.state = State.CONFIRMED
+    elif stored.state != State.RETURNED:
+        stored.state = State.STARTED
     stored.revision += 1
     stored.save()
-    agreement.measure(page.page_set.project, [page.pk])
 
 
-@transaction.atomic
 def annotate(
-    page: Page,
-    author: User,
-    annotation: engine.Annotation,
-    revision: int | None = None,
-    confirmed: bool = True,
+    page: Page, user: User, entered: Entered, revision: int | None = None, confirmed: bool = True
 ) -> Annotation:
-    """An approved annotation that changes needs approving again."""
-    storage.lock([page.pk])
-    stored = _unchanged(page, author, revision) or Annotation(page=page)
-    if confirmed and not annotation.fields:
-        raise StudioError("The annotation checks no field. Give a value, or say what is absent.")
-    state = State.RETURNED if stored.state == State.RETURNED else State.STARTED
-    if stored.state == State.APPROVED:
-        stored.reviewer, stored.comment = None, ""
-    write(stored, author, annotation, State.CONFIRMED if confirmed else state)
+    with step(page, user, Ability.ANNOTATE, "annotated") as made:
+        stored = _unchanged(page, user, revision) or Annotation()
+        stored.page = page
+        if enter(stored, user, entered, confirmed):
+            storage.credit(stored, user)
+            store(stored, made, confirmed)
     return stored
 
 
-@transaction.atomic
 def remove(page: Page, user: User, revision: int | None = None) -> None:
-    storage.lock([page.pk])
-    if stored := _unchanged(page, user, revision):
-        stored.delete()
-        agreement.measure(page.page_set.project, [page.pk])
-        log(page, user, "deleted", f"Deleted the annotation of {page.name}")
+    with step(page, user, Ability.ANNOTATE, "deleted") as made:
+        made.summary = f"Deleted the annotation of {page.name}"
+        if stored := _unchanged(page, user, revision):
+            stored.delete()
 
 
-@transaction.atomic
 def review(page: Page, reviewer: User, revision: int, state: str, comment: str = "") -> Annotation:
     """Approve or return the revision that the reviewer saw."""
-    storage.lock([page.pk])
-    stored = _unchanged(page, reviewer, revision)
-    if stored is None or stored.state == State.STARTED:
-        raise StudioError("Only an annotation that has been confirmed can be reviewed.")
-    if state == State.RETURNED and not comment:
-        raise StudioError("Say in a comment what should be changed.")
-    stored.state, stored.reviewer, stored.comment = state, reviewer, comment
-    stored.revision += 1
-    stored.save()
-    agreement.measure(page.page_set.project, [page.pk])
-    summary = f"{state.capitalize()} the annotation of {page.name}"
-    log(page, reviewer, state, f"{summary}: {comment}" if comment else summary)
+    with step(page, reviewer, Ability.REVIEW, state) as made:
+        stored = _unchanged(page, reviewer, revision)
+        if stored is None or stored.state == State.STARTED:
+            raise StudioError("Only an annotation that has been confirmed can be reviewed.")
+        if state == State.RETURNED and not comment:
+            raise StudioError("Say in a comment what should be changed.")
+        stored.state, stored.reviewer, stored.comment = state, reviewer, comment
+        stored.revision += 1
+        stored.save()
+        made.summary = f"{state.capitalize()} the annotation of {page.name}"
+        made.summary += f": {comment}" if comment else ""
     return stored
 
 
 def _unchanged(page: Page, user: User, revision: int | None) -> Annotation | None:
-    """The stored annotation. Only its last author may change it without naming its revision."""
+    """The stored annotation. Only who wrote it last may change it without naming its revision."""
     stored = find(page)
     if revision is not None:
         storage.check_revision(stored, revision)
-    elif stored and stored.author_id != user.pk:
+    elif stored and (stored.edited_by_id or stored.author_id) != user.pk:
         raise ConflictError("Someone else wrote this annotation. Send the revision that you read.")
     return stored

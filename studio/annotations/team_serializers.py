@@ -52,6 +52,7 @@ class DisagreementSerializer(Serializer):
     revision = serializers.IntegerField(help_text="The annotation's.")
     opinion_revision = serializers.IntegerField()
     settled = serializers.BooleanField()
+    can_settle = serializers.BooleanField(help_text="Both are confirmed, and it is not settled.")
     by_field = FieldAgreementSerializer(many=True)
     differences = DifferenceSerializer(many=True)
 
@@ -70,6 +71,7 @@ class OpinionSummarySerializer(Serializer):
     author = person()
     state = serializers.ChoiceField(State.values)
     differences = serializers.IntegerField(allow_null=True, help_text="Null until both confirm.")
+    compared = serializers.BooleanField(help_text="Both have confirmed, now or earlier.")
     settled = serializers.BooleanField()
 
 

@@ -5,14 +5,13 @@ from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studio.annotations import agreement, opinions, services, team_serializers, work
+from studio.annotations import agreement, opinions, services, subjects, team_serializers, work
 from studio.annotations.models import Assignment, Opinion
 from studio.annotations.serializers import (
     AnnotationInputSerializer,
     AnnotationSerializer,
-    PlacedAnnotationSerializer,
 )
-from studio.annotations.views import Annotating, placed, saved
+from studio.annotations.views import Annotating, answer
 from studio.pagesets.models import Page
 from studio.pagesets.views import PageSetView, PageView
 from studio.projects.access import Ability, MemberView
@@ -20,14 +19,18 @@ from studio.projects.views import ProjectView
 
 
 class OwnOpinion(Annotating):
-    @extend_schema(responses=PlacedAnnotationSerializer)
+    @extend_schema(responses=AnnotationSerializer)
     def get(self, request: Request, id: int) -> Response:
         """Your own second opinion on the page."""
-        return placed(self.target, opinions.own(self.target, self.user))
+        return self._answer(opinions.own(self.target, self.user))
 
-    @extend_schema(request=AnnotationInputSerializer, responses=PlacedAnnotationSerializer)
+    @extend_schema(request=AnnotationInputSerializer, responses=AnnotationSerializer)
     def put(self, request: Request, id: int) -> Response:
-        return placed(self.target, opinions.give(self.target, self.user, **self.entered()))
+        """Saves your second opinion. Its agreement is measured once, when both have confirmed."""
+        return self._answer(opinions.give(self.target, self.user, **self.entered()))
+
+    def _answer(self, stored: Opinion | None) -> Response:
+        return answer(self.target, stored, self.user, subjects.opinion_of(self.user.pk))
 
 
 class Verdict(PageView):
@@ -37,7 +40,7 @@ class Verdict(PageView):
     def post(self, request: Request, id: int) -> Response:
         """Approves the annotation, or returns it. A returned one no longer counts as truth."""
         verdict = self.read(team_serializers.VerdictSerializer)
-        return saved(self.target, services.review(self.target, self.user, **verdict))
+        return answer(self.target, services.review(self.target, self.user, **verdict), self.user)
 
 
 class _OpinionView(MemberView[Opinion]):
@@ -55,6 +58,7 @@ class OpinionDetail(_OpinionView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
+        """Deletes a second opinion, or withdraws the request for one. It can be undone."""
         opinions.remove(self.target, self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
@@ -64,7 +68,8 @@ class Settle(_OpinionView):
     def post(self, request: Request, id: int) -> Response:
         """Decides each difference. The result is the page's annotation, approved."""
         choices = self.read(team_serializers.SettlementSerializer)
-        return saved(self.target.page, opinions.settle(self.target, self.user, **choices))
+        stored = opinions.settle(self.target, self.user, **choices)
+        return answer(self.target.page, stored, self.user)
 
 
 class PageWork(PageView):

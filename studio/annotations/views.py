@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
@@ -8,11 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studio.annotations import files, serializers, services
-from studio.annotations.models import Annotation, Opinion
+from studio.annotations.models import ANNOTATION, Annotation, Opinion
 from studio.annotations.serializers import (
     AnnotationInputSerializer,
     AnnotationSerializer,
-    PlacedAnnotationSerializer,
 )
 from studio.api.responses import download
 from studio.formats.tables import FORMATS
@@ -21,13 +21,10 @@ from studio.pagesets.views import PageSetView, PageView
 from studio.projects.access import Ability
 
 
-def saved(page: Page, stored: Annotation | Opinion) -> Response:
-    return Response(AnnotationSerializer(services.describe(page, stored)).data)
-
-
-def placed(page: Page, stored: Annotation | Opinion | None) -> Response:
-    described = {**services.describe(page, stored), "places": services.places(page, stored)}
-    return Response(PlacedAnnotationSerializer(described).data)
+def answer(
+    page: Page, stored: Annotation | Opinion | None, user: User, subject: str = ANNOTATION
+) -> Response:
+    return Response(AnnotationSerializer(services.describe(page, stored, user, subject)).data)
 
 
 class Annotating(PageView):
@@ -35,27 +32,29 @@ class Annotating(PageView):
 
     def entered(self) -> dict[str, Any]:
         body = self.read(AnnotationInputSerializer)
-        parts = {name: body.pop(name) for name in ("records", "anchors", "checked") if name in body}
-        annotation = services.typed(self.target, **parts)
-        # A screen lists the fields as it last saw them, and must not bring a renamed one back.
-        if "checked" in parts or not self.can(Ability.EDIT):
-            services.check_fields(self.target, annotation.fields)
-        return {"annotation": annotation, **body}
+        names = ("records", "anchors", "checked", "by_id")
+        parts = {name: body.pop(name) for name in names if name in body}
+        # Who lists the fields as they last saw them must not bring a renamed one back.
+        adds_fields = "checked" not in parts and self.can(Ability.EDIT)
+        return {"entered": services.Entered(**parts, adds_fields=adds_fields), **body}
 
 
 class PageAnnotation(Annotating):
-    @extend_schema(responses=PlacedAnnotationSerializer)
+    @extend_schema(responses=AnnotationSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return placed(self.target, services.find(self.target))
+        """The page's annotation. If it has none, an empty one with the revision 0."""
+        return answer(self.target, services.find(self.target), self.user)
 
-    @extend_schema(request=AnnotationInputSerializer, responses=PlacedAnnotationSerializer)
+    @extend_schema(request=AnnotationInputSerializer, responses=AnnotationSerializer)
     def put(self, request: Request, id: int) -> Response:
-        """Without `revision`, only an annotation that you wrote yourself is replaced."""
-        return placed(self.target, services.annotate(self.target, self.user, **self.entered()))
+        """Saves the annotation. Without `revision`, only one that you wrote last is replaced."""
+        stored = services.annotate(self.target, self.user, **self.entered())
+        return answer(self.target, stored, self.user)
 
-    @extend_schema(parameters=[serializers.RevisionSerializer], responses={204: None})
+    @extend_schema(parameters=[serializers.ReadRevisionSerializer], responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        services.remove(self.target, self.user, **self.query(serializers.RevisionSerializer))
+        """Deletes the annotation. `undo/` brings it back."""
+        services.remove(self.target, self.user, **self.query(serializers.ReadRevisionSerializer))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -66,10 +65,9 @@ class AnnotationImport(PageSetView):
         request=serializers.AnnotationFileSerializer, responses=serializers.ImportReportSerializer
     )
     def post(self, request: Request, id: int) -> Response:
-        """Replaces the annotations of the pages that the file names, and creates its fields."""
+        """Merges a file into the annotations, as one step. Other fields keep their values."""
         body = self.read(serializers.AnnotationFileSerializer)
-        path, overwrite = body["file"].path, not body.get("keep")
-        report = files.import_annotations(self.target, self.user, path, overwrite)
+        report = files.import_annotations(self.target, self.user, body.pop("file").path, **body)
         return Response(serializers.ImportReportSerializer(report).data)
 
 

@@ -7,13 +7,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 
-from studio.activity.services import record
-from studio.annotations import services, storage
-from studio.annotations.models import TRUE_STATES, Assignment, Opinion, State
+from studio.annotations import history, services, subjects
+from studio.annotations.models import ANNOTATION, TRUE_STATES, Assignment, Change, Opinion, State
 from studio.engine import StudioError
 from studio.pagesets.models import Page, PageSet
 from studio.projects.access import Ability, members_who_can
 from studio.projects.models import Project
+from studio.projects.services import lock
 
 RANDOM_ORDER = ("blob_id", "pk")
 """A page's hash says nothing about its content, and is the same for everyone and for ever."""
@@ -29,9 +29,10 @@ def _conditions(user: User) -> dict[str, Q]:
     begun = Q(annotation__isnull=False) | Q(assignment__isnull=False) | _has_opinion()
     owed = Q(assignment__user=user) & ~IS_TRUE
     unfinished = Q(annotation__author=user) & ~IS_TRUE & Q(assignment__isnull=True)
+    asked = _has_opinion(author=user, state=State.STARTED) & ~Q(annotation__author=user)
     return {
         "all": begun,
-        "mine": owed | unfinished | _has_opinion(author=user, state=State.STARTED),
+        "mine": owed | unfinished | asked,
         "open": Q(annotation__state=State.STARTED)
         | Q(annotation__isnull=True, assignment__isnull=False)
         | _has_opinion(state=State.STARTED),
@@ -70,8 +71,10 @@ def with_people(pages: QuerySet[Page]) -> QuerySet[Page]:
 
 
 def free_pages(page_set: PageSet) -> QuerySet[Page]:
-    """Those that nobody has begun or been given."""
-    return page_set.pages.filter(annotation__isnull=True, assignment__isnull=True)
+    """Those that nobody has been given, and nobody who could finish them has begun."""
+    annotators = members_who_can(page_set.project_id, Ability.ANNOTATE)
+    taken = IS_TRUE | Q(annotation__author__in=annotators)
+    return page_set.pages.filter(assignment__isnull=True).exclude(taken)
 
 
 @transaction.atomic
@@ -84,13 +87,15 @@ def assign(
     second_opinion: bool = False,
 ) -> int:
     """Give a member these pages, or else `count` random ones. Returns how many they got."""
+    lock(page_set.project)  # Or two editors could hand out the same free pages.
     member = members_who_can(page_set.project_id, Ability.ANNOTATE).filter(pk=user).first()
     if member is None:
         raise StudioError("Pages can be assigned only to a member who may annotate.")
     if page_set.pages.filter(pk__in=pages).count() < len(set(pages)):
         raise StudioError("Some of the chosen pages are not in this page set.")
     if second_opinion:
-        theirs = Q(annotation__author=member) | Q(assignment__user=member)
+        seen = Change.objects.filter(page=OuterRef("pk"), subject=ANNOTATION, step__author=member)
+        theirs = Q(annotation__author=member) | Q(assignment__user=member) | Q(Exists(seen))
         offered = page_set.pages.exclude(theirs | _has_opinion(author=member))
         if not pages:
             offered = offered.exclude(annotation__isnull=True, assignment__isnull=True)
@@ -106,21 +111,42 @@ def assign(
             else f"No page is left for {member}: all are annotated or assigned."
         )
 
-    storage.lock(chosen)
-    if second_opinion:
-        asked = [Opinion(page_id=pk, author=member) for pk in chosen]
-        Opinion.objects.bulk_create(asked, ignore_conflicts=True)
-    else:
-        Assignment.objects.filter(page__in=chosen).delete()
-        Assignment.objects.bulk_create([Assignment(page_id=pk, user=member) for pk in chosen])
     summary = f"Assigned {len(chosen)} of the pages of {page_set.name} to {member}"
     summary += " for a second opinion" * second_opinion
-    record(page_set.project, editor, "assigned", summary, page_set)
+    with history.changing(
+        history.begin(page_set, editor, Ability.REVIEW, "assigned", summary), chosen
+    ):
+        if second_opinion:
+            Opinion.objects.bulk_create([subjects.new_opinion(pk, member.pk) for pk in chosen])
+        else:
+            Assignment.objects.filter(page__in=chosen).delete()
+            Assignment.objects.bulk_create([Assignment(page_id=pk, user=member) for pk in chosen])
     return len(chosen)
 
 
-@transaction.atomic
 def unassign(assignment: Assignment, editor: User) -> None:
-    assignment.delete()
-    summary = f"Took {assignment.page.name} back from {assignment.user}"
-    services.log(assignment.page, editor, "assigned", summary)
+    with services.step(assignment.page, editor, Ability.REVIEW, "assigned") as made:
+        made.summary = f"Took {assignment.page.name} back from {assignment.user}"
+        assignment.delete()
+
+
+def release(project: Project, by: User) -> None:
+    """Take back the pages of those who may no longer annotate. What they have written stays."""
+    annotators = members_who_can(project.pk, Ability.ANNOTATE)
+    for page_set in project.page_sets.all():
+        given = Assignment.objects.filter(page__page_set=page_set).exclude(user__in=annotators)
+        asked = Opinion.objects.filter(page__page_set=page_set, state=State.STARTED, checked=[])
+        asked = asked.exclude(author__in=annotators)
+        owed = [
+            *given.values_list("page", "user__username"),
+            *asked.values_list("page", "author__username"),
+        ]
+        if owed:
+            pages, names = {page for page, _ in owed}, sorted({str(name) for _, name in owed})
+            summary = (
+                f"Took {len(pages)} of the pages of {page_set.name} back from {', '.join(names)}"
+            )
+            step = history.begin(page_set, by, Ability.REVIEW, "assigned", summary)
+            with history.changing(step, pages):
+                given.delete()
+                asked.delete()

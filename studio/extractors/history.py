@@ -16,7 +16,7 @@ from django.db import transaction
 from django.db.models import F
 
 from studio.activity.services import record
-from studio.annotations.services import is_annotated
+from studio.annotations.new_fields import delete_if_unused
 from studio.engine import StudioError
 from studio.extractors import drafts
 from studio.extractors.models import Draft, Labelling, Step
@@ -72,7 +72,7 @@ def undo(page_set: PageSet, user: User, revision: int | None = None) -> Draft:
     target = _step(draft, draft.step - 1, "undo")
     undone = _step(draft, draft.step, "undo")
     for key, (before, after) in list(undone.field_changes.items()):
-        if before is None and not _take_back(draft, key, after):
+        if not (before or delete_if_unused(page_set.project, key, after, but_draft_of=page_set)):
             del undone.field_changes[key]  # Redo creates only what undo has deleted.
     undone.save(update_fields=["field_changes"])
     _move_shared(draft, undone, backwards=True)
@@ -189,24 +189,6 @@ def _move_fields(project: Project, changes: Mapping[str, Sequence[State]]) -> No
 
 def _is_taken(field: Field, fields: Sequence[Field]) -> bool:
     return any(each != field and each.name.casefold() == field.name.casefold() for each in fields)
-
-
-def _take_back(draft: Draft, key: str, made: State) -> bool:
-    """Delete a field that a step created, unless it has become part of someone's other work."""
-    project = draft.page_set.project
-    as_made = {name: made[name] for name in FIELD_STATE if name != "position"}
-    field = project.fields.filter(pk=key, **as_made).first()
-    others = Step.objects.filter(draft__page_set__project=project).exclude(draft=draft)
-    if (
-        field is None
-        or others.filter(labels__has_key=key).exists()
-        or project.page_sets.filter(versions__field_names__has_key=key).exists()
-        or is_annotated(field)
-    ):
-        return False
-    field.delete()
-    outdate(project)
-    return True
 
 
 def _bring_back(draft: Draft, key: str, made: State) -> None:

@@ -37,6 +37,8 @@ class Claim:
     fields: list[str] | None = None
     sha256: str | None = None
     anchors: list[Anchors] = field(default_factory=list)
+    blank_rows: list[int] = field(default_factory=list)
+    """A table's rows that name the page and have no value."""
 
 
 @dataclass
@@ -103,6 +105,8 @@ def _parse_table(table: Sequence[Sequence[str]]) -> AnnotationFile:
         if record := {name: split(row[name]) for name in fields if row[name]}:
             claim.records.append(record)
             claim.record_rows.append(number)
+        else:
+            claim.blank_rows.append(number)
     return AnnotationFile(list(claims.values()), dict.fromkeys(fields, start + 1))
 
 

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from enum import StrEnum
 from functools import cached_property
 from posixpath import basename
@@ -32,6 +33,8 @@ class ProblemKind(StrEnum):
     DUPLICATE_PAGE = "duplicate_page"
     UNKNOWN_FIELD = "unknown_field"
     VALUE_NOT_FOUND = "value_not_found"
+    UNFILLED = "unfilled"
+    UNMATCHED_RECORDS = "unmatched_records"
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,25 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Rows:
+    """Where a page stands in the file."""
+
+    filled: Sequence[int]
+    blank: Sequence[int]
+    first: int
+    is_unfilled: bool
+    """A table lists the page, but gives it no value and names no field as checked."""
+
+    def spaced(self, annotation: Annotation) -> Annotation:
+        """With an empty record for each blank row, which holds the place of one in a list."""
+        records = dict(zip(self.filled, annotation.records, strict=True)) if self.blank else {}
+        if not records:
+            return annotation
+        rows = sorted([*self.filled, *self.blank])
+        return replace(annotation, records=[records.get(row, {}) for row in rows])
+
+
+@dataclass(frozen=True)
 class Imported:
     annotations: list[Annotation]
     """In the file's order, each under its page's real name. Those of unknown pages are left out."""
@@ -49,6 +71,10 @@ class Imported:
     fields: tuple[str, ...]
     unknown_fields: tuple[str, ...]
     """Those of `fields` that are new. Their values are kept, for the caller to use or drop."""
+    unfilled_fields: frozenset[str]
+    """Those of `fields` that the file heads a column with, or gives only to unknown pages."""
+    field_rows: Mapping[str, int]
+    rows: Mapping[str, Rows]
 
 
 def read_annotations(
@@ -68,20 +94,31 @@ def read_annotations(
     all_fields = tuple(dict.fromkeys(names.values()))
     known = set(all_fields) if fields is None else {field.name for field in fields}
     problems = [
-        Problem(row, ProblemKind.UNKNOWN_FIELD, f"There is no field called {name!r}.")
+        Problem(row, ProblemKind.UNKNOWN_FIELD, no_such_field(name, known))
         for name, row in file.fields.items()
         if names[name] not in known
     ]
     types = {field.name: field.type for field in fields or ()}
-    annotations = []
+    annotations, rows, unfilled = [], {}, set(all_fields)
     for page, claim in _match_pages(file.claims, pages, problems):
         annotation = _annotation(claim, page, pages[page], names)
         annotations.append(annotation)
+        is_unfilled = bool(claim.blank_rows) and not (claim.records or claim.fields)
+        rows[page] = Rows(claim.record_rows, claim.blank_rows, claim.row, is_unfilled)
+        unfilled -= {names.get(n, n) for said in [claim.fields or (), *claim.records] for n in said}
         if load:
             problems += _values_not_found(annotation, claim.record_rows, load(page), types)
     problems.sort(key=lambda problem: problem.row)
     unknown = tuple(name for name in all_fields if name not in known)
-    return Imported(annotations, problems, all_fields, unknown)
+    field_rows = {names[name]: row for name, row in file.fields.items()}
+    return Imported(
+        annotations, problems, all_fields, unknown, frozenset(unfilled), field_rows, rows
+    )
+
+
+def no_such_field(name: str, known: Iterable[str]) -> str:
+    like = get_close_matches(name, list(known), n=1)
+    return f"There is no field called {name!r}{f', but there is {like[0]!r}' if like else ''}."
 
 
 def _fold(name: str) -> str:
@@ -242,8 +279,12 @@ def _as_object(annotation: Annotation) -> dict[str, object]:
 
 
 def _rows(annotations: Sequence[Annotation], columns: Sequence[str]) -> Iterator[list[str]]:
-    """An empty cell says that a field is absent, so a column lists the checked ones if need be."""
-    is_partial = any(not set(columns) <= set(annotation.fields) for annotation in annotations)
+    """A column lists the checked fields, if an empty cell, row or column could be misread."""
+    filled = {name for each in annotations for record in each.records for name in record}
+    is_partial = any(
+        not (each.records and set(columns) <= filled.intersection(each.fields))
+        for each in annotations
+    )
     yield ["page", *columns, *[CHECKED_COLUMN] * is_partial]
     for annotation in annotations:
         checked = ["\n".join(annotation.fields)] * is_partial

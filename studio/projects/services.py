@@ -12,7 +12,7 @@ from studio.engine import StudioError
 from studio.projects.models import Field, Membership, Project, Role
 
 AFTER_NAME_GOES: list[Callable[[Project], None]] = []
-"""Called when a field is renamed or deleted. Drafts, a layer above, put theirs here."""
+"""Called when a field is renamed or deleted. The apps above put theirs here."""
 
 
 @transaction.atomic
@@ -62,11 +62,12 @@ def update_field(
 
 
 @transaction.atomic
-def delete_field(field: Field, by: User) -> None:
+def delete_field(field: Field, by: User | None) -> None:
     lock(field.project)
     field.delete()
     _name_went(field.project)
-    record(field.project, by, "deleted_field", f"Deleted the field {field.name}")
+    if by:
+        record(field.project, by, "deleted_field", f"Deleted the field {field.name}")
 
 
 def _name_went(project: Project) -> None:

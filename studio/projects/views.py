@@ -46,10 +46,12 @@ class ProjectDetail(ProjectView):
 
     @extend_schema(responses=ProjectSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The project, with your role in it."""
         return _describe(self.target, self.user)
 
     @extend_schema(request=ProjectSerializer, responses=ProjectSerializer)
     def patch(self, request: Request, id: int) -> Response:
+        """Renames the project."""
         services.rename_project(self.target, self.user, **self.read(ProjectSerializer))
         return _describe(self.target, self.user)
 
@@ -63,10 +65,12 @@ class ProjectDetail(ProjectView):
 class Fields(ProjectView):
     @extend_schema(responses=FieldSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
+        """The project's fields, in the order of a table's columns."""
         return self.paged(FieldSerializer, self.target.fields.all())
 
     @extend_schema(request=FieldInputSerializer, responses={201: FieldSerializer})
     def post(self, request: Request, id: int) -> Response:
+        """Adds a field, which all of the project's page sets share."""
         field = services.create_field(self.target, by=self.user, **self.read(FieldInputSerializer))
         return Response(FieldSerializer(field).data, status.HTTP_201_CREATED)
 

@@ -21,7 +21,9 @@ class Suggestion(PageView):
     @extend_schema(responses=SuggestionSerializer)
     def get(self, request: Request, id: int) -> Response:
         """What the draft extracts, to pre-fill an annotation with."""
-        return Response(SuggestionSerializer(offers.suggestion(self.target)).data)
+        fields = list(self.target.page_set.project.fields.all())
+        suggestion = {**offers.suggestion(self.target), "project_fields": fields}
+        return Response(SuggestionSerializer(suggestion).data)
 
 
 class NextPage(PageSetView):
@@ -38,6 +40,7 @@ class NextPage(PageSetView):
 class Proposal(PageSetView):
     @extend_schema(responses=assist_serializers.LatestProposalSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The latest proposal of labels, or null."""
         latest = {"proposal": proposals.latest(self.target)}
         return Response(assist_serializers.LatestProposalSerializer(latest).data)
 

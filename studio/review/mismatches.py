@@ -133,4 +133,5 @@ class PageComparison:
         if not is_current or index >= len(self._mismatches):
             raise ConflictError("The annotation or the extractor was changed meanwhile.")
         fixed = conceded(self._truth, self._extraction, self._mismatches[index])
-        return annotations.annotate(self._page, user, fixed, revision)
+        entered = annotations.Entered(fixed.records, fixed.anchors, fixed.fields)
+        return annotations.annotate(self._page, user, entered, revision)

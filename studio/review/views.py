@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studio.annotations.serializers import AnnotationSerializer
-from studio.annotations.views import saved
+from studio.annotations.views import answer
 from studio.api.pagination import ExtractionPagination
 from studio.extractors import drafts
 from studio.jobs.serializers import JobSerializer
@@ -56,6 +56,7 @@ class Mismatches(PageSetView):
 class PageMismatches(PageView):
     @extend_schema(responses=serializers.PageMismatchesSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The page's annotation against the draft: each mismatch, with its places."""
         described = mismatches.PageComparison(self.target).describe()
         return Response(serializers.PageMismatchesSerializer(described).data)
 
@@ -67,12 +68,14 @@ class Concede(PageView):
     def post(self, request: Request, id: int) -> Response:
         """Fixes the annotation: at one of the page's mismatches, it takes what was extracted."""
         body = self.read(serializers.ConcessionSerializer)
-        return saved(self.target, mismatches.PageComparison(self.target).concede(self.user, **body))
+        stored = mismatches.PageComparison(self.target).concede(self.user, **body)
+        return answer(self.target, stored, self.user)
 
 
 class Comparison(PageSetView):
     @extend_schema(responses=serializers.LatestComparisonSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The latest comparison of the learners, or null."""
         latest = {"comparison": learners.latest(self.target)}
         return Response(serializers.LatestComparisonSerializer(latest).data)
 

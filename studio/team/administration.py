@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from studio.annotations.work import release
 from studio.engine import StudioError
 from studio.projects.access import Ability, roles_with
 from studio.projects.services import lock
@@ -10,7 +11,7 @@ from studio.team import members
 
 
 @transaction.atomic
-def update_account(user: User, **values: bool) -> None:
+def update_account(user: User, by: User, **values: bool) -> None:
     administrators = User.objects.filter(is_superuser=True, is_active=True).order_by("pk")
     if not all(values.values()) and list(administrators.select_for_update()) == [user]:
         raise StudioError(f"{user.username} is the only administrator. Make another one first.")
@@ -19,6 +20,8 @@ def update_account(user: User, **values: bool) -> None:
     for name, value in values.items():
         setattr(user, name, value)
     user.save(update_fields=list(values))
+    for membership in user.memberships.order_by("project_id"):
+        release(membership.project, by)
 
 
 def _check_projects_keep_an_owner(user: User) -> None:

@@ -5,6 +5,7 @@ from django.db import transaction
 from django.http import Http404
 
 from studio.activity.services import record
+from studio.annotations.work import release
 from studio.engine import StudioError
 from studio.projects.access import Ability, members_who_can, roles_with
 from studio.projects.models import Membership, Project
@@ -35,6 +36,7 @@ def change_role(membership: Membership, by: User, role: str) -> None:
     membership.role = role
     membership.save(update_fields=["role"])
     record(membership.project, by, "changed_role", summary)
+    release(membership.project, by)
 
 
 @transaction.atomic
@@ -46,6 +48,7 @@ def remove(membership: Membership, by: User) -> None:
         record(membership.project, by, "left", "Left the project")
     else:
         record(membership.project, by, "removed_member", f"Removed {membership.user.username}")
+    release(membership.project, by)
 
 
 def is_last_owner(membership: Membership) -> bool:

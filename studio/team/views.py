@@ -168,7 +168,7 @@ class AccountDetail(AdministratorView):
     def patch(self, request: Request, id: int) -> Response:
         """Disables or enables an account, or makes it an administrator's. Closed to tokens."""
         user = get_object_or_404(self.get_queryset(), pk=id)
-        administration.update_account(user, **self.read(AccountSerializer, partial=True))
+        administration.update_account(user, self.user, **self.read(AccountSerializer, partial=True))
         return Response(AccountSerializer(user).data)
 
 

@@ -20,6 +20,7 @@ from django.utils import timezone
 
 from studio.activity.models import Activity
 from studio.activity.services import record
+from studio.annotations.agreement import measure_anew
 from studio.annotations.models import Assignment, Opinion, State
 from studio.engine import StudioError
 from studio.pagesets.models import Blob, Page
@@ -63,6 +64,7 @@ def import_project(path: Path, owner: User, *, with_members: bool) -> Imported:
                 for page_set in project.page_sets.all():
                     give_draft_older_designs(page_set)
                     find_repair_in_draft(page_set)
+            measure_anew(Opinion.objects.filter(page__page_set__project=project))
             with transaction.atomic():
                 project.name = _unused(name, owner)
                 _touch(project, name=project.name, importing_at=None, created_at=created_at)

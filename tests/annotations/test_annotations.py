@@ -51,7 +51,8 @@ def test_an_export_imports_unchanged(api, shop):
     count = api.import_annotations(shop, sample_jsonl())["imported"]
     exported = api.get(f"{shop}/annotations.jsonl")
     report = api.import_annotations(shop, exported)
-    assert report == {"imported": count, "replaced": 0, "kept": 0, "new_fields": [], "problems": []}
+    assert (report["imported"], report["same"], report["step"]) == (count, count, None)
+    assert report["new_fields"] == report["problems"] == report["pages"] == []
     assert api.get(f"{shop}/annotations.jsonl") == exported
     assert len(exported.splitlines()) == len(sample_annotations())
 

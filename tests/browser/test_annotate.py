@@ -157,8 +157,11 @@ def test_a_failed_save_loses_nothing(tab, awkward):
     tab.context.set_offline(True)
     give(tab, in_page(tab, "b"), "author")
     stands(tab, "Not saved")
+    give(tab, in_page(tab, "i"), "author")
     tab.context.set_offline(False)
-    press(tab, "Try again")
+    stands(tab, "Not confirmed")
+    assert stored(tab, awkward)["records"] == [{"author": ["Ann", "Bo"]}]
+    press(tab, "Undo")
     stands(tab, "Not confirmed")
     assert stored(tab, awkward)["records"] == [{"author": ["Ann"]}]
 
@@ -201,23 +204,52 @@ def test_from_one_list_page_to_labels_and_pre_filled_pages(tab, shop, check_acce
     assert exported[name] == [{f: r[f] for f in FIELDS if f != "year"} for r in TRUTH[name]]
 
 
-def test_an_import_lists_problems_and_asks_before_replacing(tab, shop, check_accessibility):
+def test_an_import_shows_what_it_will_change_and_is_undone(tab, shop, check_accessibility):
     visit(tab, shop, "annotate")
     choose_files(tab, "Import", {"truth.jsonl": sample_jsonl()})
-    expect(tab.get_by_text(f"Imported the annotations of {len(TRUTH)} pages.")).to_be_visible()
+    press(tab, f"Change {len(TRUTH)} pages")
+    expect(tab.get_by_text(f"The import changed {len(TRUTH)} pages.")).to_be_visible()
+    press(tab, "Dismiss")
     page = tab.locator(".page-chooser").inner_text()
     title = pane(tab).get_by_role("textbox", name="title")
 
-    table = f"Checked in May\r\n\r\nPage;Title\r\n{page};Nonesuch\r\nlost.html;Emma\r\n"
-    choose_files(tab, "Import", {"truth.csv": table.encode("utf-16")})
-    problems = pane(tab).get_by_role("listitem")
-    expect(problems).to_contain_text(["Row 4: The title 'Nonesuch'", "Row 5: There is no page"])
-    expect(title).to_have_value(TRUTH[page][0]["title"][0])
+    titles = ["Nonesuch", *(record["title"][0] for record in TRUTH[page][1:])]
+    rows = ["Checked in May", "", "Page;Title", "lost.html;Emma", *(f"{page};{t}" for t in titles)]
+    choose_files(tab, "Import", {"truth.csv": "\r\n".join(rows).encode("utf-16")})
+    preview = tab.get_by_role("dialog", name="Import truth.csv")
+    problems = preview.get_by_role("listitem")
+    expect(problems).to_contain_text(["Row 4: There is no page", "Row 5: The title 'Nonesuch'"])
+    expect(preview).to_contain_text("Nothing will change.")
+    preview.get_by_label("take the file's values").check()
+    expect(preview.get_by_role("deletion")).to_have_text(TRUTH[page][0]["title"][0])
     check_accessibility(tab)
-    press(tab, "Replace with the file's")
+    press(preview, "Change 1 page")
     expect(title).to_have_value("Nonesuch")
+    expect(pane(tab).get_by_role("textbox", name="year")).to_have_value(TRUTH[page][0]["year"][0])
+
+    press(tab, "Undo the import")
+    expect(title).to_have_value(TRUTH[page][0]["title"][0])
+    tab.get_by_role("link", name="Progress").click()
+    press(tab, "Redo: Imported annotations for 1 of the pages of Shop")
+    expect(tab.get_by_text("Redid that on 1 page.")).to_be_visible()
+    check_accessibility(tab)
+    tab.get_by_role("link", name="Back to the pages").click()
 
     press(tab, "Export")
     with tab.expect_download() as started:
         tab.get_by_role("link", name="CSV").click()
     assert f"{page},Nonesuch" in started.value.path().read_text()
+
+
+def test_delete_leaves_a_ticked_page_that_the_search_hides(tab):
+    page_set = page_set_of(tab, {"kept.html": b"<p>Emma", "gone.html": b"<p>Dracula"}, [])
+    visit(tab, page_set, "pages")
+    for name in ("kept", "gone"):
+        tab.get_by_label(f"Tick {name}.html").check()
+    tab.get_by_label("Search pages by name or URL").fill("gone")
+    expect(tab.get_by_text("1 ticked page is out of sight")).to_be_visible()
+    press(tab, "Delete 1 ticked page")
+    press(tab.get_by_role("dialog"), "Delete")
+    expect(tab.get_by_role("dialog")).to_have_count(0)
+    pages = call_api(tab, "GET", f"page-sets/{page_set['id']}/pages/")["results"]
+    assert [page["name"] for page in pages] == ["kept.html"]

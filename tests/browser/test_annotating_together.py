@@ -115,17 +115,67 @@ def test_nobody_overwrites_another_unasked(tab, books, member, remedy, author, o
 
     press(grace, remedy)
     stands(grace, "Confirmed")
-    expect(pane(grace).get_by_role("textbox", name="author")).to_have_value(author)
+    box = pane(grace).get_by_role("textbox", name="author")
+    if opinions:
+        expect(pane(grace)).to_contain_text("This is your second opinion.")
+        box.fill("Austen")
+        press(grace, "Show the annotation")
+        expect(pane(grace)).to_contain_text("This is the page's annotation")
+        mine = call_api(grace, "GET", f"pages/{page}/opinion/")
+        assert mine["records"] == [{"author": ["Austen"]}]
+    expect(box).to_have_value(author)
     assert stored(tab, page)["records"] == [{"author": [author]}]
     assert len(call_api(tab, "GET", f"pages/{page}/work/")["opinions"]) == opinions
 
 
+def test_a_field_is_renamed_while_someone_annotates(tab, books, member):
+    grace = member("annotator")
+    page = open_page(grace, books)
+    point(grace, "Emma", "1")
+    stands(grace, "Not confirmed")
+    title, author = call_api(tab, "GET", f"projects/{books['project']}/fields/")["results"]
+    call_api(tab, "PATCH", f"fields/{title['id']}/", {"name": "name"})
+    call_api(tab, "PATCH", f"fields/{author['id']}/", {"name": "title"})
+    point(grace, "Jane Austen", "2 c")
+    stands(grace, "Confirmed")
+    expect(pane(grace).get_by_role("textbox", name="name")).to_have_value("Emma")
+    assert stored(tab, page)["records"] == [{"name": ["Emma"], "title": ["Jane Austen"]}]
+
+
+def test_approving_after_a_change_and_undoing_on_a_later_visit(tab, books, member):
+    grace, page = member("annotator"), open_page(tab, books)
+    annotation = f"pages/{page}/annotation/"
+    call_api(grace, "PUT", annotation, {"records": [{"title": ["Penguin"]}]})
+    open_page(tab, books)
+    call_api(grace, "PUT", annotation, {"records": [{"title": ["Emma"]}]})
+    keys(tab, "o")
+    expect(tab.get_by_role("alert")).to_contain_text("look again")
+    expect(pane(tab).get_by_role("textbox", name="title")).to_have_value("Emma")
+    press(tab, "Approve")
+    stands(tab, "Approved")
+
+    point(tab, "Penguin", "2")
+    expect(pane(tab)).to_contain_text(f"By {grace.name}, edited by ada")
+    keys(tab, "Control+z")
+    expect(pane(tab)).to_contain_text(f"By {grace.name}, approved by ada")
+    open_page(tab, books)
+    keys(tab, "Control+z")
+    stands(tab, "Confirmed")
+    keys(tab, "Control+Shift+z Control+Shift+z")
+    expect(pane(tab).get_by_role("textbox", name="author")).to_have_value("Penguin")
+
+
 def test_a_viewer_only_looks(tab, books, member):
     grace, page = member("viewer"), open_page(tab, books)
-    call_api(tab, "PUT", f"pages/{page}/annotation/", {"records": [{"title": ["Emma"]}]})
+    call_api(tab, "PUT", f"pages/{page}/annotation/", {"records": [{"title": ["Emma"]}] * 2})
     open_page(grace, books)
     keys(grace, "x")
     title = pane(grace).get_by_role("textbox", name="title")
     expect(title).to_have_value("Emma")
     expect(title).not_to_be_editable()
-    expect(pane(grace).get_by_role("button")).to_have_text(["Export"])
+    expect(pane(grace).get_by_role("button")).to_contain_text(["Export", "Record 2"])
+    expect(pane(grace).get_by_role("button")).to_have_count(2)
+    grace.get_by_role("link", name="Progress").click()
+    steps = grace.get_by_role("region", name="History")
+    expect(steps).to_contain_text("Confirmed the annotation")
+    expect(steps.get_by_role("button", name="Undo")).to_have_count(0)

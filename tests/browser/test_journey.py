@@ -108,7 +108,8 @@ def annotate(tab, check):
     """Imports every page's true records, then mistypes one value."""
     switch_to(tab, "Annotate")
     choose_files(tab, "Import", {"truth.jsonl": sample_jsonl()})
-    expect(tab.get_by_text(f"Imported the annotations of {len(PAGES)} pages.")).to_be_visible()
+    press(tab, f"Change {len(PAGES)} pages")
+    expect(tab.get_by_text(f"The import changed {len(PAGES)} pages.")).to_be_visible()
     title = tab.get_by_role("region", name="Record 1", exact=True).get_by_role(
         "textbox", name="title"
     )

@@ -134,3 +134,31 @@ def test_a_role_is_offered_only_its_fixes(
     member.get_by_role("table", name="Errors").get_by_role("link").first.click()
     expect(open_error(member)).to_contain_text("Expected")
     expect(member.get_by_role("button", name="Fix the")).to_have_count(fixes)
+
+
+def test_a_held_key_fixes_one_error_and_every_fix_is_undone(tab, sample_set):
+    page = call_api(tab, "GET", f"page-sets/{sample_set['id']}/pages/")["results"][0]["id"]
+    annotation = f"pages/{page}/annotation/"
+    records = call_api(tab, "GET", annotation)["records"]
+    records += [{"title": [f"Unlisted {number}"]} for number in range(3)]
+    revision = call_api(tab, "PUT", annotation, {"records": records})["revision"]
+    call_api(tab, "POST", f"{annotation}review/", {"state": "approved", "revision": revision})
+    tab.goto(
+        f"/projects/{sample_set['project']}/sets/{sample_set['id']}/quality/?page={page}&error=0"
+    )
+
+    def has_errors(number):
+        expect(tab.locator(".error-card")).to_have_count(number)
+        expect(tab.locator("[aria-busy=true]")).to_have_count(0)
+
+    has_errors(3)
+    for _ in range(4):  # Every press but the first is a repeat, until the key goes up.
+        tab.keyboard.down("a")
+        has_errors(2)
+    tab.keyboard.up("a")
+    assert len(call_api(tab, "GET", annotation)["records"]) == len(records) - 1
+    for key, left in [("a", 1), ("u", 2), ("u", 3)]:
+        tab.keyboard.press(key)
+        has_errors(left)
+    now = call_api(tab, "GET", annotation)
+    assert (now["records"], now["state"]) == (records, "approved")

@@ -21,6 +21,11 @@ FOR_ANY_ACCOUNT = {
     "tokens/{id}/",
 }
 FOR_ANNOTATORS = {"pages/{id}/annotation/", "pages/{id}/annotation/concede/", "pages/{id}/opinion/"}
+FOR_ANNOTATORS |= {
+    f"{route}/{way}/"
+    for route in ("pages/{id}/annotation", "pages/{id}/opinion")
+    for way in ("undo", "redo")
+}
 OWNERS_ONLY = {
     ("patch", "projects/{id}/"),
     ("delete", "projects/{id}/"),

@@ -23,7 +23,9 @@ FORMAT_1 = Path(__file__).with_name("format-1.trinity.zip").read_bytes()
 IDS = {"id", "project", "page_set", "page", "batch", "upload", "template", "run", "version"}
 IDS |= {"assignment", "next", "previous", "job", "latest_job"}
 # What is not the project's, or is not its own in a copy.
-NOT_COPIED = re.compile(r"^(accounts|arrivals|tokens|projects/$)|(invitations|jobs|activity)/$")
+NOT_COPIED = re.compile(
+    r"^(accounts|arrivals|tokens|projects/$)|(invitations|jobs|activity|history)/$"
+)
 
 pytestmark = pytest.mark.stack
 
@@ -62,6 +64,8 @@ def everything(api, project):
     for route, path in readings(api, project).items():
         if not NOT_COPIED.search(route) and not route.endswith((".zip", ".xlsx")):
             seen[route] = without_ids(api.call("get", path))
+    for kind in ("annotation", "opinion"):  # Their history stays behind.
+        del seen[f"pages/{{id}}/{kind}/"]["undo"]
     return seen
 
 
@@ -88,6 +92,8 @@ def test_every_table_is_archived_or_knowingly_left():
     assert {model._meta.label for model in ours - {table.model for table in TABLES}} == {
         "projects.Project",
         "pagesets.Blob",
+        "annotations.Change",
+        "annotations.Step",
         "accounts.Token",
         "accounts.PasswordAttempt",
         "team.Invitation",

@@ -55,6 +55,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/annotation-steps/{id}/redo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Makes again anyone's step, but for the pages changed since. */
+        post: operations["annotation_steps_redo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/annotation-steps/{id}/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes back anyone's step, but for the pages changed since. */
+        post: operations["annotation_steps_undo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/arrivals/{id}/preview/": {
         parameters: {
             query?: never;
@@ -288,6 +322,7 @@ export interface paths {
         get: operations["opinions_retrieve"];
         put?: never;
         post?: never;
+        /** @description Deletes a second opinion, or withdraws the request for one. It can be undone. */
         delete: operations["opinions_destroy"];
         options?: never;
         head?: never;
@@ -381,6 +416,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/annotations/history/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The steps that can be undone or redone, or with `page` all of its steps. Newest first. */
+        get: operations["page_sets_annotations_history_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/annotations/import/": {
         parameters: {
             query?: never;
@@ -390,7 +442,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Replaces the annotations of the pages that the file names, and creates its fields. */
+        /** @description Merges a file into the annotations, as one step. Other fields keep their values. */
         post: operations["page_sets_annotations_import_create"];
         delete?: never;
         options?: never;
@@ -439,6 +491,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The latest comparison of the learners, or null. */
         get: operations["page_sets_comparison_retrieve"];
         put?: never;
         /** @description Starts a job that tries each learner on the same pages. The draft stays as it is. */
@@ -794,6 +847,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The latest proposal of labels, or null. */
         get: operations["page_sets_proposal_retrieve"];
         put?: never;
         /** @description Starts a job that proposes groups for each annotated field. The draft stays as it is. */
@@ -1240,10 +1294,12 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The page's annotation. If it has none, an empty one with the revision 0. */
         get: operations["pages_annotation_retrieve"];
-        /** @description Without `revision`, only an annotation that you wrote yourself is replaced. */
+        /** @description Saves the annotation. Without `revision`, only one that you wrote last is replaced. */
         put: operations["pages_annotation_update"];
         post?: never;
+        /** @description Deletes the annotation. `undo/` brings it back. */
         delete: operations["pages_annotation_destroy"];
         options?: never;
         head?: never;
@@ -1267,6 +1323,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/pages/{id}/annotation/redo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Makes again the last change of the annotation, if it was yours: its records, its state, its author and its approval. */
+        post: operations["pages_annotation_redo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/pages/{id}/annotation/review/": {
         parameters: {
             query?: never;
@@ -1284,6 +1357,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/pages/{id}/annotation/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes back the last change of the annotation, if it was yours: its records, its state, its author and its approval. */
+        post: operations["pages_annotation_undo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/pages/{id}/mismatches/": {
         parameters: {
             query?: never;
@@ -1291,6 +1381,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The page's annotation against the draft: each mismatch, with its places. */
         get: operations["pages_mismatches_retrieve"];
         put?: never;
         post?: never;
@@ -1309,8 +1400,43 @@ export interface paths {
         };
         /** @description Your own second opinion on the page. */
         get: operations["pages_opinion_retrieve"];
+        /** @description Saves your second opinion. Its agreement is measured once, when both have confirmed. */
         put: operations["pages_opinion_update"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/opinion/redo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Makes again the last change of the opinion, if it was yours: its records, its state, its author and its approval. */
+        post: operations["pages_opinion_redo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/opinion/undo/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes back the last change of the opinion, if it was yours: its records, its state, its author and its approval. */
+        post: operations["pages_opinion_undo_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1448,6 +1574,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The project, with your role in it. */
         get: operations["projects_retrieve"];
         put?: never;
         post?: never;
@@ -1455,6 +1582,7 @@ export interface paths {
         delete: operations["projects_destroy"];
         options?: never;
         head?: never;
+        /** @description Renames the project. */
         patch: operations["projects_partial_update"];
         trace?: never;
     };
@@ -1516,8 +1644,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The project's fields, in the order of a table's columns. */
         get: operations["projects_fields_list"];
         put?: never;
+        /** @description Adds a field, which all of the project's page sets share. */
         post: operations["projects_fields_create"];
         delete?: never;
         options?: never;
@@ -2142,6 +2272,8 @@ export interface components {
             }[];
             /** @description The fields that were checked on this page. Others are not scored here. */
             checked: string[];
+            /** @description As they were named for this answer. */
+            project_fields: components["schemas"]["Field"][];
             readonly page: number;
             /** @description 0 if there is none yet. */
             revision: number;
@@ -2155,10 +2287,21 @@ export interface components {
              * @enum {string|null}
              */
             state: "started" | "confirmed" | "approved" | "returned" | null;
+            /** @description Who began it. An edit by someone else does not change that. */
             readonly author: string | null;
+            /** @description Who wrote last, unless that was the author. */
+            readonly edited_by: string | null;
             readonly reviewer: string | null;
             /** @description What the reviewer said. */
             comment: string;
+            /** @description Each value's anchor, or else its likeliest place. Null if it has none. */
+            places: {
+                [key: string]: (number[] | null)[];
+            }[];
+            /** @description Your change that undo takes back. */
+            undo: string | null;
+            /** @description Your change that redo makes again. */
+            redo: string | null;
         };
         AnnotationFileRequest: {
             /**
@@ -2166,8 +2309,14 @@ export interface components {
              * @description JSONL, or a table with a row for each record.
              */
             file: string;
-            /** @description Keep the annotations that the file would replace. */
+            /** @description Change no field that a page has checked. Others are added. */
             keep?: boolean;
+            /** @description Take a row with only its page to say that it has no records. */
+            empty_rows?: boolean;
+            /** @description Report what would change, and change nothing. */
+            preview?: boolean;
+            /** @description A preview's. 409 if its pages or the fields have changed since. */
+            stamp?: string;
         };
         AnnotationInputRequest: {
             /** @description Each record's values by field name. A new name creates its field, unless `checked` is given. */
@@ -2180,6 +2329,8 @@ export interface components {
             }[];
             /** @description By default, all of the project's fields. */
             checked?: string[];
+            /** @description Fields are given by their ids in place of their names, so that renaming one meanwhile does no harm. */
+            by_id?: boolean;
             /** @description The revision that you read; 409 if it is not the latest. */
             revision?: number;
             /** @description False saves work that does not count as truth yet. */
@@ -2307,6 +2458,8 @@ export interface components {
             revision: number;
             opinion_revision: number;
             settled: boolean;
+            /** @description Both are confirmed, and it is not settled. */
+            can_settle: boolean;
             by_field: components["schemas"]["FieldAgreement"][];
             differences: components["schemas"]["Difference"][];
         };
@@ -2604,12 +2757,29 @@ export interface components {
         ImportReport: {
             /** @description How many pages are now as the file has them. */
             imported: number;
-            /** @description How many of them had another annotation. */
+            /** @description How many pages of those had no annotation. */
+            new: number;
+            /** @description How many pages of those gained fields or were confirmed, and lost nothing. */
+            extended: number;
+            /** @description How many pages of those had other values. */
             replaced: number;
-            /** @description How many keep an annotation unlike the file's. */
+            /** @description How many pages of those were so already. */
+            same: number;
+            /** @description How many pages keep an annotation unlike the file's. */
             kept: number;
+            /** @description How many pages were changed at all. */
+            changed: number;
+            /** @description How many pages need approving again. */
+            approvals_lost: number;
+            /** @description How many pages the file lists with nothing filled in. */
+            unfilled: number;
             new_fields: string[];
+            /** @description Up to 200 that differ from the file, the replaced first. */
+            pages: components["schemas"]["ImportedPage"][];
             problems: components["schemas"]["RowProblem"][];
+            stamp: string;
+            /** @description To undo. Null if nothing changed. */
+            step: number | null;
         };
         ImportVersionRequest: {
             /**
@@ -2629,6 +2799,27 @@ export interface components {
              * @description An extractor file.
              */
             file: string;
+        };
+        ImportedPage: {
+            page: number;
+            name: string;
+            /**
+             * @description * `replaced` - replaced
+             *     * `kept` - kept
+             *     * `extended` - extended
+             *     * `new` - new
+             *     * `same` - same
+             * @enum {string}
+             */
+            outcome: "replaced" | "kept" | "extended" | "new" | "same";
+            /** @description The values that go, by field. */
+            removed: {
+                [key: string]: string[];
+            };
+            /** @description The values that come, by field. */
+            added: {
+                [key: string]: string[];
+            };
         };
         ImportedProject: {
             id: number;
@@ -2769,6 +2960,12 @@ export interface components {
             /** @description For a wrong field, the one that the value belongs to. */
             true_field: string | null;
         };
+        Moved: {
+            /** @description How many pages were changed. */
+            changed: number;
+            /** @description How many pages stay as they are, as they have changed since. */
+            kept: number;
+        };
         Named: {
             id: number;
             name: string;
@@ -2823,6 +3020,8 @@ export interface components {
             state: "started" | "confirmed" | "approved" | "returned";
             /** @description Null until both confirm. */
             differences: number | null;
+            /** @description Both have confirmed, now or earlier. */
+            compared: boolean;
             settled: boolean;
         };
         /** @description The parameters of the learners that work on tokens. */
@@ -3337,6 +3536,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["RunResult"][];
         };
+        PaginatedStepList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Step"][];
+        };
         PaginatedTokenList: {
             /** @example 123 */
             count: number;
@@ -3526,39 +3740,6 @@ export interface components {
             name: string;
             added: number;
         };
-        PlacedAnnotation: {
-            /** @description Each record's values by field name. Empty if the page has no records. */
-            records: {
-                [key: string]: string[];
-            }[];
-            /** @description Empty, or shaped like the records: each value's [start, end], or null. */
-            anchors: {
-                [key: string]: (number[] | null)[];
-            }[];
-            /** @description The fields that were checked on this page. Others are not scored here. */
-            checked: string[];
-            readonly page: number;
-            /** @description 0 if there is none yet. */
-            revision: number;
-            /**
-             * @description Only the confirmed and approved count as truth.
-             *
-             *     * `started` - started
-             *     * `confirmed` - confirmed
-             *     * `approved` - approved
-             *     * `returned` - returned
-             * @enum {string|null}
-             */
-            state: "started" | "confirmed" | "approved" | "returned" | null;
-            readonly author: string | null;
-            readonly reviewer: string | null;
-            /** @description What the reviewer said. */
-            comment: string;
-            /** @description Each value's anchor, or else its likeliest place. Null if it has none. */
-            places: {
-                [key: string]: (number[] | null)[];
-            }[];
-        };
         PlacedMismatch: {
             page: number;
             page_name: string;
@@ -3713,6 +3894,10 @@ export interface components {
             all: components["schemas"]["Scores"];
             /** @description Pages not scored yet. Ask again until it is 0. */
             pending: number;
+        };
+        ReadRevisionRequest: {
+            /** @description The revision that you read; 409 if it is not the latest. */
+            revision?: number;
         };
         RecordCounts: {
             records: number;
@@ -4013,6 +4198,15 @@ export interface components {
             /** @description The first pages with the status. */
             pages: number[];
         };
+        Step: {
+            id: number;
+            readonly author: string | null;
+            summary: string;
+            /** Format: date-time */
+            created_at: string;
+            can_undo: boolean;
+            can_redo: boolean;
+        };
         /** @description As in a JSONL line. */
         StoredDoubt: {
             field: string;
@@ -4048,6 +4242,8 @@ export interface components {
             }[];
             /** @description The fields that were checked on this page. Others are not scored here. */
             checked: string[];
+            /** @description As they were named for this answer. */
+            project_fields: components["schemas"]["Field"][];
         };
         Token: {
             readonly id: number;
@@ -4383,6 +4579,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    annotation_steps_redo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Moved"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    annotation_steps_undo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Moved"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -5139,6 +5395,42 @@ export interface operations {
                 };
                 content: {
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_annotations_history_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                page?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedStepList"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -7188,7 +7480,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PlacedAnnotation"];
+                    "application/json": components["schemas"]["Annotation"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -7222,7 +7514,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PlacedAnnotation"];
+                    "application/json": components["schemas"]["Annotation"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -7302,6 +7594,40 @@ export interface operations {
             };
         };
     };
+    pages_annotation_redo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ReadRevisionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Annotation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     pages_annotation_review_create: {
         parameters: {
             query?: never;
@@ -7314,6 +7640,40 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["VerdictRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Annotation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_annotation_undo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ReadRevisionRequest"];
             };
         };
         responses: {
@@ -7382,7 +7742,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PlacedAnnotation"];
+                    "application/json": components["schemas"]["Annotation"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -7416,7 +7776,75 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PlacedAnnotation"];
+                    "application/json": components["schemas"]["Annotation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_opinion_redo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ReadRevisionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Annotation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_opinion_undo_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ReadRevisionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Annotation"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

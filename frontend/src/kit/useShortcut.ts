@@ -24,11 +24,19 @@ export function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEven
   return `Ctrl+${shiftKey ? "Shift+" : ""}${key.toUpperCase()}`;
 }
 
+/** For a key that only moves about. Any other acts once, however long it is held down. */
+export const REPEATS = { repeats: true };
+
 /**
  * Runs `action` when `key`, such as "]" or "Ctrl+Z", is pressed outside dialogs and text boxes.
  * An empty box lets Ctrl's keys through. Cmd counts as Ctrl.
  */
-export function useShortcut(key: string, action: () => void, meaning?: string): void {
+export function useShortcut(
+  key: string,
+  action: () => void,
+  meaning?: string,
+  { repeats = false } = {},
+): void {
   const latest = useRef(action);
   latest.current = action;
   useKeyHelp(meaning ? [[key, meaning]] : []);
@@ -42,7 +50,7 @@ export function useShortcut(key: string, action: () => void, meaning?: string): 
       if (isTyping && ((target.value && !target.matches("select")) || !key.startsWith("Ctrl+")))
         return;
       event.preventDefault();
-      latest.current();
+      if (repeats || !event.repeat) latest.current();
     }
     document.addEventListener("keydown", onKey);
     return () => document.removeEventListener("keydown", onKey);

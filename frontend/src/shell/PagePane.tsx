@@ -8,7 +8,7 @@ import { Icon, IconButton } from "../kit/Icon";
 import { Loaded } from "../kit/Loaded";
 import { Segments } from "../kit/Segments";
 import { useAction } from "../kit/useAction";
-import { type KeyHelp, useKeyHelp, useShortcut } from "../kit/useShortcut";
+import { type KeyHelp, REPEATS, useKeyHelp, useShortcut } from "../kit/useShortcut";
 import { PageView } from "../page-view";
 import { useChoice } from "./routing";
 import { Shortcuts } from "./Shortcuts";
@@ -42,8 +42,8 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
   const [move] = useAction(async (step: number) => {
     if (has(step)) goTo(await pageIdAt(pageSet.id, page.position + step));
   });
-  useShortcut("[", () => move(-1), "Previous page");
-  useShortcut("]", () => move(1), "Next page");
+  useShortcut("[", () => move(-1), "Previous page", REPEATS);
+  useShortcut("]", () => move(1), "Next page", REPEATS);
   useShortcut(
     "/",
     () => pane.current?.querySelector<HTMLElement>("input[type=search]")?.focus(),

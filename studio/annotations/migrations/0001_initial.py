@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
                 (
                     "revision",
                     models.PositiveBigIntegerField(
-                        default=studio.annotations.models._first_revision
+                        default=studio.annotations.models.fresh_revision
                     ),
                 ),
                 ("updated_at", models.DateTimeField(auto_now=True)),
@@ -161,7 +161,7 @@ class Migration(migrations.Migration):
                 (
                     "revision",
                     models.PositiveBigIntegerField(
-                        default=studio.annotations.models._first_revision
+                        default=studio.annotations.models.fresh_revision
                     ),
                 ),
                 ("updated_at", models.DateTimeField(auto_now=True)),

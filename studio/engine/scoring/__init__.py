@@ -5,12 +5,13 @@ from studio.engine.scoring.informative import Appraisal
 from studio.engine.scoring.locating import locate
 from studio.engine.scoring.measures import Counts, roc_curve
 from studio.engine.scoring.report import Mismatch, MismatchKind, PageScore, Report, score
-from studio.engine.scoring.revising import conceded, entries_of, entry_of, with_entries
+from studio.engine.scoring.revising import Entry, conceded, entries_of, entry_of, with_entries
 
 __all__ = [
     "Agreement",
     "Appraisal",
     "Counts",
+    "Entry",
     "Mismatch",
     "MismatchKind",
     "PageScore",

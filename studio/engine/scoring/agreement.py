@@ -1,7 +1,7 @@
 """Two people's annotations of one page: how far they agree, where they differ, and their merger.
 
 Records are paired as scoring pairs them, so neither their order nor spacing is a difference.
-Only the fields that both people checked are compared.
+A value that only one of them gave is a difference, even if the other never checked its field.
 """
 
 from collections.abc import Collection, Mapping
@@ -28,7 +28,7 @@ class Difference:
 class Agreement:
     def __init__(self, first: Annotation, second: Annotation) -> None:
         self._first, self._second = first, second
-        self._fields = tuple(name for name in first.fields if name in second.fields)
+        self._fields = tuple(dict.fromkeys([*first.fields, *second.fields]))
         self._items = [
             list(annotated_items(replace(each, fields=self._fields))) for each in (first, second)
         ]
@@ -57,11 +57,16 @@ class Agreement:
             ]
         return found
 
+    def partners(self) -> dict[int, int]:
+        """For each of the second's records that the first has too, the first's."""
+        pairs = (*twins(*self._items), *self._unequal)
+        return {other: one for one, other in pairs if one is not None and other is not None}
+
     def merged(self, taken: Collection[int]) -> Annotation:
         """The first annotation, with the second's side of the differences at these indices."""
         entries: dict[int, Entry] = dict(enumerate(entries_of(self._first)))
         seconds = entries_of(self._second)
-        partners = {other: one for one, other in (*twins(*self._items), *self._unequal)}
+        partners = self.partners()
         added = []
         for index, difference in enumerate(self.differences()):
             one, other = difference.first_record, difference.second_record
@@ -76,10 +81,15 @@ class Agreement:
         placed = [((one, -1), entry) for one, entry in entries.items()]
         placed += [((_preceding(other, partners), other), seconds[other]) for other in added]
         placed.sort(key=lambda each: each[0])
-        return with_entries(self._first, [entry for _, entry in placed])
+        kept = [entry for _, entry in placed]
+        # A field that only the second checked stays unchecked if all its values were turned down.
+        given = {name for record in self._second.records for name in record if record[name]}
+        refused = given.difference(self._first.fields, *kept)
+        fields = tuple(name for name in self._fields if name not in refused)
+        return with_entries(replace(self._first, fields=fields), kept)
 
 
-def _preceding(other: int, partners: Mapping[int | None, int | None]) -> int:
+def _preceding(other: int, partners: Mapping[int, int]) -> int:
     """The first's record after which the second's record `other` belongs."""
     earlier = (partners.get(index) for index in reversed(range(other)))
     return next((one for one in earlier if one is not None), -1)

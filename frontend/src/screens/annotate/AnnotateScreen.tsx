@@ -19,6 +19,7 @@ import { Editor } from "./Editor";
 import type { PageLink } from "./marks";
 import { type Offers, useOffers, Waiting } from "./Offers";
 import { Settle } from "./Settle";
+import { ownOpinion } from "./Standing";
 import { Team } from "./Team";
 import { Transfer } from "./Transfer";
 
@@ -114,20 +115,22 @@ function NoFields() {
   );
 }
 
-/** The user edits their own second opinion, while it is open, and otherwise the annotation. */
-async function loadOwn(page: number) {
-  const work = await api.getWork(page);
-  const isAsked = work.opinions.some(
-    ({ author, settled }) => author === session().user && !settled,
-  );
-  const kind: api.Kind = isAsked ? "opinion" : "annotation";
-  return { work, kind, annotation: await api.load(kind, page) };
+/** A second opinion is given blind: it stands in the annotation's place until both are confirmed. */
+function kindFor(work: api.Work): api.Kind {
+  const own = ownOpinion(work);
+  const isOwed = own && (own.state === "started" || !own.compared);
+  return isOwed && work.author !== session().user ? "opinion" : "annotation";
 }
 
 function Beside({ page, ...rest }: PageLink & { page: number; offers: Offers }) {
   const { pageSet } = usePageSet();
   const [opinion] = useParameter("opinion");
-  const own = useResource(async () => ({ ...(await loadOwn(page)), opinion }), [opinion]);
+  const [chosen, choose] = useState<api.Kind>();
+  const own = useResource(async () => {
+    const work = await api.getWork(page);
+    const kind = chosen ?? kindFor(work);
+    return { work, kind, opinion, annotation: await api.load(kind, page) };
+  }, [opinion, chosen]);
   const leave = () => navigate(tabAddress(pageSet, "annotate", page));
   return (
     <Loaded resource={own}>
@@ -135,7 +138,7 @@ function Beside({ page, ...rest }: PageLink & { page: number; offers: Offers }) 
         loaded.work.opinions.some(({ id }) => String(id) === opinion) ? (
           <Settle page={page} opinion={Number(opinion)} link={rest} onDone={leave} />
         ) : (
-          <Editor {...loaded} {...rest} />
+          <Editor key={loaded.kind} {...loaded} {...rest} onTurn={choose} />
         )
       }
     </Loaded>

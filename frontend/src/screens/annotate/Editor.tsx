@@ -1,8 +1,7 @@
-import { useContext, useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Banner } from "../../kit/Banner";
 import { Dialog } from "../../kit/Dialog";
 import { Empty } from "../../kit/Empty";
-import { FieldNames } from "../../kit/FieldTag";
 import { count } from "../../kit/format";
 import { IconButton } from "../../kit/Icon";
 import { messageOf } from "../../kit/toasts";
@@ -12,13 +11,14 @@ import { useCan } from "../../shell/access";
 import { usePageSet } from "../../shell/scopes";
 import { type Annotation, getSuggestion, type Kind, type Work } from "./api";
 import { addEntry, confirm, entryAt, preFill, withoutRecords } from "./edits";
+import { useFields } from "./fields";
 import { KeyButton } from "./KeyButton";
 import { useKeys } from "./keys";
 import { marksIn, marksOf, middleOf, type PageLink } from "./marks";
 import { OfferSettings, type Offers } from "./Offers";
 import { Palette } from "./Palette";
 import { Records } from "./Records";
-import { Notices, SaveState } from "./Standing";
+import { Byline, Notices, SaveState } from "./Standing";
 import { BLANK, filledEntries, isChecked, type Sheet } from "./sheet";
 import { useSheet } from "./useSheet";
 import { Verdict } from "./Verdict";
@@ -42,16 +42,20 @@ interface Props extends PageLink {
   annotation: Annotation;
   work: Work;
   offers: Offers;
+  /** Turns from the annotation to the user's own second opinion, or back. */
+  onTurn: (kind: Kind) => void;
 }
 
-export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, onShow }: Props) {
-  const fields = useContext(FieldNames);
+export function Editor(props: Props) {
+  const { kind, annotation, work, offers, pick, onPick, onMarks, onShow, onTurn } = props;
+  const named = useFields();
+  const fields = named.keys;
   const { pageSet } = usePageSet();
   const [canAnnotate, canReview] = [useCan("annotate"), useCan("review")];
   const state = useSheet(kind, annotation);
   const { sheet, stored } = state.now;
 
-  const marks = useMemo(() => marksOf(sheet, fields), [sheet.entries, stored, fields]);
+  const marks = useMemo(() => marksOf(sheet, named), [sheet.entries, stored, named]);
   useLayoutEffect(() => {
     onMarks(marks, sheet.entries.length > 1 ? marksIn(marks, sheet.current) : []);
   }, [marks, sheet.current]);
@@ -59,7 +63,7 @@ export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, 
     if (pick) state.choose(entryAt(state.now.sheet, pick));
   }, [pick?.rect]);
 
-  const show = () => onShow(middleOf(marksOf(state.now.sheet, fields), state.now.sheet.current));
+  const show = () => onShow(middleOf(marksOf(state.now.sheet, named), state.now.sheet.current));
   function choose(index: number) {
     state.choose(index);
     if (!pick) show();
@@ -148,7 +152,7 @@ export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, 
           </span>
         )}
       </div>
-      <Notices state={state} kind={kind} work={work} />
+      <Notices state={state} kind={kind} work={work} onTurn={onTurn} />
       {refusal && (
         <Banner tone="warn" onDismiss={() => setRefusal("")}>
           {refusal}
@@ -162,10 +166,7 @@ export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, 
           onSubmit={async () => state.change(() => wiping)}
           onClose={() => setWiping(null)}
         >
-          <p>
-            Its confirmed annotation goes, with {count(records, "record")}. You can undo that until
-            you leave the page.
-          </p>
+          <p>Its confirmed annotation goes, with {count(records, "record")}. You can undo that.</p>
         </Dialog>
       )}
       <div class="scroll annotation">
@@ -187,12 +188,19 @@ export function Editor({ kind, annotation, work, offers, pick, onPick, onMarks, 
           <p class="hint">Confirm only when every record of the page is here.</p>
         )}
         {!isBlank && open.length > 0 && (
-          <p class="hint">Not checked, and so not scored on this page: {open.join(", ")}.</p>
+          <p class="hint">
+            Not checked, and so not scored on this page: {open.map(named.nameOf).join(", ")}.
+          </p>
         )}
       </div>
       <div class="annotation-foot">
-        {canReview && kind === "annotation" && isTrue && (
-          <Verdict state={state} onGiven={() => offers.order === "confirmed" && moveOn()} />
+        {kind === "annotation" && stored.state && (
+          <div class="bar">
+            <Byline annotation={stored} />
+            {canReview && isTrue && (
+              <Verdict state={state} onGiven={() => offers.order === "confirmed" && moveOn()} />
+            )}
+          </div>
         )}
         {canAnnotate && (
           <div class="bar">

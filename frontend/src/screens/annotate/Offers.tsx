@@ -102,9 +102,10 @@ export function OfferSettings({ offers }: { offers: Offers }) {
 /** Tells a user who comes to the screen of pages that are assigned, returned or left unfinished. */
 export function Waiting({ offers }: { offers: Offers }) {
   const { pageSet } = usePageSet();
+  const canAnnotate = useCan("annotate");
   const waiting = useResource(async () => (await getProgress(pageSet.id)).stages.mine, []);
   const [start] = useAction(() => offers.startOn("mine").then(() => waiting.set(0)));
-  if (!waiting.data || offers.order === "mine") return null;
+  if (!canAnnotate || !waiting.data || offers.order === "mine") return null;
   const button = (
     <button type="button" class="button" onClick={start}>
       Start

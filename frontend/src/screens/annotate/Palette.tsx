@@ -1,10 +1,11 @@
-import { useContext, useLayoutEffect, useState } from "preact/hooks";
-import { FieldNames, useTint } from "../../kit/FieldTag";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useTint } from "../../kit/FieldTag";
 import { useKeyHelp } from "../../kit/useShortcut";
 import type { Choice, PagePick } from "../../page-view";
 import { AddField } from "../../shell/AddField";
 import { Can } from "../../shell/access";
 import { clearAt, give, giveToAll, hasValueAt, toggleAbsent } from "./edits";
+import { useFields } from "./fields";
 import { Key, KeyButton } from "./KeyButton";
 import { keyOf, useKeys } from "./keys";
 import { countOf } from "./sheet";
@@ -21,7 +22,7 @@ interface Props {
 
 /** What is picked in the page, and the fields that it can be given to. */
 export function Palette({ state, pick, onPick }: Props) {
-  const fields = useContext(FieldNames);
+  const { keys: fields, nameOf } = useFields();
   const tint = useTint();
   const [mode, setMode] = useState<Mode>(null);
   const [told, setTold] = useState("");
@@ -40,14 +41,15 @@ export function Palette({ state, pick, onPick }: Props) {
   }
 
   function choose(field: string) {
+    const name = nameOf(field);
     if (mode === "absent") {
       state.change((now) => toggleAbsent(now, field));
-      finish(sheet.absent.includes(field) ? `${field} is open again.` : `${field} is absent.`);
+      finish(sheet.absent.includes(field) ? `${name} is open again.` : `${name} is absent.`);
     } else if (pick) {
       const edit = mode === "all" ? giveToAll : give;
       state.change((now) => edit(now, field, pick.text, { start: pick.start, end: pick.end }));
-      finish(`${field}: ${pick.text}`);
-    } else setTold(`Pick the ${field} in the page first.`);
+      finish(`${name}: ${pick.text}`);
+    } else setTold(`Pick the ${name} in the page first.`);
   }
 
   /** The others move up, so that the key goes through all of them in turn. */
@@ -109,12 +111,12 @@ export function Palette({ state, pick, onPick }: Props) {
               key={field}
               type="button"
               class="field-key tinted"
-              style={tint(field)}
+              style={tint(nameOf(field))}
               aria-keyshortcuts={keyOf(at)}
               onClick={() => choose(field)}
             >
               <Key name={keyOf(at)} />
-              <span class="clip">{field}</span>
+              <span class="clip">{nameOf(field)}</span>
               <span class="tally" aria-hidden="true">
                 {sheet.absent.includes(field) ? "absent" : values || ""}
               </span>

@@ -1,8 +1,9 @@
-import { useContext, useEffect, useRef } from "preact/hooks";
-import { FieldNames, FieldTag, useTint } from "../../kit/FieldTag";
+import { useEffect, useRef } from "preact/hooks";
+import { FieldTag, useTint } from "../../kit/FieldTag";
 import { IconButton } from "../../kit/Icon";
 import type { Span } from "../../page-view";
 import { removeEntry, setValues, toggleAbsent } from "./edits";
+import { useFields } from "./fields";
 import { countOf, type Entry, isLost, placeOf, type Value, valuesOf } from "./sheet";
 import type { SheetState } from "./useSheet";
 
@@ -29,7 +30,7 @@ export function Records(props: Props) {
 }
 
 function Line({ entry, number, onClick }: { entry: Entry; number: number; onClick: () => void }) {
-  const fields = useContext(FieldNames);
+  const { keys: fields, nameOf } = useFields();
   const tint = useTint();
   return (
     <button type="button" class="card record-line" onClick={onClick}>
@@ -42,8 +43,8 @@ function Line({ entry, number, onClick }: { entry: Entry; number: number; onClic
           <span
             key={field}
             class={`clip tinted ${text ? "filled" : ""} ${values.some(isLost) ? "lost" : ""}`}
-            style={tint(field)}
-            title={`${field}: ${text || "none"}`}
+            style={tint(nameOf(field))}
+            title={`${nameOf(field)}: ${text || "none"}`}
           >
             {text || "–"}
           </span>
@@ -54,7 +55,7 @@ function Line({ entry, number, onClick }: { entry: Entry; number: number; onClic
 }
 
 function Card({ state, readOnly, onShow }: Props) {
-  const fields = useContext(FieldNames);
+  const fields = useFields().keys;
   const { entries, current } = state.now.sheet;
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -67,12 +68,13 @@ function Card({ state, readOnly, onShow }: Props) {
       {entries.length > 1 && (
         <div class="row">
           <h3 class="hint fill">Record {current + 1}</h3>
-          <IconButton
-            icon="trash"
-            label={`Remove record ${current + 1}`}
-            disabled={readOnly}
-            onClick={() => state.change((now) => removeEntry(now, current))}
-          />
+          {!readOnly && (
+            <IconButton
+              icon="trash"
+              label={`Remove record ${current + 1}`}
+              onClick={() => state.change((now) => removeEntry(now, current))}
+            />
+          )}
         </div>
       )}
       {fields.map((field) => (
@@ -84,6 +86,7 @@ function Card({ state, readOnly, onShow }: Props) {
 
 function Cell({ state, field, readOnly, onShow }: Omit<Props, "onChoose"> & { field: string }) {
   const { sheet } = state.now;
+  const name = useFields().nameOf(field);
   const given = sheet.entries[sheet.current]?.get(field) ?? [];
   const values = given.length ? given : [NO_TEXT];
   const isAbsent = sheet.absent.includes(field);
@@ -104,7 +107,7 @@ function Cell({ state, field, readOnly, onShow }: Omit<Props, "onChoose"> & { fi
   return (
     <div class="cell">
       <span>
-        <FieldTag name={field} />
+        <FieldTag name={name} />
       </span>
       <div ref={box}>
         {values.map((value, at) => (
@@ -113,7 +116,7 @@ function Cell({ state, field, readOnly, onShow }: Omit<Props, "onChoose"> & { fi
               rows={1}
               spellcheck={false}
               readOnly={readOnly}
-              aria-label={at ? `${field} ${at + 1}` : field}
+              aria-label={at ? `${name} ${at + 1}` : name}
               aria-description={value.suggested ? "Suggested" : undefined}
               placeholder={at ? "" : isOpen ? "Not checked" : "Absent"}
               value={value.text}
@@ -130,7 +133,7 @@ function Cell({ state, field, readOnly, onShow }: Omit<Props, "onChoose"> & { fi
             {readOnly ? null : value.text || at ? (
               <IconButton
                 icon="close"
-                label={`Take away ${field} ${at + 1}`}
+                label={`Take away ${name} ${at + 1}`}
                 onClick={() => set(values.toSpliced(at, 1))}
               />
             ) : (
@@ -138,7 +141,7 @@ function Cell({ state, field, readOnly, onShow }: Omit<Props, "onChoose"> & { fi
                 <label class="row hint">
                   <input
                     type="checkbox"
-                    aria-label={`${field} is absent`}
+                    aria-label={`${name} is absent`}
                     checked={isAbsent}
                     onChange={() => state.change((now) => toggleAbsent(now, field))}
                   />

@@ -1,6 +1,6 @@
-import { useContext, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { useResource } from "../../api/useResource";
-import { FieldNames, FieldTag } from "../../kit/FieldTag";
+import { FieldTag } from "../../kit/FieldTag";
 import { count } from "../../kit/format";
 import { Loaded } from "../../kit/Loaded";
 import { notify, notifyError } from "../../kit/toasts";
@@ -8,6 +8,7 @@ import { useAction } from "../../kit/useAction";
 import { useCan } from "../../shell/access";
 import { Agreement } from "./Agreement";
 import { type Disagreement, getDisagreement, load, settle } from "./api";
+import { fieldsOf } from "./fields";
 import { marksIn, marksOf, middleOf, type PageLink } from "./marks";
 import { sheetFrom } from "./sheet";
 
@@ -23,13 +24,12 @@ interface SettleProps {
 
 /** A second opinion beside the annotation. An editor decides each difference. */
 export function Settle({ page, opinion, link, onDone }: SettleProps) {
-  const fields = useContext(FieldNames);
   const sides = useResource(async () => {
     const [both, annotation] = await Promise.all([
       getDisagreement(opinion),
       load("annotation", page),
     ]);
-    const marks = marksOf(sheetFrom(annotation), fields);
+    const marks = marksOf(sheetFrom(annotation), fieldsOf(annotation.project_fields));
     link.onMarks(marks, []);
     return { both, marks };
   }, [opinion]);
@@ -61,7 +61,7 @@ interface Props {
 
 function Decisions({ both, onLook, onStale, onDone }: Props) {
   const { id, revision, opinion_revision, differences, settled } = both;
-  const canSettle = useCan("review") && !settled && both.by_field.length > 0;
+  const canSettle = useCan("review") && both.can_settle;
   const [sides, setSides] = useState<(Side | null)[]>(differences.map(() => null));
   const undecided = sides.filter((side) => !side).length;
   const [submit, busy] = useAction(
@@ -109,6 +109,7 @@ function Decisions({ both, onLook, onStale, onDone }: Props) {
               <label key={side}>
                 <input
                   type="radio"
+                  hidden={!canSettle}
                   name={`difference-${index}`}
                   checked={sides[index] === side}
                   onChange={() => setSides(sides.with(index, side))}
@@ -116,15 +117,17 @@ function Decisions({ both, onLook, onStale, onDone }: Props) {
                 <strong class="clip">{both[`${side}_author`] ?? "A former member"}</strong>
                 <Values
                   record={difference[side]}
-                  otherwise={difference.field ? "Absent" : "No such record"}
+                  otherwise={difference.field ? "No value" : "No such record"}
                 />
               </label>
             ))}
           </fieldset>
         ))}
-        <div class="card">
-          <Agreement fields={both.by_field} />
-        </div>
+        {both.by_field.length > 0 && (
+          <div class="card">
+            <Agreement fields={both.by_field} />
+          </div>
+        )}
       </div>
     </>
   );

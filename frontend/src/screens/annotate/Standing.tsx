@@ -1,7 +1,7 @@
 /** Where an annotation stands: saved or not, confirmed or not, and what the team says. */
-import { useContext } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
-import { FieldNames } from "../../kit/FieldTag";
 import { count } from "../../kit/format";
 import { useAction } from "../../kit/useAction";
 import { tabAddress } from "../../shell/routing";
@@ -23,13 +23,13 @@ export function StateBadge({ state }: { state: api.Work["state"] }) {
   return <span class={`badge ${tone}`}>{text}</span>;
 }
 
-export function SaveState({ state: { now } }: { state: SheetState }) {
+export function SaveState({ state: { now, isSaving } }: { state: SheetState }) {
   const isSuggested = now.sheet.absent.length || now.sheet.entries.some((entry) => entry.size);
   return (
     <span class="row" role="status">
       {now.trouble ? (
         <span class="badge danger">Not saved</span>
-      ) : now.unsaved ? (
+      ) : isSaving ? (
         <span class="badge">Saving…</span>
       ) : (
         <StateBadge state={now.stored.state ?? (isSuggested ? "started" : null)} />
@@ -42,29 +42,74 @@ export function settleAddress(pageSet: { id: number; project: number }, page: nu
   return `${tabAddress(pageSet, "annotate", page)}&opinion=${id}`;
 }
 
-export function Notices({
-  state,
-  kind,
-  work,
-}: {
+export function Byline({ annotation }: { annotation: api.Annotation }) {
+  const { author, edited_by, state, reviewer } = annotation;
+  return (
+    <span class="muted clip fill">
+      By {author ?? "a former member"}
+      {edited_by && `, edited by ${edited_by}`}
+      {state === "approved" && reviewer && `, approved by ${reviewer}`}
+    </span>
+  );
+}
+
+export const ownOpinion = (work: api.Work) =>
+  work.opinions.find(({ author, settled }) => author === session().user && !settled);
+
+interface Props {
   state: SheetState;
   kind: api.Kind;
-  work: api.Work;
-}) {
+  onTurn: (kind: api.Kind) => void;
+}
+
+export function Notices({ work: loaded, ...props }: Props & { work: api.Work }) {
   const { pageSet } = usePageSet();
+  const { state, kind, onTurn } = props;
   const { stored, trouble } = state.now;
+  const [first] = useState(stored.revision);
+  const isChanged =
+    loaded.opinions.length + Number(kind === "opinion") > 0 && stored.revision !== first;
+  const latest = useResource(
+    async () => (isChanged ? api.getWork(loaded.page) : loaded),
+    [stored.revision],
+  );
+  const work = latest.data ?? loaded;
+  const own = ownOpinion(work);
   const differing = work.opinions.filter(({ differences, settled }) => differences && !settled);
   const isOthers = work.assignee && work.assignee !== session().user && !stored.revision;
+  const turn = (to: api.Kind, caption: string) => (
+    <button type="button" class="button" onClick={async () => (await state.flush()) && onTurn(to)}>
+      {caption}
+    </button>
+  );
   return (
     <>
-      {trouble && <Failure state={state} kind={kind} trouble={trouble} />}
+      {trouble && <Failure {...props} trouble={trouble} />}
       {stored.comment && (
         <Banner tone={stored.state === "returned" ? "warn" : "info"}>
           <strong>{stored.reviewer ?? "An editor"} wrote:</strong> {stored.comment}
         </Banner>
       )}
-      {kind === "opinion" && (
-        <Banner>This is your second opinion. It is compared with someone else's annotation.</Banner>
+      {kind === "opinion" &&
+        (own?.compared ? (
+          <Banner action={turn("annotation", "Show the annotation")}>
+            This is your second opinion. It has been compared, so edits no longer change the
+            agreement.
+          </Banner>
+        ) : work.state || work.assignee ? (
+          <Banner>
+            This is your second opinion. The annotation of {work.author ?? work.assignee} shows once
+            you have both confirmed.
+          </Banner>
+        ) : (
+          <Banner tone="warn" action={turn("annotation", "Annotate the page")}>
+            This is your second opinion, but nobody annotates this page, so it is not scored.
+          </Banner>
+        ))}
+      {kind === "annotation" && own && (
+        <Banner action={turn("opinion", "Show mine")}>
+          This is the page's annotation, not your second opinion.
+        </Banner>
       )}
       {kind === "annotation" && isOthers && (
         <Banner>This page is assigned to {work.assignee}.</Banner>
@@ -83,20 +128,12 @@ export function Notices({
   );
 }
 
-function Failure({
-  state,
-  kind,
-  trouble,
-}: {
-  state: SheetState;
-  kind: api.Kind;
-  trouble: Trouble;
-}) {
-  const fields = useContext(FieldNames);
+function Failure({ state, kind, onTurn, trouble }: Props & { trouble: Trouble }) {
   const { message, theirs } = trouble;
   const [keepBoth, busy] = useAction(async (stored: api.Annotation) => {
-    await api.save("opinion", stored.page, { ...inputFrom(state.now.sheet, fields), revision: 0 });
-    state.adopt(stored);
+    await api.save("opinion", stored.page, inputFrom(state.now.sheet));
+    state.refresh(stored);
+    onTurn("opinion");
   });
   const button = (name: string, onClick: () => unknown) => (
     <button type="button" class="button" disabled={busy} onClick={onClick}>

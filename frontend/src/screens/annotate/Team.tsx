@@ -14,6 +14,7 @@ import { usePageSet } from "../../shell/scopes";
 import { Agreement } from "./Agreement";
 import { Assign } from "./Assign";
 import * as api from "./api";
+import { History } from "./History";
 import { StateBadge, settleAddress } from "./Standing";
 
 const STAGES: Record<api.Stage, string> = {
@@ -94,18 +95,21 @@ export function Team() {
                 </Empty>
               )}
             </section>
-            <section class="card">
-              <h2 class="bar">
-                Agreement{agreement.pages > 0 && ` on ${count(agreement.pages, "page")}`}
-              </h2>
-              {agreement.pages ? (
-                <Agreement fields={agreement.by_field} />
-              ) : (
-                <p class="padded muted">
-                  Assign some pages for a second opinion to see how far two people agree.
-                </p>
-              )}
-            </section>
+            <div class="stack">
+              <section class="card">
+                <h2 class="bar">
+                  Agreement{agreement.pages > 0 && ` on ${count(agreement.pages, "page")}`}
+                </h2>
+                {agreement.pages ? (
+                  <Agreement fields={agreement.by_field} />
+                ) : (
+                  <p class="padded muted">
+                    Assign some pages for a second opinion to see how far two people agree.
+                  </p>
+                )}
+              </section>
+              <History stamp={work} onMoved={team.reload} />
+            </div>
           </div>
         )}
       </Loaded>
@@ -196,7 +200,7 @@ function Opinion({
         <span class="push">
           <DeleteButton
             name={`the second opinion of ${author}`}
-            consequence="Its records go, and it no longer counts towards the agreement."
+            consequence="Its records go, and it no longer counts towards the agreement. History can undo that."
             onDelete={() => api.removeOpinion(id).then(onChange)}
           />
         </span>

@@ -4,40 +4,36 @@ import { FileButton } from "../../kit/FileButton";
 import { count, number } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { Menu } from "../../kit/Menu";
-import { messageOf } from "../../kit/toasts";
-import { useAction } from "../../kit/useAction";
 import { Can } from "../../shell/access";
 import { LabelFromAnnotations } from "../../shell/LabelFromAnnotations";
 import { tabAddress } from "../../shell/routing";
 import { usePageSet, useProject } from "../../shell/scopes";
-import { exportUrl, type ImportReport, importAnnotations } from "./api";
+import { exportUrl, type ImportReport } from "./api";
+import { useMoveStep } from "./History";
+import { ImportDialog, Problems } from "./ImportDialog";
 
 const FORMATS = [
   ["jsonl", "JSONL", "Keeps everything, also each value's place"],
   ["xlsx", "xlsx", "To correct in a spreadsheet and import again"],
   ["csv", "CSV", "A row for each record"],
 ] as const;
-const PROBLEMS_SHOWN = 500;
 
 /** The set's annotations as a whole: in from a file, out to one, and on to the extractor. */
 export function Transfer({ onImported }: { onImported: () => void }) {
   const { reloadProject } = useProject();
   const { pageSet, reloadPageSet } = usePageSet();
-  const [outcome, setOutcome] = useState<{ report?: ImportReport; file?: File; error?: string }>(
-    {},
-  );
-  const dismiss = () => setOutcome({});
-  const [importFile, busy] = useAction(
-    async (file: File | undefined, keep: boolean) => {
-      if (!file) return;
-      dismiss();
-      const report = await importAnnotations(pageSet.id, file, keep);
-      await Promise.all([reloadProject(), reloadPageSet()]);
-      setOutcome({ report, file });
-      onImported();
-    },
-    (error) => setOutcome({ error: messageOf(error) }),
-  );
+  const [file, setFile] = useState<File>();
+  const [report, setReport] = useState<ImportReport>();
+  const [move, busy] = useMoveStep(() => {
+    setReport(undefined);
+    onImported();
+  });
+
+  async function show(done: ImportReport) {
+    await Promise.all([reloadProject(), reloadPageSet()]);
+    setReport(done);
+    onImported();
+  }
 
   return (
     <>
@@ -45,15 +41,15 @@ export function Transfer({ onImported }: { onImported: () => void }) {
         <a
           class="fill"
           href={`${tabAddress(pageSet, "annotate")}?view=team`}
-          title="Progress, assignments and agreement"
+          title="Progress, assignments, agreement and history"
         >
           Progress: {number(pageSet.annotation_count)} of {number(pageSet.page_count)}
         </a>
         <LabelFromAnnotations />
         <Can ability="edit">
-          <FileButton disabled={busy} onFiles={([file]) => importFile(file, true)}>
+          <FileButton onFiles={([chosen]) => setFile(chosen)}>
             <Icon name="upload" />
-            {busy ? "Importing…" : "Import"}
+            Import
           </FileButton>
         </Can>
         {pageSet.annotation_count > 0 && (
@@ -67,59 +63,27 @@ export function Transfer({ onImported }: { onImported: () => void }) {
           </Menu>
         )}
       </div>
-      {outcome.error && (
-        <Banner tone="danger" onDismiss={dismiss}>
-          {outcome.error} Nothing was imported.
+      {file && <ImportDialog file={file} onImported={show} onClose={() => setFile(undefined)} />}
+      {report && (
+        <Banner
+          tone="good"
+          action={
+            <button
+              type="button"
+              class="button"
+              disabled={busy || !report.step}
+              onClick={() => report.step && move(report.step, "undo")}
+            >
+              Undo the import
+            </button>
+          }
+          onDismiss={() => setReport(undefined)}
+        >
+          <strong>The import changed {count(report.changed, "page")}.</strong>
+          {report.kept > 0 && ` ${count(report.kept, "page stays", "pages stay")} unlike the file.`}
+          <Problems problems={report.problems} open={false} />
         </Banner>
       )}
-      {outcome.report && (
-        <Report
-          report={outcome.report}
-          onReplace={() => importFile(outcome.file, false)}
-          onDismiss={dismiss}
-        />
-      )}
     </>
-  );
-}
-
-interface ReportProps {
-  report: ImportReport;
-  onReplace: () => void;
-  onDismiss: () => void;
-}
-
-function Report({ report, onReplace, onDismiss }: ReportProps) {
-  const { imported, replaced, kept, new_fields, problems } = report;
-  return (
-    <Banner tone={problems.length || kept || !imported ? "warn" : "good"} onDismiss={onDismiss}>
-      <strong>Imported the annotations of {count(imported, "page")}.</strong>
-      {replaced > 0 && ` ${number(replaced)} replaced an earlier one.`}
-      {new_fields.length > 0 && ` New fields: ${new_fields.join(", ")}.`}
-      {kept > 0 && (
-        <p class="row wrap remedies">
-          {count(kept, "page is", "pages are")} annotated otherwise here, and stayed so.
-          <button type="button" class="button" onClick={onReplace}>
-            Replace with the file's
-          </button>
-        </p>
-      )}
-      {problems.length > 0 && (
-        <details open>
-          <summary>
-            {count(problems.length, "problem")}
-            {problems.length > PROBLEMS_SHOWN && `, of which these are the first ${PROBLEMS_SHOWN}`}
-          </summary>
-          <ul class="notes" tabIndex={0}>
-            {problems.slice(0, PROBLEMS_SHOWN).map(({ row, message }, index) => (
-              <li key={index}>
-                <strong>Row {row}: </strong>
-                {message}
-              </li>
-            ))}
-          </ul>
-        </details>
-      )}
-    </Banner>
   );
 }

@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
 import { Dialog } from "../../kit/Dialog";
+import { messageOf } from "../../kit/toasts";
 import { useAction } from "../../kit/useAction";
 import { useKeyHelp } from "../../kit/useShortcut";
-import { review } from "./api";
+import { load, review } from "./api";
 import { KeyButton } from "./KeyButton";
 import { useKeys } from "./keys";
 import type { SheetState } from "./useSheet";
@@ -14,8 +15,14 @@ export function Verdict({ state, onGiven }: { state: SheetState; onGiven: () => 
 
   async function give(verdict: "approved" | "returned", comment?: string) {
     if (!(await state.flush())) throw new Error("Your own changes have to be saved first.");
-    const { page, revision, places } = state.now.stored;
-    state.adopt({ ...(await review(page, { state: verdict, comment, revision })), places });
+    const { page, revision } = state.now.stored;
+    const given = await review(page, { state: verdict, comment, revision }).catch(async (error) => {
+      const latest = await load("annotation", page);
+      if (latest.revision === revision) throw error;
+      state.refresh(latest);
+      throw new Error(`${messageOf(error)} It is shown as it is now: look again, then decide.`);
+    });
+    state.adopt(given, { isOwnStep: true });
     onGiven();
   }
 
@@ -25,11 +32,7 @@ export function Verdict({ state, onGiven }: { state: SheetState; onGiven: () => 
   useKeys({ o: canApprove ? approve : undefined });
 
   return (
-    <div class="bar">
-      <span class="muted clip fill">
-        By {stored.author ?? "a former member"}
-        {stored.state === "approved" && stored.reviewer && `, approved by ${stored.reviewer}`}
-      </span>
+    <>
       <button type="button" class="button" onClick={() => setComment("")}>
         Return
       </button>
@@ -55,6 +58,6 @@ export function Verdict({ state, onGiven }: { state: SheetState; onGiven: () => 
           <p class="hint">It stops counting as truth until it is confirmed again.</p>
         </Dialog>
       )}
-    </div>
+    </>
   );
 }

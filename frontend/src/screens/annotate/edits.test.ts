@@ -30,7 +30,11 @@ function picked(sheet: Sheet, ...picks: [field: string, text: string][]): Sheet 
   return now;
 }
 
-const said = (sheet: Sheet) => inputFrom(sheet, FIELDS);
+function said(sheet: Sheet) {
+  const input = inputFrom(sheet);
+  return { ...input, checked: FIELDS.filter((field) => input.checked.includes(field)) };
+}
+
 const EMMA = picked(BLANK, ["title", "Emma"]);
 const TITLES = picked(addEntry(EMMA), ["title", "Dracula"], ["title", "Ivanhoe"]);
 const SUGGESTION = {

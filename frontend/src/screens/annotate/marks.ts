@@ -1,5 +1,6 @@
 import { colourOf } from "../../kit/FieldTag";
 import type { Mark, PagePick, Span } from "../../page-view";
+import type { Fields } from "./fields";
 import { placeOf, type Sheet, valuesOf } from "./sheet";
 
 /** What the editor and the page beside it tell each other. */
@@ -11,10 +12,10 @@ export interface PageLink {
 }
 
 /** A mark's id is its record's index. */
-export function marksOf({ entries }: Sheet, fields: readonly string[]): Mark[] {
+export function marksOf({ entries }: Sheet, { keys, nameOf }: Fields): Mark[] {
   return entries.flatMap((entry, index) =>
-    fields.flatMap((field) => {
-      const look = { id: String(index), colour: colourOf(fields, field), label: field };
+    keys.flatMap((field) => {
+      const look = { id: String(index), colour: colourOf(keys, field), label: nameOf(field) };
       const places = valuesOf(entry, field).flatMap((value) => placeOf(value) ?? []);
       return places.map((place) => ({ ...place, ...look }));
     }),

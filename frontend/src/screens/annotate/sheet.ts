@@ -11,6 +11,7 @@ export interface Value {
   suggested?: boolean;
 }
 
+/** A record's values by field key. */
 export type Entry = ReadonlyMap<string, readonly Value[]>;
 
 export interface Sheet {
@@ -75,7 +76,10 @@ export function sheetFrom(annotation: Annotation): Sheet {
   };
 }
 
-export function inputFrom(sheet: Sheet, fields: readonly string[]) {
+/** All that the sheet says, even of a field that the screen has not heard of yet. */
+export function inputFrom(sheet: Sheet) {
+  const named = [...sheet.absent, ...sheet.entries.flatMap((entry) => [...entry.keys()])];
+  const fields = [...new Set(named)].sort();
   const checked = fields.filter((field) => isChecked(sheet, field));
   const cells = <Part>(part: (value: Value) => Part) =>
     filledEntries(sheet, fields).map((entry) => {

@@ -123,8 +123,8 @@ function MemberRow({ member, onChange }: { member: Member; onChange: () => void 
             subject={name}
             onConfirm={() => removeMember(member.id).then(onChange)}
           >
-            They lose access at once, and the invitations that they made are withdrawn. Their work
-            stays.
+            They lose access at once, their assigned pages are free again, and the invitations that
+            they made are withdrawn. Their work stays.
           </Confirm>
         )}
       </td>

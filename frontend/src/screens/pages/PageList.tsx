@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import * as api from "../../api/endpoints";
 import type { Page } from "../../api/types";
 import { useResource } from "../../api/useResource";
@@ -42,7 +42,13 @@ export function PageList({ chosen, onChoose, changes, narrowing, onNarrow, onDel
 
   const choose = (id: number, wanted: boolean) =>
     onChoose(wanted ? [...chosen, id] : chosen.filter((other) => other !== id));
-  const first = chosen[0] ?? pages.data?.results[0]?.id;
+  // Ticks outlast a search, to choose pages to learn from. Only those that this list has shown are
+  // acted on here, as the others may be hidden by its filter.
+  const listed = useMemo(() => new Set<number>(), [JSON.stringify(pages.data?.filter)]);
+  for (const { id } of pages.data?.results ?? []) listed.add(id);
+  const ticked = chosen.filter((id) => listed.has(id));
+  const hidden = chosen.length - ticked.length;
+  const first = chosen.length ? ticked[0] : pages.data?.results[0]?.id;
 
   return (
     <section class="card" aria-label="Pages">
@@ -72,13 +78,23 @@ export function PageList({ chosen, onChoose, changes, narrowing, onNarrow, onDel
       {canEdit && first && (
         <Actions
           choice={
-            chosen.length ? { pages: chosen, all: false } : { ...pages.data?.filter, all: true }
+            chosen.length ? { pages: ticked, all: false } : { ...pages.data?.filter, all: true }
           }
-          total={chosen.length || total}
+          total={ticked.length || total}
           first={first}
           onChanged={pages.reload}
           onDeleted={onDeleted}
         />
+      )}
+      {canEdit && hidden > 0 && (
+        <div class="bar page-actions">
+          <span class="muted fill">
+            {count(hidden, "ticked page is", "ticked pages are")} out of sight, and left alone here.
+          </span>
+          <button type="button" class="button quiet" onClick={() => onChoose(ticked)}>
+            Untick
+          </button>
+        </div>
       )}
       <Loaded resource={pages}>
         {({ results }) =>

@@ -96,8 +96,8 @@ function Fixes({ error, report, onChanged }: Props) {
   const annotation = () => canAnnotate && !busy && attempt(() => fixAnnotation(error, report));
   const extractor = () =>
     canEdit && !busy && !blocked && attempt(() => fixExtractor(pageSet.id, error, report));
-  useShortcut("a", annotation, "Fix the annotation");
-  useShortcut("e", extractor, "Fix the extractor");
+  useShortcut("a", annotation, canAnnotate ? "Fix the annotation" : undefined);
+  useShortcut("e", extractor, canEdit ? "Fix the extractor" : undefined);
 
   const teaching = `Learns from this place${report.seen ? "" : ", and the page counts as seen"}.`;
   return (

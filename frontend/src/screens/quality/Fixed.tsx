@@ -7,7 +7,7 @@ import { usePageSet } from "../../shell/scopes";
 import { countErrors, type Fix } from "./fixes";
 
 /** What the last fix did. One that helps this page may harm others, so all are counted again. */
-export function Fixed({ fix, onUndone }: { fix: Fix; onUndone: () => Promise<unknown> }) {
+export function Fixed({ fix, onUndo }: { fix: Fix; onUndo: () => Promise<unknown> }) {
   const { pageSet } = usePageSet();
   const before = fix.errorsBefore;
   const { data } = useResource(
@@ -16,7 +16,7 @@ export function Fixed({ fix, onUndone }: { fix: Fix; onUndone: () => Promise<unk
   );
   const after = data?.fix === fix ? data.errors : undefined;
   const isCounted = before !== undefined && after !== undefined;
-  const [run, busy] = useAction(() => fix.undo().then(onUndone));
+  const [run, busy] = useAction(onUndo);
   const undo = () => busy || run();
   useShortcut("u", undo, "Undo the last fix");
 

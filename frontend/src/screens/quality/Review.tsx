@@ -9,7 +9,7 @@ import { Loaded } from "../../kit/Loaded";
 import { Split } from "../../kit/Split";
 import { notify } from "../../kit/toasts";
 import { useAction } from "../../kit/useAction";
-import { useShortcut } from "../../kit/useShortcut";
+import { REPEATS, useShortcut } from "../../kit/useShortcut";
 import { PagePane } from "../../shell/PagePane";
 import { navigate, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
@@ -18,7 +18,7 @@ import { addressWith, KINDS, useFilter } from "./address";
 import { getPageMismatches, listMismatches, type PlacedMismatch } from "./api";
 import { ErrorCard } from "./ErrorCard";
 import { Fixed } from "./Fixed";
-import type { Fix } from "./fixes";
+import { type Fix, undoLast } from "./fixes";
 import { marksOf } from "./marks";
 
 export function Review() {
@@ -29,13 +29,14 @@ function PageReview({ page }: { page: CurrentPage }) {
   const { pageSet, jobStamp } = usePageSet();
   const { scope = "all", field, kind } = useFilter();
   const [wanted, open] = useParameter("error");
-  const [fix, setFix] = useState<Fix>();
+  const [fixes, setFixes] = useState<Fix[]>([]);
+  const fix = fixes.at(-1);
   const found = useResource(
     async () => ({ page: page.id, ...(await getPageMismatches(page.id)) }),
     [page.id, jobStamp],
   );
   const report = found.data?.page === page.id ? found.data : undefined;
-  useEffect(() => setFix(undefined), [page.id]);
+  useEffect(() => setFixes([]), [page.id]);
 
   const errors = useMemo(() => {
     const isWanted = (each: PlacedMismatch) =>
@@ -60,10 +61,16 @@ function PageReview({ page }: { page: CurrentPage }) {
     if (next) open(String(next.index));
     else if (by > 0) nextPage();
   };
-  useShortcut("j", () => step(1), "Next error");
-  useShortcut("k", () => step(-1), "Previous error of the page");
+  useShortcut("j", () => step(1), "Next error", REPEATS);
+  useShortcut("k", () => step(-1), "Previous error of the page", REPEATS);
   useShortcut("n", nextPage, "Next page with errors");
   useShortcut("q", () => navigate(addressWith({ error: "" })), "Back to the scores");
+
+  async function undo() {
+    const left = await undoLast(fixes);
+    await found.reload();
+    setFixes(left);
+  }
 
   const hidden = (report?.mismatches.length ?? 0) - errors.length;
   return (
@@ -88,7 +95,7 @@ function PageReview({ page }: { page: CurrentPage }) {
             Next page with errors <kbd>N</kbd>
           </button>
         </div>
-        {fix && <Fixed fix={fix} onUndone={() => found.reload().then(() => setFix(undefined))} />}
+        {fix && <Fixed fix={fix} onUndo={undo} />}
         <div class="scroll">
           <Loaded resource={{ ...found, data: report }}>
             {(report) =>
@@ -101,7 +108,9 @@ function PageReview({ page }: { page: CurrentPage }) {
                       report={report}
                       current={error === current}
                       onOpen={() => open(String(error.index))}
-                      onChanged={(done) => found.reload().then(() => done && setFix(done))}
+                      onChanged={(done) =>
+                        found.reload().then(() => done && setFixes((before) => [...before, done]))
+                      }
                     />
                   ))}
                 </ol>

@@ -36,10 +36,8 @@ export const getComparison = (pageSet: number) =>
 export const startComparison = (pageSet: number) =>
   data(http.POST("/api/v1/page-sets/{id}/comparison/", at(pageSet)));
 
-export const getAnnotation = (page: number) =>
-  data(http.GET("/api/v1/pages/{id}/annotation/", at(page)));
-export const putAnnotation = (page: number, body: Schemas["AnnotationInputRequest"]) =>
-  data(http.PUT("/api/v1/pages/{id}/annotation/", { ...at(page), body }));
+export const undoAnnotation = (page: number, revision: number) =>
+  data(http.POST("/api/v1/pages/{id}/annotation/undo/", { ...at(page), body: { revision } }));
 export const concede = (page: number, body: Schemas["ConcessionRequest"]) =>
   data(http.POST("/api/v1/pages/{id}/annotation/concede/", { ...at(page), body }));
 

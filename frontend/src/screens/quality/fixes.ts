@@ -4,7 +4,13 @@ import { spanOf } from "./marks";
 
 export interface Fix {
   summary: string;
-  undo: () => Promise<unknown>;
+  of: "annotation" | "draft";
+  /** Of what it changed. Its undo is refused if someone has changed that since. */
+  revision: number;
+  /** Resolves to what the undo made of it. */
+  undo: (revision: number) => Promise<{ revision: number }>;
+  /** The revision that it was made on. */
+  follows: number;
   /** The errors that all annotated pages had, if the fix may have changed other pages. */
   errorsBefore?: number;
 }
@@ -20,11 +26,13 @@ export async function fixAnnotation(
   { page, index }: api.PlacedMismatch,
   { revision, draft_revision }: api.PageMismatches,
 ): Promise<Fix> {
-  const { records, anchors, checked } = await api.getAnnotation(page);
   const fixed = await api.concede(page, { index, revision, draft_revision });
   return {
     summary: "The annotation now has what was extracted.",
-    undo: () => api.putAnnotation(page, { records, anchors, checked, revision: fixed.revision }),
+    of: "annotation",
+    follows: revision,
+    revision: fixed.revision,
+    undo: (latest) => api.undoAnnotation(page, latest),
   };
 }
 
@@ -39,6 +47,18 @@ export async function fixExtractor(
   return {
     summary: `Corrected how the extractor reads ${field}.`,
     errorsBefore: before.pending ? undefined : before.all.mismatch_count,
-    undo: () => api.undoDraft(pageSet, draft.revision),
+    of: "draft",
+    follows: draft_revision,
+    revision: draft.revision,
+    undo: (latest) => api.undoDraft(pageSet, latest),
   };
+}
+
+/** Takes back the last of a page's fixes, and gives those that are left to undo. */
+export async function undoLast(fixes: readonly Fix[]): Promise<Fix[]> {
+  const last = fixes.at(-1);
+  if (!last) return [];
+  const { revision } = await last.undo(last.revision);
+  const isBefore = (fix: Fix) => fix.of === last.of && fix.revision === last.follows;
+  return fixes.slice(0, -1).map((fix) => (isBefore(fix) ? { ...fix, revision } : fix));
 }

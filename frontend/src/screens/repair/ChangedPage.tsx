@@ -7,7 +7,7 @@ import { count, number } from "../../kit/format";
 import { IconButton } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { Segments } from "../../kit/Segments";
-import { useShortcut } from "../../kit/useShortcut";
+import { REPEATS, useShortcut } from "../../kit/useShortcut";
 import { PageView } from "../../page-view";
 import { useChoice, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
@@ -42,8 +42,8 @@ export function ChangedPage({ active, emptied }: { active?: string; emptied: str
   );
   const has = (step: number) => position + step >= 0 && position + step < (page?.total ?? position);
   const move = (step: number) => has(step) && setPosition(String(position + step));
-  useShortcut("[", () => move(-1), "Previous page");
-  useShortcut("]", () => move(1), "Next page");
+  useShortcut("[", () => move(-1), "Previous page", REPEATS);
+  useShortcut("]", () => move(1), "Next page", REPEATS);
 
   return (
     <section class="pane fill" aria-label="Page">
