@@ -5,7 +5,7 @@ from typing import Any
 
 from studio.engine.errors import ExtractorError
 from studio.engine.papers import TokenTemplate
-from studio.engine.rules import NestedTemplate, Template
+from studio.engine.rules import ASTRAY, REFUSED, NestedTemplate, Template
 from studio.engine.stored import load
 
 _KINDS: dict[str, type[Template]] = {
@@ -15,6 +15,8 @@ _KINDS: dict[str, type[Template]] = {
 }
 # Two backups together must not outvote the rule that they stood in for.
 _BACKUP_WEIGHT = 0.15
+# Nothing says whether its learning pages raised these worries too, as many right pages do.
+_OLD_GROUP = {"joins": True, "habit": {"tolerated": [ASTRAY, REFUSED, "differs"]}}
 
 
 def load_template(data: object) -> Template:
@@ -50,5 +52,5 @@ def _upgraded(old: dict[str, Any]) -> dict[str, Any]:
             upgraded["seconds"] = [source(backup) | weak for backup in each(backups)]
         return upgraded
 
-    new = old | {"format": 2, "groups": [g | {"joins": True} for g in each(old.get("groups"))]}
+    new = old | {"format": 2, "groups": [g | _OLD_GROUP for g in each(old.get("groups"))]}
     return new | {"rules": list(map(source, each(old["rules"])))} if "rules" in old else new

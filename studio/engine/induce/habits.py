@@ -7,10 +7,12 @@ from dataclasses import replace
 from studio.engine.extract import Cells, Extractor, usual
 from studio.engine.induce.evidence import Evidence
 from studio.engine.page import NodePlace, Page, comparable
-from studio.engine.rules import ASTRAY, SKIPPED, Group, Habit, Match
+from studio.engine.rules import ASTRAY, REFUSED, SKIPPED, Group, Habit, Match
 
 # A field that all checked records have is expected, if this share of the others has it too.
 _EXPECTED = 0.8
+
+_LEFT_OUT = {SKIPPED, REFUSED}
 
 Matches = Mapping[Page, Match]
 
@@ -118,11 +120,11 @@ def _tolerated(
     That a list leaves out look-alikes beside its items is right only if someone has said so.
     """
     counts = Counter(kind for some in kinds.values() for kind in some)
-    found = {kind for kind, count in counts.items() if count * 2 > len(kinds) or kind == ASTRAY} - {
-        SKIPPED
-    }
+    found = {
+        kind for kind, count in counts.items() if count * 2 > len(kinds) or kind == ASTRAY
+    } - _LEFT_OUT
     for each in evidence:
         if each.is_checked:
             is_said = each.cells is not None or bool(each.wrong)
-            found.update(kind for kind in kinds[each.page] if is_said or kind != SKIPPED)
+            found.update(kind for kind in kinds[each.page] if is_said or kind not in _LEFT_OUT)
     return tuple(sorted(found - {"differs", "unsound", "missing"}))

@@ -12,7 +12,7 @@ from studio.engine.rules.expression import (
     pieces,
 )
 from studio.engine.rules.groups import describe_values
-from studio.engine.rules.matcher import ASTRAY, GUESS, MOVED, SKIPPED, walk
+from studio.engine.rules.matcher import ASTRAY, GUESS, MOVED, REFUSED, SKIPPED, walk
 from studio.engine.rules.nested import NestedTemplate
 from studio.engine.rules.portable import PortablePattern
 from studio.engine.rules.routes import Route, Target, grow, lone_trunk, source_of
@@ -38,6 +38,7 @@ __all__ = [
     "ASTRAY",
     "GUESS",
     "MOVED",
+    "REFUSED",
     "SKIPPED",
     "Capture",
     "Captured",

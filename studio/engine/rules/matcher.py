@@ -31,8 +31,9 @@ from studio.engine.rules.template import Captured, Match, Worry
 _BY_POSITION, _GUESSED = 0.95, 0.75
 _QUOTED = 60
 
-GUESS, MOVED, SKIPPED, ASTRAY = "guess", "moved", "skipped", "astray"
-"""Kinds of worry. A record is skipped beside the others, and astray elsewhere in the page."""
+GUESS, MOVED, SKIPPED, REFUSED, ASTRAY = "guess", "moved", "skipped", "refused", "astray"
+"""Kinds of worry. What looks like a record beside the others is skipped if it is marked or wrapped
+otherwise, and refused if it fails a condition. Elsewhere in the page it is astray."""
 _SHIFTED = Worry("shifted", "may be wrong: it goes by position, and its neighbours have changed")
 _TOO_DEEP = Worry("depth", "may be incomplete: the page nests its elements over 512 deep")
 _OTHER_LIST = Worry(
@@ -254,7 +255,7 @@ class _Walker:
 
     def check_list(self, branch: Branch, taken: list[Node]) -> None:
         """Worry if the list stops early: if something that was not taken looks like its items."""
-        step, known = branch.step, set(taken)
+        step, known = branch.step, {node for nodes in self.lists.values() for node in nodes}
         if step.is_data or step.tag in (TEXT, LINE):
             return
         header = _header_text(taken[0])
@@ -269,7 +270,14 @@ class _Walker:
         ]
         far = step.lookalikes(self._scope, len(taken)) if len(branch.titles) > 1 else []
         worries = [_TOO_DEEP] * is_too_deep(taken[-1].element, below=False)
-        for kind, nodes in ((SKIPPED, near), (ASTRAY, far)):
+        parents = {node.parent for node in taken}
+        refused = {
+            n: None
+            for n in near
+            if n.parent in parents and (not step.mark or n.has_mark(step.mark))
+        }
+        skipped = [node for node in near if node not in refused]
+        for kind, nodes in ((SKIPPED, skipped), (REFUSED, list(refused)), (ASTRAY, far)):
             others = (n for n in nodes if n not in known and self.is_record(branch, n))
             if node := next(others, None):
                 text = node.text[:_QUOTED]
