@@ -3,12 +3,14 @@
 Each set is learnt from its first half (ten pages of a set of 30 or more), and scored on the rest.
 Value F1 compares each field's values on each page, and is averaged over fields, then sets. Record
 F1 counts a record only if all its fields are right. Labels are given on all learning pages, on
-one, or on none, where each field takes the group that fits it best.
+one, or on none, where each field takes the group that fits it best. A cell is a field on a
+page. It is silent if it is wrong and not in doubt, and a false alarm if it is right and in doubt.
 """
 
+from collections import Counter
 from statistics import fmean
 
-from tests.bench.support.report import table
+from tests.bench.support.report import share, table
 
 MEASURES = (
     ("value F1, all labelled", "all", "value_f1"),
@@ -32,6 +34,13 @@ def run(corpus):
             for n, name in enumerate(names)
         ),
     )
+    yield table(
+        ["all labelled", "silent, of all cells", "false alarms, of the right cells"],
+        (
+            [kind, *_doubts([corpus.trial(each) for each in sets])]
+            for kind, sets in corpus.kinds.items()
+        ),
+    )
     listed = [each for each in corpus.sets if each in corpus.real_sets or scores[each][1] < 1]
     if listed:
         yield "Every real set, and each synthetic set with a wrong record:"
@@ -39,6 +48,12 @@ def run(corpus):
             ["set", *names, "fields below 1, all labelled"],
             ([each.name, *scores[each], _weak_fields(corpus.trial(each))] for each in listed),
         )
+
+
+def _doubts(trials):
+    cells = sum((trial.cells for trial in trials), Counter())
+    right = cells[True, True] + cells[True, False]
+    return share(cells[False, False], cells.total()), share(cells[True, True], right)
 
 
 def _weak_fields(trial):

@@ -1,7 +1,7 @@
 """Speed
 
 Median CPU time on one core, with the rivals taking turns. Extraction goes from bytes to records on
-the pages not learnt from, against parsel with selectors written for the site, which must give the
+the pages not learnt from, against libraries with code written for the site, which must give the
 true records. Learning includes parsing and labelling, against AutoScraper given the same pages and
 values.
 """
@@ -17,7 +17,7 @@ import click
 from studio.engine import Page
 from tests.bench.support.measures import compare_records
 from tests.bench.support.report import milliseconds, table, times
-from tests.bench.support.selectors import SELECTORS
+from tests.bench.support.selectors import RIVALS
 from tests.bench.support.timing import one_core, race, timed
 from tests.bench.support.trial import learn_from
 
@@ -30,14 +30,26 @@ AUTOSCRAPER_HOME = Path(sys.prefix, "autoscraper")
 
 
 def run(corpus):
-    trials = {name: corpus.trial(each) for name in SELECTORS if (each := corpus.named(name))}
+    names = dict.fromkeys(name for name, _, _ in RIVALS)
+    trials = {name: corpus.trial(each) for name in names if (each := corpus.named(name))}
     trials = {name: trial for name, trial in trials.items() if trial.extractor}
-    if missing := [name for name in SELECTORS if name not in trials]:
+    if missing := [name for name in names if name not in trials]:
         yield f"Not measured, for want of the set or its extractor: {', '.join(missing)}."
     if trials:
         yield table(
-            ["extracting a page of", "studio", "parsel", "studio's speed", "studio's record F1"],
-            ([name, *_extraction(name, trial)] for name, trial in trials.items()),
+            [
+                "extracting a page of",
+                "rival",
+                "studio",
+                "rival",
+                "studio's speed",
+                "studio's record F1",
+            ],
+            (
+                [name, rival, *_extraction(name, trials[name], read)]
+                for name, rival, read in RIVALS
+                if name in trials
+            ),
         )
     if trial := trials.get(LEARNING_SET):
         yield table(
@@ -52,18 +64,18 @@ def run(corpus):
         )
 
 
-def _extraction(name, trial):
+def _extraction(name, trial, read):
     pages = [example.raw for example in trial.unseen]
 
     def studio():
         return [trial.extractor.extract(raw).records for raw in pages]
 
-    def parsel():
-        return [SELECTORS[name](raw) for raw in pages]
+    def rival():
+        return [read(raw) for raw in pages]
 
-    if (tally := compare_records(parsel(), trial.truth, trial.fields)).f1 < 1:
+    if (tally := compare_records(rival(), trial.truth, trial.fields)).f1 < 1:
         raise click.ClickException(f"The selectors for {name} miss true records: {tally}.")
-    ours, theirs = (s / len(pages) for s in race(studio, parsel, rounds=EXTRACTION_ROUNDS))
+    ours, theirs = (s / len(pages) for s in race(studio, rival, rounds=EXTRACTION_ROUNDS))
     return milliseconds(ours), milliseconds(theirs), times(theirs / ours), trial.record_f1
 
 

@@ -98,6 +98,7 @@ def test_accuracy_finds_the_one_false_value(folder):
     report = bench(folder, "accuracy")
     assert "| shop | 0.875 | 0.750 | 0.875 | 0.750 | 0.875 | price 0.75 |" in report
     assert "| record F1, all labelled | 0.875 |" in report
+    assert "| detail | 6.25% (1 of 16) | 0.00% (0 of 15) |" in report
 
 
 def test_rotation_learns_from_other_pages(folder):

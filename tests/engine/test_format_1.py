@@ -1,6 +1,6 @@
 """Extractor files that release 0.1.0 wrote give the records that it gave.
 
-Each file in release-0.1.0/ has one such extractor, with two pages and that release's result on them.
+Each file in release-0.1.0/ has such an extractor, two pages, and that release's result on them.
 """
 
 import json

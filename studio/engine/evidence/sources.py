@@ -6,7 +6,7 @@ from dataclasses import replace
 from studio.engine.errors import LearningError
 from studio.engine.extract import Extractor
 from studio.engine.induce import Evidence
-from studio.engine.page import NodePlace, Page, Place, Span, comparable, place_at
+from studio.engine.page import NodePlace, Page, Span, comparable, place_at
 from studio.engine.records import Annotation
 
 
@@ -55,5 +55,5 @@ def from_labels(
             cells = [row.get(name, []) for row in rows]
             if any(cells):
                 texts = tuple(tuple(value.text for value in cell) for cell in cells)
-                places: list[Place] = [value.place for cell in cells for value in cell]
+                places = (v.place for cell in cells for v in cell if isinstance(v.place, NodePlace))
                 yield Evidence(page, name, texts, tuple(places), is_checked=False)

@@ -2,6 +2,16 @@
 
 from studio.engine.induce.aligning import frame, learn_nested
 from studio.engine.induce.evidence import Evidence
+from studio.engine.induce.occurrences import Finder, Occurrence, starts
 from studio.engine.induce.teaching import OPEN_PAGES, teach
 
-__all__ = ["OPEN_PAGES", "Evidence", "frame", "learn_nested", "teach"]
+__all__ = [
+    "OPEN_PAGES",
+    "Evidence",
+    "Finder",
+    "Occurrence",
+    "frame",
+    "learn_nested",
+    "starts",
+    "teach",
+]

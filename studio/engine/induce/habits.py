@@ -11,10 +11,10 @@ from studio.engine.rules import ASTRAY, REFUSED, SKIPPED, Group, Habit, Match
 
 # A field that all checked records have is expected, if this share of the others has it too.
 _EXPECTED = 0.8
-
 _LEFT_OUT = {SKIPPED, REFUSED}
 
 Matches = Mapping[Page, Match]
+Rows = Mapping[Page, list[Cells]]
 
 
 def with_row(extractor: Extractor, evidence: Sequence[Evidence], matches: Matches) -> Extractor:
@@ -45,63 +45,58 @@ def with_row(extractor: Extractor, evidence: Sequence[Evidence], matches: Matche
 
 def with_habits(extractor: Extractor, evidence: Sequence[Evidence], matches: Matches) -> Extractor:
     """For the fields that the evidence is about. Of the others, only what depends on the row."""
-    template, row = extractor.template, extractor.effective_row
-    taught = {each.field for each in evidence}
-    firsts = {name: template.by_name[groups[0]] for name, groups in extractor.labels.items()}
-    firsts = {
-        n: group for n, group in firsts.items() if n in taught or group.habit.row not in ("", row)
-    }
-    blank = template.with_groups(*(group.but(habit=Habit()) for group in firsts.values()))
-    rows = {page: replace(extractor, template=blank).cells(m)[0] for page, m in matches.items()}
+    row, by_name = extractor.effective_row, extractor.template.by_name
+    said = {name: [each for each in evidence if each.field == name] for name in extractor.labels}
+    firsts = {name: by_name[groups[0]] for name, groups in extractor.labels.items()}
+    firsts = {n: g for n, g in firsts.items() if said[n] or g.habit.row not in ("", row)}
 
-    def habit(name: str, group: Group) -> Habit:
-        own = [each for each in evidence if each.field == name and each.is_checked]
-        checked = {each.page for each in own}
-        sizes = {page: [len(cells.get(name, ())) for cells in some] for page, some in rows.items()}
-        sure = [size for page in checked for size in sizes[page]]
-        sure += [0 for each in own if each.cells is not None and not all(each.cells)]
-        every = [size for some in sizes.values() for size in some]
-        found = group.habit
-        if name in taught:
-            places = {
-                page: some
-                for page, match in matches.items()
-                if (
-                    some := [
-                        v.place
-                        for v in match.captured
-                        if v.group == group.name and isinstance(v.place, NodePlace)
-                    ]
-                )
-            }
-            sides = (
-                [some for page, some in places.items() if (page in checked) == side]
-                for side in (True, False)
-            )
-            found = usual(next(sides), next(sides), is_list=extractor.is_list).but(
-                unsound=_fails(own, rows)
-            )
-        return found.but(
-            row=row,
-            always=all(sure) and sum(map(bool, every)) >= _EXPECTED * len(every) > 0,
-            single=max(sure, default=1) == 1
-            and every.count(1) >= _EXPECTED * sum(map(bool, every)),
-        )
+    def having(habits: Mapping[str, Habit]) -> Extractor:
+        groups = (firsts[name].but(habit=habit) for name, habit in habits.items())
+        return replace(extractor, template=extractor.template.with_groups(*groups))
 
-    groups = {name: group.but(habit=habit(name, group)) for name, group in firsts.items()}
-    extractor = replace(extractor, template=template.with_groups(*groups.values()))
-    concerns = {page: extractor.cells(match)[1] for page, match in matches.items()}
-    for name in taught & groups.keys():
-        kinds = {
-            page: {c.worry.kind for field, c in some if field == name}
-            for page, some in concerns.items()
-        }
-        tolerated = _tolerated(kinds, [each for each in evidence if each.field == name])
-        groups[name] = groups[name].but(habit=groups[name].habit.but(tolerated=tolerated))
-    return replace(extractor, template=template.with_groups(*groups.values()))
+    blank = having(dict.fromkeys(firsts, Habit()))
+    rows = {page: blank.cells(match)[0] for page, match in matches.items()}
+    habits = {}
+    for name, group in firsts.items():
+        checked, habit = [each for each in said[name] if each.is_checked], group.habit
+        if said[name]:
+            habit = _surroundings(group, checked, matches, is_list=extractor.is_list)
+            habit = habit.but(unsound=_fails(checked, rows))
+        habits[name] = _counted(habit.but(row=row), name, checked, rows)
+    wary = having(habits)
+    concerns = {page: wary.cells(match)[1] for page, match in matches.items()}
+    for name in filter(said.get, firsts):
+        kinds = {p: {c.worry.kind for n, c in some if n == name} for p, some in concerns.items()}
+        habits[name] = habits[name].but(tolerated=_tolerated(kinds, said[name]))
+    return having(habits)
 
 
-def _fails(evidence: Sequence[Evidence], rows: Mapping[Page, list[Cells]]) -> bool:
+def _surroundings(
+    group: Group, checked: list[Evidence], matches: Matches, *, is_list: bool
+) -> Habit:
+    sure: list[list[NodePlace]] = []
+    others: list[list[NodePlace]] = []
+    for page, match in matches.items():
+        own = (value.place for value in match.captured if value.group == group.name)
+        if places := [place for place in own if isinstance(place, NodePlace)]:
+            (sure if any(each.page is page for each in checked) else others).append(places)
+    return usual(sure, others, is_list=is_list)
+
+
+def _counted(habit: Habit, field: str, checked: list[Evidence], rows: Rows) -> Habit:
+    """With how many values a record has."""
+    sizes = {page: [len(cells.get(field, ())) for cells in some] for page, some in rows.items()}
+    sure = [size for each in checked for size in sizes[each.page]]
+    sure += [0 for each in checked if not all(each.cells or ())]
+    every = [size for some in sizes.values() for size in some]
+    filled = sum(map(bool, every))
+    return habit.but(
+        always=all(sure) and filled >= _EXPECTED * len(every) > 0,
+        single=max(sure, default=1) == 1 and every.count(1) >= _EXPECTED * filled,
+    )
+
+
+def _fails(evidence: Sequence[Evidence], rows: Rows) -> bool:
     """Whether, on most of the pages whose values are known, more is amiss than one slip."""
     amiss = []
     for each in evidence:
@@ -120,9 +115,8 @@ def _tolerated(
     That a list leaves out look-alikes beside its items is right only if someone has said so.
     """
     counts = Counter(kind for some in kinds.values() for kind in some)
-    found = {
-        kind for kind, count in counts.items() if count * 2 > len(kinds) or kind == ASTRAY
-    } - _LEFT_OUT
+    found = {kind for kind, count in counts.items() if count * 2 > len(kinds) or kind == ASTRAY}
+    found -= _LEFT_OUT
     for each in evidence:
         if each.is_checked:
             is_said = each.cells is not None or bool(each.wrong)

@@ -1,4 +1,4 @@
-"""For the `nested` learner: each field's routes from its evidence, and the template with them."""
+"""For the `nested` learner: each field's routes, from its evidence."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from studio.engine.features import shape
 from studio.engine.induce.building import Builder, repeating
 from studio.engine.induce.correcting import Corrector
 from studio.engine.induce.evidence import Evidence
+from studio.engine.induce.grafting import Labels, graft
 from studio.engine.induce.induction import Candidate, Inducer, gives_all, is_complete
 from studio.engine.induce.occurrences import Occurrence
 from studio.engine.induce.sample import Sample
@@ -15,10 +16,8 @@ from studio.engine.induce.seconds import seconds
 from studio.engine.induce.slips import without_slips
 from studio.engine.induce.weights import PROVEN, weight
 from studio.engine.limits import LEARNING_TIME, Deadline
-from studio.engine.page import STRUCK, NodePlace, Page, is_cancelled, root_of
-from studio.engine.rules import NestedTemplate, Route, Standing, describe_values, generated_names
-
-Labels = Mapping[str, tuple[str, ...]]
+from studio.engine.page import STRUCK, NodePlace, Page, is_cancelled
+from studio.engine.rules import NestedTemplate, Route, Standing
 
 # A mark is usual if this share of the pages has it on the way to a field.
 _USUAL = 0.6
@@ -34,7 +33,7 @@ class Router:
         self._template, self._evidence = template, evidence
         self._deadline = Deadline(LEARNING_TIME, "Labelling")
         said = [each for some in evidence.values() for each in some]
-        picked = (p.text for each in said for p in each.right if isinstance(p, NodePlace))
+        picked = (p.text for each in said for p in each.right)
         self.sample = Sample(
             pages,
             [*picked, *(text for each in said for text in each.texts)],
@@ -52,25 +51,33 @@ class Router:
         lists += [[place.node for place in self.sample.places([route])] for route in neighbours]
         self._units = {node for nodes in lists for node in repeating(nodes)}
         self._builder = Builder(self.sample.roots)
-        routes = {name: self._routes(name, induced[name]) for name in self._evidence}
-        for name, own in routes.items():
-            if own:
-                checked = {
-                    root_of(each.page).page for each in self._evidence[name] if each.is_checked
-                }
-                found = tuple(seconds(self.sample, own, checked, self._builder, self._deadline))
-                own[:] = [
-                    own[0]._replace(seconds=found),
-                    *(r._replace(seconds=()) for r in own[1:]),
-                ]
-        return self._grafted(routes, others)
+        wanted = {
+            name: self._witnessed(name, self._routes(name, induced[name])) for name in induced
+        }
+        named = {name: self._named(name) for name in wanted}
+        return graft(self._template, self.sample, wanted, named, others)
+
+    def _witnessed(self, name: str, routes: list[Route]) -> list[tuple[Route, Standing]]:
+        """Each with its weight. The first gets the second witnesses."""
+        if not routes:
+            return []
+        said = self._evidence[name]
+        checked = {each.number for each in said if each.is_checked}
+        found = tuple(seconds(self.sample, routes, checked, self._builder, self._deadline))
+        routes = [route._replace(seconds=() if n else found) for n, route in enumerate(routes)]
+        texts, others = self.sample.texts(routes[0]), [self.sample.texts(each) for each, _ in found]
+        confirmed = [page for page in texts if any(each[page] == texts[page] for each in others)]
+        is_tried = len({tuple(texts[page]) for page in (*self._whole(name), *confirmed)} - {()}) > 1
+        if is_tried or any(each.groups or (each.is_checked and each.right) for each in said):
+            return [(route, Standing(PROVEN)) for route in routes]
+        return [(route, Standing(weight(route, self.sample.places([route])))) for route in routes]
 
     def _named(self, name: str) -> tuple[str, ...]:
         return next((each.groups for each in reversed(self._evidence[name]) if each.groups), ())
 
     def _whole(self, name: str) -> Texts:
         said = (each for each in self._evidence[name] if each.cells is not None and not each.groups)
-        return {root_of(each.page).page: each.texts for each in said}
+        return {each.number: each.texts for each in said}
 
     def _induce_all(self) -> dict[str, list[Candidate]]:
         return {
@@ -82,7 +89,7 @@ class Router:
         """A value that was pointed at is looked for only there, and not in its copies."""
         anchors: dict[tuple[int, str], list[NodePlace]] = {}
         for each in self._evidence[name]:
-            for place in _in_nodes(each.right):
+            for place in each.right:
                 anchors.setdefault((place.node.page, place.text), []).append(place)
 
         def keep(found: Occurrence, text: str) -> bool:
@@ -118,7 +125,7 @@ class Router:
             counts = Counter(mark for own in marks.values() for mark in own)
             common = {mark for mark, count in counts.items() if count > max(1, _USUAL * len(marks))}
             found.update(page for page, own in marks.items() if own >= common)
-        said = {root_of(each.page).page for some in self._evidence.values() for each in some}
+        said = {each.number for some in self._evidence.values() for each in some}
         strays = {page for page in self.sample.pages.keys() - said if found[page] * 2 < len(usual)}
         return strays if len(strays) * 2 < len(self.sample.pages) else set()
 
@@ -127,10 +134,10 @@ class Router:
         routes = [self._template.route(group) for group in self._named(name)]
         routes += [self._built(candidate, whole) for candidate in induced]
         picks = [each for each in said if each.cells is None or each.is_checked]
-        right = [place for each in picks for place in _in_nodes(each.right)]
-        wrong = [place for each in picks for place in _in_nodes(each.wrong)]
+        right = [place for each in picks for place in each.right]
+        wrong = [place for each in picks for place in each.wrong]
         if right or wrong:
-            checked = {root_of(each.page).page for each in said if each.is_checked}
+            checked = {each.number for each in said if each.is_checked}
             routes = Corrector(self.sample, right, wrong).correct(
                 routes,
                 {page: texts for page, texts in whole.items() if page in checked},
@@ -165,53 +172,3 @@ class Router:
         ):
             return route
         return route._replace(reading=route.reading.but(lens=wary))
-
-    def _weight(self, name: str, route: Route) -> float:
-        said, texts = self._evidence[name], self.sample.texts(route)
-        is_chosen = any(each.groups or (each.is_checked and each.right) for each in said)
-        others = [self.sample.texts(second) for second, _ in route.seconds]
-        confirmed = [page for page in texts if any(each[page] == texts[page] for each in others)]
-        is_tried = len({tuple(texts[page]) for page in (*self._whole(name), *confirmed)} - {()}) > 1
-        return PROVEN if is_chosen or is_tried else weight(route, self.sample.places([route]))
-
-    def _grafted(
-        self, wanted: Mapping[str, list[Route]], others: Labels
-    ) -> tuple[NestedTemplate, Labels]:
-        """Add routes as groups. One that gives just what a free group gives takes its place."""
-        template, sample = self._template, self.sample
-        entries = {group.name: (group, route) for group, route in template.routes.items()}
-        used = {group for some in others.values() for group in some}
-        fresh = (name for name in generated_names() if name not in entries)
-        labels: dict[str, tuple[str, ...]] = dict.fromkeys(wanted, ())
-        for field, route in ((field, route) for field, some in wanted.items() for route in some):
-            texts, tags, named = (
-                sample.texts(route),
-                [s.tag for s in route.path],
-                self._named(field),
-            )
-            twins = (
-                name
-                for name, (_, other) in entries.items()
-                if name not in used
-                and other.reading.lens.attribute == route.reading.lens.attribute
-                and len(other.path) == len(tags)
-                and [step.tag for step in other.path] == tags
-                and sample.texts(other) == texts
-            )
-            same = (n for n in named if entries[n][1].path == route.path and n not in labels[field])
-            name = next(same, None) or next(twins, None) or next(fresh)
-            values = [(page, text) for page, some in texts.items() for text in some]
-            group, constant = describe_values(name, values, len(sample.roots))
-            standing = Standing(self._weight(field, route))
-            joins = name in named and entries[name][0].joins
-            entries[name] = (
-                group.but(standing=standing, joins=joins),
-                route._replace(constant=constant),
-            )
-            used.add(name)
-            labels[field] += (name,)
-        return template.with_routes(dict(entries.values())).knowing_lists(sample.roots), labels
-
-
-def _in_nodes(places: Sequence[object]) -> list[NodePlace]:
-    return [place for place in places if isinstance(place, NodePlace)]

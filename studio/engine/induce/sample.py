@@ -60,6 +60,7 @@ class Sample:
 
     def read(self, route: Route) -> dict[int, list[Captured]]:
         """What the matcher gives for a route on each page."""
+        route = Route(route.path, route.reading)
         unread = [root.page for root in self.roots if (route, root.page) not in self._read]
         trunk = lone_trunk(route)
         for page in unread:

@@ -13,9 +13,10 @@ from studio.engine.features import evenly
 from studio.engine.fields import Field
 from studio.engine.induce.choosing import choose_groups
 from studio.engine.induce.evidence import Evidence
+from studio.engine.induce.grafting import Labels
 from studio.engine.induce.habits import Matches, with_habits, with_row
-from studio.engine.induce.routing import Labels, Router
-from studio.engine.page import NodePlace, Page, Place, comparable, root_of
+from studio.engine.induce.routing import Router
+from studio.engine.page import NodePlace, Page, comparable, root_of
 from studio.engine.rules import NestedTemplate
 
 OPEN_PAGES = 8
@@ -74,13 +75,8 @@ def _on_one_set_of_pages(
     sample = [said[key] for key in sorted(said)]
     sample += [others[key] for key in evenly(sorted(others), OPEN_PAGES)]
 
-    def moved(places: Sequence[Place], page: Page) -> tuple[Place, ...]:
-        return tuple(
-            each._replace(page=page, holder=root_of(page).twin(each.node))
-            if isinstance(each, NodePlace)
-            else each
-            for each in places
-        )
+    def moved(places: Sequence[NodePlace], page: Page) -> tuple[NodePlace, ...]:
+        return tuple(p._replace(page=page, holder=root_of(page).twin(p.node)) for p in places)
 
     return [
         replace(each, page=page, right=moved(each.right, page), wrong=moved(each.wrong, page))
@@ -93,31 +89,20 @@ def _outdated_by(new: Evidence, earlier: list[Evidence]) -> list[Evidence]:
     """What is left of a field's earlier evidence."""
     if new.cells is not None:
         return [each for each in earlier if each.page is not new.page]
-    right, wrong = (
-        [p for p in some if isinstance(p, NodePlace)] for some in (new.right, new.wrong)
-    )
-
-    def kept(places: Sequence[Place], *, are_right: bool) -> tuple[Place, ...]:
-        def is_outdated(old: NodePlace) -> bool:
-            return any(map(old.is_same, right + wrong)) or (
-                are_right and any(map(old.touches, right))
-            )
-
-        return tuple(p for p in places if not (isinstance(p, NodePlace) and is_outdated(p)))
 
     def amended(old: Evidence) -> Evidence:
         """A page's values that a pick contradicts are no longer all known."""
         known = set(map(comparable, old.texts))
-        is_refuted = any(comparable(p.text) not in known for p in right) or any(
-            comparable(p.text) in known for p in wrong
-        )
+        is_refuted = any((comparable(p.text) in known) == (p in new.wrong) for p in picked)
+        right = (p for p in old.right if not any(map(p.touches, new.right)))
         return replace(
             old,
             cells=None if is_refuted else old.cells,
-            right=kept(old.right, are_right=True),
-            wrong=kept(old.wrong, are_right=False),
+            right=tuple(p for p in right if not any(map(p.is_same, new.wrong))),
+            wrong=tuple(p for p in old.wrong if not any(map(p.is_same, picked))),
         )
 
+    picked = (*new.right, *new.wrong)
     return [amended(each) if each.page is new.page else each for each in earlier]
 
 
@@ -144,11 +129,7 @@ def _joining(
             group for group in groups[1:] if not is_named or group not in old.get(name, ())[1:]
         ]
         changed += [extractor.template.by_name[group].but(joins=joins) for group in added]
-    return (
-        replace(extractor, template=extractor.template.with_groups(*changed))
-        if changed
-        else extractor
-    )
+    return replace(extractor, template=extractor.template.with_groups(*changed))
 
 
 def _switched_as(new: Extractor, old: Extractor) -> Extractor:

@@ -50,7 +50,6 @@ from studio.engine.page.text import (
     holds_value,
     is_hidden,
     is_inline,
-    text_pieces,
     visible_text,
 )
 
@@ -118,7 +117,6 @@ __all__ = [
     "source_map",
     "source_offset",
     "stem",
-    "text_pieces",
     "tokenize",
     "unescape",
     "visible_text",

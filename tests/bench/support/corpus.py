@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.bench.support.trial import Example, Trial
 
 # Sets in these folders are made up, and many of them share a frame.
-SYNTHETIC = ("cases", "generated")
+SYNTHETIC = ("cases", "generated", "traps", "web")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class PageSet:
     def split(self, start=0):
         """The pages to learn from, which begin at `start`, and the others."""
         turned = self.examples[start:] + self.examples[:start]
-        count = max(2, len(turned) - len(turned) // 2) if len(turned) < 30 else 10
+        count = len(turned) - len(turned) // 2 if len(turned) < 30 else 10
         return turned[:count], turned[count:]
 
 

@@ -1,6 +1,8 @@
-"""What a programmer would write with parsel for two sets of the corpus, from bytes to records."""
+"""What a programmer would write with libraries for sets of the corpus, from bytes to records."""
 
+import frostwork
 from parsel import Selector
+from recipe_scrapers import scrape_html
 
 
 def christianbook(raw):
@@ -33,4 +35,38 @@ def books_to_scrape(raw):
     ]
 
 
-SELECTORS = {"book-christianbook": christianbook, "books-toscrape": books_to_scrape}
+_BOOKS = frostwork.Page().many(
+    "books",
+    "article.product_pod",
+    {
+        "title": "h3 a::text",
+        "book_url": "h3 a::attr(href)",
+        "price": ".price_color::text",
+        "availability": (".availability::text", "join", ""),
+    },
+)
+
+
+def books_to_scrape_in_one_pass(raw):
+    books = _BOOKS.extract(raw).value("books")
+    return [{field: [text.strip()] for field, text in book.items()} for book in books]
+
+
+def good_food(raw):
+    recipe = scrape_html(raw.decode(), "https://www.bbcgoodfood.com/")
+    texts = {
+        "title": recipe.title(),
+        "author": recipe.author(),
+        "description": recipe.description(),
+        "image_url": recipe.image(),
+    }
+    lists = {"ingredients": recipe.ingredients(), "steps": recipe.instructions_list()}
+    return [{field: [text] for field, text in texts.items()} | lists]
+
+
+RIVALS = (
+    ("book-christianbook", "parsel", christianbook),
+    ("books-toscrape", "parsel", books_to_scrape),
+    ("books-toscrape", "frostwork", books_to_scrape_in_one_pass),
+    ("bbcgoodfood.com", "recipe-scrapers", good_food),
+)

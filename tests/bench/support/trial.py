@@ -1,5 +1,6 @@
 """Learning from some pages of a set, and scoring on the others."""
 
+from collections import Counter
 from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
@@ -22,6 +23,7 @@ class Outcome(NamedTuple):
     status: Status
     confidences: list
     """(field, text, confidence) for each value."""
+    doubted: frozenset = frozenset()
 
     @classmethod
     def of(cls, extraction):
@@ -31,7 +33,12 @@ class Outcome(NamedTuple):
             for field, values in row.items()
             for value in values
         ]
-        return cls(extraction.records, extraction.status, confidences)
+        return cls(
+            extraction.records,
+            extraction.status,
+            confidences,
+            frozenset(d.field for d in extraction.doubted),
+        )
 
 
 def fields_in(pages):
@@ -92,6 +99,18 @@ class Trial:
             for field in self.fields
         }
         return {field: tally for field, tally in tallies.items() if any(tally)}
+
+    @cached_property
+    def cells(self):
+        """How many cells, each a field on a page, are (right, in doubt)."""
+        return Counter(
+            (
+                distinct_values([outcome.records], field) == distinct_values([truth], field),
+                outcome.status == Status.REJECTED or field in outcome.doubted,
+            )
+            for outcome, truth in zip(self.outcomes, self.truth, strict=True)
+            for field in self.fields
+        )
 
     def mean(self, measure):
         """The fields' mean "precision", "recall" or "f1"."""
