@@ -29,8 +29,6 @@ from studio.engine.page import (
 )
 
 _ATTRIBUTES = "//@*[contains(., $word)]/.."
-# References let JSON-LD lead anywhere from anywhere, and no value of a thing is further away.
-_LINKED_DEPTH = 6
 # A node with this many times the text of a value, and no child that has it, is not read whole.
 _VAST = 40
 
@@ -95,7 +93,7 @@ class Finder:
         word = max(re.findall("[A-Za-z0-9]{3,}", value) or re.findall(r"\w+|$", value), key=len)
         for top in self._extras:
             if top.tag == LINKED:
-                yield from (node for node in top.walk(_LINKED_DEPTH) if word in node.text)
+                yield from (node for node in top.walk() if word in node.text)
             elif top.datum and (not word.isascii() or word in top.datum.block.text):
                 stack = [top]
                 while stack:

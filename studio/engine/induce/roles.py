@@ -154,7 +154,9 @@ class _Divider:
             return self.by_position(step, siblings)
         kinds = ["column"] * (step.tag in ("td", "th")) + ["before", "under", "after", "lead"]
         found = {cue: _captions(siblings, cue, is_small) for cue in kinds}
-        cue = max(reversed(kinds), key=lambda cue: (_cover(found[cue]), cue == "column"))
+        # A list that follows its heading may come to stand under lesser ones.
+        preferred = "under" if step.tag in ("ul", "ol") else "column"
+        cue = max(reversed(kinds), key=lambda cue: (_cover(found[cue]), cue == preferred))
         captions = found[cue]
         if is_single or _cover(captions) < _CAPTIONED * len(nodes):
             captions = {name: count for name, count in captions.items() if name.endswith(":")}

@@ -31,6 +31,8 @@ _HANDED_OVER = re.compile(r"""[=(]\s*+(?:(?=[{\[])|JSON\.parse\(\s*+(?=["']))"""
 _NAME = re.compile(r"""([\w$]{3,})["'\]\s]*\Z""")
 # A script that hands over more objects than this is a program.
 _OBJECTS_A_SCRIPT = 40
+# A reference is followed to a thing with no more keys than this, as there may be thousands of both.
+_LARGEST_NAMED = 50
 _SERIAL = re.compile(r"[\w-]*\d{3}[\w-]*|(?<![^\W_])\d+(?![^\W_])")
 # In JSON-LD a thing may stand where its text could. These keys give that text.
 _TEXT_KEYS = ("@value", "text", "contentUrl", "name", "url")
@@ -80,9 +82,11 @@ class Block:
 
     def _inside_string(self, text: str, cursor: int) -> Span | None:
         """Within `JSON.parse("…")` values are no literals of the script."""
-        is_quoted = self.text[self.start] in "\"'"
-        at = self.text.find(text, cursor) if is_quoted else -1
-        return Span(at, at + len(text)) if at >= 0 else None
+        for _ in range(3 * (self.text[self.start] in "\"'")):  # Escaped never, once or twice.
+            if (at := self.text.find(text, cursor)) >= 0:
+                return Span(at, at + len(text))
+            text = json.dumps(text)[1:-1]
+        return None
 
 
 def _unquoted(literal: str) -> str:
@@ -111,6 +115,8 @@ class Datum(NamedTuple):
     ids: Ids | None = None
     name: str = ""
     """The script's id, or the variable that it assigns to."""
+    is_named: bool = False
+    """Whether a reference led to it. Then only its plain values are read, so that the tree ends."""
 
     @property
     def value(self) -> Any:
@@ -153,6 +159,8 @@ class Datum(NamedTuple):
         elif isinstance(value, dict):
             for key, inner in value.items():
                 child = Datum("." + _SERIAL.sub("*", key), self.block, value, key, self.ids)
+                if self.is_named and isinstance(inner, dict | list):
+                    continue
                 yield from child._items(inner) if isinstance(inner, list) else child._resolved()
 
     def _items(self, values: list[Any]) -> Iterator["Datum"]:
@@ -168,8 +176,10 @@ class Datum(NamedTuple):
             yield from (self._replace(holder=items, key=index) for index in range(len(items)))
         else:
             named = self.ids.get(_plain(value.get("@id")), self)
-            is_reference = len(named.value) > len(value) and self.principal is self
-            yield named._replace(tag=self.tag) if is_reference else self
+            is_reference = (
+                len(value) < len(named.value) <= _LARGEST_NAMED and self.principal is self
+            )
+            yield named._replace(tag=self.tag, is_named=True) if is_reference else self
 
 
 def linked_data(document: RawNode) -> list[Datum]:

@@ -8,7 +8,7 @@ And it offers its *extras*: shadow roots, inlaid markup and data, which are tree
 
 import re
 import weakref
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
@@ -310,14 +310,11 @@ def _children(parent: Node) -> list[Node]:
     return children
 
 
-def _data_nodes(parent: Node, data: Iterator[Datum] | list[Datum], start: int) -> list[Node]:
-    """A thing of JSON-LD that refers back to one above it would make the tree endless."""
-    nodes: list[Node] = []
-    above = {id(n.datum.value) for n in parent.lineage() if n.datum and n.datum.ids is not None}
-    for datum in data:
-        if not above or id(datum.value) not in above:
-            nodes.append(Node(datum.tag, None, (), parent, start + len(nodes)))
-            nodes[-1].datum = datum
+def _data_nodes(parent: Node, data: Iterable[Datum], start: int) -> list[Node]:
+    nodes = []
+    for position, datum in enumerate(data, start):
+        nodes.append(Node(datum.tag, None, (), parent, position))
+        nodes[-1].datum = datum
     return nodes
 
 
