@@ -63,6 +63,8 @@ def _summary(extractor: Extractor) -> Iterator[str]:
         traits += [f"clean-up {field.cleanup}"] if field.cleanup else []
         groups = ", ".join(extractor.labels.get(field.name, ())) or "no group"
         yield f"  {field.name} ({', '.join(traits)}): {groups}"
+        for each in extractor.witnesses(field.name):
+            yield f"    {each.source}: {each.place}{' (off)' * each.standing.off}"
 
 
 def _group(extractor: Extractor, name: str) -> str:
