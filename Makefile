@@ -31,6 +31,7 @@ bench: $(TOOLS)
 
 # These load Django's settings, which must not touch the data of a real studio.
 bundle lint-python lint-generated: export STUDIO_DATA := $(SCRATCH)/data
+bundle lint-python lint-generated: export DATABASE_URL :=
 
 bundle: $(RUNTIME) $(NODE_TOOLS)
 	cd frontend && PATH="$(CURDIR)/$(BIN):$$PATH" npm run api-types && npm run build

@@ -3,7 +3,9 @@ x-studio: &studio
   build: .
   init: true
   restart: unless-stopped
+  env_file: [{ path: .env, required: false }] # Any other setting or limit.
   environment:
+    STUDIO_DATA: /data
     DATABASE_URL: postgres://studio:${POSTGRES_PASSWORD:?Set it in .env}@database/studio
     BROKER_URL: redis://broker/0
     STUDIO_SECRET_KEY: ${STUDIO_SECRET_KEY:?Set it in .env}

@@ -7,5 +7,5 @@ import sys
 from django.core.management import execute_from_command_line
 
 if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studio.settings")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "studio.settings"
     execute_from_command_line(sys.argv)

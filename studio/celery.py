@@ -8,6 +8,9 @@ from kombu.transport import TRANSPORT_ALIASES
 from kombu.transport.sqlalchemy import Transport
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studio.settings")
+# Celery puts these above its configuration. Any that are set were meant for another application.
+for name in [name for name in os.environ if name.startswith("CELERY_")]:
+    del os.environ[name]
 
 
 class EmbeddedTransport(Transport):

@@ -4,14 +4,14 @@ import math
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import django_stubs_ext
 import environ
 
 from studio.engine import StudioError
 from studio.engine.limits import UPLOAD_PAGES, Limit
-from studio.server.data import data_folder, secret_key
+from studio.server.data import data_folder, database_file, secret_key
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "studio.server.middleware.content_security_policy",
+    "studio.server.repeats.answer_repeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -97,7 +98,7 @@ TIME_ZONE = "UTC"
 database: dict[str, Any] = (
     env.db()
     if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "studio.db"}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": database_file(DATA_FOLDER / "studio.db")}
 )
 if database["ENGINE"].endswith("sqlite3"):
     # Writers queue for the lock when a transaction begins, so none fails halfway through.
@@ -149,14 +150,21 @@ SPECTACULAR_SETTINGS = {
 # Silence after which a worker counts as lost. Longer than a wait for SQLite's write lock.
 WORKER_SILENCE = timedelta(seconds=Limit("STUDIO_WORKER_SILENCE_SECONDS", 30, "s").value)
 
-CELERY_BROKER_URL = env.str("BROKER_URL", "") or f"embedded+sqlite:///{DATA_FOLDER / 'broker.db'}"
+CELERY_BROKER_URL = env.str("BROKER_URL", "") or (
+    "embedded+sqlite:///" + quote(bytes(database_file(DATA_FOLDER / "broker.db")))
+)
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Redis delivers a message again after its visibility time-out, an hour, even to a job that still
 # runs. That is left alone: a spare message claims nothing, and lost work is found by heartbeats.
 if CELERY_BROKER_URL.startswith("redis"):
-    # A request that starts a job must not wait long for a broker that is away.
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 10}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        # Another application's Celery may use the same Redis, and the same name for its queue.
+        "global_keyprefix": "trinity-studio:",
+        # A request that starts a job must not wait long for a broker that is away.
+        "socket_connect_timeout": 2,
+        "socket_timeout": 10,
+    }
 # With a multiplier of 1, late acknowledgement keeps a busy worker from reserving more work.
 CELERY_TASK_ACKS_LATE = True
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False

@@ -54,7 +54,7 @@ def _migrated_postgresql(server):
 
 
 def _migrate(url=""):
-    command = [sys.executable, MANAGE, "migrate", "--settings=studio.settings", "--skip-checks"]
+    command = [sys.executable, MANAGE, "migrate", "--skip-checks"]
     variables = {"STUDIO_DATA": _scratch.name, "DATABASE_URL": url}
     subprocess.run(command, env=os.environ | variables, check=True, stdout=subprocess.DEVNULL)
 

@@ -1,8 +1,10 @@
 """Personal API tokens, sent as `Authorization: Bearer TOKEN`."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.db import DatabaseError
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication
@@ -32,7 +34,8 @@ class TokenAuthentication(authentication.TokenAuthentication):
             raise AuthenticationFailed("This token is mistyped or revoked.")
         now = timezone.now()
         if token.used_at is None or now - token.used_at > USE_PRECISION:
-            Token.objects.filter(pk=token.pk).update(used_at=now)
+            with suppress(DatabaseError):  # On a full disk, a script can still download.
+                Token.objects.filter(pk=token.pk).update(used_at=now)
         return token.user, token
 
 

@@ -12,6 +12,8 @@ from rest_framework.views import exception_handler
 from studio.engine import LimitError, StudioError
 from studio.engine.limits import UPLOAD_PAGES
 
+NOT_FOUND = "There is no such thing in your projects. It may have been deleted."
+
 
 class ConflictError(exceptions.APIException):
     """The request was made for a state that no longer holds."""
@@ -34,7 +36,14 @@ class ErrorSerializer(serializers.Serializer[Any]):
     )
 
 
+def error_body(
+    detail: object, code: object, inputs: Mapping[str, list[str]] | None = None
+) -> dict[str, object]:
+    return {"detail": detail, "code": code, "inputs": inputs or {}}
+
+
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """An error that is not the request's own is left to `studio.server.views.server_error`."""
     error = _translate(error)
     response = exception_handler(error, context)
     if response is None or not isinstance(error, exceptions.APIException):
@@ -45,9 +54,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         for path, problem in problems:
             inputs.setdefault(path, []).append(problem)
         detail = " ".join(f"{path}: {problem}" if path else problem for path, problem in problems)
-        response.data = {"detail": detail, "code": "invalid", "inputs": inputs}
+        response.data = error_body(detail, "invalid", inputs)
     else:
-        response.data = {"detail": error.detail, "code": error.get_codes(), "inputs": {}}
+        response.data = error_body(error.detail, error.get_codes())
     return response
 
 
@@ -62,7 +71,9 @@ def _translate(error: Exception) -> Exception:
         case StudioError():
             return exceptions.ParseError(str(error), "invalid")
         case Http404():
-            return exceptions.NotFound()
+            return exceptions.NotFound(NOT_FOUND)
+        case exceptions.NotFound() if error.detail == error.default_detail:
+            return exceptions.NotFound(NOT_FOUND)
     return error
 
 

@@ -13,7 +13,9 @@ def reset_password(username: str) -> None:
     """
     load_django()
     from studio.accounts import services
+    from studio.server.database import require_studio
 
+    require_studio()
     user = services.find_user(username)
     password = click.prompt("New password", hide_input=True, confirmation_prompt=True)
     services.set_password(user, password)

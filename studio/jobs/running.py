@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
-from django.db import Error, InterfaceError, OperationalError, connection, transaction
+from django.db import Error, connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from studio.api import faults
 from studio.engine import StudioError
 from studio.jobs import workers
 from studio.jobs.models import Job, JobState
@@ -106,13 +107,14 @@ def carry_out(attempt: A, work: Callable[[A], None]) -> None:
         attempt.let_go()
     except StudioError as error:
         attempt.fail(str(error))
-    except (OperationalError, InterfaceError):
-        raise  # The database is away or busy. The heartbeats end, so the work is sent again.
     except MemoryError:
         attempt.fail("The worker ran out of memory on this job.")
-    except Exception:
+    except Exception as error:
+        fault = faults.explain(error)
+        if fault is faults.UNAVAILABLE:
+            raise  # The heartbeats end, so the work is sent again.
         logger.exception("%s failed", attempt.job)
-        attempt.fail("The studio met a fault of its own. Its log has the details.")
+        attempt.fail(fault.detail)
 
 
 @transaction.atomic

@@ -16,6 +16,20 @@ def data_folder() -> Path:
     return folder
 
 
+def database_file(path: Path) -> Path:
+    """Makes an SQLite file its owner's alone, also in a folder that others can read.
+
+    SQLite gives the same mode to the write-ahead files that it creates beside it.
+    """
+    with suppress(FileExistsError):
+        path.touch(0o600, exist_ok=False)
+    for ending in ("", "-wal", "-shm"):
+        with suppress(OSError):  # It is not there, or is not ours to change.
+            file = path.with_name(path.name + ending)
+            file.chmod(file.stat().st_mode & 0o700)
+    return path
+
+
 def secret_key(folder: Path) -> str:
     """The key kept in `folder`, made on first use. Processes that start together get one key."""
     path = folder / "secret-key"

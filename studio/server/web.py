@@ -15,7 +15,7 @@ from waitress.server import create_server
 from studio.accounts.services import first_account_path
 from studio.engine.limits import MB, UPLOAD_SIZE
 from studio.jobs import broker
-from studio.server import database, housekeeping
+from studio.server import database, housekeeping, refusals
 from studio.server.collector import collector_paused
 from studio.server.worker import Worker
 
@@ -45,6 +45,7 @@ def serve(listener: socket.socket, address: str, *, with_worker: bool) -> None:
         ident="trinity-studio",
         **_proxy_options(),
     )
+    server.channel_class = refusals.Channel  # type: ignore[union-attr]
     gc.freeze()
     gc.set_threshold(*COLLECTOR_THRESHOLDS)
     with Worker() if with_worker else nullcontext():
@@ -61,7 +62,7 @@ def _proxy_options() -> dict[str, Any]:
 
 
 def _announce(address: str) -> None:
-    place = settings.DATA_FOLDER if connection.vendor == "sqlite" else "PostgreSQL"
+    place = settings.DATA_FOLDER if connection.vendor == "sqlite" else database.describe()
     lines = [f"Trinity Studio is at {address}/", f"Its data is in {place}. Ctrl-C stops it."]
     if path := first_account_path():
         lines += ["", "Create the first account with this link, which works once:", address + path]

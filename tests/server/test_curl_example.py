@@ -61,4 +61,5 @@ def test_it_stops_at_a_refusal(run_script, variables, monkeypatch, tmp_path):
     done = run_script(later())
     assert done.returncode
     assert "401" in done.stderr
+    assert "This token is mistyped or revoked." in done.stderr
     assert not (tmp_path / "books.csv").exists()
