@@ -5,9 +5,10 @@ import click
 from studio.cli import inputs
 from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note
 from studio.cli.output import open_output, refuse_overwriting
+from studio.engine import StudioError
 from studio.engine.extract import SAMPLED_PAGES
 from studio.engine.features import evenly
-from studio.engine.repair import Outcome, Placement
+from studio.engine.repair import Outcome, Placement, leave_empty
 from studio.engine.repair import repair as propose
 
 OLD_PAGES = 30
@@ -26,6 +27,13 @@ OLD_PAGES = 30
 )
 @click.option("-o", "--output", required=True, type=inputs.OUTPUT_FILE, help="The file to write.")
 @click.option("--keep-old", is_flag=True, help="Go on reading the old design as well.")
+@click.option(
+    "--leave-empty",
+    "emptied",
+    multiple=True,
+    metavar="FIELD",
+    help="A field that the new design no longer has. May be given several times.",
+)
 @inputs.encoding_option
 @click.pass_context
 def repair(
@@ -35,6 +43,7 @@ def repair(
     old_pages: tuple[Path, ...],
     output: Path,
     keep_old: bool,
+    emptied: tuple[str, ...],
     encoding: str | None,
 ) -> None:
     """Relearn the extractor in FILE on the changed PAGES, and say where each field went.
@@ -43,25 +52,37 @@ def repair(
     """
     refuse_overwriting(output, [file, *pages, *old_pages])
     extractor = inputs.load_extractor(file)
+    if unknown := set(emptied).difference(extractor.columns):
+        raise StudioError(f"{file} has no field named {min(unknown)!r}.")
     with (
         inputs.open_pages(old_pages, encoding) as old,
         inputs.open_pages(pages, encoding) as new,
         open_output(output) as written,
         Bar("Repairing") as bar,
     ):
+        good = [page.load() for page in evenly(old.pages, OLD_PAGES)]
         proposal = propose(
             extractor,
-            (page.load() for page in evenly(old.pages, OLD_PAGES)),
+            good,
             (page.load() for page in evenly(new.pages, SAMPLED_PAGES)),
             bar.update,
         )
-        written.write((proposal.with_older if keep_old else proposal.extractor).dumps().encode())
+        repaired = proposal.with_older if keep_old else proposal.extractor
+        lost = {each.field for each in proposal.placements if each.outcome is Outcome.LOST}
+        if gone := lost.union(emptied):
+            repaired = leave_empty(repaired, gone, proposal.changed)
+            if not repaired.is_labelled:
+                raise StudioError("That would leave every field empty.")
+            repaired = repaired.with_baseline([*proposal.changed, *(good if keep_old else ())])
+        written.write(repaired.dumps().encode())
     note(f"Relearnt on {counted(len(proposal.changed), 'changed page')}.")
     for placement in proposal.placements:
-        note(_describe(placement))
+        note(
+            f"{placement.field}: left empty" if placement.field in emptied else _describe(placement)
+        )
     if is_confused := keep_old and proposal.confused:
         note(f"The designs are too alike: {counted(proposal.confused, 'page')} got the wrong one.")
-    if is_confused or any(each.outcome is Outcome.LOST for each in proposal.placements):
+    if is_confused or lost.difference(emptied):
         ctx.exit(SOME_PAGES_FAILED)
 
 

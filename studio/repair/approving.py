@@ -11,11 +11,11 @@ from django.db import transaction
 from studio.activity.services import record
 from studio.api.errors import ConflictError
 from studio.engine import Extractor, LearningError
-from studio.engine.repair import repair
+from studio.engine.repair import Outcome, leave_empty, repair
 from studio.extractors import drafts, editing, history
 from studio.extractors.models import Draft, Labelling
 from studio.pagesets import services as pages
-from studio.pagesets.models import PageSet
+from studio.pagesets.models import Page, PageSet
 from studio.repair import proposals, proposing
 from studio.repair.models import Proposal
 from studio.runs import publishing, versions
@@ -24,6 +24,17 @@ from studio.runs.progress import Progress, part, unwatched
 
 # The share of a job's progress that preparing the version stands for. The draft takes the rest.
 EXAMINED = 0.8
+
+
+def _emptied(proposal: Proposal, repaired: Extractor) -> Extractor:
+    placements = proposals.placements(proposal)
+    gone = [e["field"] for e in placements if e["left_empty"] or e["outcome"] == Outcome.LOST]
+    changed = pages.load(pages.ids(proposals.changed_pages(proposal)))
+    return leave_empty(repaired, gone, map(Page.to_engine, changed))
+
+
+def _proposed(proposal: Proposal, *, keep_old: bool) -> Extractor:
+    return _emptied(proposal, proposals.proposed(proposal, keep_old=keep_old))
 
 
 def _has_other_work(draft: Draft, proposal: Proposal) -> bool:
@@ -38,7 +49,7 @@ def _repaired_draft(
 ) -> Extractor | None:
     """The proposal, or the same repair of a draft that has gone further. None if that fails."""
     if draft is None or not _has_other_work(draft, proposal):
-        return proposals.proposed(proposal, keep_old=keep_old)
+        return _proposed(proposal, keep_old=keep_old)
     changed = pages.ids(proposals.changed_pages(proposal))
     try:
         found = repair(
@@ -47,7 +58,7 @@ def _repaired_draft(
     except LearningError:
         return None
     repaired = found.with_older if keep_old else found.extractor
-    return proposals.without(repaired, proposals.left_empty(proposal))
+    return _emptied(proposal, repaired)
 
 
 def _adopt(proposal: Proposal, old: Draft | None, extractor: Extractor, user: User) -> Draft:
@@ -90,7 +101,7 @@ def prepare(
         )
         repaired = None
     else:
-        extractor = proposals.proposed(found, keep_old=keep_old)
+        extractor = _proposed(found, keep_old=keep_old)
         candidate = publishing.examine(
             page_set, extractor, (), changed, progress=part(progress, 0, EXAMINED)
         )

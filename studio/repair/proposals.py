@@ -1,6 +1,5 @@
 """A proposal that waits: what it gives, and the fields that it is to leave empty."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
@@ -13,6 +12,7 @@ from django.db.models import QuerySet
 from studio.activity.services import record
 from studio.api.errors import ConflictError
 from studio.engine import Extractor, StudioError
+from studio.engine.repair import leave_empty
 from studio.extractors import drafts, naming
 from studio.extractors.models import Draft
 from studio.pagesets.models import Page, PageSet
@@ -73,16 +73,10 @@ def left_empty(proposal: Proposal) -> list[str]:
     return [names[then] for then in proposal.left_empty if then in names]
 
 
-def without(extractor: Extractor, names: Collection[str]) -> Extractor:
-    """Its own design no longer fills these fields. Older designs still do."""
-    labels = {name: groups for name, groups in extractor.labels.items() if name not in names}
-    return replace(extractor, labels=labels, baseline=None)
-
-
 def proposed(proposal: Proposal, *, keep_old: bool = False) -> Extractor:
     """Under today's names."""
     extractor = naming.renamed(_loaded(proposal.pk, proposal.created_at), _names(proposal))
-    extractor = without(extractor, left_empty(proposal))
+    extractor = leave_empty(extractor, left_empty(proposal))
     return extractor if keep_old else replace(extractor, layouts=())
 
 

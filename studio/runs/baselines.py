@@ -17,7 +17,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from studio.engine import Extractor
-from studio.engine.drift import compare
+from studio.engine.drift import compare, normal
 from studio.engine.extract import Baseline, Profile
 from studio.engine.features import evenly
 from studio.pagesets.models import PageSet
@@ -34,8 +34,10 @@ class Choice:
     baseline: Baseline | None = None
     pages: list[str] = field(default_factory=list)
     """The hashes of the baseline's pages."""
-    worse: list[str] = field(default_factory=list)
-    """What got worse since the current version, in sentences."""
+    losses: list[str] = field(default_factory=list)
+    """What the current version does better, in sentences."""
+    strays: list[str] = field(default_factory=list)
+    """What is wrong with new pages, which the baseline therefore leaves out."""
     notes: list[str] = field(default_factory=list)
     """What else the baseline leaves out."""
 
@@ -75,11 +77,12 @@ class _Chooser:
         self._extractor, self._current, self._tried = extractor, current, tried
         self._filled = versions.filled_columns(extractor)
         self._choice = Choice()
+        self._drifted: set[int | None] = set()
         self.trusted: list[Trial] = []
         self.kept: Baseline | None = None
         """The current baseline, if it is about the same fields. It outlives its pages."""
         if current:
-            self._choice.worse += trials.losses(tried, extractor.columns, current)
+            self._choice.losses += trials.losses(tried, extractor.columns, current)
             old = versions.in_todays_names(current)
             self.kept = old.baseline if versions.filled_columns(old) == self._filled else None
 
@@ -133,9 +136,10 @@ class _Chooser:
             return
         choice, expected = self._choice, self._always_filled(standard)
         # What an earlier publishing has said is no reason to ask again.
-        faults = choice.worse if any(each.is_new for each in others) else choice.notes
+        faults = choice.strays if any(each.is_new for each in others) else choice.notes
         report = compare(standard, self._profile(batch))
         if report.drifted:
+            self._drifted.add(batch[0].batch)
             left = f"{count_pages(len(others))} of {title}" if len(others) < len(batch) else title
             findings = " ".join(finding.message for finding in report.findings)
             faults.append(f"The baseline leaves out {left}. {findings}")
@@ -157,18 +161,9 @@ class _Chooser:
         return profile
 
     def _normal(self) -> Profile:
-        """The trusted pages, and the bare count of those beside them that are whole but doubted.
-
-        Their values are not known to be right. Without their count, though, a site on which one
-        page in five raises a doubt would drift in every run.
-        """
-        profile = self._profile(self.trusted)
-        expected, known = self._always_filled(profile.snapshot()), set(self.trusted)
-        batches = {each.batch for each in known}
-        beside = (each for each in self._tried if each.batch in batches and each not in known)
-        whole = (each for each in beside if not each.lacks(expected) and not each.lost)
-        profile.merge(Baseline(partial=sum(each.counts.partial for each in whole)))
-        return profile
+        known, batches = set(self.trusted), {each.batch for each in self.trusted} - self._drifted
+        beside = (e for e in self._tried if e.batch in batches and e not in known and not e.lost)
+        return normal((each.counts for each in self.trusted), (each.counts for each in beside))
 
     def finish(self) -> Choice:
         choice = self._choice

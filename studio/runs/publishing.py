@@ -61,7 +61,7 @@ class Candidate:
 
     @property
     def worse(self) -> list[str]:
-        return [*filter(None, [self.fall]), *self.choice.worse]
+        return [*filter(None, [self.fall]), *self.choice.losses, *self.choice.strays]
 
 
 def examine(
@@ -160,7 +160,7 @@ def from_file(
 
     candidate = examine(page_set, today, (), progress=progress)
     if extractor.baseline:
-        choice = Choice(extractor.baseline, worse=candidate.choice.worse)
+        choice = Choice(extractor.baseline, losses=candidate.choice.losses)
         candidate = replace(candidate, extractor=extractor, choice=choice)
     return replace(candidate, note=note, origin=Origin.IMPORT, change_draft=change_draft)
 
@@ -186,18 +186,18 @@ def from_version(
         if not keep_draft:
             editing.adopt(page_set, today, author, note, version.pages_seen)
 
-    return Candidate(
-        page_set,
-        follows,
-        old,
-        version.pages_seen,
-        scores.headline(page_set, today, version.pages_seen, progress),
-        "",
-        Choice(old.baseline, version.baseline_pages),
-        note,
-        Origin.ROLLBACK,
-        version.field_names,
-        change_draft,
+    candidate = examine(page_set, today, version.pages_seen, progress=progress)
+    # Going back is what one does in a hurry, so what it loses is said, and not asked about.
+    losses = [*filter(None, [candidate.fall]), *candidate.choice.losses]
+    return replace(
+        candidate,
+        extractor=old,
+        fall="",
+        choice=Choice(old.baseline, version.baseline_pages, notes=losses),
+        note=note,
+        origin=Origin.ROLLBACK,
+        names=version.field_names,
+        change_draft=change_draft,
     )
 
 

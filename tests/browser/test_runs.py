@@ -1,6 +1,7 @@
 """Versions, runs, drift and health on screen, with a real worker."""
 
 import json
+import re
 import signal
 
 import pytest
@@ -295,7 +296,8 @@ def test_a_viewer_reads_and_downloads_but_is_offered_no_change(
 
     viewer.goto(tab.url)
     expect(viewer.get_by_role("region", name="Drift")).to_be_visible()
-    expect(viewer.get_by_role("link", name="Accept as normal")).to_have_count(0)
+    expect(viewer.get_by_role("link", name=re.compile("Accept|Settle"))).to_have_count(0)
+    expect(viewer.get_by_role("main").get_by_role("link", name="Repair")).to_have_count(0)
     press(viewer, "Download this run")
     assert b"Treasure Island" in saved(viewer, "Download anyway")[1]
     for screen in ("Runs", "Versions"):

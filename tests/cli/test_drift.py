@@ -103,6 +103,16 @@ def test_repair_names_the_field_that_it_could_not_place(home, tmp_path):
     assert "price: could not be placed" in run("repair", *arguments, status=3).stderr
 
 
+def test_repair_leaves_a_field_empty_on_request(home, tmp_path):
+    new, fixed = details("new", 6, REDESIGN), tmp_path / "fixed.json"
+    pages = write(tmp_path / "new", new)
+    arguments = [home / "shop.json", pages, "--old", home / "pages", "-o", fixed, "--leave-empty"]
+    assert "no field named 'colour'" in run("repair", *arguments, "colour", status=1).stderr
+    assert "price: left empty" in run("repair", *arguments, "price", "--keep-old").stderr
+    found = records_of(run("extract", fixed, pages, "--format", "jsonl"))
+    assert found == [[{k: v for k, v in each.items() if k != "price"}] for _, [each] in new]
+
+
 def run_example(home, name, *command):
     (home / name).write_text(EXAMPLES[name], "utf-8")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.api_client import sample_jsonl
 from tests.repair.redesign import redesigned
-from tests.runs.batches import ERROR_PAGE, PAGES, RECORDS, later, without_prices
+from tests.runs.batches import ERROR_PAGE, PAGES, RECORDS, later, with_one_year, without_prices
 
 
 @pytest.fixture
@@ -262,3 +262,21 @@ def test_a_comparison_covers_every_design(api, shop, propose):
 
     api.post(f"{shop}/draft/undo/")
     assert api.get(f"{shop}/versions/draft/")["older_designs"] == 1
+
+
+def test_the_old_design_does_not_fill_a_field_that_is_left_empty(api, shop, run_on, propose):
+    proposal = propose(with_one_year)  # The old rules still fit these pages, and read a wrong year.
+    api.post(f"{shop}/repair/empty/", field="year")
+    api.post(f"{shop}/repair/approve/", keep_old=True, accept_worse=True)
+    records = [record for page in cells(api, run_on(batch=proposal["batch"])) for record in page]
+    assert (len(records), any("year" in record["cells"] for record in records)) == (RECORDS, False)
+    assert api.get(f"{shop}/versions/draft/")["state"] == "published"
+
+
+def test_work_that_cannot_be_repaired_stays_in_the_draft(api, shop, propose):
+    propose()
+    api.run_job(f"{shop}/learn/", learner="trinity")
+    draft = api.get(f"{shop}/draft/")
+    assert "unpublished work" in api.post(f"{shop}/repair/draft/", expect=409)["detail"]
+    [warning] = api.post(f"{shop}/repair/approve/", keep_old=True)["warnings"]
+    assert (warning.startswith("The draft was left"), api.get(f"{shop}/draft/")) == (True, draft)

@@ -3,6 +3,9 @@
 import pytest
 
 from studio.engine import Extractor
+from studio.samples import sample_pages
+from tests.api_client import sample_jsonl
+from tests.command import run
 from tests.repair.redesign import redesigned
 from tests.runs.batches import ERROR_PAGE, PAGES, later, with_words_for_years, without_prices
 
@@ -28,6 +31,14 @@ def test_learning_from_them_does_not_let_them_in(api, page_set, labelled, versio
     api.run_job(f"{labelled}/learn/")
     assert baseline_of(api, api.post(f"{labelled}/versions/")).fill_rates["price"] == 1
     assert run_on(batch=batch)["drift"]
+
+
+def test_one_annotated_page_does_not_vouch_for_its_batch(api, page_set, labelled, version):
+    files = later(with_words_for_years) | later(lambda raw: raw + b" ", "same")
+    api.upload(page_set, files)
+    api.import_annotations(labelled, sample_jsonl(1).replace(b'"page": "', b'"page": "same/'))
+    baseline = baseline_of(api, api.post(f"{labelled}/versions/"))
+    assert (baseline.matched, baseline.partial) == (PAGES + 1, 0)
 
 
 def test_a_like_batch_joins_without_its_few_bad_pages(api, page_set, labelled, version):
@@ -65,3 +76,20 @@ def test_publishing_shows_what_got_worse_on_pages_that_nobody_annotated(
     relabel(author=None)
     warnings = api.post(f"{labelled}/versions/", accept_worse=True)["warnings"]
     assert "of the 24 pages tried, author is empty where version 1 found it." in warnings[1]
+
+
+def test_the_command_line_leaves_changed_pages_out_of_its_baseline(tmp_path):
+    (tmp_path / "pages" / "later").mkdir(parents=True)
+    for name, raw in (dict(sample_pages()) | later(redesigned) | {"busy.html": ERROR_PAGE}).items():
+        (tmp_path / "pages" / name).write_bytes(raw)
+    (tmp_path / "known.jsonl").write_bytes(sample_jsonl())
+    run(
+        "learn",
+        tmp_path / "pages",
+        "--annotations",
+        tmp_path / "known.jsonl",
+        "-o",
+        tmp_path / "shop.json",
+    )
+    baseline = Extractor.load(tmp_path / "shop.json").baseline
+    assert (baseline.rejected, baseline.partial, baseline.fill_rates["price"]) == (0, 0, 1)

@@ -137,9 +137,19 @@ def test_rolling_back_publishes_the_old_version_again(api, labelled, version, re
     third = api.post(f"versions/{version['id']}/roll-back/", keep_draft=keep_draft)
     assert (third["number"], third["origin"], third["scores"]["f1"]) == (3, "rollback", 1)
     assert json.loads(file_of(api, third)) == json.loads(file_of(api, version)) | {"version": 3}
+    assert third["warnings"] == []
     assert standing(api, labelled) == ("unpublished" if keep_draft else "published")
     if not keep_draft:
         assert "author" not in api.post(f"{labelled}/draft/undo/")["labels"]
+
+
+def test_rolling_back_says_what_it_loses(api, labelled, relabel):
+    relabel(author=None)
+    first = api.post(f"{labelled}/versions/")
+    relabel()
+    api.post(f"{labelled}/versions/")
+    third = api.post(f"versions/{first['id']}/roll-back/", expect=201)
+    assert "in author from 100% to 0%" in third["warnings"][0]
 
 
 def test_rolling_back_follows_renamed_and_deleted_fields(api, project, labelled, version):

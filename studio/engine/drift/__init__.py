@@ -8,6 +8,7 @@ compare(extractor.baseline, profile).findings
 
 from studio.engine.drift.comparison import compare
 from studio.engine.drift.findings import DriftReport, Finding, Kind
+from studio.engine.drift.normality import normal
 from studio.engine.extract import Baseline, Profile, sampled
 
-__all__ = ["Baseline", "DriftReport", "Finding", "Kind", "Profile", "compare", "sampled"]
+__all__ = ["Baseline", "DriftReport", "Finding", "Kind", "Profile", "compare", "normal", "sampled"]

@@ -5,7 +5,8 @@ proposal.placements  # What became of each field.
 proposal.extractor
 """
 
+from studio.engine.repair.emptying import leave_empty
 from studio.engine.repair.proposal import Proposal, repair
 from studio.engine.repair.report import Outcome, Placement
 
-__all__ = ["Outcome", "Placement", "Proposal", "repair"]
+__all__ = ["Outcome", "Placement", "Proposal", "leave_empty", "repair"]

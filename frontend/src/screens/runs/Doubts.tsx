@@ -36,19 +36,24 @@ export function DoubtCounts({ run }: { run: Run }) {
   );
 }
 
+/** Doubts that differ only in their record are listed once. */
 export function DoubtList({ doubts }: { doubts: Doubt[] }) {
+  const alike = new Map<string, [Doubt, number]>();
+  for (const doubt of doubts) {
+    const key = JSON.stringify([doubt.field, doubt.reason, doubt.alternatives]);
+    alike.set(key, [doubt, (alike.get(key)?.[1] ?? 0) + 1]);
+  }
   return (
     <ul class="run-doubts" aria-label="Doubts" tabIndex={0}>
-      {doubts.map(({ field, reason, record, alternatives = [] }, index) => (
-        <li key={index}>
+      {[...alike].map(([key, [{ field, reason, alternatives = [] }, times]]) => (
+        <li key={key}>
           <p>
-            <FieldTag name={field} />{" "}
-            {record !== undefined && <span class="hint">record {record + 1} </span>}
-            {reason}
+            <FieldTag name={field} /> {reason}{" "}
+            {times > 1 && <span class="hint">In {count(times, "record")}.</span>}
           </p>
           {alternatives.map((values, rank) => (
-            <p key={rank} class="other-reading">
-              <span class="muted">{rank ? "or" : "It may be"}</span>{" "}
+            <p key={rank}>
+              {rank ? "Or" : "Another reading:"}{" "}
               {values.length ? <q>{values.join(" · ")}</q> : "empty"}
             </p>
           ))}

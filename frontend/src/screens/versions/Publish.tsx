@@ -44,7 +44,12 @@ export function PublishDialog({ current, draft, batch: offered, run, ...rest }: 
         })
       }
       choices={[batch, keepLayouts]}
-      ifWorse={current && <a href={compareAddress(pageSet, current.number)}>See what changes</a>}
+      ifWorse={
+        current &&
+        draft.state === "unpublished" && (
+          <a href={compareAddress(pageSet, current.number)}>See what changes</a>
+        )
+      }
     >
       <Note hint={NOTE_HINT} value={note} onInput={setNote} />
       <div class="control">

@@ -74,8 +74,9 @@ export function PublishingDialog(props: Props) {
   async function submit() {
     const ended = await follow(await send(worse.length > 0)).catch((error: Error) => {
       const { warnings } = (error.cause ?? {}) as Partial<Job>;
-      if (warnings?.length) setStopped({ chosen, worse: warnings });
-      throw error;
+      if (!warnings?.length) throw error;
+      setStopped({ chosen, worse: warnings });
+      throw new Error(); // Keeps the dialog open. The list says all there is to say.
     });
     await onPublished();
     notify(ended.message);
@@ -98,7 +99,7 @@ export function PublishingDialog(props: Props) {
       {worse.length > 0 && (
         <section aria-label="What got worse">
           <Banner tone="warn">
-            <strong>What got worse</strong>
+            <strong>Nothing is published yet, because this got worse:</strong>
             <WarningList warnings={worse} />
             {ifWorse}
           </Banner>
