@@ -38,10 +38,7 @@ class Landmark(Stored, frozen=True):
     value: str
 
     def is_in(self, page: Page) -> bool:
-        if self not in page.searches:
-            first = self._first(page)
-            page.searches[self] = () if first is None else (first,)
-        return bool(page.searches[self])
+        return page.view(self, lambda: self._first(page) is not None)
 
     def _first(self, page: Page) -> Element | None:
         if self.key not in (TEXT, PARENT):

@@ -8,7 +8,6 @@ from functools import lru_cache
 from importlib import import_module
 from time import thread_time
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import regex
 
@@ -25,7 +24,6 @@ MAX_COPIES = 20_000
 SECONDS_A_VALUE, SECONDS_A_CHARACTER, SECONDS_A_PAGE = 5e-4, 1e-6, 0.2
 
 syntax = import_module("regex._regex_core")
-_overruns: WeakKeyDictionary[Page, dict[str, float]] = WeakKeyDictionary()
 
 
 def _parsed(pattern: str, flags: int = 0) -> Any:
@@ -65,7 +63,7 @@ def compile_cleanup(pattern: str) -> regex.Pattern[str]:
 
 
 def _search(pattern: str, text: str, page: Page) -> regex.Match[str] | None:
-    compiled, overruns = compile_cleanup(pattern), _overruns.setdefault(page, {})
+    compiled, overruns = compile_cleanup(pattern), page.view(_search, dict[str, float])
     own = SECONDS_A_VALUE + SECONDS_A_CHARACTER * len(text)
     allowed, start = own + max(SECONDS_A_PAGE - overruns.get(pattern, 0), 0), thread_time()
     try:

@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from urllib.parse import quote
-from weakref import WeakKeyDictionary
 
 from ada_url import URL
 
@@ -21,9 +20,8 @@ SAVED_FOLDER = re.compile(
 )
 _IN_SAVED_FOLDER = re.compile(rf"(?:\./)?[^/]+{SAVED_FOLDER.pattern}")
 _ADDRESS = re.compile(r"https?://[\w.:-]+(?:/\S*)?")
+_STATED = ("link[rel~=canonical i][href]", "base[href]")
 _QUERY_LETTERS = re.compile(r"(?s)\A[^?#]*|#.*|([^\0-\x7f]+)")
-
-_stated: WeakKeyDictionary[Page, tuple[str, str]] = WeakKeyDictionary()
 
 
 def _join(base: URL | None, text: str) -> URL | None:
@@ -34,11 +32,8 @@ def _join(base: URL | None, text: str) -> URL | None:
 
 def _base(page: Page, address: str | None) -> URL | None:
     """`<base>`, over the page's own URL, over the user's `address`, over its canonical link."""
-    if page not in _stated:
-        found = map(page.document.select_one, ("link[rel~=canonical i][href]", "base[href]"))
-        canonical, base = ("" if each is None else each.attr("href") or "" for each in found)
-        _stated[page] = canonical, base
-    canonical, base = _stated[page]
+    found = page.view(_STATED, lambda: list(map(page.document.select_one, _STATED)))
+    canonical, base = ("" if each is None else each.attr("href") or "" for each in found)
     own = _join(None, page.url or address or canonical)
     stated = _join(own, base)
     return stated if stated and stated.protocol in WEB_SCHEMES else own

@@ -42,10 +42,12 @@ _CONTENDER = 0.5
 _IN_ATTRIBUTE, _IN_HEAD, _CONSTANT, _UNNAMED, _WRAPPING = 1.5, 1.0, 6.0, 1.0, 0.5
 _CUT, _DISAGREEING, _ONE_OF_A_LIST = 3.0, 4.0, 14.0
 _IN_DATA = 5.0
+# A named place that needs at most one test. Only pages without annotations could favour another.
+_UNBEATABLE = 1.0
 _RECORD_SIZE = 8
 
-Filter = Callable[[Occurrence, str], bool]
-"""Whether a value's occurrence is to be considered."""
+Look = Callable[[int, str], list[Occurrence]]
+"""Those of a value's occurrences in a page that are to be considered."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,11 @@ class Candidate:
 
 class Inducer:
     def __init__(
-        self, sample: Sample, deadline: Deadline, keep: Filter, *, named_only: bool = False
+        self, sample: Sample, deadline: Deadline, look: Look, *, named_only: bool = False
     ) -> None:
         """With `named_only`, rules test only marks and captions, which is much quicker."""
         self._named_only = named_only
-        self._sample, self._deadline, self._keep = sample, deadline, keep
+        self._sample, self._deadline, self._look = sample, deadline, look
         self._builder = Builder(sample.roots)
 
     def cover(self, annotated: Texts) -> list[Candidate]:
@@ -85,19 +87,29 @@ class Inducer:
         """The best route for a few pages that gives exactly the annotated values on all."""
         shown = _window(annotated)
         others = [root.page for root in self._sample.roots if root.page not in annotated]
-        few = Inducer(self._sample.only({*shown, *others}), self._deadline, self._keep)
-        for candidate in few.ranked(shown):
-            planned, nodes = candidate.plan, self._sample.roots
-            for step in planned.steps:
-                nodes = [child for node in nodes for child in step.select(node)]
-            nodes = [node for node in nodes if planned.reading.parts(node)]
-            texts: dict[int, list[str]] = {root.page: [] for root in self._sample.roots}
-            for node in nodes:
-                texts[node.page] += [text for text, _ in planned.reading.parts(node)]
-            is_right = counted({page: texts[page] for page in annotated}) == counted(annotated)
-            if is_right and not any(step.recurs for step in planned.steps):
-                return replace(candidate, plan=planned._replace(nodes=nodes), texts=texts)
-        return None
+        few = Inducer(self._sample.only({*shown, *others}), self._deadline, self._look)
+        nothing: Values = {root.page: Counter() for root in few._sample.roots}
+        wanted, tried = Wanted(shown, nothing, others, self._sample.is_one_record), []
+        for candidate in few._candidates(shown, wanted, nothing):
+            is_unbeatable = candidate.cost < _UNBEATABLE and not others
+            if is_unbeatable and (confirmed := self._confirmed(candidate, annotated)):
+                return confirmed
+            tried.append(candidate)
+        ranked = _ranked(tried, wanted, nothing)
+        return next(filter(None, (self._confirmed(each, annotated) for each in ranked)), None)
+
+    def _confirmed(self, candidate: Candidate, annotated: Texts) -> Candidate | None:
+        planned, nodes = candidate.plan, self._sample.roots
+        for step in planned.steps:
+            nodes = [child for node in nodes for child in step.select(node)]
+        nodes = [node for node in nodes if planned.reading.parts(node)]
+        texts: dict[int, list[str]] = {root.page: [] for root in self._sample.roots}
+        for node in nodes:
+            texts[node.page] += [text for text, _ in planned.reading.parts(node)]
+        is_right = counted({page: texts[page] for page in annotated}) == counted(annotated)
+        if not is_right or any(step.recurs for step in planned.steps):
+            return None
+        return replace(candidate, plan=planned._replace(nodes=nodes), texts=texts)
 
     def ranked(self, annotated: Texts, given: Values | None = None) -> list[Candidate]:
         """The routes that add to the values already `given`, the best first."""
@@ -118,10 +130,9 @@ class Inducer:
         places: dict[tuple[tuple[str, ...], Lens], list[tuple[Occurrence, str]]] = {}
         for page, text in evenly(list(absent), _LOOKED_UP):
             self._deadline.check()
-            for found in self._sample.finders[page].find(text):
-                if self._keep(found, text):
-                    place = self._sample.tags_of(found.node), found.lens.but(without=())
-                    places.setdefault(place, []).append((found, text))
+            for found in self._look(page, text):
+                place = self._sample.tags_of(found.node), found.lens.but(without=())
+                places.setdefault(place, []).append((found, text))
         votes = {
             (place, whole): len({(o.node.page, text) for o, text in found if o.is_whole >= whole})
             for place, found in places.items()
@@ -135,6 +146,7 @@ class Inducer:
                     -votes[p, whole],
                     min(_aloofness(each.node) for each, _ in places[p]),
                     bool(p[1].attribute),
+                    "h1" not in p[0][-3:],
                     p[0][-1] in (TEXT, LINE),
                 )
             )

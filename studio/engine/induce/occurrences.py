@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from studio.engine.features import gist
@@ -51,32 +51,44 @@ class Finder:
     def __init__(self, page: Page) -> None:
         self._page = page
         self._root = root_of(page)
-        self._found: dict[str, list[Occurrence]] = {}
+        self._in_markup, self._in_attributes = cache(self._markup), cache(self._attributes)
+        self._in_data = cache(
+            lambda value: [o for n in self._data(value) for o in _occurrence(n, VISIBLE, value)]
+        )
 
     @cached_property
     def _extras(self) -> list[Node]:
         return extras_of(self._page)
 
+    def shown(self, text: str) -> list[Occurrence]:
+        """Where a reader sees the value whole. Failing that, wherever else it is but in data."""
+        found = self._in_markup(value := collapse(text).strip(SEPARATORS))
+        return (
+            found
+            if any(each.is_whole for each in found)
+            else [*found, *self._in_attributes(value)] or self._veiled(value)
+        )
+
     def find(self, text: str) -> list[Occurrence]:
         """The nodes and attributes that are the value, and the smallest that contain it."""
         value = collapse(text).strip(SEPARATORS)
-        if value not in self._found:
-            found = self._found[value] = self._search(value) if value else []
-            if value and not found:  # Hidden text may part its words, or it is a word of a class.
-                found += _in_text(self._root, value, (), 0) + self._in_attributes(value, "class")
-        return self._found[value]
+        found = [*self._in_markup(value), *self._in_attributes(value), *self._in_data(value)]
+        return found or self._veiled(value)
 
-    def _search(self, value: str) -> list[Occurrence]:
+    def _markup(self, value: str) -> list[Occurrence]:
         words = tuple(sorted(value.split(), key=len)[-2:])
-        found = _in_text(self._root, value, words, 0) + self._in_attributes(value)
-        for extra in self._extras:
-            if extra.datum is None:
-                found += _in_text(extra, value, words, len(extra.lineage()))
-        return found + [
-            each for node in self._data(value) for each in _occurrence(node, VISIBLE, value)
-        ]
+        tops = (self._root, *(extra for extra in self._extras if extra.datum is None))
+        return [each for top in tops if words for each in _in_text(top, value, words)]
 
-    def _in_attributes(self, value: str, only: str = "") -> list[Occurrence]:
+    def _veiled(self, value: str) -> list[Occurrence]:
+        """Hidden text may part the value's words, or it is a word of a class."""
+        return (
+            [*_in_text(self._root, value, ()), *self._attributes(value, "class")] if value else []
+        )
+
+    def _attributes(self, value: str, only: str = "") -> list[Occurrence]:
+        if not value:
+            return []
         word, found = max(re.findall("[A-Za-z0-9]{4,}", value) or value.split(), key=len), []
         inlays = ((extra, extra.inlay.page.document) for extra in self._extras if extra.inlay)
         for top, document in ((self._root, self._page.document), *inlays):
@@ -125,12 +137,12 @@ def _raw_texts(node: Node) -> list[tuple[Node, str]]:
     return texts
 
 
-def _in_text(node: Node, value: str, words: tuple[str, ...], depth: int) -> list[Occurrence]:
+def _in_text(node: Node, value: str, words: tuple[str, ...]) -> list[Occurrence]:
     """Only children whose raw text has the `words` are entered. With no words, it is slower."""
     found: list[Occurrence] = []
     for child, raw in _raw_texts(node):
         if (words[0] in raw and words[-1] in raw) if words else value in child.text:
-            found += _in_text(child, value, words, depth + 1)
+            found += _in_text(child, value, words)
     is_vast = sum(len(raw) for _, raw in _raw_texts(node)) > _VAST * (len(value) + _VAST)
     if node.parent is None or (is_vast and not found):
         return found

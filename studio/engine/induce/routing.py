@@ -1,7 +1,7 @@
 """For the `nested` learner: each field's routes, from its evidence."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from studio.engine.features import shape
 from studio.engine.induce.building import Builder, repeating
@@ -9,7 +9,7 @@ from studio.engine.induce.correcting import Corrector
 from studio.engine.induce.evidence import Evidence
 from studio.engine.induce.grafting import Labels, graft
 from studio.engine.induce.induction import Candidate, Inducer, gives_all, is_complete
-from studio.engine.induce.occurrences import Occurrence
+from studio.engine.induce.occurrences import Finder, Occurrence
 from studio.engine.induce.sample import Sample
 from studio.engine.induce.search import Texts, counted
 from studio.engine.induce.seconds import seconds
@@ -92,21 +92,23 @@ class Router:
             for place in each.right:
                 anchors.setdefault((place.node.page, place.text), []).append(place)
 
-        def keep(found: Occurrence, text: str) -> bool:
-            places = anchors.get((found.node.page, text), ())
-            return not places or any(p.touches(found.place(p.page, text)) for p in places)
+        def inducer(find: Callable[[Finder, str], list[Occurrence]]) -> Inducer:
+            def look(page: int, text: str) -> list[Occurrence]:
+                found, places = find(self.sample.finders[page], text), anchors.get((page, text))
+                return [
+                    each
+                    for each in found
+                    if not places or any(p.touches(each.place(p.page, text)) for p in places)
+                ]
 
-        def is_shown(found: Occurrence, text: str) -> bool:
-            return keep(found, text) and not any(node.datum for node in found.node.lineage())
+            return Inducer(self.sample, self._deadline, look)
 
         # What a reader sees comes first, so that the labels can be checked in the page.
-        inducer = Inducer(self.sample, self._deadline, is_shown)
-        chosen = inducer.cover(texts)
-        if not gives_all(chosen, texts):
-            inducer = Inducer(self.sample, self._deadline, keep)
-            chosen = inducer.cover(texts)
+        find = Finder.shown
+        if not gives_all(chosen := inducer(find).cover(texts), texts):
+            chosen = inducer(find := Finder.find).cover(texts)
         mended = without_slips(self.sample, texts, chosen)
-        return chosen if mended == texts else inducer.cover(mended)
+        return chosen if mended == texts else inducer(find).cover(mended)
 
     def _strays(self, induced: Mapping[str, list[Candidate]]) -> set[int]:
         """The pages on which most of the usual fields are missing, or lack their usual marks.

@@ -50,7 +50,7 @@ def seconds(
     is_constant = len(given) > 1 and len(set(map(tuple, filter(None, given.values())))) == 1
 
     def best(source: Source, texts: Texts) -> Route | None:
-        def keep(found: Occurrence, _: str) -> bool:
+        def keep(found: Occurrence) -> bool:
             lineage = found.node.lineage()
             tags = [node.tag for node in lineage]
             is_apart = taken.isdisjoint(lineage[-_NEAR:]) and COMMENT not in tags
@@ -58,7 +58,10 @@ def seconds(
             is_own = found.node.tag != TEXT or len(found.node.siblings) > 1
             return found.is_whole and is_apart and is_named and is_own and source_of(tags) == source
 
-        ranked = Inducer(few, deadline, keep, named_only=True).ranked(texts)
+        def look(page: int, text: str) -> list[Occurrence]:
+            return list(filter(keep, sample.finders[page].find(text)))
+
+        ranked = Inducer(few, deadline, look, named_only=True).ranked(texts)
         ranked = [each for each in ranked if is_complete(each.values, counted(texts))]
         found = (_route(builder, candidate) for candidate in ranked)
         return next(

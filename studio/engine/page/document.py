@@ -2,8 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable
 from functools import cached_property
+from typing import TypeVar, cast
 
 import turbohtml
 import turbohtml.detect  # Registers the "whatwg-" codecs.
@@ -42,6 +43,8 @@ __all__ = [
     "tokenize",
     "unescape",
 ]
+
+T = TypeVar("T")
 
 _ASCII = bytes(range(128))
 _WESTERN_SIGNS = "€£¥©®™°·•«»¼½¾×…‘’“”–—\xa0".encode("cp1252")
@@ -112,6 +115,7 @@ class Page:
         self.name = name
         self.url = url
         self.given_encoding = encoding
+        self._views: dict[Hashable, object] = {}
 
     @cached_property
     def sha256(self) -> str:
@@ -130,10 +134,11 @@ class Page:
     def document(self) -> Document:
         return self._parsed[1]
 
-    @cached_property
-    def searches(self) -> dict[Hashable, Sequence[RawNode]]:
-        """What searches of all of `document` found: a page on screen is matched many times."""
-        return {}
+    def view(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Something worked out about the page. It is made once, and goes with the page."""
+        if key not in self._views:
+            self._views.setdefault(key, make())
+        return cast(T, self._views[key])
 
     @cached_property
     def source(self) -> str:

@@ -240,13 +240,13 @@ def page_order(node: Node) -> list[int]:
 
 def root_of(page: Page) -> Node:
     """The page's tree. It is kept on the page, and is whole for as long as the page is held."""
-    views = vars(page)
-    if "root" not in views:
+
+    def make() -> Node:
         root = Node("#document", None, page.document.children, None, 0)
         weakref.finalize(page, root._release).atexit = False
-        views.setdefault("root", root)
-    kept: Node = views["root"]
-    return kept
+        return root
+
+    return page.view(Node, make)
 
 
 def extras_of(page: Page) -> list[Node]:
@@ -258,15 +258,8 @@ def extras_of(page: Page) -> list[Node]:
 
 def search(page: Page, top: RawNode, xpath: str, word: str = "") -> Sequence[RawNode]:
     """What an XPath with a `$word` finds. A page on screen is searched many times over."""
-    if (found := page.searches.get((top, xpath, word))) is None:
-        result = top.xpath(xpath, word=word)
-        found = (
-            [each for each in result if isinstance(each, RawNode)]
-            if isinstance(result, list)
-            else []
-        )
-        page.searches[top, xpath, word] = found
-    return found
+    found = page.view((top, xpath, word), lambda: top.xpath(xpath, word=word))
+    return [each for each in found if isinstance(each, RawNode)] if isinstance(found, list) else []
 
 
 def is_too_deep(top: RawNode | None, *, below: bool = True) -> bool:

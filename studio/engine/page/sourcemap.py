@@ -188,9 +188,4 @@ class SourceMap:
 
 
 def source_map(page: Page) -> SourceMap:
-    """The page's map. Like its other views, it is kept on the page and goes with it."""
-    views = vars(page)
-    if "source_map" not in views:
-        views["source_map"] = SourceMap(page)
-    kept: SourceMap = views["source_map"]
-    return kept
+    return page.view(SourceMap, lambda: SourceMap(page))
