@@ -64,6 +64,7 @@ def import_annotations(
     page_set: PageSet,
     author: User,
     path: Path,
+    file_name: str,
     *,
     keep: bool = False,
     preview: bool = False,
@@ -93,7 +94,7 @@ def import_annotations(
         raise ConflictError("Some of these pages, or the fields, were changed since the preview.")
     step = None
     if not preview:
-        step, plan = _carry_out(page_set, author, plan, names)
+        step, plan = _carry_out(page_set, author, plan, names, file_name)
     counts = Counter(each.outcome for each in plan)
     changed = (each for each in plan if each.outcome is not Outcome.SAME)
     return {
@@ -165,9 +166,9 @@ def _plan(
                 continue
             plan.append(Planned(page, claim.page, Outcome.KEPT, None))
             message = (
-                f"The records of {claim.page!r} cannot be matched, so it stays as it is: the file "
-                f"has {len(given.records)}, and its annotation {len(old.records)}. Give a row for "
-                "each record, or a column for each of its fields."
+                f"The rows of {claim.page!r} cannot be matched to its records, so it stays as it "
+                f"is. Give a row for each record ({len(old.records)}) in their order, or a column "
+                "for each of its fields."
             )
             problems.append(Problem(rows.first, ProblemKind.UNMATCHED_RECORDS, message))
     return plan
@@ -210,11 +211,11 @@ def _joined(
 
 
 def _carry_out(
-    page_set: PageSet, author: User, plan: Sequence[Planned], names: Mapping[str, str]
+    page_set: PageSet, author: User, plan: Sequence[Planned], names: Mapping[str, str], source: str
 ) -> tuple[Step | None, list[Planned]]:
     """Returns the plan as it went: a page that someone has saved meanwhile is kept."""
     work = [(each, each.result) for each in plan if each.result]
-    summary = f"Imported annotations for {len(work)} of the pages of {page_set.name}"
+    summary = f"Imported {source} into {len(work)} of the pages of {page_set.name}"
     step = history.begin(page_set, author, Ability.EDIT, "annotated", summary)
     keys, missed = {name: key for key, name in names.items()}, set()
     for start in range(0, len(work), history.PAGES_A_TURN):
@@ -247,7 +248,7 @@ def save_all(page_set: PageSet, author: User, annotations: Sequence[engine.Annot
     """Annotate pages that nobody has begun, and create the fields."""
     page_ids = dict(page_set.pages.values_list("name", "pk"))
     plan = [_new(page_ids[each.page], each) for each in annotations]
-    _carry_out(page_set, author, plan, field_names(page_set.project))
+    _carry_out(page_set, author, plan, field_names(page_set.project), "annotations")
 
 
 def export_annotations(page_set: PageSet, format: str) -> Iterator[bytes]:

@@ -7,26 +7,35 @@ The file speaks only of its own fields. The others keep their values, record by 
     merged        title Emma, isbn 014 | title Dracula, isbn 048
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 from studio.engine import Annotation, Record
-from studio.engine.scoring import Agreement, Entry, entries_of, with_entries
+from studio.engine.scoring import Entry, entries_of, with_entries
+
+Cell = tuple[str, ...]
+Column = list[tuple[Cell, ...]]
+"""What each record has in one or more fields."""
 
 
 def merged(old: Annotation, new: Annotation, fields: Collection[str]) -> Annotation | None:
     """`old` with what `new` says of `fields`. None if their records cannot be matched."""
     here, given = entries_of(old), entries_of(new)
-    partners = _partners(old, new)
-    others = [{name: e[name] for name in e if name not in fields} for e in here]
+    shared = [name for name in old.fields if name in new.fields]
+    rows = _rows(here, given, shared)
     pairs: Sequence[tuple[int | None, int]]
-    if not any(others):
-        pairs = [(partners.get(row), row) for row in range(len(given))]
+    if all(name in fields for entry in here for name in entry):  # No value needs its record found.
+        pairs = (
+            _twins(here, given, shared)
+            if rows is None
+            else sorted(enumerate(rows), key=itemgetter(1))
+        )
     elif not any(given):
         pairs, given = [(record, 0) for record in range(len(here))], [{}]
-    elif len(partners) == len(here) == len(given):
-        pairs = sorted((record, row) for row, record in partners.items())
+    elif rows is not None:
+        pairs = list(enumerate(rows))
     else:
         return None
     entries = []
@@ -42,17 +51,50 @@ def merged(old: Annotation, new: Annotation, fields: Collection[str]) -> Annotat
     return with_entries(replace(old, fields=tuple(checked)), entries)
 
 
-def _partners(old: Annotation, new: Annotation) -> dict[int, int]:
-    """Each row's record: by the values that they share, and the rest in order if as many remain."""
-    shared = tuple(name for name in old.fields if name in new.fields)
-    found = Agreement(replace(old, fields=shared), replace(new, fields=shared)).partners()
-    rows = [row for row in range(len(new.records)) if row not in found]
-    records = sorted(set(range(len(old.records))).difference(found.values()))
-    return found | dict(zip(rows, records, strict=True)) if len(rows) == len(records) else found
+def _rows(here: Sequence[Entry], given: Sequence[Entry], shared: Sequence[str]) -> list[int] | None:
+    """Each record's row, or None if that would be a guess.
+
+    Rows follow the records' order, unless a column such as a title tells them apart. A value that
+    leaves one record and turns up in another means that the rows were sorted in some unknown way.
+    """
+    if len(here) != len(given):
+        return None
+    in_order = list(range(len(here)))
+    choices = [[name] for name in shared] + [shared]
+    columns = [(_column(here, names), _column(given, names)) for names in choices]
+    orders = []
+    for old, new in columns:
+        row_of = {cells: row for row, cells in enumerate(new)}
+        if len(row_of) == len(new) and row_of.keys() == set(old):
+            orders.append([row_of[cells] for cells in old])
+    if orders:
+        return in_order if in_order in orders else orders[0]
+    for old, new in columns:
+        changed = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
+        if {was for was, _ in changed if any(was)} & {now for _, now in changed}:
+            return None
+    return in_order
 
 
-def _texts(entry: Entry, name: str) -> list[list[str]]:
-    return [text.split() for text, _ in entry.get(name, [])]
+def _twins(
+    here: Sequence[Entry], given: Sequence[Entry], shared: Sequence[str]
+) -> list[tuple[int | None, int]]:
+    """Each row, after the record that it repeats, if there is one."""
+    records = defaultdict(list)
+    for record, cells in enumerate(_column(here, shared)):
+        records[cells].append(record)
+    return [
+        (records[cells].pop(0) if records[cells] else None, row)
+        for row, cells in enumerate(_column(given, shared))
+    ]
+
+
+def _column(entries: Sequence[Entry], names: Sequence[str]) -> Column:
+    return [tuple(_texts(entry, name) for name in names) for entry in entries]
+
+
+def _texts(entry: Entry, name: str) -> Cell:
+    return tuple(" ".join(text.split()) for text, _ in entry.get(name, []))
 
 
 def alters(old: Annotation, new: Annotation) -> bool:

@@ -67,7 +67,8 @@ class AnnotationImport(PageSetView):
     def post(self, request: Request, id: int) -> Response:
         """Merges a file into the annotations, as one step. Other fields keep their values."""
         body = self.read(serializers.AnnotationFileSerializer)
-        report = files.import_annotations(self.target, self.user, body.pop("file").path, **body)
+        file = body.pop("file")
+        report = files.import_annotations(self.target, self.user, file.path, file.name, **body)
         return Response(serializers.ImportReportSerializer(report).data)
 
 

@@ -82,7 +82,8 @@ def test_each_value_joins_its_own_record_or_none(api, pages, send, sheet, isbns)
 def test_a_sheet_with_all_fields_can_remove_a_record(api, pages, send):
     report = send("page,title,year", "a.html,Emma,1815")
     assert (report["replaced"], report["pages"][0]["removed"]) == (1, DRACULA)
-    assert api.get(pages[0])["records"] == [EMMA]
+    now = api.get(pages[0])
+    assert (now["records"], now["anchors"][0]["title"]) == ([EMMA], [[3, 7]])
 
 
 def test_keeping_adds_only_what_a_page_lacks(api, pages, send):
@@ -140,3 +141,16 @@ def test_undo_keeps_the_pages_that_were_edited_since(api, project, pages, send, 
     assert api.post(f"annotation-steps/{step}/undo/") == {"changed": 1, "kept": 1}
     assert [api.get(page)["records"] for page in pages] == [[EMMA, DRACULA], [{"isbn": ["048"]}]]
     assert "undone first" in api.post(f"annotation-steps/{step}/undo/", 409)["detail"]
+
+
+@pytest.mark.parametrize(
+    ("years", "isbns"),
+    [("X A B", "1 2 3"), ("A B B", "1 2 3"), ("B A A", None)],
+    ids=["one corrected", "corrected to another's", "sorted"],
+)
+def test_values_that_repeat_shift_no_row(api, pages, send, years, isbns):
+    api.put(pages[1], records=[{"title": [f"{n}"], "year": [y]} for n, y in enumerate("AAB")])
+    send("page,year,isbn", *(f"b.html,{y},{n}" for n, y in enumerate(years.split(), 1)))
+    records = api.get(pages[1])["records"]
+    assert [record["title"] for record in records] == [["0"], ["1"], ["2"]]
+    assert [text for r in records for text in r.get("isbn", [])] == (isbns or "").split()

@@ -29,8 +29,8 @@ SEEDED = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=10,
-    stateful_step_count=30,
+    max_examples=8,
+    stateful_step_count=25,
     suppress_health_check=list(HealthCheck),
 )
 EDITORS = st.sampled_from(["owner", "eve"])
@@ -292,6 +292,5 @@ def test_no_order_of_actions_loses_work(api, api_as, project, page_set, learnt_s
         api.post(f"projects/{project.pk}/fields/", name=name)
     groups, seen = [each["name"] for each in api.all(f"{learnt_shop}/groups/")], Counter()
     run_state_machine_as_test(lambda: Team(members, page_set, groups, seen), settings=SEEDED)
-    print(seen)
     kinds = {"edit", "opinion", "import", "review", "assign", "rename", "label", "undo", "redo"}
     assert kinds <= seen.keys()

@@ -230,7 +230,7 @@ def test_an_import_shows_what_it_will_change_and_is_undone(tab, shop, check_acce
     press(tab, "Undo the import")
     expect(title).to_have_value(TRUTH[page][0]["title"][0])
     tab.get_by_role("link", name="Progress").click()
-    press(tab, "Redo: Imported annotations for 1 of the pages of Shop")
+    press(tab, "Redo: Imported truth.csv into 1 of the pages of Shop")
     expect(tab.get_by_text("Redid that on 1 page.")).to_be_visible()
     check_accessibility(tab)
     tab.get_by_role("link", name="Back to the pages").click()

@@ -57,16 +57,11 @@ class Agreement:
             ]
         return found
 
-    def partners(self) -> dict[int, int]:
-        """For each of the second's records that the first has too, the first's."""
-        pairs = (*twins(*self._items), *self._unequal)
-        return {other: one for one, other in pairs if one is not None and other is not None}
-
     def merged(self, taken: Collection[int]) -> Annotation:
         """The first annotation, with the second's side of the differences at these indices."""
         entries: dict[int, Entry] = dict(enumerate(entries_of(self._first)))
         seconds = entries_of(self._second)
-        partners = self.partners()
+        partners = {other: one for one, other in (*twins(*self._items), *self._unequal)}
         added = []
         for index, difference in enumerate(self.differences()):
             one, other = difference.first_record, difference.second_record
@@ -89,7 +84,7 @@ class Agreement:
         return with_entries(replace(self._first, fields=fields), kept)
 
 
-def _preceding(other: int, partners: Mapping[int, int]) -> int:
+def _preceding(other: int, partners: Mapping[int | None, int | None]) -> int:
     """The first's record after which the second's record `other` belongs."""
     earlier = (partners.get(index) for index in reversed(range(other)))
     return next((one for one in earlier if one is not None), -1)

@@ -92,7 +92,7 @@ function Summary({ report }: { report: ImportReport }) {
     report.new && `${count(report.new, "page gets", "pages get")} a first annotation.`,
     extended && `${count(extended, "page is", "pages are")} added to, with nothing lost.`,
     replaced && `${count(replaced, "page has", "pages have")} values replaced.`,
-    kept && `${count(kept, "page is", "pages are")} annotated otherwise, and will stay so.`,
+    kept && `${count(kept, "page keeps", "pages keep")} values that are not the file's.`,
     same && `${count(same, "page is", "pages are")} already as in the file.`,
     approvals_lost && `${count(approvals_lost, "page")} will need approving again.`,
     new_fields.length && `New fields: ${new_fields.join(", ")}.`,
@@ -142,10 +142,11 @@ interface ValuesProps {
 
 function Values({ as: Tag, record, field }: ValuesProps) {
   const texts = Object.hasOwn(record, field) ? (record[field] ?? []) : [];
-  const more = texts.length - VALUES_SHOWN;
+  const shown = [...new Set(texts)].slice(0, VALUES_SHOWN);
+  const more = texts.length - shown.length;
   return texts.length ? (
     <Tag title={texts.join("\n")}>
-      {texts.slice(0, VALUES_SHOWN).join(" · ")}
+      {shown.join(" · ")}
       {more > 0 && ` and ${number(more)} more`}
     </Tag>
   ) : null;
