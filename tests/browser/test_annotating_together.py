@@ -112,6 +112,10 @@ def test_nobody_overwrites_another_unasked(tab, books, member, remedy, author, o
     point(grace, "Penguin", "2 c")
     expect(grace.get_by_role("alert")).to_contain_text("ada last edited it")
     assert stored(tab, page)["records"] == [{"author": ["Jane Austen"]}]
+    if remedy == "Replace it with mine":  # Unsaved work waits while she is elsewhere.
+        grace.get_by_role("link", name="Progress").click()
+        expect(grace.get_by_text("Your change waits")).to_be_visible()
+        grace.go_back()
 
     press(grace, remedy)
     stands(grace, "Confirmed")

@@ -82,7 +82,7 @@ export function Editor(props: Props) {
     (error) => setRefusal(messageOf(error)),
   );
   useEffect(() => {
-    if (annotation.revision) show();
+    if (annotation.revision || state.isSaving) show();
     else if (offers.preFills && pageSet.has_draft && canAnnotate) fill(false);
   }, []);
 

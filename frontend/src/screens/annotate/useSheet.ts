@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf, notifyError } from "../../kit/toasts";
 import { usePageSet, useProject } from "../../shell/scopes";
 import * as api from "./api";
@@ -32,6 +32,28 @@ export type SheetState = ReturnType<typeof useSheet>;
 
 const says = (sheet: Sheet) => JSON.stringify(inputFrom(sheet));
 
+const sittingOn = (loaded: api.Annotation) => ({
+  sheet: sheetFrom(loaded),
+  stored: loaded,
+  /** The sheet that `stored` stands for. */
+  said: says(sheetFrom(loaded)),
+  moves: { undo: [] as Move[], redo: [] as Move[] },
+  outbox: [] as Task[],
+  trouble: null as Trouble | null,
+  /** Runs while the user types. A run of typing is one move. */
+  typing: 0,
+  retry: 0,
+  queue: Promise.resolve(true),
+  left: false,
+});
+
+/** The open page's, and those of pages that were left before all was saved, until the user is back. */
+const sittings = new Map<string, ReturnType<typeof sittingOn>>();
+
+addEventListener("beforeunload", (event) => {
+  if ([...sittings.values()].some(({ outbox }) => outbox.length)) event.preventDefault();
+});
+
 /**
  * A page's sheet. Each change is saved, one at a time, over the revision that was last seen, and a
  * save that fails waits with all that follow it. Undo is the server's, so it restores the state,
@@ -44,20 +66,11 @@ export function useSheet(kind: api.Kind, loaded: api.Annotation) {
   const { reloadPageSet } = usePageSet();
   const [, setTurn] = useState(0);
   const render = () => setTurn((turn) => turn + 1);
-  const [now] = useState(() => ({
-    sheet: sheetFrom(loaded),
-    stored: loaded,
-    /** The sheet that `stored` stands for. */
-    said: says(sheetFrom(loaded)),
-    moves: { undo: [] as Move[], redo: [] as Move[] },
-    outbox: [] as Task[],
-    trouble: null as Trouble | null,
-    /** Runs while the user types. A run of typing is one move. */
-    typing: 0,
-    retry: 0,
-    queue: Promise.resolve(true),
-    left: false,
-  }));
+  const key = `${kind} ${loaded.page}`;
+  const [now] = useState(() => {
+    const earlier = sittings.get(key);
+    return earlier?.outbox.length ? earlier : sittingOn(loaded);
+  });
   const { page } = loaded;
 
   function take(stored: api.Annotation) {
@@ -67,7 +80,6 @@ export function useSheet(kind: api.Kind, loaded: api.Annotation) {
     const isNews = JSON.stringify(fields) !== JSON.stringify(stored.project_fields);
     if (isNews && !now.left) setFields(stored.project_fields);
   }
-  useLayoutEffect(() => take(loaded), []);
 
   /** From now on, undoing these moves saves the earlier sheet as a new edit. */
   function forgetSteps() {
@@ -131,7 +143,8 @@ export function useSheet(kind: api.Kind, loaded: api.Annotation) {
       Object.assign(now, { said: says(sheet), outbox: now.outbox.slice(1), trouble: null });
     } else {
       now.trouble = { message: messageOf(error), theirs };
-      if (!stored && !now.left) now.retry = window.setTimeout(flush, RETRY_MS);
+      clearTimeout(now.retry);
+      if (!theirs) now.retry = window.setTimeout(flush, RETRY_MS);
     }
   }
 
@@ -212,14 +225,17 @@ export function useSheet(kind: api.Kind, loaded: api.Annotation) {
     now.moves.undo = [];
   }
 
-  useEffect(() => {
-    const warn = (event: Event) => now.outbox.length && event.preventDefault();
-    addEventListener("beforeunload", warn);
+  useLayoutEffect(() => {
+    sittings.set(key, now);
+    now.left = false;
+    take(now.stored);
+    if (now.outbox.length) flush().then(render);
     return () => {
-      removeEventListener("beforeunload", warn);
       now.left = true;
       flush().then((saved) => {
-        if (!saved) notifyError(`Your last change was not saved. ${now.trouble?.message}`);
+        if (!now.left) return;
+        if (!saved) notifyError(`${now.trouble?.message} Your change waits on the page you left.`);
+        else if (sittings.get(key) === now) sittings.delete(key);
       });
     };
   }, []);
