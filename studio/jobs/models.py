@@ -17,7 +17,13 @@ UNFINISHED = [JobState.QUEUED, JobState.RUNNING]
 
 
 class Job(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    project = models.ForeignKey(
+        Project,
+        models.CASCADE,
+        null=True,
+        related_name="jobs",
+        help_text="Null in a job that makes a project.",
+    )
     page_set = models.ForeignKey("pagesets.PageSet", models.CASCADE, null=True, related_name="jobs")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     kind = models.CharField(max_length=50, help_text="The name of the task, such as `learn`.")

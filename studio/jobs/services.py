@@ -18,7 +18,7 @@ WAITING = "Waiting for a worker"
 @transaction.atomic
 def start(
     kind: TextChoices,
-    project_id: int,
+    project_id: int | None,
     page_set_id: int | None,
     author: User,
     parameters: Mapping[str, object],

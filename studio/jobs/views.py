@@ -1,7 +1,10 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from studio.api.views import ApiView
 from studio.jobs import services
 from studio.jobs.models import Job
 from studio.jobs.serializers import JobSerializer
@@ -19,10 +22,19 @@ class Jobs(ProjectView):
 class JobView(MemberView[Job]):
     queryset = Job.objects.all()
 
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """A job that belongs to no project is its author's alone."""
+        ApiView.initial(self, request, *args, **kwargs)
+        if own := Job.objects.filter(pk=kwargs["id"], project=None, author=self.user).first():
+            self.target = own
+        else:
+            super().initial(request, *args, **kwargs)
+
 
 class JobDetail(JobView):
     @extend_schema(responses=JobSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """A job's state and progress. Ask again until it has a `finished_at`."""
         return Response(JobSerializer(self.target).data)
 
 

@@ -11,6 +11,7 @@ from django.db import close_old_connections
 from studio.jobs import broker, recovery, workers
 from studio.pagesets.services import delete_unused_blobs
 from studio.pagesets.uploading import tidy_uploads
+from studio.transfer.background import tidy_archives
 from studio.transfer.importing import tidy_imports
 
 logger = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ def start() -> None:
             [
                 tidy_uploads,
                 tidy_imports,
+                tidy_archives,
                 delete_unused_blobs,
                 broker.prune,
                 _delete_expired_sessions,

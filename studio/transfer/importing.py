@@ -5,7 +5,7 @@ and what a killed process leaves behind is tidied away.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import chain, count
@@ -45,36 +45,57 @@ class Imported:
     """What became of the project's people."""
 
 
-def import_project(path: Path, owner: User, *, with_members: bool) -> Imported:
+Report = Callable[[float, str], None]
+
+
+def import_project(
+    path: Path,
+    owner: User,
+    *,
+    with_members: bool,
+    report: Report = lambda share, step: None,
+    when_whole: Callable[[Imported], None] = lambda imported: None,
+) -> Imported:
+    """`when_whole` is called in the transaction that makes the project appear."""
     people = People(owner, with_members=with_members)
     with opened(path) as archive:
+        name, created_at = from_manifest(archive, "name"), from_manifest(archive, "created_at")
         with blaming(MANIFEST):
-            name, created_at = (
-                _checked(Project._meta.get_field(key), archive.manifest[key])
-                for key in ("name", "created_at")
-            )
-            project = Project.objects.create(name=name, importing_at=timezone.now())
+            row_count = sum(archive.manifest["rows"].values())
+        project = Project.objects.create(name=name, importing_at=timezone.now())
         try:
             copier = _Copier(archive, project, people)
+            copied = 0
             for table in TABLES:
                 with blaming(table.path):
                     if table.name in archive.manifest["rows"]:  # Else it is newer than the archive.
-                        copier.copy(table)
+                        for saved in copier.copy(table):
+                            copied += saved
+                            step = f"Copying the {table.name.replace('_', ' ')}"
+                            report(copied / max(row_count, copied), step)
             if "older_designs" not in archive.manifest["rows"]:
                 for page_set in project.page_sets.all():
                     give_draft_older_designs(page_set)
                     find_repair_in_draft(page_set)
+            report(1, "Finishing")
             measure_anew(Opinion.objects.filter(page__page_set__project=project))
             with transaction.atomic():
                 project.name = _unused(name, owner)
                 _touch(project, name=project.name, importing_at=None, created_at=created_at)
                 people.admit(project)
                 record(project, owner, "imported_project", f"Imported the project {name}")
+                imported = Imported(project, people.notes())
+                when_whole(imported)
         except BaseException:
             _discard(project)
             people.forget()
             raise
-    return Imported(project, people.notes())
+    return imported
+
+
+def from_manifest(archive: Archive, column: str) -> Any:
+    with blaming(MANIFEST):
+        return _checked(Project._meta.get_field(column), archive.manifest[column])
 
 
 def tidy_imports() -> None:
@@ -109,16 +130,19 @@ class _Copier:
         self._keys = FieldKeys(project, self._ids[Field])
         self._blobs: dict[str, Blob] = {}
 
-    def copy(self, table: Table) -> None:
+    def copy(self, table: Table) -> Iterator[int]:
+        """Gives the number of rows that each turn has saved."""
         waiting: dict[Any, Model] = {}
         for old_id, row in self._read(table):
             waiting[old_id] = row
             size = sum(len(blob.compressed) for blob in self._blobs.values())
             if len(waiting) >= table.at_once or size >= BYTES_A_TURN:
                 self._save(table, waiting)
+                yield len(waiting)
                 waiting = {}
         if waiting:
             self._save(table, waiting)
+            yield len(waiting)
 
     def _read(self, table: Table) -> Iterator[tuple[Any, Model]]:
         columns = [column for column in table.columns if not column.primary_key]

@@ -100,6 +100,8 @@ def test_every_table_is_archived_or_knowingly_left():
         "extractors.Tally",
         "jobs.Chunk",
         "jobs.Worker",
+        "transfer.Import",
+        "transfer.Piece",
         "pagesets.Arrival",
         "pagesets.Chunk",
         "runs.ChunkProfile",
