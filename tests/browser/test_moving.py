@@ -22,9 +22,13 @@ def test_a_project_is_imported_and_exported_again(tab, tmp_path, check_accessibi
     expect(tab.get_by_role("alert")).to_contain_text("not a ZIP file")
 
     choose(tab, ARCHIVE)
-    expect(tab.get_by_role("dialog", name="Imported Books")).to_contain_text("New accounts")
+    expect(tab.get_by_role("dialog")).to_have_count(0)
+    tab.reload()  # The import goes on, and its outcome is kept.
+    outcome = tab.get_by_role("status").filter(has_text="Imported Books")
+    expect(outcome).to_contain_text("New accounts")
+    expect(tab.get_by_role("listitem").filter(has_text="Books").first).to_be_visible()
     check_accessibility(tab)
-    press(tab, "Open")
+    outcome.get_by_role("link", name="Open").click()
     expect(tab.get_by_role("heading", name="Books", level=1)).to_be_visible()
 
     with tab.expect_download() as download:
@@ -33,5 +37,6 @@ def test_a_project_is_imported_and_exported_again(tab, tmp_path, check_accessibi
     assert re.fullmatch(r"books(-imported.*)?\.trinity\.zip", download.value.suggested_filename)
     download.value.save_as(tmp_path / "books.zip")
     choose(tab, tmp_path / "books.zip")
-    again = tab.get_by_role("dialog", name=re.compile(r"Imported Books \(imported"))
-    expect(again).to_contain_text("Members again")
+    expect(outcome).to_contain_text(re.compile(r"Imported Books \(imported.*Members again"))
+    outcome.get_by_role("button", name="Dismiss").click()
+    expect(outcome).to_have_count(0)

@@ -1,31 +1,20 @@
 import createClient from "openapi-fetch";
 import { session } from "../shell/session";
+import { patientFetch, sendChange } from "./connection";
+import { failure } from "./failures";
 import type { paths } from "./schema.gen";
 
 /** The most that the API lists in one answer. */
 const LONGEST_LIST = 1000;
-const UNREACHABLE = "The studio does not answer. Check that it is running, then try again.";
-
-/** The API's code for the failure is the error's `cause`. */
-function failure(status: number, body: unknown): Error {
-  const { detail, code } = (body ?? {}) as { detail?: string; code?: string };
-  if (code === "not_authenticated") return new Error("You are signed out. Reload to sign in.");
-  if (detail) return new Error(detail, { cause: code });
-  if (status === 413) return new Error("That is more than the server takes in one request.");
-  return new Error(`The server failed with status ${status}. Its log has the cause.`);
-}
 
 /** Signing in again in another tab changes the cookie, so it wins over the shell's token. */
 function csrfToken(): string {
   return /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1] ?? session().csrf;
 }
 
-export const http = createClient<paths>();
+export const http = createClient<paths>({ fetch: patientFetch });
 
-http.use({
-  onRequest: ({ request }) => request.headers.set("X-CSRFToken", csrfToken()),
-  onError: () => new Error(UNREACHABLE),
-});
+http.use({ onRequest: ({ request }) => request.headers.set("X-CSRFToken", csrfToken()) });
 
 /** The options of a call to an address with an id, without a query or with one. */
 export const at = (id: number) => ({ params: { path: { id } } });
@@ -57,19 +46,33 @@ export async function all<Item>(
   }
 }
 
+/** The answer at an address that is no typed call, such as a file. A failure is thrown. */
+export async function fetched(address: string): Promise<Response> {
+  const response = await patientFetch(address);
+  if (!response.ok) throw failure(response.status, await response.json().catch(() => undefined));
+  return response;
+}
+
 /** Posts files. `fetch` cannot tell how much of a request has been sent. */
-export function sendForm<Data>(url: string, form: FormData, onProgress?: (sent: number) => void) {
-  return new Promise<Data>((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", url);
-    request.responseType = "json";
-    request.setRequestHeader("X-CSRFToken", csrfToken());
-    request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
-    request.onerror = () => reject(new Error(UNREACHABLE));
-    request.onload = () =>
-      request.status < 300
-        ? resolve(request.response)
-        : reject(failure(request.status, request.response));
-    request.send(form);
-  });
+export async function sendForm<Data>(
+  url: string,
+  form: FormData,
+  onProgress?: (sent: number) => void,
+): Promise<Data> {
+  const { status, response } = await sendChange(
+    (key) =>
+      new Promise<XMLHttpRequest>((resolve, reject) => {
+        const request = new XMLHttpRequest();
+        request.open("POST", url);
+        request.responseType = "json";
+        request.setRequestHeader("X-CSRFToken", csrfToken());
+        request.setRequestHeader("Idempotency-Key", key);
+        request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
+        request.onerror = reject;
+        request.onload = () => resolve(request);
+        request.send(form);
+      }),
+  );
+  if (status >= 300) throw failure(status, response);
+  return response;
 }

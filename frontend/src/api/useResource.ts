@@ -1,5 +1,8 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../kit/toasts";
+import { messageOf, notifyError } from "../kit/toasts";
+import { isPassing } from "./failures";
+
+const RETRY_MS = 5000;
 
 export interface Resource<Data> {
   /** The latest answer. It stays while a newer one loads, so that screens do not flicker. */
@@ -10,21 +13,30 @@ export interface Resource<Data> {
   set: (data: Data) => void;
 }
 
-/** Loads data, and again whenever `inputs` change. An answer that was overtaken is dropped. */
+/**
+ * Loads data, and again whenever `inputs` change. An answer that was overtaken is dropped.
+ * If the server fails to reload what is on screen, that stays, with any edit that is open in it.
+ */
 export function useResource<Data>(load: () => Promise<Data>, inputs: unknown[]): Resource<Data> {
   const [state, setState] = useState<{ data?: Data; error?: string }>({});
-  const latestLoad = useRef(load);
-  latestLoad.current = load;
+  const latest = useRef({ load, state });
+  latest.current = { load, state };
   const turn = useRef(0);
 
-  const reload = useCallback(async () => {
+  const ask = useCallback(async (keepsData: boolean) => {
     const mine = ++turn.current;
-    const next = await latestLoad.current().then(
-      (data) => ({ data }),
-      (error) => ({ error: messageOf(error) }),
-    );
-    if (mine === turn.current) setState(next);
+    try {
+      const data = await latest.current.load();
+      if (mine === turn.current) setState({ data });
+    } catch (error) {
+      if (mine !== turn.current) return;
+      if (keepsData && latest.current.state.data !== undefined && isPassing(error)) {
+        notifyError(error);
+        setTimeout(() => mine === turn.current && ask(true), RETRY_MS);
+      } else setState({ error: messageOf(error) });
+    }
   }, []);
+  const reload = useCallback(() => ask(true), []);
 
   const set = useCallback((data: Data) => {
     turn.current++;
@@ -33,7 +45,8 @@ export function useResource<Data>(load: () => Promise<Data>, inputs: unknown[]):
 
   // Without waiting for the next frame.
   useLayoutEffect(() => {
-    reload();
+    ask(false);
+    return () => void turn.current++;
   }, inputs);
 
   return { ...state, reload, set };

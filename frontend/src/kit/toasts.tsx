@@ -15,8 +15,11 @@ export function notify(message: string): void {
   show({ tone: "good", message });
 }
 
+/** The workspace throws a plain `Error` with a sentence to show. Other kinds are the browser's. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (error instanceof Error && error.constructor === Error) return error.message;
+  console.error(error);
+  return "The browser could not finish that. Try again, or reload the page.";
 }
 
 export function notifyError(error: unknown): void {

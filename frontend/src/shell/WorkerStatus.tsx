@@ -1,11 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
+import { useIsAway } from "../api/connection";
 import { Banner } from "../kit/Banner";
 
 const POLL_MS = 5000;
 
-/** A warning above every screen, for as long as the server knows of no living worker. */
+/** A warning above every screen, while the studio is away or knows of no living worker. */
 export function WorkerStatus() {
   const [stopped, setStopped] = useState(false);
+  const isAway = useIsAway();
   useEffect(() => {
     const look = () =>
       fetch("/healthz")
@@ -17,6 +19,17 @@ export function WorkerStatus() {
     return () => clearInterval(timer);
   }, []);
 
+  if (isAway) {
+    // It floats, so that nothing moves under the pointer of someone who is at work.
+    return (
+      <div class="connection">
+        <Banner tone="warn">
+          <strong>No connection to the studio.</strong> Keep this tab open: your changes will be
+          saved as soon as it is back.
+        </Banner>
+      </div>
+    );
+  }
   if (!stopped) return null;
   return (
     <div class="pane job-strip">

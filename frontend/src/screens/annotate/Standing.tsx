@@ -1,5 +1,7 @@
 /** Where an annotation stands: saved or not, confirmed or not, and what the team says. */
+
 import { useState } from "preact/hooks";
+import { useIsAway } from "../../api/connection";
 import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
 import { count } from "../../kit/format";
@@ -24,10 +26,11 @@ export function StateBadge({ state }: { state: api.Work["state"] }) {
 }
 
 export function SaveState({ state: { now, isSaving } }: { state: SheetState }) {
+  const isAway = useIsAway();
   const isSuggested = now.sheet.absent.length || now.sheet.entries.some((entry) => entry.size);
   return (
     <span class="row" role="status">
-      {now.trouble ? (
+      {now.trouble || (isSaving && isAway) ? (
         <span class="badge danger">Not saved</span>
       ) : isSaving ? (
         <span class="badge">Saving…</span>

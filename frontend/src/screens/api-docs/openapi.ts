@@ -1,4 +1,5 @@
 /** As much of OpenAPI as the studio's own schema uses. */
+import { fetched } from "../../api/client";
 
 export const SCHEMA_ADDRESS = "/api/v1/schema/";
 
@@ -40,8 +41,7 @@ export interface Operation {
 export type Shapes = Record<string, Shape>;
 
 export async function loadReference(): Promise<{ operations: Operation[]; shapes: Shapes }> {
-  const answer = await fetch(`${SCHEMA_ADDRESS}?format=json`);
-  if (!answer.ok) throw new Error(`The schema did not load: status ${answer.status}.`);
+  const answer = await fetched(`${SCHEMA_ADDRESS}?format=json`);
   const { paths, components } = await answer.json();
   const operations = Object.entries<Record<string, Operation>>(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, rest]) => ({

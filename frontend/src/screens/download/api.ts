@@ -1,4 +1,4 @@
-import { asking, at, data, http } from "../../api/client";
+import { asking, at, data, fetched, http } from "../../api/client";
 
 export const getProjectTable = (project: number, latest_only: boolean) =>
   data(http.GET("/api/v1/projects/{id}/table/", asking(project, { latest_only })));
@@ -13,9 +13,7 @@ export function save(address: string, name = ""): void {
 
 /** For a file that the server may refuse: the browser's own download would not say why. */
 export async function fetchAndSave(address: string): Promise<void> {
-  const response = await fetch(address);
-  const error = response.ok ? undefined : await response.json().catch(() => undefined);
-  await data(Promise.resolve({ response, error }));
+  const response = await fetched(address);
   const disposition = response.headers.get("Content-Disposition") ?? "";
   const [, name = ""] = /filename(?:="|\*=utf-8'')([^"]+)/.exec(disposition) ?? [];
   const copy = URL.createObjectURL(await response.blob());

@@ -7,8 +7,6 @@ import { partsOf } from "./parts";
 
 const POLL_MS = 500;
 const NAME_LENGTH = 100;
-/** Enough to outlast a restart of the server. After these, the user is asked. */
-const RETRY_PAUSES_MS = [500, 2000, 5000];
 
 export interface Entry {
   upload: Upload;
@@ -28,7 +26,7 @@ async function transfer(upload: Upload, files: PathFile[], show: (entry: Entry) 
 
   /** Whether the step was done. It was not if the upload has ended meanwhile. */
   async function persist(step: () => Promise<unknown>): Promise<boolean> {
-    for (let failures = 0; ; failures++) {
+    for (;;) {
       try {
         await step();
         return true;
@@ -38,12 +36,8 @@ async function transfer(upload: Upload, files: PathFile[], show: (entry: Entry) 
           show({ upload: now });
           return false;
         }
-        const wait = RETRY_PAUSES_MS[failures];
-        if (wait) await pause(wait);
-        else {
-          const error = messageOf(failure);
-          await new Promise<void>((resume) => show({ upload, stalled: { error, resume } }));
-        }
+        const error = messageOf(failure);
+        await new Promise<void>((resume) => show({ upload, stalled: { error, resume } }));
       }
     }
   }

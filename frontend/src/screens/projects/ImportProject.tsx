@@ -3,21 +3,17 @@ import { Banner } from "../../kit/Banner";
 import { Dialog } from "../../kit/Dialog";
 import { FileButton } from "../../kit/FileButton";
 import { Icon } from "../../kit/Icon";
-import { navigate, projectAddress } from "../../shell/routing";
 import { session } from "../../shell/session";
-import { type Imported, importProject } from "./api";
+import { importProject } from "./api";
 
-export function ImportProject() {
+export function ImportProject({ onStarted }: { onStarted: () => Promise<void> }) {
   const [file, setFile] = useState<File>();
   const [sent, setSent] = useState<number>();
-  const [imported, setImported] = useState<Imported>();
-  const open = async ({ id }: Imported) => navigate(projectAddress(id));
 
   async function send(archive: File) {
     setSent(0);
-    const project = await importProject(archive, setSent).finally(() => setSent(undefined));
-    if (project.notes.length) setImported(project);
-    else await open(project);
+    await importProject(archive, setSent).finally(() => setSent(undefined));
+    await onStarted();
   }
 
   return (
@@ -43,20 +39,7 @@ export function ImportProject() {
               ? "Its members keep their roles and assignments, through the accounts of the same name here. A missing account is created, and stays disabled until you enable it."
               : "You will be its only member. The others’ work stays, but their assignments go. You can invite them afterwards."}
           </p>
-          {sent !== undefined && (
-            <Banner tone="info">
-              {sent < 1
-                ? `Sending: ${Math.floor(sent * 100)}%`
-                : "Importing. A large project takes a few minutes, and goes on if you leave."}
-            </Banner>
-          )}
-        </Dialog>
-      )}
-      {imported && (
-        <Dialog title={`Imported ${imported.name}`} action="Open" onClose={() => open(imported)}>
-          {imported.notes.map((note) => (
-            <p key={note}>{note}</p>
-          ))}
+          {sent !== undefined && <Banner tone="info">Sending: {Math.floor(sent * 100)}%</Banner>}
         </Dialog>
       )}
     </>

@@ -11,8 +11,9 @@ import { useAction } from "../../kit/useAction";
 import { day } from "../../shell/dates";
 import { Frame } from "../../shell/Frame";
 import { navigate, projectAddress, tabAddress } from "../../shell/routing";
-import { createProject, createSample, listProjects } from "./api";
+import { createProject, createSample, listImports, listProjects } from "./api";
 import { ImportProject } from "./ImportProject";
+import { Imports } from "./Imports";
 
 const STEPS = [
   ["upload", "Add pages", "Saved pages of one kind: products, articles, search results."],
@@ -23,16 +24,18 @@ const STEPS = [
 
 export function ProjectsScreen() {
   const projects = useResource(listProjects, []);
+  const imports = useResource(listImports, []);
   return (
     <Frame title="Projects">
       <div class="sheet">
         <div class="row wrap">
           <h1>Projects</h1>
           <div class="row wrap push">
-            <ImportProject />
+            <ImportProject onStarted={imports.reload} />
             {Boolean(projects.data?.length) && <StartButtons newcomer={false} />}
           </div>
         </div>
+        <Imports imports={imports} onImported={projects.reload} />
         <Loaded resource={projects}>
           {(list) =>
             list.length ? (

@@ -2,12 +2,13 @@ import type { PageSet } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
+import { JobProgress } from "../../shell/JobBanner";
 import { tabAddress, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import { compare, type Sides, type Version } from "./api";
 import { ChangedCells } from "./ChangedCells";
 import { ExpressionChanges, ScoreChanges, SettingChanges } from "./Differences";
-import { JobProgress, useJob } from "./following";
+import { useJob } from "./following";
 
 const DRAFT = "draft";
 

@@ -6,6 +6,7 @@ import type { Job } from "../../api/types";
 import { Banner } from "../../kit/Banner";
 import { Dialog } from "../../kit/Dialog";
 import { notify } from "../../kit/toasts";
+import { JobProgress } from "../../shell/JobBanner";
 import { WarningList } from "../runs/Warnings";
 
 /** Often enough for a progress bar to look alive. */
@@ -37,19 +38,6 @@ export function useJob(): [job: Job | undefined, follow: (started: Job) => Promi
     throw new Error(now.error || `${now.title} was cancelled.`, { cause: now });
   }
   return [job, follow];
-}
-
-export function JobProgress({ job }: { job: Job }) {
-  return (
-    <div class="banner job-progress">
-      <div>
-        <p class="clip" role="status">
-          <strong>{job.title}:</strong> {job.message}
-        </p>
-        <progress value={job.progress} aria-label={job.title} />
-      </div>
-    </div>
-  );
 }
 
 type DialogProps = Parameters<typeof Dialog>[0];
