@@ -44,6 +44,7 @@ from studio.pagesets.views import PageSetView, PageView, describe
 class Learners(ApiView):
     @extend_schema(responses=LearnersSerializer)
     def get(self, request: Request) -> Response:
+        """The learners that can learn a template, and which is the default."""
         return Response({"learners": LEARNERS, "default": DEFAULT_LEARNER})
 
 
@@ -103,6 +104,7 @@ class Undo(PageSetView):
 class Redo(PageSetView):
     @extend_schema(request=RevisionSerializer, responses=DraftSerializer)
     def post(self, request: Request, id: int) -> Response:
+        """Makes the change of the draft again that was last undone."""
         return _answer(history.redo(self.target, self.user, **self.read(RevisionSerializer)))
 
 
@@ -132,6 +134,7 @@ class Groups(PageSetView):
 class Expression(PageSetView):
     @extend_schema(parameters=[ExpressionQuerySerializer], responses=ExpressionSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The draft's template as people read it: its fixed texts, groups and repetitions."""
         extractor = drafts.extractor_of(self.target)
         pieces = extractor.expression(**self.query(ExpressionQuerySerializer))
         return Response(ExpressionSerializer({"pieces": pieces}).data)
@@ -140,6 +143,7 @@ class Expression(PageSetView):
 class Pattern(PageSetView):
     @extend_schema(parameters=[ExpressionQuerySerializer], responses=PatternSerializer)
     def get(self, request: Request, id: int) -> Response:
+        """The draft's template as a pattern for Python's `regex` module."""
         extractor = drafts.extractor_of(self.target)
         return Response({"pattern": extractor.pattern(**self.query(ExpressionQuerySerializer))})
 

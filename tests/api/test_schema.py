@@ -5,6 +5,10 @@ from django.urls import resolve
 from tests.furnishing import operations_of
 
 
+def test_every_operation_is_described(api):
+    assert [each[:2] for each in operations_of(api) if not each[2].get("description")] == []
+
+
 def test_no_operation_is_described_by_a_base_class(api):
     described = {}
     for method, route, operation in operations_of(api):

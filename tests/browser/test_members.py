@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.workspace import PASSWORD, press, visit
+from tests.browser.workspace import PASSWORD, call_api, press, visit
 
 
 def test_an_invited_viewer_sees_the_records_and_cannot_label(
@@ -24,6 +24,17 @@ def test_an_invited_viewer_sees_the_records_and_cannot_label(
     visit(guest, sample_set, "label")
     expect(guest.get_by_role("table", name="Records")).to_contain_text("Treasure Island")
     expect(guest.get_by_label("Field for group")).to_have_count(0)
+    expect(guest.get_by_role("button", name="Remove title from group")).to_have_count(0)
+
+    queued = call_api(tab, "GET", f"page-sets/{sample_set['id']}/")
+    queued["latest_job"] |= {"state": "queued", "finished_at": None}
+    guest.route(f"**/page-sets/{sample_set['id']}/", lambda route: route.fulfill(json=queued))
+    guest.reload()
+    expect(guest.get_by_role("progressbar", name=queued["latest_job"]["title"])).to_be_visible()
+    expect(guest.get_by_role("button", name="Cancel")).to_have_count(0)
+    guest.get_by_role("link", name="Sample bookshop").click()
+    tabs = guest.get_by_role("navigation", name="Project").get_by_role("link")
+    expect(tabs).to_have_text(["Overview", "Health", "Members", "Activity"])
 
     tab.get_by_role("link", name="Activity").click()
     expect(tab.get_by_text("Joined as viewer")).to_be_visible()

@@ -26,14 +26,20 @@ function Tabs({ label, links }: { label: string; links: Link[] }) {
   );
 }
 
+function isOpenIn({ abilities }: Project) {
+  return ({ needs = "read" }: Pick<Tab<never>, "needs">) => abilities.includes(needs);
+}
+
 export function ProjectFrame({ tab }: { tab: Tab<Project> }) {
   const { project } = useProject();
-  const links = useFeatures().projectTabs.map((each) => ({
-    title: each.title,
-    address: projectAddress(project.id, each.path),
-    current: each === tab,
-    count: each.count?.(project),
-  }));
+  const links = useFeatures()
+    .projectTabs.filter(isOpenIn(project))
+    .map((each) => ({
+      title: each.title,
+      address: projectAddress(project.id, each.path),
+      current: each === tab,
+      count: each.count?.(project),
+    }));
   return (
     <Frame
       title={`${tab.title} · ${project.name}`}
@@ -50,12 +56,14 @@ export function PageSetFrame({ tab }: { tab: PageSetTab }) {
   const { project } = useProject();
   const { pageSet } = usePageSet();
   const [page] = useParameter("page");
-  const links = useFeatures().pageSetTabs.map((each) => ({
-    title: each.title,
-    address: tabAddress(pageSet, each.path, (each.keepsPage && Number(page)) || undefined),
-    current: each === tab,
-    count: each.count?.(pageSet),
-  }));
+  const links = useFeatures()
+    .pageSetTabs.filter(isOpenIn(project))
+    .map((each) => ({
+      title: each.title,
+      address: tabAddress(pageSet, each.path, (each.keepsPage && Number(page)) || undefined),
+      current: each === tab,
+      count: each.count?.(pageSet),
+    }));
   const title = `${tab.title} · ${pageSet.name}`;
   return (
     <Frame

@@ -16,6 +16,8 @@ export interface Tab<Subject> extends Route {
   title: string;
   /** Tabs stand in ascending order. */
   order: number;
+  /** What a member must be able to do, to be shown the tab. */
+  needs?: Project["abilities"][number];
   /** A number to show beside the title. */
   count?: (subject: Subject) => number;
 }

@@ -3,7 +3,7 @@ import { PagesScreen } from "./PagesScreen";
 import { SortScreen } from "./SortScreen";
 
 export default {
-  projectTabs: [{ path: "sort", title: "Upload", order: 15, Screen: SortScreen }],
+  projectTabs: [{ path: "sort", title: "Upload", order: 15, needs: "edit", Screen: SortScreen }],
   pageSetTabs: [
     {
       path: "pages",
