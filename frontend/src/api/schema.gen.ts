@@ -217,6 +217,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description A job's state and progress. Ask again until it has a `finished_at`. */
         get: operations["jobs_retrieve"];
         put?: never;
         post?: never;
@@ -250,6 +251,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The learners that can learn a template, and which is the default. */
         get: operations["learners_retrieve"];
         put?: never;
         post?: never;
@@ -563,6 +565,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
+        /** @description Makes the change of the draft again that was last undone. */
         post: operations["page_sets_draft_redo_create"];
         delete?: never;
         options?: never;
@@ -594,6 +597,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The draft's template as people read it: its fixed texts, groups and repetitions. */
         get: operations["page_sets_expression_retrieve"];
         put?: never;
         post?: never;
@@ -797,6 +801,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
+        /** @description The draft's template as a pattern for Python's `regex` module. */
         get: operations["page_sets_pattern_retrieve"];
         put?: never;
         post?: never;
@@ -1882,7 +1887,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** @description The imports that you began as jobs, newest first. Each is listed for a week. */
+        get: operations["projects_import_list"];
         put?: never;
         /**
          * @description Creates a project from an archive, with you as its owner.
@@ -2753,6 +2759,11 @@ export interface components {
              * @description A project's archive.
              */
             file: string;
+            /**
+             * @description Answer 202 as soon as the file has arrived, and go on in a job.
+             * @default false
+             */
+            background: boolean;
         };
         ImportReport: {
             /** @description How many pages are now as the file has them. */
@@ -2857,7 +2868,8 @@ export interface components {
         };
         Job: {
             readonly id: number;
-            readonly project: number;
+            /** @description Null in a job that makes a project. */
+            readonly project: number | null;
             readonly page_set: number | null;
             /** @description The name of the task, such as `learn`. */
             readonly kind: string;
@@ -3476,6 +3488,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["PageSet"][];
         };
+        PaginatedProjectImportList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["ProjectImport"][];
+        };
         PaginatedProjectList: {
             /** @example 123 */
             count: number;
@@ -3834,6 +3861,14 @@ export interface components {
             readonly page_set_count: number;
             /** Format: date-time */
             readonly created_at: string;
+        };
+        ProjectImport: {
+            /** @description The name of the project in the archive. */
+            readonly name: string;
+            /** @description Null until it is whole. */
+            readonly project: number | null;
+            /** @description Its `warnings` say what became of the project's people. */
+            readonly job: components["schemas"]["Job"];
         };
         ProjectRequest: {
             name: string;
@@ -8996,6 +9031,39 @@ export interface operations {
             };
         };
     };
+    projects_import_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedProjectImportList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_import_create: {
         parameters: {
             query?: never;
@@ -9015,6 +9083,14 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ImportedProject"];
+                };
+            };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectImport"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
