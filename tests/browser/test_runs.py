@@ -239,7 +239,8 @@ def test_drift_shows_in_the_run_its_download_and_health(
     press(tab, "New run")
     expect(tab.get_by_role("dialog").get_by_label("Pages")).to_have_value(str(batch))
     press(tab, "Run")
-    expect(tab.get_by_text("No drift")).to_be_visible()
+    expect(tab.get_by_role("region", name="Check")).to_contain_text(f"{RECORDS} doubts")
+    expect(tab.get_by_role("region", name="Drift")).to_have_count(0)
 
 
 def test_a_run_is_cancelled_and_another_is_shared_by_workers(

@@ -48,7 +48,8 @@ export function DoubtList({ doubts }: { doubts: Doubt[] }) {
       {[...alike].map(([key, [{ field, reason, alternatives = [] }, times]]) => (
         <li key={key}>
           <p>
-            <FieldTag name={field} /> {reason}{" "}
+            <FieldTag name={field} />{" "}
+            {reason.startsWith(`${field} `) ? reason.slice(field.length + 1) : reason}{" "}
             {times > 1 && <span class="hint">In {count(times, "record")}.</span>}
           </p>
           {alternatives.map((values, rank) => (

@@ -147,7 +147,7 @@ function DoubtChoice({ run }: { run: Run }) {
       value={asked.get("doubted") ?? (asked.has("has_doubt") ? ANY_DOUBT : "")}
       onChange={(event) => choose(event.currentTarget.value)}
     >
-      <option value="">Doubted or not</option>
+      <option value="">Any cell</option>
       <option value={ANY_DOUBT}>With any doubt</option>
       {fields.map((name) => (
         <option key={name} value={name}>
