@@ -6,11 +6,12 @@ import tempfile
 from dataclasses import dataclass
 
 from django.conf import settings
-from django.db import Error, InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError
 
 _NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 _SQLITE_UNWRITABLE = {sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR}
 _POSTGRESQL_FULL, _POSTGRESQL_READ_ONLY = "53100", "25006"
+NO_STORAGE = "no_storage"
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ UNAVAILABLE = Fault(
 
 def explain(error: BaseException | None) -> Fault:
     if detail := _what_to_free(error):
-        return Fault(507, "no_storage", detail)
+        return Fault(507, NO_STORAGE, detail)
     return UNAVAILABLE if isinstance(error, OperationalError | InterfaceError) else UNEXPECTED
 
 
@@ -39,15 +40,14 @@ def _what_to_free(error: BaseException | None) -> str | None:
             "The server's temporary folder is full. Free space on the disk of "
             f"{tempfile.gettempdir()} (TMPDIR), and try again."
         )
-    if not isinstance(error, Error):
-        return None
+    cause = error and error.__cause__  # The driver's own error.
     by_deleting = "or delete runs and batches of pages that you no longer need"
-    if connection.vendor == "postgresql":
-        return {
-            _POSTGRESQL_FULL: f"PostgreSQL's disk is full. Free space on it, {by_deleting}.",
-            _POSTGRESQL_READ_ONLY: "The database is read-only. Let the studio's user write to it.",
-        }.get(getattr(error.__cause__, "sqlstate", ""))
-    code = getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF  # The rest is a finer reason.
+    state = getattr(cause, "sqlstate", None)
+    if state == _POSTGRESQL_FULL:
+        return f"PostgreSQL's disk is full. Free space on it, {by_deleting}."
+    if state == _POSTGRESQL_READ_ONLY:
+        return "The database is read-only. Let the studio's user write to it."
+    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF  # The rest is a finer reason.
     folder = f"{settings.DATA_FOLDER} (STUDIO_DATA)"
     if code == sqlite3.SQLITE_FULL:
         return f"The data folder is full. Free space on the disk of {folder}, {by_deleting}."

@@ -86,7 +86,7 @@ def _explained() -> Iterator[None]:
     except DatabaseError as error:
         fault = faults.explain(error)
         raise StudioError(
-            fault.detail if fault.code == "no_storage" else f"Cannot use the database: {error}"
+            fault.detail if fault.code == faults.NO_STORAGE else f"Cannot use the database: {error}"
         ) from None
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from django.core.management import call_command
 from django.db import close_old_connections
 
+from studio.api import faults
 from studio.jobs import broker, recovery, workers
 from studio.pagesets.services import delete_unused_blobs
 from studio.pagesets.uploading import tidy_uploads
@@ -43,8 +44,9 @@ def do(chore: Chore) -> None:
     """Do a chore that will come round again, so that its failure is only logged."""
     try:
         chore()
-    except Exception:
-        logger.exception("A chore failed")
+    except Exception as error:
+        fault = faults.explain(error)
+        logger.error("A chore failed. %s", fault.detail, exc_info=fault.code != faults.NO_STORAGE)
     close_old_connections()
 
 

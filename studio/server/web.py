@@ -34,7 +34,7 @@ def serve(listener: socket.socket, address: str, *, with_worker: bool) -> None:
     with collector_paused():
         get_resolver().check()  # Imports every view, which the first visitor would wait for.
     database.migrate()
-    broker.prune()
+    housekeeping.do(broker.prune)  # On a full disk too, people can read and download.
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],

@@ -29,7 +29,7 @@ class Worker:
         self._keeper = threading.Thread(target=self._keep_running)
 
     def __enter__(self) -> None:
-        self._check_in()
+        housekeeping.do(self._check_in)
         self._keeper.start()
 
     def __exit__(self, *exception: object) -> None:
@@ -57,7 +57,7 @@ class Worker:
 def work() -> None:
     """Work until KeyboardInterrupt."""
     database.wait_until_migrated()
-    broker.prune()
+    housekeeping.do(broker.prune)
     with Worker():
         housekeeping.start()
         click.echo("The worker is waiting for jobs. Ctrl-C stops it.")

@@ -59,6 +59,14 @@ def test_a_full_disk_fails_a_request_and_a_job_with_what_to_free(api, shop, page
     assert api.run_job(f"{shop}/learn/")["state"] == "succeeded"
 
 
+if connection.vendor == "postgresql":
+
+    @pytest.mark.stack
+    def test_a_postgresql_that_cannot_be_written_to_is_named(api):
+        connection.cursor().execute("SET LOCAL transaction_read_only = on")
+        assert "is read-only" in api.post("projects/", expect=507, name="Books")["detail"]
+
+
 def test_a_fault_of_the_studio_is_json_and_tells_nothing_of_the_code(api, monkeypatch):
     monkeypatch.setattr(Project, "save", lambda *_, **__: 1 / 0)
     assert api.post("projects/", expect=500, name="Books") == {
