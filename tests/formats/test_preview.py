@@ -99,3 +99,16 @@ def test_a_page_without_its_sheet_is_marked_plain():
 )
 def test_odd_pages_are_still_shown(start):
     assert "end" in parse_text(preview(f"{start}end")).find("body").text
+
+
+def test_a_lazy_image_shows_its_own_file_and_not_the_stand_in():
+    html = "<img src=wait.gif data-lazy-src=cover.png>"
+    assert inlined(b"cover") in preview(html, {"wait.gif": b"wait", "cover.png": b"cover"})
+
+
+def test_the_styles_of_a_shadow_root_are_confined_and_a_comments_do_not_apply():
+    css = own_css(
+        "<x-a><template shadowmode=open><style>:host(.b) p{color:red}</style></template></x-a>"
+        "<div><!-- <style>p{color:blue}</style><p>Old</p> --></div>"
+    )
+    assert css == '@scope ([data-trinity-scope="1"]){:scope:is(.b) p{color:red}}'

@@ -17,7 +17,7 @@ from studio.engine.page.document import (
     tokenize,
     unescape,
 )
-from studio.engine.page.inlays import COMMENT
+from studio.engine.page.inlays import COMMENT, Inlay
 from studio.engine.page.lenses import STRUCK, VISIBLE, Lens, is_cancelled, lenses_on
 from studio.engine.page.marks import kind_of, marks_of, stem
 from studio.engine.page.nodes import (
@@ -35,7 +35,7 @@ from studio.engine.page.outline import DataLine, data_outline
 from studio.engine.page.place import NodePlace, place_at, whole
 from studio.engine.page.readings import FORMS, LAST, Cut, Form, Reading, has_word
 from studio.engine.page.shells import ADVICE, is_shell
-from studio.engine.page.source_text import Run, decoded_runs, source_offset
+from studio.engine.page.source_text import Run, decoded_runs, source_offset, to_source
 from studio.engine.page.sourcemap import source_map
 from studio.engine.page.spans import Height, Place, Span
 from studio.engine.page.text import (
@@ -50,6 +50,7 @@ from studio.engine.page.text import (
     holds_value,
     is_hidden,
     is_inline,
+    shadow_of,
     visible_text,
 )
 
@@ -79,6 +80,7 @@ __all__ = [
     "Element",
     "Form",
     "Height",
+    "Inlay",
     "Lens",
     "Namespace",
     "Node",
@@ -114,9 +116,11 @@ __all__ = [
     "place_at",
     "root_of",
     "search",
+    "shadow_of",
     "source_map",
     "source_offset",
     "stem",
+    "to_source",
     "tokenize",
     "unescape",
     "visible_text",

@@ -4,7 +4,8 @@ import re
 from html import escape
 from unicodedata import east_asian_width
 
-from studio.engine.page import Element
+from studio.engine import Page
+from studio.engine.page import Element, Node, NodePlace, lenses_on, whole
 from studio.formats.preview.assets import IMAGE_BUDGET, Assets, Budget
 
 LABEL_LENGTH = 28
@@ -20,12 +21,14 @@ _PLACEHOLDER = (
 )
 
 
-def _references(image: Element) -> list[str]:
-    """A lazy image's true address comes before the stand-in in its `src`."""
-    single = [image.attr("data-src") or "", image.attr("src") or ""]
-    choices = (image.attr("srcset") or "").split()
-    files = [choice.rstrip(",") for choice in choices if not re.fullmatch(r"[\d.]+[wx],?", choice)]
-    return [reference.strip() for reference in (*single, *files) if reference]
+def addresses(page: Page, element: Element) -> list[NodePlace]:
+    """The images that an element names, as the engine reads them. A lazy one's comes first."""
+    node, tag = Node(element.tag, element, (), None, 0), element.tag
+    if tag != "img" and "url(" not in (element.attr("style") or ""):
+        return []
+    lenses = (lens for name in element.attrs for lens in lenses_on(tag, name) if lens.take)
+    ranked = sorted(dict.fromkeys(lenses), key=lambda lens: lens.take != "image")
+    return [place for lens in ranked if (place := whole(page, node, lens)).end]
 
 
 def _placeholder(image: Element) -> str:
@@ -44,8 +47,10 @@ class Images:
         self._assets = assets
         self._budget = Budget(IMAGE_BUDGET)
 
-    def attributes(self, image: Element) -> str:
-        for reference in _references(image):
+    def attributes(self, page: Page, image: Element) -> str:
+        named = [place.text for place in addresses(page, image) if place.lens.take != "address"]
+        choices = re.findall(r"(?<![^\s,])(?![\d.]+[wx]\b)[^\s,]+", image.attr("srcset") or "")
+        for reference in dict.fromkeys([*named, (image.attr("src") or "").strip(), *choices]):
             if url := self._assets.data_url(reference, self._assets.base, self._budget):
                 return f' src="{escape(url)}"'
         if any(_SPACER_SIZE.fullmatch(image.attr(side) or "") for side in ("width", "height")):
