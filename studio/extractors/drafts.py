@@ -142,14 +142,24 @@ def describe(draft: Draft) -> dict[str, object]:
     }
 
 
+def check(draft: Draft, revision: int | None) -> None:
+    """Before slow work on a change: one that was made to an old revision would be refused."""
+    if revision not in (None, draft.revision):
+        raise _conflict(draft.page_set)
+
+
 def lock(page_set: PageSet, revision: int | None) -> None:
     """Hold the draft until the transaction ends, if it is at `revision` (None: not there yet)."""
     drafts = Draft.objects.select_for_update().filter(page_set=page_set)
     if drafts.values_list("revision", flat=True).first() != revision:
-        causes = Q(page_set=page_set, verb__in=(VERB, "changed")) | Q(verb__endswith="_field")
-        last = page_set.project.activities.filter(causes, user__isnull=False).first()
-        who = last.user if last else "Someone"
-        raise ConflictError(f"{who} changed the labels meanwhile, so your change was not made.")
+        raise _conflict(page_set)
+
+
+def _conflict(page_set: PageSet) -> ConflictError:
+    causes = Q(page_set=page_set, verb__in=(VERB, "changed")) | Q(verb__endswith="_field")
+    last = page_set.project.activities.filter(causes, user__isnull=False).first()
+    who = last.user if last else "Someone"
+    return ConflictError(f"{who} changed the labels meanwhile, so your change was not made.")
 
 
 def labels_by_key(page_set: PageSet, labels: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:

@@ -6,8 +6,9 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from studio.engine import Extractor, StudioError
-from studio.extractors import designs, drafts, examples, groups, history
+from studio.extractors import designs, drafts, examples, groups, history, witnesses
 from studio.extractors.models import Draft
+from studio.extractors.teaching import Lesson
 from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
 from studio.projects.services import create_field, update_field
@@ -18,22 +19,16 @@ SURVEYED_AT_ONCE = 10
 
 def edit(page_set: PageSet, user: User, revision: int | None = None, **changes: Any) -> Draft:
     """Make all of `changes`, which `DraftInputSerializer` describes, in one step, or none."""
-    old = drafts.draft_of(page_set)
-    extractor = drafts.to_engine(old)  # Loads the template now, and not while holding the lock.
-    summary = "; ".join(_describe(extractor, changes)) or "Saved the labels"
-    revision = old.revision if revision is None else revision
-    with history.step(page_set, user, revision, summary) as draft:
+    lesson = Lesson(drafts.draft_of(page_set))
+    before = lesson.extractor
+    drafts.check(lesson.old, revision)
+    said = list(_describe(before, changes))
+    lesson.name(changes.get("labels", before.labels), changes.get("row", before.row) or None)
+    if switch := changes.get("witness"):
+        said.append(witnesses.switch(lesson, **switch))
+    with lesson.step(user, revision, "; ".join(said) or "Saved the labels") as draft:
         if "new_field" in changes:
             create_field(page_set.project, name=changes["new_field"])
-        if "labels" in changes:
-            draft.labels = drafts.labels_by_key(page_set, changes["labels"])
-            # Picks would bring back a group that was taken from their field.
-            draft.picks = {
-                key: picks
-                for key, picks in draft.picks.items()
-                if set(old.labels.get(key, ())) <= set(draft.labels.get(key, ()))
-            }
-        draft.row = changes.get("row", extractor.row) or ""
         for name, values in changes.get("field_changes", {}).items():
             field = page_set.project.fields.filter(name=name).first()
             if field is None:

@@ -1,16 +1,14 @@
-"""Choosing the pages that a job learns and labels from."""
+"""Choosing the pages that a draft learns and labels from."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import TypeVar
 
 from studio.annotations.services import annotations_of
-from studio.engine import Annotation, Page
-from studio.engine.evidence import from_labels
-from studio.engine.induce import Evidence
-from studio.engine.page import comparable
-from studio.extractors import drafts
-from studio.extractors.models import Draft
+from studio.engine import Annotation, Page, StudioError
+from studio.engine.induce import OPEN_PAGES
+from studio.extractors import parsed
 from studio.pagesets import services as pages
+from studio.pagesets.models import Page as StoredPage
 from studio.pagesets.models import PageSet
 
 # Labelling needs a few examples. Beyond those, an annotated page is worth more as a fair test.
@@ -32,9 +30,27 @@ def without_test_pages(items: Sequence[T]) -> list[T]:
     return [item for n, item in enumerate(items, 1) if n % 4 or len(items) < _PAGES_TO_SPARE]
 
 
+def page_of(page_set: PageSet, pk: int) -> StoredPage:
+    if (page := page_set.pages.filter(pk=pk).first()) is None:
+        raise StudioError("This page set has no such page.")
+    return page
+
+
 def learning_pages(page_set: PageSet, hashes: Collection[str]) -> list[Page]:
     one_each = dict(page_set.pages.filter(blob__in=hashes).values_list("blob_id", "pk"))
     return [page.to_engine() for page in pages.load(one_each.values())]
+
+
+def on_screen(page_set: PageSet, hashes: Sequence[str]) -> dict[str, Page]:
+    """Those that are still in the set, by hash. They stay parsed for the next change."""
+    one_each = {page.blob_id: page for page in page_set.pages.filter(blob__in=hashes)}
+    return {each: parsed.page(one_each[each]) for each in dict.fromkeys(hashes) if each in one_each}
+
+
+def open_pages(page_set: PageSet, learnt_from: Collection[str]) -> list[Page]:
+    """The few that a change is tried on: learning pages, or any if none of those is left."""
+    found = on_screen(page_set, spread(sorted(learnt_from), OPEN_PAGES))
+    return list(found.values()) or [parsed.page(page) for page in page_set.pages.all()[:OPEN_PAGES]]
 
 
 def fields_shown(annotations: Iterable[Annotation]) -> set[str]:
@@ -57,25 +73,8 @@ def annotated(page_set: PageSet, seen: Collection[str], chosen: Collection[int])
     return [(page.to_engine(), annotations[page.pk]) for page in pages.load(taken)]
 
 
-def carried(old: Draft, annotated: list[Evidence], pages: Sequence[Page]) -> list[Evidence]:
-    """The evidence that gives a new template the draft's labels.
-
-    Annotations speak for a field unless someone has changed its label since they chose it. That
-    shows in its giving other values on their pages. Then the label itself is the evidence.
-    """
-    before = drafts.to_engine(old)
-    used = [each for each in annotated if each.page.sha256 in old.labelled_from]
-    given = from_labels(before, before.labels, {each.page: None for each in used})
-    values = {(each.page, each.field): set(map(comparable, each.texts)) for each in given}
-    changed = {
-        each.field
-        for each in used
-        if values.get((each.page, each.field), set()) != set(map(comparable, each.texts))
-    }
-    kept = [each for each in annotated if each.field not in changed]
-    own = [
-        name
-        for name in before.labels
-        if not any(each.field == name and each.texts for each in kept)
-    ]
-    return [*kept, *from_labels(before, own, pages)]
+def taught_by(page_set: PageSet, hashes: Collection[str]) -> list[Example]:
+    """A few of the annotated pages among those that chose the labels."""
+    stored = {page.pk: page for page in page_set.pages.filter(blob__in=hashes)}
+    annotations = spread(list(annotations_of(page_set, stored).items()), OPEN_PAGES)
+    return [(parsed.page(stored[pk]), annotation) for pk, annotation in annotations]

@@ -1,20 +1,20 @@
 """The jobs that learn a page set's template and label it."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
 
 from studio.annotations.services import true_annotations
 from studio.api.errors import ConflictError
-from studio.engine import Extractor, ExtractorError, LearningError, Page, StudioError, learn
-from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS, from_annotations
-from studio.engine.induce import teach
+from studio.engine import Extractor, LearningError, Page, StudioError, learn
+from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS
 from studio.engine.limits import LEARNING_PAGES
 from studio.engine.papers import Options, Tokenisation
-from studio.extractors import drafts, examples, groups, history, picking
+from studio.extractors import carrying, drafts, evidence, examples, groups, history
+from studio.extractors.carrying import Outcome
 from studio.extractors.models import Draft, JobKind, Template
 from studio.jobs import services as jobs
 from studio.jobs.models import Job
@@ -96,37 +96,19 @@ def _despite_edits(step: Callable[[], None]) -> None:
             return step()
 
 
-@dataclass(frozen=True)
-class _Outcome:
-    extractor: Extractor
-    labelled_from: Collection[str]
-    warnings: list[str]
-
-
 def _adopt(attempt: Attempt, learnt: Extractor) -> None:
     """Make a new template the draft's, labelled from the annotations and the labels so far."""
     attempt.report(LEARNT, "Labelling the groups")
     page_set = _page_set(attempt)
     old = drafts.find_draft(page_set)
     pages = examples.learning_pages(page_set, learnt.template.learnt_from)
-    shown = examples.annotated(page_set, learnt.template.learnt_from, chosen=())
-    evidence = from_annotations(shown)
-    seen = {page.sha256 for page, _ in shown}
-    if old:
-        evidence = examples.carried(old, evidence, pages) + picking.stored(old)
-        seen.update(old.labelled_from)
-    wanted = {each.field for each in evidence if each.texts or each.right}
-    labelled = wanted.union(drafts.to_engine(old).labels if old else ())
-
+    seen = {*learnt.template.learnt_from, *(old.labelled_from if old else ())}
+    shown = examples.annotated(page_set, seen, chosen=())
     fields = tuple(field.to_engine() for field in page_set.project.fields.all())
-    extractor, warnings = replace(learnt, fields=fields, locale=page_set.locale or None), []
-    try:
-        extractor = teach(extractor, [each for each in evidence if each.field in wanted], pages)
-    except (ExtractorError, LearningError) as error:
-        warnings.append(str(error))
-    outcome = _Outcome(extractor, seen, warnings + _unplaced(labelled, extractor))
-    template = _surveyed(attempt, extractor, pages, attempt.job.parameters["options"])
-    _save(attempt, old, template, outcome, f"Learnt from {_count(len(pages), 'page')}")
+    learnt = replace(learnt, fields=fields, locale=page_set.locale or None)
+    outcome = carrying.carried(old, learnt, shown, pages)
+    template = _surveyed(attempt, outcome.extractor, pages, attempt.job.parameters["options"])
+    _save(attempt, old, template, outcome, shown, f"Learnt from {_count(len(pages), 'page')}")
 
 
 def _relabel(attempt: Attempt) -> None:
@@ -136,34 +118,31 @@ def _relabel(attempt: Attempt) -> None:
     before = drafts.to_engine(old)
     pages = examples.learning_pages(page_set, before.template.learnt_from)
     shown = examples.annotated(page_set, drafts.pages_seen(old), attempt.job.parameters["pages"])
-    wanted = examples.fields_shown(annotation for _, annotation in shown)
-    if not wanted:
-        raise StudioError("The annotations have no values to label from.")
-
-    after = teach(replace(before, labels={}, row=None), from_annotations(shown), pages)
-    if not after.is_labelled:
+    outcome = carrying.from_annotated(old, shown, pages)
+    after = outcome.extractor
+    if not (found := [name for name in outcome.wanted if name in after.labels]):
         raise LearningError(NOTHING_FITS)
-    found = {name: chosen for name, chosen in after.labels.items() if chosen}
-    outcome = _Outcome(
-        replace(after, labels={**before.labels, **found}),
-        {*old.labelled_from, *(page.sha256 for page, _ in shown)},
-        _unplaced(wanted, after),
+    outcome = replace(
+        outcome,
+        extractor=replace(after, labels={**before.labels, **after.labels}),
+        notes={name: outcome.notes[name] for name in found},
+        wanted=found,
+        problems=_unplaced(outcome),
     )
-    is_refined = after.template is not before.template
-    template = _surveyed(attempt, after, pages, drafts.options(old)) if is_refined else None
+    template = _surveyed(attempt, after, pages, drafts.options(old))
     message = f"Labelled {_count(len(found), 'field')} from {_count(len(shown), 'page')}"
-    _save(attempt, old, template, outcome, message)
+    _save(attempt, old, template, outcome, shown, message)
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def _unplaced(wanted: Collection[str], extractor: Extractor) -> list[str]:
+def _unplaced(outcome: Outcome) -> list[str]:
     return [
         f"No group was found for the field {name!r}. Give it one yourself."
-        for name in sorted(wanted)
-        if not extractor.labels.get(name)
+        for name in sorted(outcome.wanted)
+        if not outcome.extractor.labels.get(name)
     ]
 
 
@@ -175,16 +154,21 @@ def _surveyed(
 
 
 def _save(
-    attempt: Attempt, old: Draft | None, template: Template | None, outcome: _Outcome, message: str
+    attempt: Attempt,
+    old: Draft | None,
+    template: Template,
+    outcome: Outcome,
+    shown: Sequence[examples.Example],
+    message: str,
 ) -> None:
     page_set = _page_set(attempt)
     with (
-        attempt.succeeding(message, outcome.warnings),
+        attempt.succeeding(message, outcome.problems + _unplaced(outcome)),
         history.step(page_set, attempt.job.author, old.revision if old else None, message) as draft,
     ):
-        if template:
-            template.save()
-            draft.template = template
+        template.save()
+        draft.template = template
         draft.labels = drafts.labels_by_key(page_set, outcome.extractor.labels)
         draft.row = outcome.extractor.row or ""
-        draft.labelled_from = sorted(outcome.labelled_from)
+        draft.labelled_from = [*draft.labelled_from, *(page.sha256 for page, _ in shown)]
+        evidence.store(draft, outcome.notes)

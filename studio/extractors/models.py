@@ -52,7 +52,7 @@ class Labelling(models.Model):
         default=list, help_text="The hashes of the pages that chose the labels."
     )
     picks = models.JSONField(
-        default=dict, help_text="By field key, the values pointed at: sha256, start, end, right."
+        default=dict, help_text="By field key, what people have said of it: see evidence.py."
     )
 
     class Meta:

@@ -1,8 +1,5 @@
 """The pages on screen, kept parsed: every label extracts them again."""
 
-import threading
-from collections import OrderedDict
-
 from studio import engine
 from studio.engine.limits import MB
 from studio.pagesets.models import Page
@@ -11,16 +8,17 @@ from studio.pagesets.models import Page
 KEPT_BYTES = 9 * MB
 KEPT_PAGES = 80
 
-_kept: OrderedDict[tuple[str, ...], engine.Page] = OrderedDict()
-_lock = threading.Lock()
+_kept: dict[tuple[str, ...], engine.Page] = {}
+"""The last one used comes last. Threads need no lock: at worst, two parse the same page."""
 
 
 def page(stored: Page) -> engine.Page:
     key = (stored.blob_id, stored.name, stored.encoding, stored.url)
-    found = _kept.get(key) or stored.to_engine()
-    with _lock:
-        found = _kept.setdefault(key, found)
-        _kept.move_to_end(key)
-        while len(_kept) > KEPT_PAGES or sum(len(each.raw) for each in _kept.values()) > KEPT_BYTES:
-            _kept.popitem(last=False)
+    kept = _kept.pop(key, None)
+    found = _kept.setdefault(key, kept or stored.to_engine())
+    size = 0
+    for count, (other, each) in enumerate(reversed(_kept.copy().items()), 1):
+        size += len(each.raw)
+        if count > KEPT_PAGES or size > KEPT_BYTES:
+            _kept.pop(other, None)
     return found

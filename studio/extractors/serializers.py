@@ -4,6 +4,7 @@ from rest_framework import serializers
 
 from studio.engine import Span, Status, Value
 from studio.engine.fields import FieldType, typed_text
+from studio.extractors.doubts import ANSWERS
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.serializers import PageSetInputSerializer
 from studio.projects.models import NAME_LENGTH
@@ -97,6 +98,12 @@ class FieldChangeSerializer(FieldInputSerializer):
         extra_kwargs = {**FieldInputSerializer.Meta.extra_kwargs, "name": {"required": False}}
 
 
+class SwitchSerializer(Serializer):
+    field = serializers.CharField()
+    name = serializers.CharField(help_text="One of /pages/{id}/witnesses/.")
+    off = serializers.BooleanField()
+
+
 class DraftInputSerializer(RevisionSerializer):
     labels = serializers.DictField(
         child=_names(), required=False, help_text="All labels. A new name creates its field."
@@ -111,6 +118,7 @@ class DraftInputSerializer(RevisionSerializer):
         required=False, max_length=NAME_LENGTH, help_text="The name of a field to add."
     )
     settings = SettingsSerializer(required=False)
+    witness = SwitchSerializer(required=False, help_text="A witness to switch off, or on again.")
 
 
 class GroupSerializer(Serializer):
@@ -187,6 +195,65 @@ class ValueSerializer(Serializer):
         return typed_text(value)
 
 
+class GroupValueSerializer(Serializer):
+    group = serializers.CharField()
+    text = serializers.CharField()
+    span = SpanSerializer()
+
+
+class DraftDoubtSerializer(Serializer):
+    field = serializers.CharField()
+    record = serializers.IntegerField(
+        allow_null=True, help_text="The record's index. Null for the field on the whole page."
+    )
+    kind = serializers.CharField(help_text="`type` and `required` follow from a field's settings.")
+    reason = serializers.CharField()
+    alternatives = serializers.ListField(
+        child=ValueSerializer(many=True), help_text="Other readings of the cell, the best first."
+    )
+
+
+class AnswerSerializer(RevisionSerializer):
+    page = serializers.IntegerField(min_value=1, max_value=2**63 - 1)
+    answer = serializers.ChoiceField(
+        ANSWERS, help_text="`no_record`: that row is none. `no_records`: the page has none."
+    )
+    field = serializers.CharField(required=False, help_text="The doubt's.")
+    record = serializers.IntegerField(required=False, allow_null=True, help_text="The doubt's.")
+    alternative = serializers.IntegerField(
+        required=False, min_value=0, help_text="The index of the chosen one. By default the first."
+    )
+
+
+class WitnessSerializer(Serializer):
+    field = serializers.CharField()
+    name = serializers.CharField(source="witness.name")
+    part = serializers.CharField(
+        source="witness.source", help_text="`page`, `head`, `json-ld` or `script`."
+    )
+    place = serializers.CharField(source="witness.place")
+    off = serializers.BooleanField(source="witness.standing.off")
+    values = GroupValueSerializer(many=True)
+    agrees = serializers.BooleanField(allow_null=True, help_text="Null if it has no value here.")
+
+
+class PageWitnessesSerializer(Serializer):
+    page = serializers.IntegerField()
+    witnesses = WitnessSerializer(many=True)
+
+
+class DataLineSerializer(Serializer):
+    depth = serializers.IntegerField()
+    key = serializers.CharField()
+    text = serializers.CharField(help_text="Empty on a line that heads others.")
+    span = SpanSerializer(allow_null=True)
+
+
+class PageDataSerializer(Serializer):
+    page = serializers.IntegerField()
+    lines = DataLineSerializer(many=True)
+
+
 class ExtractionSerializer(Serializer):
     page = serializers.IntegerField(source="page.pk")
     page_name = serializers.CharField(source="page.name")
@@ -198,12 +265,7 @@ class ExtractionSerializer(Serializer):
     records = serializers.ListField(
         child=serializers.DictField(child=ValueSerializer(many=True)), source="extraction.rows"
     )
-
-
-class GroupValueSerializer(Serializer):
-    group = serializers.CharField()
-    text = serializers.CharField()
-    span = SpanSerializer()
+    doubts = DraftDoubtSerializer(many=True, source="extraction.doubted")
 
 
 class PageValuesSerializer(Serializer):
@@ -227,10 +289,18 @@ class StatusCountsSerializer(Serializer):
     pages = _some_pages("The first pages with the status.")
 
 
+class DoubtPlaceSerializer(Serializer):
+    page = serializers.IntegerField()
+    field = serializers.CharField()
+    record = serializers.IntegerField(allow_null=True)
+
+
 class RecordCountsSerializer(Serializer):
     records = serializers.IntegerField()
     by_status = serializers.DictField(child=StatusCountsSerializer())
     by_field = serializers.DictField(child=FieldCountsSerializer())
+    doubts = serializers.IntegerField()
+    next_doubts = DoubtPlaceSerializer(many=True, help_text="The most instructive first.")
 
 
 class RecordsTallySerializer(Serializer):

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Count, Max, Q
 
 from studio.engine import Extractor, Status
-from studio.extractors import drafts
+from studio.extractors import doubts, drafts
 from studio.extractors.models import Draft, JobKind, Tally
 from studio.jobs import services as jobs
 from studio.jobs.models import UNFINISHED, Job, JobState
@@ -86,8 +86,10 @@ def _count_records(extractor: Extractor, pages: Iterable[Page]) -> Counts:
         name: {"records": 0, "flagged": 0, "lacking_pages": [], "flagged_pages": []}
         for name in extractor.labels
     }
+    queue = doubts.Queue()
     for page in pages:
         found = extractor.extract(page.to_engine())
+        queue.add(page.pk, found)
         records += len(found.rows)
         by_status[found.status]["count"] += 1
         _name(by_status[found.status]["pages"], page)
@@ -99,7 +101,13 @@ def _count_records(extractor: Extractor, pages: Iterable[Page]) -> Counts:
             if flagged := sum(bool(value.problem) for cell in cells for value in cell):
                 counts["flagged"] += flagged
                 _name(counts["flagged_pages"], page)
-    return {"records": records, "by_status": by_status, "by_field": by_field}
+    return {
+        "records": records,
+        "by_status": by_status,
+        "by_field": by_field,
+        "doubts": queue.count,
+        "next_doubts": queue.stops(),
+    }
 
 
 def _count_agreement(extractor: Extractor, pages: Iterable[Page]) -> Counts:

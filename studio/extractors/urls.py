@@ -7,6 +7,7 @@ page_set = [
     path("label/", views.Label.as_view()),
     path("draft/", views.DraftDetail.as_view()),
     path("draft/picks/", views.Picks.as_view()),
+    path("draft/answers/", views.Answers.as_view()),
     path("draft/undo/", views.Undo.as_view()),
     path("draft/redo/", views.Redo.as_view()),
     path("tally/", views.RecordsTally.as_view()),
@@ -23,5 +24,7 @@ urlpatterns = [
     path("api/v1/projects/sample/", views.SampleProject.as_view()),
     path("api/v1/pages/<int:id>/records/", views.PageRecords.as_view()),
     path("api/v1/pages/<int:id>/values/", views.PageValues.as_view()),
+    path("api/v1/pages/<int:id>/witnesses/", views.PageWitnesses.as_view()),
+    path("api/v1/pages/<int:id>/data/", views.PageData.as_view()),
     path("api/v1/page-sets/<int:id>/", include(page_set)),
 ]

@@ -6,19 +6,24 @@ from rest_framework.response import Response
 from studio.api.pagination import ExtractionPagination
 from studio.api.views import ApiView
 from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
+from studio.engine.page import data_outline
 from studio.extractors import (
+    doubts,
     drafts,
     editing,
     groups,
     history,
     learning,
+    parsed,
     picking,
     records,
     sample,
     tallies,
+    witnesses,
 )
 from studio.extractors.models import Draft
 from studio.extractors.serializers import (
+    AnswerSerializer,
     DraftInputSerializer,
     DraftSerializer,
     ExpressionQuerySerializer,
@@ -29,7 +34,9 @@ from studio.extractors.serializers import (
     LearnersSerializer,
     LearnSerializer,
     OutlineNodeSerializer,
+    PageDataSerializer,
     PageValuesSerializer,
+    PageWitnessesSerializer,
     PatternSerializer,
     PatternTallySerializer,
     PickSerializer,
@@ -78,7 +85,7 @@ def _answer(draft: Draft) -> Response:
 class DraftDetail(PageSetView):
     @extend_schema(responses=DraftSerializer)
     def get(self, request: Request, id: int) -> Response:
-        """404 with the code `not_learnt`, like all that needs it, until a template is learnt."""
+        """The draft. Until a template is learnt, it and all that needs it are 404 `not_learnt`."""
         return _answer(drafts.draft_of(self.target))
 
     @extend_schema(request=DraftInputSerializer, responses=DraftSerializer)
@@ -92,6 +99,13 @@ class Picks(PageSetView):
     def post(self, request: Request, id: int) -> Response:
         """Labels by pointing: finds, splits or narrows the field's groups to honour the pick."""
         return _answer(picking.pick(self.target, self.user, **self.read(PickSerializer)))
+
+
+class Answers(PageSetView):
+    @extend_schema(request=AnswerSerializer, responses=DraftSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Settles a doubt of a page's records. The answer becomes evidence, for all pages."""
+        return _answer(doubts.settle(self.target, self.user, **self.read(AnswerSerializer)))
 
 
 class Undo(PageSetView):
@@ -161,7 +175,7 @@ class Records(PageSetView):
 
     @extend_schema(responses=ExtractionSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        """Each page's records and status, extracted now with the draft as it stands."""
+        """Each page's records, status and doubts, extracted now with the draft as it stands."""
         extractor = drafts.served_for(self.target)
         pages = self.window(self.target.pages.all())
         results = (records.preview(extractor, page) for page in pages)
@@ -171,7 +185,7 @@ class Records(PageSetView):
 class PageRecords(PageView):
     @extend_schema(responses=ExtractionSerializer)
     def get(self, request: Request, id: int) -> Response:
-        """The page's records under the draft."""
+        """The page's records and doubts under the draft."""
         extractor = drafts.served_for(self.target.page_set)
         return Response(ExtractionSerializer(records.preview(extractor, self.target)).data)
 
@@ -182,3 +196,23 @@ class PageValues(PageView):
         """The page's values in every group, labelled or not."""
         values = records.all_values(drafts.extractor_of(self.target.page_set), self.target)
         return Response(PageValuesSerializer({"page": id, "values": values}).data)
+
+
+class PageWitnesses(PageView):
+    @extend_schema(responses=PageWitnessesSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """Each field's witnesses under the draft, with what they say on this page."""
+        extractor = drafts.extractor_of(self.target.page_set)
+        found = witnesses.on_page(extractor, parsed.page(self.target))
+        return Response(PageWitnessesSerializer({"page": id, "witnesses": found}).data)
+
+
+class PageData(PageView):
+    @extend_schema(responses=PageDataSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """The page's JSON-LD, `meta` tags, microdata and scripts' data, as a tree in pre-order."""
+        lines = [  # A serializer would take seconds over a megabyte of state.
+            {**line._asdict(), "span": line.span and line.span._asdict()}
+            for line in data_outline(parsed.page(self.target))
+        ]
+        return Response({"page": id, "lines": lines})

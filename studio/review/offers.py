@@ -1,6 +1,7 @@
 """What to annotate next, and what the draft suggests for it."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -9,6 +10,7 @@ from studio.annotations import work
 from studio.engine import Annotation, Extractor, Status, StudioError
 from studio.engine.scoring import Appraisal, entry_of, with_entries
 from studio.extractors import drafts
+from studio.extractors.doubts import kind_of
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
 from studio.review.memo import memo, within
@@ -61,8 +63,26 @@ def _most_informative(
             kept[page.pk] = Appraisal.of(page.to_engine(), extractor)
     known = {trait for pk in annotated if pk in kept for trait in kept[pk].structure}
     worth = {pk: kept[pk].worth(known) for pk in candidates if pk in kept}
+    for pk, (gain, why) in _shared_doubts(kept, list(worth), annotated).items():
+        worth[pk] = worth[pk][0] + gain, why
     best = max(worth, key=lambda pk: worth[pk][0], default=None)
     return Offer(best, worth[best][1] if best else "Those pages were deleted meanwhile.")
+
+
+def _shared_doubts(
+    kept: Mapping[int, Appraisal], candidates: Sequence[int], annotated: Sequence[int]
+) -> dict[int, tuple[float, str]]:
+    """A page is worth more for each page with the same doubt, unless one such is annotated."""
+    answered = {kind_of(each) for pk in annotated if pk in kept for each in kept[pk].doubted}
+    doubts = {pk: {kind_of(each): each for each in kept[pk].doubted} for pk in candidates}
+    counts = Counter(kind for own in doubts.values() for kind in own if kind not in answered)
+    most, gains = max(counts.values(), default=0), {}
+    for pk, own in doubts.items():
+        kind = max(own, key=counts.__getitem__, default=None)
+        if kind and (count := counts[kind]):
+            who = f"{count} pages share a doubt" if count > 1 else "It has a doubt"
+            gains[pk] = count / most, f"{who}: {own[kind].reason}"
+    return gains
 
 
 def suggestion(page: Page) -> dict[str, object]:

@@ -1,7 +1,6 @@
 """Labelling from annotations, in two steps: a job proposes, and a person accepts."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -10,10 +9,8 @@ from django.contrib.auth.models import User
 from studio.annotations.services import true_annotations
 from studio.api.errors import ConflictError
 from studio.engine import Extractor, StudioError
-from studio.engine.evidence import from_annotations
-from studio.engine.induce import teach
 from studio.engine.scoring import score
-from studio.extractors import drafts, examples, groups, history
+from studio.extractors import carrying, drafts, evidence, examples, groups, history
 from studio.extractors.models import Draft
 from studio.jobs import services as jobs
 from studio.jobs.models import Job
@@ -37,11 +34,9 @@ def run(attempt: Attempt) -> None:
     draft = drafts.draft_of(page_set)
     before = drafts.to_engine(draft)
     shown = examples.annotated(page_set, drafts.pages_seen(draft), chosen=())
-    wanted = examples.fields_shown(annotation for _, annotation in shown)
-    if not wanted:
-        raise StudioError("The annotations have no values to label from.")
     learning_pages = examples.learning_pages(page_set, before.template.learnt_from)
-    after = teach(replace(before, labels={}, row=None), from_annotations(shown), learning_pages)
+    outcome = carrying.from_annotated(draft, shown, learning_pages)
+    after, wanted = outcome.extractor, outcome.wanted
 
     attempt.report(0.8, "Checking the groups against the annotations")
     extractions = [(annotation, after.extract(page)) for page, annotation in shown]
@@ -63,12 +58,9 @@ def run(attempt: Attempt) -> None:
         }
         for name in (field.name for field in before.fields if field.name in wanted)
     ]
-    survey = None
-    if after.template is not before.template:
-        refined = groups.surveyed(page_set, after.template, learning_pages, drafts.options(draft))
-        survey = refined.groups
+    refined = groups.surveyed(page_set, after.template, learning_pages, drafts.options(draft))
     proposal = {
-        "survey": survey,
+        "survey": refined.groups,
         "draft_revision": draft.revision,
         "extractor": after.dumps(),
         "labelled_from": sorted({page.sha256 for page, _ in shown}),
@@ -104,7 +96,7 @@ def accept(page_set: PageSet, user: User, proposal: int, names: Collection[str])
             draft.template.save()
         labels = drafts.labels_by_key(page_set, {name: proposed.labels[name] for name in names})
         draft.labels = {**draft.labels, **labels}
-        draft.picks = {key: picks for key, picks in draft.picks.items() if key not in labels}
+        evidence.store(draft, carrying.annotated_notes(draft, names))
         draft.row = proposed.row or ""
         draft.labelled_from = sorted({*draft.labelled_from, *found.labelled_from})
         found.delete()

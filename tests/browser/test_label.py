@@ -146,8 +146,13 @@ def test_a_value_that_fails_its_type_is_flagged_and_kept(tab, records, check_acc
     expect(records).to_contain_text("1204.00 EUR")
     press(tab, "price: 1 flagged")
     expect(tab.get_by_text("Page 3 of 3")).to_be_visible()
-    assert column(tab, "price") == ["12.50 EUR", "1204.00 EUR", "ask us"]
-    assert column(tab, "_status") == ["matched", "matched", "partial"]
+    press(tab, "Download")
+    tab.get_by_role("link", name="Records as CSV").click()
+    with tab.expect_download() as started:
+        press(tab, "Download anyway")
+    rows = list(csv.DictReader(io.StringIO(started.value.path().read_text("utf-8-sig"))))
+    assert [row["price"] for row in rows] == ["12.50 EUR", "1204.00 EUR", "ask us"]
+    assert [row["_status"] for row in rows] == ["matched", "matched", "partial"]
 
     press(tab, "Undo: Changed the field price (type); Changed the locale")
     expect(records).to_contain_text("12,50 €")
@@ -180,4 +185,4 @@ def test_the_source_stands_beside_the_page_and_both_take_picks(tab, records, che
         name_the_pick(tab, f"side {side}")
         expect(records.get_by_role("columnheader", name=f"side {side}")).to_be_visible()
     assert column(tab, "side 0") == [name for name, *_ in LAMPS]
-    assert column(tab, "side 1")[0] == "12,50"
+    assert column(tab, "side 1")[0] == "12.5"

@@ -4,7 +4,8 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
-from studio.engine import Page
+from studio.engine import Page, Span
+from studio.engine.page import place_at
 from studio.engine.page.text import INLINE, UNSEEN, visible_text
 from studio.formats.preview import PREVIEW_CSP
 from tests.browser import workspace
@@ -163,6 +164,57 @@ def test_a_whole_text_reads_as_the_engine_reads_it(harness, view):
     assert whole["text"] == visible_text([page.document.find("div")]) == "Firsta b c def g h ij k"
 
 
+INLAID = Page(
+    """<!doctype html><meta charset=utf-8><style>body { font: 16px/2 monospace }</style>
+<x-card><template shadowrootmode=open><style>h2 { color: rgb(0, 128, 0) }</style>
+<h2>Shaded</h2><slot name=end></slot><slot></slot></template>Filled<b slot=end>Named</b></x-card>
+<x-card><template shadowmode=open><p>Saved</p></template></x-card><h2>Plain</h2>
+<iframe srcdoc="<p>😀 Say &quot;framed&quot; &amp;amp; go</p>"></iframe>
+<table><tbody><!-- <tr><td>Sent &amp; late</td></tr> --></tbody></table>
+<p>Seen <span class=sr-only>unheard</span>to&shy;gether<span hidden>0309</span></p>
+<img src="data:," data-src=lazy.jpg srcset="small.jpg 1x, large.jpg 2x">
+<div style="background: url('wall.jpg')"></div><p class="stars three">Rated</p>""".encode()
+)
+
+
+def test_shadow_roots_frames_and_comments_are_shown_and_picked(harness, view):
+    harness.show(view, INLAID)
+    for word, text, source in [
+        *((word, word, word) for word in ["Shaded", "Named", "Filled", "Saved"]),
+        ("Say", '😀 Say "framed" & go', "😀 Say &quot;framed&quot; &amp;amp; go"),
+        ("Sent", "Sent & late", "Sent &amp; late"),
+    ]:
+        view.mouse.click(*point_at(view, word))
+        pick = last_pick(view)
+        assert spelt(pick, INLAID) == ("text", text, source)
+        assert place_at(INLAID, Span(pick["start"], pick["end"])).text == text
+    drag(view, "framed", "go")
+    assert spelt(last_pick(view), INLAID)[2] == "framed&quot; &amp;amp; go"
+    assert box_of(view, "Named") < box_of(view, "Filled")
+    expect(shown(view).get_by_text("Shaded")).to_have_css("color", "rgb(0, 128, 0)")
+    expect(shown(view).get_by_text("Plain")).not_to_have_css("color", "rgb(0, 128, 0)")
+
+
+def test_a_pick_offers_what_the_engine_can_read(harness, view):
+    def offered():
+        pick = last_pick(view)
+        choices = [pick, *pick["alternatives"]]
+        for each in choices:
+            assert place_at(INLAID, Span(each["start"], each["end"])).text == each["text"]
+        return [each["text"] for each in choices]
+
+    harness.show(view, INLAID)
+    view.mouse.click(*point_at(view, "Seen"))
+    assert offered() == ["Seen", "Seen together"]
+    shown(view).click("img")
+    assert offered() == ["lazy.jpg", "large.jpg", "small.jpg", "data:,"]
+    view.mouse.click(*point_at(view, "Rated"))
+    assert offered() == ["Rated", "stars", "three"]
+    view.get_by_label("Show hidden").check()
+    shown(view).click("body > div")
+    assert offered() == ["wall.jpg"]
+
+
 def test_the_view_and_the_engine_agree_on_which_tags_part_words():
     script = (FRONTEND / "src" / "page-view" / "surface.ts").read_text()
     assert set(re.search("JOINING = `(.*?)`", script, re.DOTALL)[1].split()) == INLINE | UNSEEN
@@ -248,6 +300,8 @@ h3 { content: "a
 <style>&lt;/style>&lt;img src=URL></style><set attributeName=href to=URL /></svg>
 <noscript><p title="</noscript><img src=URL>"></noscript>
 <math><mtext><table><mglyph><style><img src=URL></style></table></math>
+<div><!-- <img src=URL onerror="parent.ran = true"><link rel=preconnect href=URL></p> --></div>
+<iframe srcdoc="<style>}p{background:url(URL)}</style><p><script>top.ran = 1</script>"></iframe>
 <div><template shadowrootmode=open><img src=URL></template></div>"""
 
 

@@ -10,7 +10,7 @@ from tests.api_client import sample_jsonl, zipped
 
 @pytest.fixture
 def group(api, learnt_shop):
-    return api.all(f"{learnt_shop}/groups/")[0]
+    return next(each for each in api.all(f"{learnt_shop}/groups/") if each["type"] == "text")
 
 
 def test_a_label_shows_at_once_everywhere(api, project, learnt_shop, group):

@@ -15,7 +15,7 @@ def draft(learnt_shop):
 @pytest.fixture
 def group(api, learnt_shop, draft):
     """A group that has just been labelled, with the new field `thing`."""
-    name = api.all(f"{learnt_shop}/groups/")[0]["name"]
+    name = next(g["name"] for g in api.all(f"{learnt_shop}/groups/") if g["type"] == "text")
     api.patch(draft, labels={"thing": [name]})
     return name
 

@@ -1,7 +1,7 @@
 import pytest
 
 from studio.engine.evidence.learning import LEARNERS
-from studio.extractors import learning
+from studio.extractors import carrying
 from studio.samples import FIELDS, sample_annotations, sample_pages
 from tests.api_client import sample_jsonl
 
@@ -102,14 +102,14 @@ def test_relearning_names_the_labels_that_it_loses(api, page_set, learnt_shop):
 def test_a_label_saved_during_a_job_survives_it(api, learnt_shop, monkeypatch):
     api.import_annotations(learnt_shop, sample_jsonl(2))
     group = api.all(f"{learnt_shop}/groups/")[0]["name"]
-    label = learning.teach
+    label = carrying.teach
 
     def label_while_someone_edits(*arguments):
         monkeypatch.undo()
         api.patch(f"{learnt_shop}/draft/", labels={"mine": [group]})
         return label(*arguments)
 
-    monkeypatch.setattr(learning, "teach", label_while_someone_edits)
+    monkeypatch.setattr(carrying, "teach", label_while_someone_edits)
     assert api.run_job(f"{learnt_shop}/label/")["state"] == "succeeded"
     assert set(api.get(f"{learnt_shop}/draft/")["labels"]) == {"mine", *FIELDS}
 

@@ -528,7 +528,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description 404 with the code `not_learnt`, like all that needs it, until a template is learnt. */
+        /** @description The draft. Until a template is learnt, it and all that needs it are 404 `not_learnt`. */
         get: operations["page_sets_draft_retrieve"];
         put?: never;
         post?: never;
@@ -537,6 +537,23 @@ export interface paths {
         head?: never;
         /** @description Makes all of the changes as one step that can be undone, or none if one is refused. */
         patch: operations["page_sets_draft_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/draft/answers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Settles a doubt of a page's records. The answer becomes evidence, for all pages. */
+        post: operations["page_sets_draft_answers_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/page-sets/{id}/draft/picks/": {
@@ -904,7 +921,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Each page's records and status, extracted now with the draft as it stands. */
+        /** @description Each page's records, status and doubts, extracted now with the draft as it stands. */
         get: operations["page_sets_records_list"];
         put?: never;
         post?: never;
@@ -1379,6 +1396,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/pages/{id}/data/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The page's JSON-LD, `meta` tags, microdata and scripts' data, as a tree in pre-order. */
+        get: operations["pages_data_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/pages/{id}/mismatches/": {
         parameters: {
             query?: never;
@@ -1476,7 +1510,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The page's records under the draft. */
+        /** @description The page's records and doubts under the draft. */
         get: operations["pages_records_retrieve"];
         put?: never;
         post?: never;
@@ -1529,6 +1563,23 @@ export interface paths {
         };
         /** @description The page's values in every group, labelled or not. */
         get: operations["pages_values_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/witnesses/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each field's witnesses under the draft, with what they say on this page. */
+        get: operations["pages_witnesses_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2342,6 +2393,29 @@ export interface components {
             /** @description False saves work that does not count as truth yet. */
             confirmed?: boolean;
         };
+        AnswerRequest: {
+            /** @description The revision that you edited; 409 if it is not the latest. */
+            revision?: number;
+            /** Format: int64 */
+            page: number;
+            /**
+             * @description `no_record`: that row is none. `no_records`: the page has none.
+             *
+             *     * `keep` - keep
+             *     * `alternative` - alternative
+             *     * `no_value` - no_value
+             *     * `no_record` - no_record
+             *     * `no_records` - no_records
+             * @enum {string}
+             */
+            answer: "keep" | "alternative" | "no_value" | "no_record" | "no_records";
+            /** @description The doubt's. */
+            field?: string;
+            /** @description The doubt's. */
+            record?: number | null;
+            /** @description The index of the chosen one. By default the first. */
+            alternative?: number;
+        };
         ApproveRepairRequest: {
             /** @description The id of the proposal that you saw. If another has replaced it, 409. */
             proposal?: number;
@@ -2440,6 +2514,13 @@ export interface components {
             /** Format: double */
             f1: number | null;
         };
+        DataLine: {
+            depth: number;
+            key: string;
+            /** @description Empty on a line that heads others. */
+            text: string;
+            span: components["schemas"]["Span"] | null;
+        };
         Deletion: {
             /** @description Each kind, ready to show: `12 pages`. */
             losses: string[];
@@ -2469,6 +2550,11 @@ export interface components {
             by_field: components["schemas"]["FieldAgreement"][];
             differences: components["schemas"]["Difference"][];
         };
+        DoubtPlace: {
+            page: number;
+            field: string;
+            record: number | null;
+        };
         Draft: {
             page_set: number;
             revision: number;
@@ -2497,6 +2583,16 @@ export interface components {
             settings: components["schemas"]["Settings"];
             /** @description Labels and undo can change them. */
             project_fields: components["schemas"]["Field"][];
+        };
+        DraftDoubt: {
+            field: string;
+            /** @description The record's index. Null for the field on the whole page. */
+            record: number | null;
+            /** @description `type` and `required` follow from a field's settings. */
+            kind: string;
+            reason: string;
+            /** @description Other readings of the cell, the best first. */
+            alternatives: components["schemas"]["Value"][][];
         };
         DraftStanding: {
             /**
@@ -2562,6 +2658,7 @@ export interface components {
             records: {
                 [key: string]: components["schemas"]["Value"][];
             }[];
+            doubts: components["schemas"]["DraftDoubt"][];
         };
         Field: {
             readonly id: number;
@@ -3135,6 +3232,10 @@ export interface components {
             /** @description How many pages were changed. */
             count: number;
         };
+        PageData: {
+            page: number;
+            lines: components["schemas"]["DataLine"][];
+        };
         PageDetail: {
             readonly id: number;
             readonly page_set: number;
@@ -3232,6 +3333,10 @@ export interface components {
         PageValues: {
             page: number;
             values: components["schemas"]["GroupValue"][];
+        };
+        PageWitnesses: {
+            page: number;
+            witnesses: components["schemas"]["Witness"][];
         };
         PaginatedAccountList: {
             /** @example 123 */
@@ -3678,6 +3783,8 @@ export interface components {
             /** @description The name of a field to add. */
             new_field?: string;
             settings?: components["schemas"]["SettingsRequest"];
+            /** @description A witness to switch off, or on again. */
+            witness?: components["schemas"]["SwitchRequest"];
         };
         PatchedFieldInputRequest: {
             name?: string;
@@ -3942,6 +4049,9 @@ export interface components {
             by_field: {
                 [key: string]: components["schemas"]["FieldCounts"];
             };
+            doubts: number;
+            /** @description The most instructive first. */
+            next_doubts: components["schemas"]["DoubtPlace"][];
         };
         RecordPlaces: {
             id: number;
@@ -4280,6 +4390,12 @@ export interface components {
             /** @description As they were named for this answer. */
             project_fields: components["schemas"]["Field"][];
         };
+        SwitchRequest: {
+            field: string;
+            /** @description One of /pages/{id}/witnesses/. */
+            name: string;
+            off: boolean;
+        };
         Token: {
             readonly id: number;
             /** @description What the token is for. */
@@ -4503,6 +4619,17 @@ export interface components {
              * @default false
              */
             sort: boolean;
+        };
+        Witness: {
+            field: string;
+            name: string;
+            /** @description `page`, `head`, `json-ld` or `script`. */
+            part: string;
+            place: string;
+            off: boolean;
+            values: components["schemas"]["GroupValue"][];
+            /** @description Null if it has no value here. */
+            agrees: boolean | null;
         };
         Work: {
             page: number;
@@ -5714,6 +5841,40 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["PatchedDraftInputRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_draft_answers_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnswerRequest"];
             };
         };
         responses: {
@@ -7731,6 +7892,36 @@ export interface operations {
             };
         };
     };
+    pages_data_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageData"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     pages_mismatches_retrieve: {
         parameters: {
             query?: never;
@@ -8033,6 +8224,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageValues"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_witnesses_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageWitnesses"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

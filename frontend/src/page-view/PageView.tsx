@@ -14,7 +14,7 @@ import { usePointer } from "./usePointer";
 import "./page-view.css";
 
 const POINTER_COLOUR = "#2456c9";
-const RANKS: Record<Look, number> = { mark: 0, hover: 1, active: 2, cursor: 3 };
+const RANKS: Record<Look, number> = { mark: 0, hover: 1, active: 2, doubt: 3, cursor: 4 };
 const KEYS = "↑↓ value · ←→ word · Shift+←→ extend · Enter picks";
 
 function usePaint(surface: Surface | null, look: Look, marks: readonly (Span | Mark)[]) {
@@ -45,6 +45,7 @@ export function PageView(props: PageViewProps) {
     activeIds,
     scrollTo,
     revealsGoal = true,
+    onGoal,
     onHover,
     onPick,
   } = props;
@@ -83,7 +84,11 @@ export function PageView(props: PageViewProps) {
     return [...(pointedMark ? [pointedMark] : []), ...marks.filter(({ id }) => ids.has(id))];
   }, [marks, activeIds, pointedMark]);
 
+  const doubted = useMemo(() => marks.filter((mark) => mark.isDoubted), [marks]);
+  const named = useMemo(() => [...active, ...doubted], [active, doubted]);
+
   usePaint(surface, "mark", marks);
+  usePaint(surface, "doubt", doubted);
   usePaint(surface, "hover", useValues(surface, over?.stretch));
   usePaint(surface, "active", active);
   usePaint(surface, "cursor", atCursor);
@@ -95,6 +100,7 @@ export function PageView(props: PageViewProps) {
   useLayoutEffect(() => setGoal(scrollTo ?? null), [previewUrl, scrollTo?.start, scrollTo?.end]);
   useEffect(() => {
     if (goal && (revealsGoal || goal !== scrollTo) && surface?.isHidden(goal)) setRevealed(true);
+    if (surface && goal && goal.start === scrollTo?.start) onGoal?.(surface.has(goal));
   }, [surface, goal]);
   useEffect(() => {
     if (goal) surface?.scrollTo(goal);
@@ -117,7 +123,9 @@ export function PageView(props: PageViewProps) {
     if (key === "/") findInput.current?.focus();
     else if (key === "ArrowDown" || key === "ArrowUp") {
       const from = cursor ?? picked.current;
-      moveTo(nextValue(reading, from, key === "ArrowDown" ? 1 : -1, isShown) ?? cursor);
+      // Most of what has only a class to offer is an icon.
+      const isStop = (next: Stretch) => reading.value(next)?.attribute !== "class" && isShown(next);
+      moveTo(nextValue(reading, from, key === "ArrowDown" ? 1 : -1, isStop) ?? cursor);
     } else if (!cursor) return false;
     else if (key === "ArrowRight" || key === "ArrowLeft") {
       const next = (shiftKey ? resize : nextWord)(reading, cursor, key === "ArrowRight" ? 1 : -1);
@@ -177,7 +185,7 @@ export function PageView(props: PageViewProps) {
         ) : (
           <SourceView source={source} onSurface={setSurface} />
         )}
-        {surface && <Labels surface={surface} marks={active} revealed={revealed} />}
+        {surface && <Labels surface={surface} marks={named} revealed={revealed} />}
       </div>
       <span class="page-view-spoken" aria-live="polite">
         {atCursor[0]?.text} {cursorMark?.label}

@@ -11,6 +11,17 @@ const LONGEST_WHOLE_TEXT = 5000;
 const MOST_WHOLE_TEXTS = 2;
 /** How many enclosing elements offer their attributes. A link does so from any height. */
 const NEAR_ANCESTORS = 4;
+/** A rating stands in the class of its stars' element, or of the one around them. */
+const CLASSED_ANCESTORS = 2;
+const MOST_CLASS_WORDS = 8;
+
+function wordsOf({ start, end, spelling }: AttributeValue): Choice[] {
+  if ([...spelling].length !== end - start) return [];
+  return Array.from(spelling.matchAll(/\S+/g), ({ 0: text, index }) => {
+    const from = start + [...spelling.slice(0, index)].length;
+    return attributeChoice("class", { start: from, end: from + [...text].length }, text);
+  });
+}
 
 const contains = (rect: DOMRect, x: number, y: number) =>
   rect.left <= x && x <= rect.right && rect.top <= y && y <= rect.bottom;
@@ -69,6 +80,7 @@ export class FrameSurface implements Surface {
     if (!node) return [];
     const wholes = new Map<string, Choice>();
     const attributes: Choice[] = [];
+    const words: Choice[] = [];
     const own = isText(node) && this.#wholeText(node)?.text;
     let element = isElement(node) ? node : node.parentElement;
     for (let height = 0; element && element !== this.root.body; height++) {
@@ -76,14 +88,21 @@ export class FrameSurface implements Surface {
       const whole = own && wholes.size < MOST_WHOLE_TEXTS && this.#wholeText(element);
       if (whole && whole.text !== own && !wholes.has(whole.text)) wholes.set(whole.text, whole);
       for (const value of this.#values.get(element) ?? []) {
-        if (height < NEAR_ANCESTORS || value.name === "href") {
+        if (value.name === "class") {
+          if (height < CLASSED_ANCESTORS) words.push(...wordsOf(value));
+        } else if (height < NEAR_ANCESTORS || value.name === "href") {
           attributes.push(attributeChoice(value.name, value, value.text));
         }
       }
       element = element.parentElement;
     }
     const [nearest, ...wider] = wholes.values();
-    return [...(nearest ? [nearest] : []), ...attributes, ...wider];
+    return [
+      ...(nearest ? [nearest] : []),
+      ...attributes,
+      ...wider,
+      ...words.slice(0, MOST_CLASS_WORDS),
+    ];
   }
 
   isShown(span: Span): boolean {
@@ -96,9 +115,13 @@ export class FrameSurface implements Surface {
     return rect !== null && !isOffPage && rect.bottom + scrollY > 0;
   }
 
-  isHidden(span: Span): boolean {
+  has(span: Span): boolean {
     const { ranges, elements } = this.#targets([span]);
-    return ranges.length + elements.length > 0 && !this.isShown(span);
+    return ranges.length + elements.length > 0;
+  }
+
+  isHidden(span: Span): boolean {
+    return this.has(span) && !this.isShown(span);
   }
 
   rect(span: Span): DOMRect | null {

@@ -1,2 +1,3 @@
+export { DataTreeView } from "./DataTreeView";
 export { PageView } from "./PageView";
-export type { Choice, Mark, PagePick, PageViewProps, PickKind, Span } from "./types";
+export type { Choice, DataLine, Mark, PagePick, PageViewProps, PickKind, Span } from "./types";

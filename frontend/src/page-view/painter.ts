@@ -2,7 +2,7 @@
 import { PALETTE } from "../kit/FieldTag";
 import type { Span } from "./types";
 
-export type Look = "mark" | "active" | "hover" | "cursor";
+export type Look = "mark" | "doubt" | "active" | "hover" | "cursor";
 
 export interface Layer {
   look: Look;
@@ -15,8 +15,10 @@ export interface Targets {
   elements: Element[];
 }
 
+const DOUBT_COLOUR = "#c2410c";
 const STYLES: Record<Look, (colour: string) => [text: string, outline: string]> = {
   mark: (c) => [`background-color:${c}38;text-decoration:underline 2px ${c}`, `2px solid ${c}`],
+  doubt: () => [`text-decoration:underline wavy 2px ${DOUBT_COLOUR}`, `3px dashed ${DOUBT_COLOUR}`],
   active: (c) => [`background-color:${c}80;text-decoration:underline 3px ${c}`, `4px solid ${c}`],
   hover: (c) => [
     `background-color:${c}24;text-decoration:underline dotted ${c}`,

@@ -19,6 +19,8 @@ export interface Segment {
   attribute: string | null;
   /** Whether a reader sees a gap between the previous text and this one. */
   spaced: boolean;
+  /** How many elements around it are hidden by their own markup, or hold other markup. */
+  veils?: number;
   /** For data that still holds character references. */
   decode?: (text: string) => string;
 }
@@ -53,7 +55,10 @@ export function advance(text: string, from: number, points: number): number {
   return at;
 }
 
-export const collapse = (text: string) => text.replace(/[^\S\ufeff]+/g, " ").replace(/^ | $/g, "");
+/** Soft hyphens, zero-width spaces and direction marks, as in the engine. */
+const INVISIBLE = /[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
+
+export const collapse = (text: string) => text.replace(INVISIBLE, "").replace(/\s+/g, " ").trim();
 
 function sourceOffset(segment: Segment, offset: number, side: "start" | "end"): number {
   const { runs, data } = segment;
@@ -61,6 +66,14 @@ function sourceOffset(segment: Segment, offset: number, side: "start" | "end"): 
   const run = runs[index];
   if (!run) return runs.at(-1)?.end ?? 0;
   return run.copied ? run.start + [...data.slice(run.from, offset)].length : run[side];
+}
+
+/** As the engine reads it: a text leaves out its hidden parts, which can be picked by themselves. */
+function unveiled<S extends Segment>(parts: Part<S>[]): Part<S>[] {
+  const least = parts.reduce((n, { segment }) => Math.min(n, segment.veils ?? 0), Infinity);
+  return parts.map((part) =>
+    (part.segment.veils ?? 0) > least ? { ...part, to: part.from } : part,
+  );
 }
 
 export class Reading<S extends Segment = Segment> {
@@ -118,7 +131,7 @@ export class Reading<S extends Segment = Segment> {
 
   /** A stretch's place and text, without the white space at its ends. */
   value(stretch: Stretch): (Span & { text: string; attribute: string | null }) | null {
-    const parts = this.parts(stretch);
+    const parts = unveiled(this.parts(stretch));
     const spans = parts.flatMap(({ segment, from, to }) => {
       const text = segment.data.slice(from, to).trimEnd();
       if (!text) return [];

@@ -57,6 +57,7 @@ export class SourceSurface implements Surface {
 
   /** In the source, every value is in plain sight and is picked by itself. */
   around = (): Choice[] => [];
+  has = () => true;
   isShown = () => true;
   isHidden = () => false;
 

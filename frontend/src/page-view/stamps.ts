@@ -3,7 +3,7 @@ import { advance, collapse, type Run, type Segment } from "./reading";
 import { partsWords } from "./surface";
 import type { Span } from "./types";
 
-/** A text, or else the address of an image or of a link that has nothing in it to point at. */
+/** A text, or else the address or the class of an element that has nothing in it to point at. */
 export interface NodeSegment extends Segment {
   node: Text | Element;
 }
@@ -12,6 +12,8 @@ export interface AttributeValue extends Span {
   element: Element;
   name: string;
   text: string;
+  /** The text before its white space is collapsed. */
+  spelling: string;
 }
 
 // A frame has classes of its own, so `instanceof` does not work on its nodes.
@@ -38,19 +40,21 @@ function runsOf(stamp: string, data: string): Run[] {
 function valuesOf(element: Element, slice: (span: Span) => string): AttributeValue[] {
   const stamp = element.getAttribute("data-trinity");
   const listed: [string, number, number, string?][] = stamp ? JSON.parse(stamp) : [];
-  return listed.map(([name, start, end, text]) => ({
+  return listed.map(([name, start, end, spelling = slice({ start, end })]) => ({
     element,
     name,
     start,
     end,
-    text: collapse(text ?? slice({ start, end })),
+    spelling,
+    text: collapse(spelling),
   }));
 }
 
-function standIn(element: Element, values: AttributeValue[]): NodeSegment | null {
+const IMAGE_NAMES = ["#image", "src", "#largest"];
+
+function standIn(element: Element, values: AttributeValue[], names: string[]): NodeSegment | null {
   const named = (name: string) => values.find((value) => value.name === name && value.text);
-  const value =
-    element.localName === "img" ? (named("src") ?? values.find(({ text }) => text)) : named("href");
+  const value = names.map(named).find(Boolean);
   if (!value) return null;
   const { text, name, start, end } = value;
   const runs = [{ from: 0, to: text.length, start, end, copied: false }];
@@ -61,6 +65,7 @@ export function readStamps(root: Element, slice: (span: Span) => string) {
   const segments: NodeSegment[] = [];
   const values = new Map<Element, AttributeValue[]>();
   let spaced = false;
+  let veils = 0;
 
   function readText(node: Text) {
     const stamp = node.previousSibling;
@@ -70,7 +75,7 @@ export function readStamps(root: Element, slice: (span: Span) => string) {
     }
     const attribute = node.parentElement?.getAttribute("data-trinity-attribute") ?? null;
     const runs = runsOf(stamp.nodeValue ?? "", node.data);
-    segments.push({ node, data: node.data, attribute, spaced, runs });
+    segments.push({ node, data: node.data, attribute, spaced, runs, veils });
     spaced = false;
   }
 
@@ -80,14 +85,24 @@ export function readStamps(root: Element, slice: (span: Span) => string) {
     if (element.localName === "svg") return; // The text of a drawing is no part of a value.
     const before = segments.length;
     const isBlock = partsWords(element.localName) || element.hasAttribute("data-trinity-break");
+    const veil = Number(element.hasAttribute("data-trinity-aside"));
     spaced ||= isBlock;
+    veils += veil;
     for (let child = element.firstChild; child; child = child.nextSibling) {
       if (isText(child)) readText(child);
       else if (isElement(child)) readElement(child);
     }
+    veils -= veil;
     spaced ||= isBlock;
-    const segment = segments.length === before && standIn(element, own);
-    if (segment) segments.push(segment);
+    if (!own.length) return;
+    // An address says more than the classes of the icons inside. A class is the last resort.
+    const isEmpty = segments.slice(before).every(({ attribute }) => attribute === "class");
+    const names =
+      element.localName === "img"
+        ? [...IMAGE_NAMES, ...own.map(({ name }) => name)]
+        : ["href", "#address", ...(segments.length === before ? ["class"] : [])];
+    const segment = isEmpty && standIn(element, own, names);
+    if (segment) segments.splice(before, segments.length, segment);
   }
 
   readElement(root);

@@ -19,6 +19,8 @@ export interface Surface {
   selection(): Stretch | null;
   /** The values that hold the one at an offset of the reading, or belong to it, nearest first. */
   around(offset: number): Choice[];
+  /** Whether the view has the span at all, be it hidden. */
+  has(span: Span): boolean;
   isShown(span: Span): boolean;
   /** Whether a span is in the page but out of sight until "Show hidden" is on. */
   isHidden(span: Span): boolean;
@@ -31,6 +33,11 @@ export interface Surface {
 const NAMED: Record<string, [PickKind, string]> = {
   href: ["link", "Link address"],
   src: ["image", "Image address"],
+  "#image": ["image", "Image address"],
+  "#largest": ["image", "Largest image"],
+  "#smallest": ["image", "Smallest image"],
+  "#address": ["image", "Image in the style"],
+  class: ["attribute", "Class"],
   alt: ["attribute", "Image description"],
 };
 
@@ -52,7 +59,7 @@ export function choiceOf(
   return { ...rest, kind, label };
 }
 
-/** The engine's `INLINE` and `UNSEEN` (studio/engine/text.py); a test keeps them alike. */
+/** The engine's `INLINE` and `UNSEEN` (studio/engine/page/text.py); a test keeps them alike. */
 const JOINING = `a abbr acronym b bdi bdo big blink cite code data del dfn em font i iframe img ins
   kbd label mark nobr noembed noframes output picture q rp rt ruby s samp script small span strike
   strong style sub sup svg template time tt u var wbr`;

@@ -10,6 +10,8 @@ export interface Mark extends Span {
   /** As "#rrggbb". */
   colour: string;
   label: string;
+  /** It is then underlined with a wave, and its label always shows. */
+  isDoubted?: boolean;
 }
 
 export type PickKind = "text" | "selection" | "link" | "image" | "attribute";
@@ -42,6 +44,16 @@ export interface PageViewProps {
   scrollTo?: Span | null;
   /** False leaves "Show hidden" alone. */
   revealsGoal?: boolean;
+  /** Told whether the view has `scrollTo` at all: the rendered page has no script's data. */
+  onGoal?: (isThere: boolean) => void;
   onHover?: (markId: string | null) => void;
   onPick?: (pick: PagePick) => void;
+}
+
+/** A line of the page's data, as a tree in pre-order. One without a span heads others. */
+export interface DataLine {
+  depth: number;
+  key: string;
+  text: string;
+  span: Span | null;
 }

@@ -1,6 +1,8 @@
 import type { ComponentChildren, ComponentProps } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { at, data, http } from "../api/client";
 import * as api from "../api/endpoints";
+import type { Schemas } from "../api/types";
 import { useResource } from "../api/useResource";
 import { Dialog } from "../kit/Dialog";
 import { number } from "../kit/format";
@@ -9,13 +11,13 @@ import { Loaded } from "../kit/Loaded";
 import { Segments } from "../kit/Segments";
 import { useAction } from "../kit/useAction";
 import { type KeyHelp, REPEATS, useKeyHelp, useShortcut } from "../kit/useShortcut";
-import { PageView } from "../page-view";
+import { DataTreeView, PageView, type Span } from "../page-view";
 import { useChoice } from "./routing";
 import { Shortcuts } from "./Shortcuts";
 import { usePageSet } from "./scopes";
 import { type CurrentPage, pageIdAt, useGoToPage } from "./useCurrentPage";
 
-const MODES = { rendered: "Rendered", source: "Source", both: "Both" };
+const MODES = { rendered: "Rendered", source: "Source", data: "Data", both: "Both" };
 const PAGES_OFFERED = 50;
 const PAGE_KEYS: KeyHelp = [
   ["↓ ↑", "In the page: next or previous value"],
@@ -28,6 +30,18 @@ interface Props extends Omit<ComponentProps<typeof PageView>, "previewUrl" | "so
   page: CurrentPage;
   badge?: ComponentChildren;
   notice?: ComponentChildren;
+}
+
+/** A page's data may be megabytes, so it is asked for only when needed, and then once. */
+function useDataOnce(page: number) {
+  return useMemo(() => {
+    let asked: Promise<Schemas["PageData"]> | undefined;
+    return () => {
+      asked ??= data(http.GET("/api/v1/pages/{id}/data/", at(page)));
+      asked.catch(() => (asked = undefined));
+      return asked;
+    };
+  }, [page]);
 }
 
 /** A page, under the controls that move through the set. */
@@ -50,6 +64,24 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
     "Find a text in the page. Enter puts the cursor on it",
   );
   useKeyHelp(PAGE_KEYS);
+
+  const loadData = useDataOnce(page.id);
+  const outline = useResource(async () => (mode === "data" ? loadData() : null), [mode, loadData]);
+  /** A place that the user went to, until a view has said whether it can show it. */
+  const sought = useRef<Span | null>(null);
+  useLayoutEffect(() => {
+    sought.current = (view.revealsGoal !== false && view.scrollTo) || null;
+  }, [view.scrollTo]);
+  const [onGoal] = useAction(async (isThere: boolean) => {
+    const goal = sought.current;
+    sought.current = null;
+    if (!goal || isThere || mode === "both") return;
+    if (mode === "data") return setMode("rendered");
+    const { lines } = await loadData();
+    if (lines.some(({ span }) => span && span.start <= goal.start && goal.end <= span.end)) {
+      setMode("data");
+    }
+  });
 
   return (
     <section ref={pane} class="pane fill" aria-label="Page">
@@ -85,15 +117,27 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
       </div>
       {notice}
       <div class="page-views fill">
-        {(mode === "both" ? (["rendered", "source"] as const) : [mode]).map((each) => (
-          <PageView
-            key={each}
-            previewUrl={api.pages.previewUrl(page.id)}
-            source={page.source}
-            mode={each}
-            {...view}
-          />
-        ))}
+        {mode === "data" ? (
+          <Loaded
+            resource={{
+              ...outline,
+              data: outline.data?.page === page.id ? outline.data : undefined,
+            }}
+          >
+            {({ lines }) => <DataTreeView key={page.id} lines={lines} onGoal={onGoal} {...view} />}
+          </Loaded>
+        ) : (
+          (mode === "both" ? (["rendered", "source"] as const) : [mode]).map((each) => (
+            <PageView
+              key={each}
+              previewUrl={api.pages.previewUrl(page.id)}
+              source={page.source}
+              mode={each}
+              onGoal={onGoal}
+              {...view}
+            />
+          ))
+        )}
       </div>
       {finding && <PageFinder onClose={() => setFinding(false)} />}
     </section>

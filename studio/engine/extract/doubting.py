@@ -150,7 +150,8 @@ class Jury:
             ):
                 yield Concern(found, None if is_list else index)
             if found := surroundings.about_value(habit, place, value.text):
-                rivals = surroundings.rival_prices(habit, place) if found.kind == "prices" else []
+                find = surroundings.rival_prices if found.kind == "prices" else surroundings.trimmed
+                rivals = find(habit, place)
                 yield Concern(
                     found, index, [[value._replace(text=r.text, place=r)] for r in rivals]
                 )

@@ -170,12 +170,24 @@ def about_place(habit: Habit, place: NodePlace, *, is_list: bool, is_single: boo
     return None
 
 
+def _new_blocks(habit: Habit, place: NodePlace) -> dict[str, Element]:
+    if habit.inside is None:
+        return {}
+    known = {*habit.inside, *_PROSE, *place.lens.without}
+    return {kind: block for kind, block in _blocks(place).items() if kind not in known}
+
+
+def trimmed(habit: Habit, place: NodePlace) -> list[NodePlace]:
+    """The value without the blocks that it never held before, if anything is left of it."""
+    lens = place.lens.but(without=(*place.lens.without, *_new_blocks(habit, place)))
+    is_whole = place.text == place.lens.read(place.node)
+    return [rest] if is_whole and (rest := whole(place.page, place.node, lens)).end else []
+
+
 def about_value(habit: Habit, place: NodePlace, text: str) -> Worry | None:
-    if habit.inside is not None:
-        for kind, block in _blocks(place).items():
-            if kind not in habit.inside and kind not in _PROSE and kind not in place.lens.without:
-                words = visible_text([block])[:_QUOTED]
-                return Worry("inside", f"may hold too much: “{words}” is in a new kind of block")
+    for block in _new_blocks(habit, place).values():
+        words = visible_text([block])[:_QUOTED]
+        return Worry("inside", f"may hold too much: “{words}” is in a new kind of block")
     is_crowded = (
         habit.prices and _count_prices(text, _around(place, len(habit.prices))) > habit.prices[-1]
     )

@@ -1,13 +1,13 @@
 """How much annotating a page would tell: most if the extractor doubts it or it looks unusual."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from studio.engine.extract import Extractor
 from studio.engine.features import is_structural, traits
 from studio.engine.page import Page
-from studio.engine.records import Extraction, Status
+from studio.engine.records import Doubt, Extraction, Status
 
 # A partial page hides an error for certain. A rejected one may just be another kind of page.
 _PARTIAL, _REJECTED = 1.0, 0.8
@@ -23,16 +23,19 @@ class Appraisal:
     """From 0 to 1."""
     why: str
     structure: frozenset[int]
+    doubted: tuple[Doubt, ...] = ()
+    """Without their alternatives, which would hold on to the page."""
 
     @classmethod
     def of(cls, page: Page, extractor: Extractor | None) -> Self:
         # Ids are left out, as many sites number them by record.
         structure = (hash(t) for t in traits(page) if is_structural(t) and t[1] != "id")
-        doubt = (0.0, "")
+        doubt, doubted = (0.0, ""), list[Doubt]()
         if extractor and extractor.is_labelled:
             fed = [name for name, groups in extractor.labels.items() if groups]
-            doubt = _doubt(extractor.extract(page), fed)
-        return cls(*doubt, frozenset(structure))
+            doubt = _doubt(extraction := extractor.extract(page), fed)
+            doubted = [replace(each, alternatives=()) for each in extraction.doubted]
+        return cls(*doubt, frozenset(structure), tuple(doubted))
 
     def worth(self, known: Collection[int]) -> tuple[float, str]:
         """A score and its main reason, given the structure of the pages annotated so far."""

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Draft, Field } from "../../api/types";
+import { Banner } from "../../kit/Banner";
 import { FieldTag } from "../../kit/FieldTag";
 import { IconButton } from "../../kit/Icon";
 import { own } from "../../kit/own";
@@ -9,7 +10,7 @@ import { useCan } from "../../shell/access";
 import { LabelFromAnnotations } from "../../shell/LabelFromAnnotations";
 import { useProject } from "../../shell/scopes";
 import type { Group } from "./api";
-import { FieldDialog, TYPES } from "./FieldDialog";
+import { FieldDialog, MEANINGS, TYPES } from "./FieldDialog";
 import type { Editing } from "./useDraft";
 
 const UNDO = "M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7";
@@ -27,41 +28,69 @@ export function FieldBar({ draft, groups, editing }: Props) {
   const [open, setOpen] = useState<Field>();
   const feeding = (field: Field) => own(draft.labels, field.name) ?? [];
   return (
-    <section class="bar field-bar" aria-label="Fields">
-      {fields.map((field) => (
-        <button
-          key={field.id}
-          type="button"
-          class={feeding(field).length ? "row" : "row unlabelled"}
-          title={canEdit ? `Set the type and clean-up of ${field.name}` : undefined}
-          data-groups={feeding(field).join(" ")}
-          onClick={() => canEdit && setOpen(field)}
+    <>
+      <section class="bar field-bar" aria-label="Fields">
+        {fields.map((field) => (
+          <button
+            key={field.id}
+            type="button"
+            class={feeding(field).length ? "row" : "row unlabelled"}
+            title={
+              canEdit
+                ? `Set the type and clean-up of ${field.name}`
+                : `Show ${field.name} in the page`
+            }
+            data-groups={feeding(field).join(" ")}
+            onClick={() => canEdit && setOpen(field)}
+          >
+            <FieldTag name={field.name}>
+              {field.type !== "text" && <small>{own(TYPES, field.type)}</small>}
+              {feeding(field).length === 0 && <span class="unseen">has no group</span>}
+            </FieldTag>
+          </button>
+        ))}
+        {fields.length === 0 && (
+          <span class="hint">
+            {canEdit
+              ? "Click a value in the page, and name it."
+              : "No field has been labelled yet."}
+          </span>
+        )}
+        {canEdit && (
+          <>
+            <AddField onAdd={(name) => editing.submit({ new_field: name })} />
+            <span class="push" />
+            <LabelFromAnnotations />
+            <History draft={draft} editing={editing} />
+          </>
+        )}
+        {open && (
+          <FieldDialog
+            field={open}
+            group={groups.find((group) => feeding(open).includes(group.name))}
+            settings={draft.settings}
+            onSave={editing.submit}
+            onClose={() => setOpen(undefined)}
+          />
+        )}
+      </section>
+      {editing.typed.map(({ name, type }) => (
+        <Banner
+          key={name}
+          action={
+            <button
+              type="button"
+              class="button"
+              onClick={() => editing.edit(() => ({ field_changes: { [name]: { type: "text" } } }))}
+            >
+              Keep as text
+            </button>
+          }
         >
-          <FieldTag name={field.name}>
-            {field.type !== "text" && <small>{own(TYPES, field.type)}</small>}
-            {feeding(field).length === 0 && <span class="unseen">has no group</span>}
-          </FieldTag>
-        </button>
+          {name} got the type {own(TYPES, type)}. {own(MEANINGS, type)}
+        </Banner>
       ))}
-      {fields.length === 0 && <span class="hint">Click a value in the page, and name it.</span>}
-      {canEdit && (
-        <>
-          <AddField onAdd={(name) => editing.submit({ new_field: name })} />
-          <span class="push" />
-          <LabelFromAnnotations />
-          <History draft={draft} editing={editing} />
-        </>
-      )}
-      {open && (
-        <FieldDialog
-          field={open}
-          group={groups.find((group) => feeding(open).includes(group.name))}
-          settings={draft.settings}
-          onSave={editing.submit}
-          onClose={() => setOpen(undefined)}
-        />
-      )}
-    </section>
+    </>
   );
 }
 

@@ -6,7 +6,7 @@ import type { DraftInput, Group } from "./api";
 export const TYPES = { text: "text", number: "number", price: "price", date: "date", url: "URL" };
 type FieldType = keyof typeof TYPES;
 
-const MEANINGS: Record<FieldType, string> = {
+export const MEANINGS: Record<FieldType, string> = {
   text: "Values stay as the page shows them.",
   number: "Values become numbers.",
   price: "Values become an amount with its currency.",

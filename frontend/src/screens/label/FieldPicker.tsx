@@ -109,7 +109,7 @@ export function FieldPicker(props: Props) {
             >
               <FieldTag name={name} />
               {!fields.includes(name) && <span class="hint push">new field</span>}
-              {Object.hasOwn(labels, name) && <span class="hint push">add to its values</span>}
+              {Object.hasOwn(labels, name) && <span class="hint push">another place for it</span>}
             </div>
           ))}
         </div>

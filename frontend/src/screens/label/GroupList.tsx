@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Draft } from "../../api/types";
 import { FieldTag, useTint } from "../../kit/FieldTag";
@@ -15,6 +16,7 @@ import { type EditDraft, withLabel } from "./useDraft";
 const GROUPS_AT_A_TIME = 40;
 
 interface Props {
+  heading: ComponentChildren;
   draft: Draft;
   groups: Group[];
   fieldsOf: Map<string, string[]>;
@@ -29,7 +31,7 @@ function matches(group: Group, fields: string[], search: string): boolean {
   );
 }
 
-export function GroupList({ draft, groups, fieldsOf, edit }: Props) {
+export function GroupList({ heading, draft, groups, fieldsOf, edit }: Props) {
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(GROUPS_AT_A_TIME);
   const [unfolded, setUnfolded] = useState(false);
@@ -52,15 +54,17 @@ export function GroupList({ draft, groups, fieldsOf, edit }: Props) {
   useShortcut(
     "g",
     () => pane.current?.querySelector<HTMLElement>(".group:not(.labelled) input")?.focus(),
-    "Go to the likeliest group without a field. Enter accepts its suggested name",
+    useCan("edit")
+      ? "Go to the likeliest group without a field. Enter accepts its suggested name"
+      : undefined,
   );
   useEffect(() => pane.current?.scrollTo(0, 0), [search]);
 
   return (
     <section class="pane fill" aria-label="Groups">
       <div class="bar">
-        <h2>Groups</h2>
-        <span class="hint">{number(groups.length)}, likeliest data first</span>
+        {heading}
+        <span class="hint clip">{number(groups.length)}, likeliest data first</span>
         <input
           class="push"
           type="search"
@@ -147,14 +151,15 @@ function GroupRow({ group, fields, labels, onLabel }: RowProps) {
         <span class="push" />
         {fields.map((field) => (
           <FieldTag key={field} name={field}>
-            <button
-              type="button"
-              hidden={!canEdit}
-              aria-label={`Remove ${field} from group ${group.name}`}
-              onClick={() => unlabel(field)}
-            >
-              <Icon name="close" size={11} />
-            </button>
+            {canEdit && (
+              <button
+                type="button"
+                aria-label={`Remove ${field} from group ${group.name}`}
+                onClick={() => unlabel(field)}
+              >
+                <Icon name="close" size={11} />
+              </button>
+            )}
           </FieldTag>
         ))}
         {canEdit && (

@@ -7,7 +7,7 @@ import type { PagePick } from "../../page-view";
 import { useCan } from "../../shell/access";
 import { PagePane } from "../../shell/PagePane";
 import type { CurrentPage } from "../../shell/useCurrentPage";
-import { type Group, getRecords, getValues, type Picked } from "./api";
+import { type Extraction, type Group, getValues, type Picked, type Witness } from "./api";
 import { marksAt, marksOf } from "./marks";
 import { PickMenu } from "./PickMenu";
 import { useLitSpot, useSelectedSpot, useSpotControls } from "./Spotlight";
@@ -19,46 +19,51 @@ const GROUPS_TINTED = 40;
 interface Props {
   page: CurrentPage;
   draft: Draft;
-  stamp: string;
+  /** Nothing while the page's records load. */
+  found?: Extraction;
+  error?: string;
+  witnesses?: Witness[];
   groups: Group[];
   onPick: (page: number, picked: Picked) => void;
 }
 
-export function MarkedPage({ page, draft, stamp, groups, onPick }: Props) {
+export function MarkedPage({ page, draft, found, error, witnesses, groups, onPick }: Props) {
   const canEdit = useCan("edit");
   const [pick, setPick] = useState<PagePick | null>(null);
+  const [pickedIn, setPickedIn] = useState<number>();
   useEffect(() => setPick(null), [page.id]);
   const names = useContext(FieldNames);
   const { hover, select } = useSpotControls();
   const [lit, selected] = [useLitSpot(), useSelectedSpot()];
-  const { data, error } = useResource(() => getRecords(page.id), [page.id, stamp]);
-  const found = data?.page === page.id ? data : undefined;
   const all = useResource(() => getValues(page.id), [page.id, groups]).data;
   const values = all?.page === page.id ? all.values : undefined;
 
   const every = useMemo(
-    () => (found ? marksOf(found, values ?? [], names) : []),
-    [found, values, names],
+    () => (found ? marksOf(found, values ?? [], witnesses ?? [], names) : []),
+    [found, values, witnesses, names],
   );
   const usual = useMemo(() => {
     const likely = groups.filter((group) => !group.folded).slice(0, GROUPS_TINTED);
     const tinted = new Set(likely.map((group) => group.name));
-    return every.filter((mark) => mark.labelled || tinted.has(mark.group));
+    return every.filter((mark) => mark.labelled || (tinted.has(mark.group) && !mark.isAside));
   }, [every, groups]);
   const active = useMemo(() => marksAt(every, lit), [every, lit]);
   const marks = useMemo(() => {
     const both = new Set([...usual, ...active]);
     return both.size === usual.length ? usual : [...both];
   }, [usual, active]);
-  // A page opens at its data, not at the site's navigation.
+  // A page opens at its first doubt or its data, not at the site's navigation.
   const opening = useMemo(() => {
     const best = groups.find((group) => !group.folded && !group.attribute)?.name;
-    return every.find((mark) => mark.labelled) ?? every.find((mark) => mark.group === best);
+    return (
+      every.find((mark) => mark.isDoubted) ??
+      every.find((mark) => mark.labelled) ??
+      every.find((mark) => mark.group === best)
+    );
   }, [page.id, !found, !values, !groups.length]);
-  const scrollTo = useMemo(
-    () => marksAt(every, selected)[0] ?? opening,
-    [every, selected, opening],
-  );
+  // Records that are read again must not move the page that someone is working in.
+  const chosen = useMemo(() => marksAt(every, selected)[0], [selected, opening]);
+  const scrollTo = chosen ?? (pickedIn === page.id ? null : opening);
 
   function spotOf(id: string | null) {
     const mark = every.find((each) => each.id === id);
@@ -66,7 +71,7 @@ export function MarkedPage({ page, draft, stamp, groups, onPick }: Props) {
   }
 
   const tone = found ? STATUS_TONES[found.status] : "danger";
-  const problem = error ?? found?.reason;
+  const problem = error ?? (found?.doubts.length ? null : found?.reason); // Doubts have a list.
   return (
     <>
       <PagePane
@@ -86,10 +91,11 @@ export function MarkedPage({ page, draft, stamp, groups, onPick }: Props) {
         marks={marks}
         activeIds={active.map((mark) => mark.id)}
         scrollTo={scrollTo}
-        revealsGoal={scrollTo !== opening}
+        revealsGoal={scrollTo === chosen && selected !== null}
         onHover={(id) => hover(spotOf(id))}
         onPick={(picked) => {
           select(spotOf(picked.markId));
+          setPickedIn(page.id);
           if (canEdit) setPick(picked);
         }}
       />

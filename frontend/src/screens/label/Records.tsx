@@ -6,10 +6,18 @@ import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { own } from "../../kit/own";
 import { Pager } from "../../kit/Pager";
-import { useCan } from "../../shell/access";
+import { Can, useCan } from "../../shell/access";
 import { usePageSet } from "../../shell/scopes";
 import { type CurrentPage, useGoToPage } from "../../shell/useCurrentPage";
-import { type Extraction, type Group, listRecords, type Value } from "./api";
+import {
+  type Doubt,
+  type Extraction,
+  type Group,
+  listRecords,
+  type Tally,
+  type Value,
+} from "./api";
+import { type DoubtPlace, doubtAt } from "./doubts";
 import { GroupChip } from "./GroupChip";
 import { placeOf, useFollowSelection } from "./Spotlight";
 import { StatusBadge } from "./StatusBadge";
@@ -27,10 +35,12 @@ interface Props {
   fieldsOf: Map<string, string[]>;
   stamp: string;
   page?: CurrentPage;
+  tally?: Tally;
+  onDoubt: (place: DoubtPlace) => void;
   edit: EditDraft;
 }
 
-export function Records({ draft, groups, fieldsOf, stamp, page, edit }: Props) {
+export function Records({ draft, groups, fieldsOf, stamp, page, tally, onDoubt, edit }: Props) {
   const { pageSet } = usePageSet();
   const position = page?.position ?? 0;
   const pagesOffset = position - (position % PAGES_SHOWN);
@@ -56,10 +66,11 @@ export function Records({ draft, groups, fieldsOf, stamp, page, edit }: Props) {
         <RowChoice draft={draft} edit={edit} />
         <div class="row findings-bar" role="status">
           {fieldsOf.size ? (
-            <RecordsTally stamp={stamp} page={page?.id} />
+            <RecordsTally tally={tally} page={page?.id} />
           ) : (
             <span class="hint">
-              These are the likeliest groups. Name a value to start your table.
+              These are the likeliest groups.{" "}
+              <Can ability="edit">Name a value to start your table.</Can>
             </span>
           )}
         </div>
@@ -92,6 +103,7 @@ export function Records({ draft, groups, fieldsOf, stamp, page, edit }: Props) {
                   result={result}
                   columns={columns}
                   current={result.page === page?.id}
+                  onDoubt={onDoubt}
                 />
               ))}
             </table>
@@ -104,13 +116,13 @@ export function Records({ draft, groups, fieldsOf, stamp, page, edit }: Props) {
 
 function RowChoice({ draft, edit }: Pick<Props, "draft" | "edit">) {
   const effective = draft.row_choices.find((choice) => choice.name === draft.effective_row);
+  if (!useCan("edit")) return <span class="muted clip">Rows: {effective?.description}</span>;
   return (
     <label class="row">
       <span class="muted">Rows</span>
       <select
         class="row-choice"
         aria-label="What makes a row"
-        disabled={!useCan("edit")}
         value={draft.row ?? ""}
         onChange={({ currentTarget: { value } }) => edit(() => ({ row: value || null }))}
       >
@@ -127,15 +139,13 @@ function RowChoice({ draft, edit }: Pick<Props, "draft" | "edit">) {
   );
 }
 
-function PageRows({
-  result,
-  columns,
-  current,
-}: {
+interface RowsProps extends Pick<Props, "onDoubt"> {
   result: Extraction;
   columns: string[];
   current: boolean;
-}) {
+}
+
+function PageRows({ result, columns, current, onDoubt }: RowsProps) {
   const goTo = useGoToPage();
   const open = () => goTo(result.page);
   const records = result.records.length ? result.records : [null];
@@ -162,7 +172,9 @@ function PageRows({
                 field={name}
                 values={own(record, name) ?? []}
                 page={result.page}
+                doubt={doubtAt(result, name, index)}
                 onOpen={open}
+                onDoubt={onDoubt}
               />
             ))
           ) : (
@@ -181,19 +193,20 @@ function PageRows({
   );
 }
 
-interface CellProps {
+interface CellProps extends Pick<Props, "onDoubt"> {
+  doubt?: Doubt;
   field: string;
   values: Value[];
   page: number;
   onOpen: () => void;
 }
 
-function Cell({ field, values, page, onOpen }: CellProps) {
+function Cell({ field, values, page, doubt, onOpen, onDoubt }: CellProps) {
   const tint = useTint();
   const [whole, setWhole] = useState(false);
   const listed = whole ? values : values.slice(0, VALUES_IN_A_CELL);
   return (
-    <td class="tinted" style={tint(field)}>
+    <td class={doubt ? "tinted doubted" : "tinted"} style={tint(field)}>
       {listed.map(({ text, raw, shown, group, span, problem }) => (
         <button
           key={`${group}@${span.start}`}
@@ -205,12 +218,31 @@ function Cell({ field, values, page, onOpen }: CellProps) {
           data-place={placeOf(page, span.start)}
           onClick={onOpen}
         >
-          {problem && <Icon name="alert" />} {shown}
+          {shown}
         </button>
       ))}
       {listed.length < values.length && (
         <button type="button" class="value hint" onClick={() => setWhole(true)}>
           and {values.length - listed.length} more
+        </button>
+      )}
+      {doubt && (
+        <button
+          type="button"
+          class="value why"
+          title={doubt.reason}
+          onClick={() => onDoubt({ page, field, record: doubt.record })}
+        >
+          <Icon name="alert" size={13} />
+          <span>
+            <span class="unseen">Doubt: </span>
+            <span class="reason">{doubt.reason}</span>
+            {doubt.alternatives.slice(0, VALUES_IN_A_CELL).map((cell, index) => (
+              <span key={index} class="clip">
+                Or: {cell.map(({ text }) => text).join(" · ")}
+              </span>
+            ))}
+          </span>
         </button>
       )}
     </td>

@@ -2,7 +2,8 @@ import type { Draft } from "../../api/types";
 import { Segments } from "../../kit/Segments";
 import { useChoice } from "../../shell/routing";
 import type { CurrentPage } from "../../shell/useCurrentPage";
-import type { Group } from "./api";
+import type { Group, Tally } from "./api";
+import type { DoubtPlace } from "./doubts";
 import { Expression } from "./Expression";
 import { Records } from "./Records";
 import { Tree } from "./Tree";
@@ -17,6 +18,8 @@ interface Props {
   /** Changes with anything that changes the records. */
   stamp: string;
   page?: CurrentPage;
+  tally?: Tally;
+  onDoubt: (place: DoubtPlace) => void;
   edit: EditDraft;
 }
 

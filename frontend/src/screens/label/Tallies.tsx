@@ -3,7 +3,7 @@ import type { Job } from "../../api/types";
 import { count, number, percent } from "../../kit/format";
 import { usePageSet } from "../../shell/scopes";
 import { useGoToPage } from "../../shell/useCurrentPage";
-import { getAgreement, getTally } from "./api";
+import { getAgreement, type Tally } from "./api";
 import { useTally } from "./useTally";
 
 interface Props {
@@ -42,9 +42,8 @@ function Finding({ tone, text, pages, page }: FindingProps) {
   );
 }
 
-export function RecordsTally({ stamp, page }: Props) {
+export function RecordsTally({ tally, page }: { tally?: Tally; page?: number }) {
   const { pageSet } = usePageSet();
-  const tally = useTally(() => getTally(pageSet.id), stamp);
   const counts = tally?.counts;
   if (!counts) return <Counting job={tally?.job} />;
   const { partial, rejected } = counts.by_status;

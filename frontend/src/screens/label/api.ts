@@ -1,6 +1,8 @@
 import { all, asking, at, data, http, type Window } from "../../api/client";
 import type { Schemas } from "../../api/types";
 
+export type Answer = Omit<Schemas["AnswerRequest"], "revision">;
+export type Doubt = Schemas["DraftDoubt"];
 export type DraftInput = Schemas["PatchedDraftInputRequest"];
 export type Extraction = Schemas["Extraction"];
 export type Group = Schemas["Group"];
@@ -8,7 +10,9 @@ export type OutlineNode = Schemas["OutlineNode"];
 export type GroupValue = Schemas["GroupValue"];
 export type Picked = Omit<Schemas["PickRequest"], "page" | "revision">;
 export type Piece = Schemas["Piece"];
+export type Tally = Schemas["RecordsTally"];
 export type Value = Schemas["Value"];
+export type Witness = Schemas["Witness"];
 
 export const editDraft = (pageSet: number, body: DraftInput) =>
   data(http.PATCH("/api/v1/page-sets/{id}/draft/", { ...at(pageSet), body }));
@@ -32,3 +36,7 @@ export const listRecords = (pageSet: number, window: Window) =>
   data(http.GET("/api/v1/page-sets/{id}/records/", asking(pageSet, window)));
 export const getRecords = (page: number) => data(http.GET("/api/v1/pages/{id}/records/", at(page)));
 export const getValues = (page: number) => data(http.GET("/api/v1/pages/{id}/values/", at(page)));
+export const getWitnesses = (page: number) =>
+  data(http.GET("/api/v1/pages/{id}/witnesses/", at(page)));
+export const sendAnswer = (pageSet: number, body: Schemas["AnswerRequest"]) =>
+  data(http.POST("/api/v1/page-sets/{id}/draft/answers/", { ...at(pageSet), body }));

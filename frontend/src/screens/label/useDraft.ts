@@ -1,21 +1,32 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import * as api from "../../api/endpoints";
-import type { Draft } from "../../api/types";
+import type { Draft, Field } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { own } from "../../kit/own";
 import { notifyError } from "../../kit/toasts";
 import { usePageSet, useProject } from "../../shell/scopes";
-import { type DraftInput, editDraft, type Picked, sendPick, travel } from "./api";
+import {
+  type Answer,
+  type DraftInput,
+  editDraft,
+  type Picked,
+  sendAnswer,
+  sendPick,
+  travel,
+} from "./api";
 
 export type EditDraft = (change: (draft: Draft) => DraftInput) => void;
 
 export interface Editing {
   edit: EditDraft;
   pick: (page: number, picked: Picked) => void;
+  answer: (answer: Answer) => Promise<void>;
   /** Unlike the others, it leaves its failure for the caller to show. */
   submit: (changes: DraftInput) => Promise<void>;
   undo: () => void;
   redo: () => void;
+  /** The fields that the last change created, and gave the type that their values have. */
+  typed: Field[];
 }
 
 export function fieldsByGroup(labels: Draft["labels"]): Map<string, string[]> {
@@ -39,6 +50,7 @@ export function useDraft() {
   useEffect(() => draft.data && setFields(draft.data.project_fields), [draft.data]);
   const latest = useRef(draft.data);
   latest.current = draft.data;
+  const [typed, setTyped] = useState<Field[]>([]);
   const queue = useRef<Promise<unknown>>(Promise.resolve());
 
   function inTurn(send: (before: Draft) => Promise<Draft> | undefined): Promise<void> {
@@ -49,6 +61,8 @@ export function useDraft() {
       latest.current = after;
       draft.set(after);
       setFields(after.project_fields);
+      const known = new Set(before.project_fields.map(({ id }) => id));
+      setTyped(after.project_fields.filter(({ id, type }) => !known.has(id) && type !== "text"));
       if (JSON.stringify(after.settings) !== JSON.stringify(before.settings)) reloadPageSet();
     });
     queue.current = done.catch(draft.reload);
@@ -68,9 +82,12 @@ export function useDraft() {
       inTurn(({ revision }) => sendPick(pageSet.id, { ...picked, page, revision })).catch(
         notifyError,
       ),
+    answer: (answer) =>
+      inTurn(({ revision }) => sendAnswer(pageSet.id, { ...answer, revision })).catch(notifyError),
     submit: (changes) => patch(() => changes),
     undo: step("undo"),
     redo: step("redo"),
+    typed,
   };
   return [draft, editing] as const;
 }

@@ -9,7 +9,7 @@ export const afterTheRows = () => new Promise((resolve) => setTimeout(resolve, W
 
 /** What a job counts on all pages. Nothing while the answer is from before `stamp` changed. */
 export function useTally<Tally extends { job: Job | null; counts: unknown }>(
-  load: () => Promise<Tally>,
+  load: () => Promise<Tally | undefined>,
   stamp: string,
 ): Tally | undefined {
   const { data, reload } = useResource(async () => {
@@ -17,7 +17,7 @@ export function useTally<Tally extends { job: Job | null; counts: unknown }>(
     return { stamp, tally: await load() };
   }, [stamp]);
   useEffect(() => {
-    if (data && !data.tally.counts && data.tally.job?.state !== "failed") reload();
+    if (data?.tally && !data.tally.counts && data.tally.job?.state !== "failed") reload();
   }, [data]);
   return data?.stamp === stamp ? data.tally : undefined;
 }

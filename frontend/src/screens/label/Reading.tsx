@@ -1,0 +1,32 @@
+import { useState } from "preact/hooks";
+import type { GroupValue } from "./api";
+import { placeOf } from "./Spotlight";
+
+const VALUES_SHOWN = 3;
+
+/** One reading of a cell. Each of its values leads to its place in the page. */
+export function Reading({ page, values }: { page: number; values: GroupValue[] }) {
+  const [whole, setWhole] = useState(false);
+  const listed = whole ? values : values.slice(0, VALUES_SHOWN);
+  return (
+    <div class="reading">
+      {listed.map(({ text, group, span }, index) => (
+        <button
+          key={index}
+          type="button"
+          class="value clip"
+          title={text}
+          data-groups={group}
+          data-place={placeOf(page, span.start)}
+        >
+          {text}
+        </button>
+      ))}
+      {listed.length < values.length && (
+        <button type="button" class="value hint" onClick={() => setWhole(true)}>
+          and {values.length - listed.length} more
+        </button>
+      )}
+    </div>
+  );
+}

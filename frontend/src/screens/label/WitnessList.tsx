@@ -1,0 +1,103 @@
+import type { ComponentChildren } from "preact";
+import { FieldTag, useTint } from "../../kit/FieldTag";
+import { Icon } from "../../kit/Icon";
+import { own } from "../../kit/own";
+import { useCan } from "../../shell/access";
+import type { Witness } from "./api";
+import { Reading } from "./Reading";
+import type { EditDraft } from "./useDraft";
+
+const PARTS = { page: "Page", head: "Head", "json-ld": "JSON-LD", script: "Script" };
+
+interface Props {
+  heading: ComponentChildren;
+  /** Nothing while they load. */
+  found?: { page: number; witnesses: Witness[] };
+  edit: EditDraft;
+}
+
+/** The places in which the site states each field, and what they say on the page on screen. */
+export function WitnessList({ heading, found, edit }: Props) {
+  const tint = useTint();
+  const fields = [...new Set(found?.witnesses.map(({ field }) => field))];
+  return (
+    <section class="pane fill" aria-label="Witnesses">
+      <div class="bar">
+        {heading}
+        <span class="hint clip">Where the site states each field. They vote on its value.</span>
+      </div>
+      <div class="scroll">
+        {found &&
+          fields.map((field) => {
+            const witnesses = found.witnesses.filter((each) => each.field === field);
+            const isLast = witnesses.filter(({ off }) => !off).length === 1;
+            return (
+              <div key={field} class="witnesses tinted" style={tint(field)}>
+                <FieldTag name={field} />
+                <ul aria-label={`Witnesses of ${field}`}>
+                  {witnesses.map((witness) => (
+                    <WitnessRow
+                      key={witness.name}
+                      page={found.page}
+                      witness={witness}
+                      isNeeded={isLast && !witness.off}
+                      edit={edit}
+                    />
+                  ))}
+                </ul>
+              </div>
+            );
+          })}
+        {found && fields.length === 0 && (
+          <p class="padded muted">A field gets its witnesses when it is labelled.</p>
+        )}
+      </div>
+    </section>
+  );
+}
+
+interface RowProps {
+  page: number;
+  witness: Witness;
+  isNeeded: boolean;
+  edit: EditDraft;
+}
+
+function WitnessRow({ page, witness, isNeeded, edit }: RowProps) {
+  const { field, name, part, place, off, values, agrees } = witness;
+  const canEdit = useCan("edit");
+  const where = `${own(PARTS, part) ?? part}: ${place}`;
+  return (
+    <li class={off ? "witness off" : "witness"}>
+      <div class="row">
+        {canEdit && (
+          <input
+            type="checkbox"
+            aria-label={`Hear ${where}`}
+            title={isNeeded ? "A field needs one witness" : "Whether it takes part in the vote"}
+            checked={!off}
+            disabled={isNeeded}
+            onClick={(event) => {
+              event.preventDefault(); // The box shows what is saved.
+              edit(() => ({ witness: { field, name, off: !off } }));
+            }}
+          />
+        )}
+        <span class="clip" title={where}>
+          {own(PARTS, part) ?? part} <code class="muted">{place}</code>
+        </span>
+        <span class="push" />
+        {off && <span class="badge">off</span>}
+        {agrees === null ? (
+          <span class="badge">silent</span>
+        ) : (
+          <span class={agrees ? "badge good" : "badge warn"}>
+            <Icon name={agrees ? "check" : "alert"} size={12} />
+            {agrees ? "agrees" : "differs"}
+          </span>
+        )}
+      </div>
+      <Reading page={page} values={values} />
+    </li>
+  );
+}
