@@ -69,8 +69,8 @@ def repair(
         )
         repaired = proposal.with_older if keep_old else proposal.extractor
         lost = {each.field for each in proposal.placements if each.outcome is Outcome.LOST}
-        if gone := lost.union(emptied):
-            repaired = leave_empty(repaired, gone, proposal.changed)
+        if emptied:
+            repaired = leave_empty(repaired, emptied, proposal.changed)
             if not repaired.is_labelled:
                 raise StudioError("That would leave every field empty.")
             repaired = repaired.with_baseline([*proposal.changed, *(good if keep_old else ())])

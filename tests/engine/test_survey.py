@@ -1,3 +1,5 @@
+import json
+
 from studio.engine import Page, learn
 from studio.engine.survey import survey
 from tests.engine.sites.data import Data
@@ -19,3 +21,36 @@ def test_data_comes_first_under_its_names_and_tracking_is_folded():
     assert next(g for g in groups if g.suggestion == "weight").samples[0] == "1.0 kg"
     assert next(g for g in groups if g.suggestion == "price").kind == "price"
     assert all(group.folded for group in groups if "session=" in "".join(group.samples))
+
+
+def offered(sources):
+    pages = [Page(source.encode()) for source in sources]
+    return [group for group in survey(learn(pages).template, pages) if not group.folded]
+
+
+def test_data_that_the_page_shows_is_folded_and_the_rest_is_named_by_its_key():
+    d = Data("linked")
+
+    def page(n):
+        title, brand = d.title(), {"@type": "Brand", "name": d.town()}
+        thing = {"name": title, "price": f"{n + 7}.5", "gtinCode": d.code(), "brand": brand}
+        data = json.dumps({"@type": "Product", **thing})
+        return (
+            f'<h1>{title}</h1><b>${n + 7}.50</b><script type="application/ld+json">{data}</script>'
+        )
+
+    groups = offered(map(page, range(5)))
+    assert [group.suggestion for group in groups[:4]] == ["title", "price", "brand", "gtin_code"]
+    assert groups[1].samples[0] == "$7.50"
+    assert not [group for group in groups[4:] if group.suggestion]
+
+
+def test_records_that_are_only_in_data_come_first():
+    d = Data("state")
+
+    def page(n):
+        items = [{"label": d.title(), "cost": d.price()} for _ in range(4 + n)]
+        data = json.dumps({"requestId": d.code(), "items": items})
+        return f'<h1>{d.town()}</h1><div id="app"></div><script>window.STATE = {data}</script>'
+
+    assert {group.suggestion for group in offered(map(page, range(4)))[:2]} == {"label", "cost"}

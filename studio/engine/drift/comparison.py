@@ -1,16 +1,14 @@
 """A batch against the baseline. A change is a finding if it is both beyond chance and large."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
-from studio.engine.drift.chance import threshold
+from studio.engine.drift import questions
 from studio.engine.drift.findings import DriftReport, Finding, Kind
-from studio.engine.drift.questions import Question, about_content, about_gaps, about_statuses
-from studio.engine.drift.standards import STANDARDS
-from studio.engine.extract import Baseline, Profile
+from studio.engine.drift.questions import Case, Question
+from studio.engine.drift.standards import STANDARDS, Tally
+from studio.engine.extract import Baseline, Profile, Sighting
 
-# The chances of a false alarm, on a batch drawn from the same pages as the baseline.
-_PRESENCE_ERROR, _CONTENT_ERROR = 0.01, 0.005
 # With fewer pages on either side, only the plainest changes can be told from chance.
 _FEW_PAGES = 5
 _EXAMPLES = 3
@@ -19,61 +17,71 @@ _EXAMPLES = 3
 def compare(baseline: Baseline, profile: Profile) -> DriftReport:
     """What has changed: for each field what is missing, and the plainest change in its values."""
     batch = profile.snapshot()
-    pairs = list(_by_layout(baseline, batch))
-    content = [question for pair in pairs for question in about_content(*pair)]
-    gaps = [question for pair in pairs for question in about_gaps(*pair)]
-    looks_alike = not any(map(_is_reversed, content))
-    statuses = about_statuses(baseline, batch, trust_guesses=looks_alike)
-    missing = _answered([*statuses, *gaps], _PRESENCE_ERROR)
-    changed = _answered(content, _CONTENT_ERROR)
-    findings = tuple(_finding(question, baseline) for question in (*missing, *changed))
-    return DriftReport(findings, bool(findings) or min(baseline.pages, batch.pages) >= _FEW_PAGES)
-
-
-def _by_layout(baseline: Baseline, batch: Baseline) -> Iterator[tuple[Baseline, Baseline]]:
-    """Designs differ, and their shares shift during a transition, so each is held to its own."""
+    fields = [field for field in baseline.fields if field in batch.fields]
+    found = list(_about_statuses(baseline, batch, fields))
+    # Designs differ, and their shares shift during a transition, so each is held to its own.
     for layout in sorted({page.layout for page in batch.sample}):
-        own = baseline.of_layout(layout)
-        yield own if own.sample else baseline, batch.of_layout(layout)
+        old, new = baseline.of_layout(layout), batch.of_layout(layout)
+        old = old if old.sample else baseline
+        asked = [*questions.about_pages(old), *questions.about_exchanges(fields, old)]
+        for field in fields:
+            asked += [*questions.about_gaps(field), *questions.about_values(field, old, new)]
+        for question in asked:
+            tallies = question.tally(old.sample), question.tally(new.sample)
+            found += _finding(question, *tallies, old, new)
+    plainest: dict[object, Finding] = {}
+    for each in sorted(found, key=lambda finding: list(Kind).index(finding.kind)):
+        plainest.setdefault((each.field, each.kind is Kind.FILL) if each.field else each.kind, each)
+    is_conclusive = bool(found) or min(baseline.pages, batch.pages) >= _FEW_PAGES
+    return DriftReport(tuple(plainest.values()), is_conclusive)
 
 
-def _is_reversed(question: Question) -> bool:
-    """On however few pages."""
-    rise = question.after.share - question.before.share
-    return question.is_telling and rise >= STANDARDS[question.kind].reversal
+def _about_statuses(
+    baseline: Baseline, batch: Baseline, fields: Sequence[str]
+) -> Iterator[Finding]:
+    """These are counted on all pages, and not only on the sample."""
+    always = {field for field in fields if baseline.fill_rates[field] == 1}
+
+    def is_harmed(page: Sighting) -> bool:
+        """A guess that lost no field is judged by its value, as any other value is."""
+        whole = {column.field for column in page.columns if column.filled == page.records}
+        return page.status == "partial" and not (page.only_guessed and whole >= always)
+
+    def check(kind: Kind, holds: Callable[[Sighting], bool]) -> list[Finding]:
+        before, after = (Tally(getattr(each, kind), each.pages) for each in (baseline, batch))
+        question = Question(None, kind, f"of the pages are {kind}", lambda page: Case(holds(page)))
+        return _finding(question, before, after, baseline, batch)
+
+    yield from check(Kind.REJECTED, lambda page: page.status == "rejected")
+    partial = [page for page in batch.sample if page.status == "partial"]
+    harmed = Tally(batch.partial * sum(map(is_harmed, partial)) / (len(partial) or 1), batch.pages)
+    if STANDARDS[Kind.PARTIAL].is_met(Tally(baseline.partial, baseline.pages), harmed):
+        yield from check(Kind.PARTIAL, lambda page: page.status == "partial")
 
 
-def _answered(questions: Iterable[Question], error_rate: float) -> list[Question]:
-    """The questions to which the answer is yes. For a field, only the plainest."""
-    asked = list(questions)
-    limit = threshold([question.chance for question in asked], error_rate)
-
-    def is_finding(question: Question) -> bool:
-        return question.is_telling and STANDARDS[question.kind].is_met(
-            question.before, question.after, is_beyond_chance=question.chance.p <= limit
+def _finding(
+    question: Question, before: Tally, after: Tally, baseline: Baseline, batch: Baseline
+) -> list[Finding]:
+    """One, or none."""
+    field, kind, claim, answer = question
+    if not STANDARDS[kind].is_met(before, after):
+        return []
+    showing = [p for p in batch.sample if (case := answer(p)) and case.share > before.share]
+    showing.sort(key=lambda page: page.page)
+    return [
+        Finding(
+            field,
+            kind,
+            f"{after.share:.0%} {claim}, against {before.share:.0%} in the baseline.",
+            round(before.share, 3),
+            round(after.share, 3),
+            tuple(page.page for page in showing),
+            _examples(field, baseline.sample),
+            _examples(field, showing),
         )
-
-    plainest: dict[object, Question] = {}
-    for question in sorted(filter(is_finding, asked), key=lambda q: list(Kind).index(q.kind)):
-        plainest.setdefault((question.field,) if question.field else question.kind, question)
-    return list(plainest.values())
+    ]
 
 
-def _finding(question: Question, baseline: Baseline) -> Finding:
-    before, after = question.before.share, question.after.share
-    showing = sorted((c for c in question.cases if c.share > before), key=lambda case: case.page)
-    old = baseline.values(question.field) if question.field else []
-    return Finding(
-        question.field,
-        question.kind,
-        f"{after:.0%} {question.claim}, against {before:.0%} in the baseline.",
-        round(before, 3),
-        round(after, 3),
-        tuple(case.page for case in showing),
-        _some(values[0].text for values in old),
-        _some(case.example for case in showing),
-    )
-
-
-def _some(texts: Iterable[str]) -> tuple[str, ...]:
-    return tuple(islice(dict.fromkeys(filter(None, texts)), _EXAMPLES))
+def _examples(field: str | None, pages: Iterable[Sighting]) -> tuple[str, ...]:
+    texts = (c.values[0].text for page in pages for c in page.columns if c.field == field)
+    return tuple(islice(dict.fromkeys(texts), _EXAMPLES))

@@ -6,7 +6,7 @@ from typing import Any
 
 
 class Kind(StrEnum):
-    """The plainest first."""
+    """The plainest first. Only runs that were stored earlier have `swap` and `characters`."""
 
     REJECTED = "rejected"
     PARTIAL = "partial"

@@ -6,13 +6,24 @@ always, or something that the baseline never showed. The likelier the subject al
 share, the more is asked.
 """
 
+from math import exp, lgamma
 from typing import NamedTuple
 
-from studio.engine.drift.chance import Tally
 from studio.engine.drift.findings import Kind
 
-# A novelty must be seen this often.
-_NOVEL_CASES = 4
+# A few dozen questions are put to one batch, so each may err only this seldom.
+_BY_CHANCE = 0.002
+# Something new must be seen this often.
+_NEW_CASES = 4
+
+
+class Tally(NamedTuple):
+    hits: float
+    size: float
+
+    @property
+    def share(self) -> float:
+        return self.hits / self.size if self.size else 0.0
 
 
 class Standard(NamedTuple):
@@ -20,34 +31,49 @@ class Standard(NamedTuple):
     reversal: float
     """The rise that counts without a test of chance…"""
     cases: int
-    """…given this many cases, in the baseline and the batch together."""
+    """…given this many cases, both in the baseline and in the batch."""
     novelty: float | None = None
     """The share that counts without one, if the baseline had none."""
 
-    def is_met(self, before: Tally, after: Tally, *, is_beyond_chance: bool) -> bool:
+    def is_met(self, before: Tally, after: Tally) -> bool:
         rise = after.share - before.share
-        is_reversal = rise >= self.reversal and before.size + after.size >= self.cases
-        is_new = not before.hits and after.hits >= _NOVEL_CASES
-        is_novelty = is_new and self.novelty is not None and rise >= self.novelty
-        is_believed = is_beyond_chance or is_reversal or is_novelty
-        return before.size > 0 and rise >= self.least_rise and is_believed
+        if not before.size or rise < self.least_rise:
+            return False
+        is_new = not before.hits and after.hits >= _NEW_CASES
+        return (
+            (rise >= self.reversal and min(before.size, after.size) >= self.cases)
+            or (is_new and self.novelty is not None and rise >= self.novelty)
+            or chance_of_rise(before, after) <= _BY_CHANCE
+        )
 
 
-STANDARDS = {
-    Kind.REJECTED: Standard(0.05, 0.5, 2, novelty=0.1),
-    Kind.PARTIAL: Standard(0.1, 0.5, 2, novelty=0.2),
-    Kind.EMPTY: Standard(0.2, 0.7, 3, novelty=0.3),
-    Kind.FILL: Standard(0.2, 0.85, 3, novelty=0.6),
-    Kind.EXCHANGE: Standard(0.1, 0.5, 3, novelty=0.3),
-    Kind.COPY: Standard(0.3, 0.7, 3),
-    Kind.NAME: Standard(0.3, 0.85, 4),
-    Kind.TITLE: Standard(0.6, 0.85, 4),
-    Kind.SHAPE: Standard(0.3, 0.85, 6),
-    Kind.SEVERAL: Standard(0.6, 0.85, 8),
-    Kind.SWAP: Standard(0.4, 0.85, 8),
-    Kind.RECORDS: Standard(0.5, 0.85, 8),
-    Kind.CHARACTERS: Standard(0.6, 0.85, 10),
-    Kind.LENGTH: Standard(0.6, 0.85, 14),
-    Kind.COUNT: Standard(0.6, 0.85, 14),
-    Kind.CONSTANT: Standard(0.8, 0.85, 10),
+def chance_of_rise(before: Tally, after: Tally) -> float:
+    """That so many of all hits fall in `after`, if nothing has changed: Fisher's exact test."""
+    drawn, hits = round(after.size), round(after.hits)
+    size, all_hits = round(before.size) + drawn, round(before.hits) + hits
+
+    def exactly(count: int) -> float:
+        ways = _log_choose(all_hits, count) + _log_choose(size - all_hits, drawn - count)
+        return exp(ways - _log_choose(size, drawn))
+
+    return sum(map(exactly, range(hits, min(drawn, all_hits) + 1)))
+
+
+def _log_choose(n: int, k: int) -> float:
+    return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
+
+
+# No subject of a page does these.
+_BROKEN = Standard(0.05, 0.5, 1, novelty=0.1)
+# A page may lack a field or raise a doubt, but seldom do all pages of a batch.
+_LACKING = Standard(0.2, 0.85, 1, novelty=0.6)
+_DOUBTED = Standard(0.1, 0.85, 2, novelty=0.2)
+# A batch on another subject has other values.
+_UNLIKE = Standard(0.5, 0.85, 4)
+
+STANDARDS = dict.fromkeys(Kind, _UNLIKE) | {
+    Kind.REJECTED: _BROKEN,
+    Kind.EXCHANGE: _BROKEN,
+    Kind.PARTIAL: _DOUBTED,
+    **dict.fromkeys((Kind.EMPTY, Kind.FILL, Kind.COPY, Kind.NAME), _LACKING),
 }

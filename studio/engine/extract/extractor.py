@@ -37,6 +37,7 @@ _GUESS = 0.5
 # What is left of a value's confidence when it was not where it should be.
 _WORRIED = 0.65
 _ABOUT_PLACE = (GUESS, MOVED, "heading", "company")
+_UNPLACED = "unplaced"
 _QUOTED = 60
 
 
@@ -50,7 +51,7 @@ class Extractor:
     template: Template
     fields: tuple[Field, ...] = ()
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """The groups that feed each field."""
+    """The groups that feed each field. A field that was looked for in vain has an empty entry."""
     row: str | None = None
     """A repetition's name, or "page". With None it follows from the labels."""
     locale: str | None = None
@@ -249,6 +250,11 @@ class Extractor:
                 doubts, only_guessed = found + doubts, only_guessed and not found
         doubts = list({(d.field, d.record): d for d in reversed(doubts)}.values())[::-1]
         usual = [each.name for each, jury in self._juries if each.required or jury.always]
+        doubts += [
+            Doubt(name, f"{name} is empty: this design has no known place for it.", kind=_UNPLACED)
+            for name, groups in self.labels.items()
+            if rows and not groups
+        ]
         status, reason = judge(rows, doubts, usual, is_list=self.is_list)
         typed = tuple(each.name for each, _ in self._juries if each.type != FieldType.TEXT)
         if status is Status.REJECTED:
@@ -339,4 +345,4 @@ class Extractor:
 def _fit(extraction: Extraction) -> tuple[bool, bool, float]:
     values = (value for row in extraction.rows for cell in row.values() for value in cell)
     weight = sum(value.confidence - _GUESS for value in values)
-    return bool(extraction.rows), extraction.status is Status.MATCHED, weight
+    return bool(extraction.rows), all(d.kind == _UNPLACED for d in extraction.doubted), weight

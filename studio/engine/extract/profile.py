@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
 
 from studio.engine.errors import ExtractorError
-from studio.engine.features import evenly, is_echoed, name_before, title_of
+from studio.engine.features import CHARACTERS_READ, as_caption, caption_of, evenly, is_in_title
 from studio.engine.page import NodePlace
 from studio.engine.records import Extraction, Row, Status, Value
 from studio.engine.stored import Count, Stored, load
@@ -21,7 +21,6 @@ SAMPLED_PAGES = 200
 BASELINE_PAGES = 50
 """A baseline travels in the extractor file, so it keeps a smaller sample."""
 _VALUES_A_PAGE = 4
-_CHARACTERS_KEPT = 60
 
 
 class Seen(Stored, frozen=True):
@@ -31,14 +30,16 @@ class Seen(Stored, frozen=True):
     """Its start."""
     length: Count
     name: str = ""
-    """The text before it, as a label."""
+    """Its caption, with a colon. Without one, it is merely the text before the value."""
     in_title: bool = False
 
     @classmethod
-    def of(cls, value: Value, title: str) -> "Seen":
-        text = value.text
-        kept = text[:_CHARACTERS_KEPT]
-        return cls(kept, len(text), name_before(value.place), is_echoed(text, title))
+    def of(cls, value: Value) -> "Seen":
+        text, place = value.text, value.place
+        if not isinstance(place, NodePlace):
+            return cls(text[:CHARACTERS_READ], len(text))
+        name = as_caption(f"{caption_of(place)}:")
+        return cls(text[:CHARACTERS_READ], len(text), name, is_in_title(text, place.page))
 
 
 class Column(Stored, frozen=True):
@@ -85,9 +86,7 @@ def _column(field: str, rows: list[Row]) -> Column | None:
     if not cells:
         return None
     distinct = list({value.text: value for cell in cells for value in cell}.values())
-    place = distinct[0].place
-    title = title_of(place.page) if isinstance(place, NodePlace) else ""
-    values = tuple(Seen.of(value, title) for value in evenly(distinct, _VALUES_A_PAGE))
+    values = tuple(map(Seen.of, evenly(distinct, _VALUES_A_PAGE)))
     return Column(field, values, len(cells), sum(map(len, cells)))
 
 
@@ -126,9 +125,9 @@ class Baseline(Stored, frozen=True):
         """With only that layout's pages in the sample."""
         return self.but(sample=tuple(page for page in self.sample if page.layout == layout))
 
-    def values(self, field: str) -> list[tuple[Seen, ...]]:
-        """A field's sampled values, page by page."""
-        return [column.values for page in self.sample if (column := page.column(field))]
+    def values(self, field: str) -> list[Seen]:
+        columns = filter(None, (page.column(field) for page in self.sample))
+        return [value for column in columns for value in column.values]
 
 
 class Profile:

@@ -1,6 +1,6 @@
-"""What values and pages look like: captions, marks, shapes and likeness."""
+"""What values and pages look like: captions, cues, shapes, traits and landmarks."""
 
-from studio.engine.features.context import is_echoed, name_before, title_of
+from studio.engine.features.captions import caption_of, near
 from studio.engine.features.cues import (
     CAPTIONS,
     CUES,
@@ -10,39 +10,51 @@ from studio.engine.features.cues import (
     first_class,
     short_text,
 )
-from studio.engine.features.fingerprint import Fingerprint, is_structural, traits
+from studio.engine.features.fingerprint import PARENT, Fingerprint, landmarks
 from studio.engine.features.grid import spanning_into
 from studio.engine.features.likeness import Likeness, gist, shape
 from studio.engine.features.lists import are_alike, evenly, list_signatures
 from studio.engine.features.sampling import choose_pages
-from studio.engine.features.setting import Setting, Settings, vocabulary, words_of
 from studio.engine.features.sorting import Sorter
+from studio.engine.features.traits import (
+    CHARACTERS_READ,
+    Traits,
+    how_like,
+    is_in_title,
+    joins_texts,
+    rarity,
+    shares,
+    value_traits,
+)
 
 __all__ = [
     "CAPTIONS",
+    "CHARACTERS_READ",
     "CUES",
+    "PARENT",
     "POSITIONS",
     "Fingerprint",
     "Likeness",
-    "Setting",
-    "Settings",
     "Sorter",
+    "Traits",
     "are_alike",
     "as_caption",
+    "caption_of",
     "choose_pages",
     "cues",
     "evenly",
     "first_class",
     "gist",
-    "is_echoed",
-    "is_structural",
+    "how_like",
+    "is_in_title",
+    "joins_texts",
+    "landmarks",
     "list_signatures",
-    "name_before",
+    "near",
+    "rarity",
     "shape",
+    "shares",
     "short_text",
     "spanning_into",
-    "title_of",
-    "traits",
-    "vocabulary",
-    "words_of",
+    "value_traits",
 ]

@@ -1,24 +1,24 @@
-"""A small sample of a whole template, which tells its pages from foreign ones.
+"""Landmarks, by which pages are known to be of one template.
 
-A landmark is something that nearly every learning page has: an element with a certain attribute,
-text or parent. A page of the template has most of them, whatever is labelled.
+A landmark is an element with a certain attribute, text or parent. Pages of one template share most
+of theirs. A fingerprint is a small sample of those that nearly every learning page has: checking it
+takes a few searches, so every page that is extracted is checked, whatever is labelled.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, islice
-from typing import TypeVar
 
+from studio.engine.features.lists import evenly
 from studio.engine.page import UNSEEN, Element, Page, Text
 from studio.engine.stored import Stored
 
-T = TypeVar("T")
 TEXT, PARENT = "#text", "#parent"
-Trait = tuple[str, str, str]
-"""A landmark as a plain tuple: pages have thousands."""
+Plain = tuple[str, str, str]
+"""A landmark as a tuple: pages have thousands."""
 
-_STRUCTURAL = ("id", "class")
-_CONTENT = ("href", "src", "action", "name")
+STRUCTURAL = ("id", "class", PARENT)
+_CONTENT = ("href", "src", "action", "name", TEXT)
 _IN_ANY_PAGE = frozenset({"html", "head", "body", "tbody", "tr", "meta"}) | UNSEEN
 _LONGEST = 80
 _SIZE = 24
@@ -41,9 +41,8 @@ class Landmark(Stored, frozen=True):
         return page.view(self, lambda: self._first(page) is not None)
 
     def _first(self, page: Page) -> Element | None:
-        if self.key not in (TEXT, PARENT):
+        if (read := _READERS.get(self.key)) is None:
             return page.document.find(self.tag, attrs={self.key: self.value})
-        read = _own_text if self.key == TEXT else _parent_tag
         elements = page.document.iter_elements(self.tag)
         return next((element for element in elements if read(element) == self.value), None)
 
@@ -57,24 +56,21 @@ def _parent_tag(element: Element) -> str:
     return parent.tag if type(parent := element.parent) is Element else ""
 
 
-def traits(page: Page) -> dict[Trait, None]:
-    """Everything in a page that could be a landmark, kind by kind and in page order."""
-    document = page.document
-    found: list[Trait] = []
-    for name in (*_STRUCTURAL, *_CONTENT):
-        found += [(e.tag, name, e.attr(name) or "") for e in document.select(f"[{name}]")]
-    elements = list(document.iter_elements())
-    found += [(element.tag, TEXT, _own_text(element)) for element in elements]
-    found += [(element.tag, PARENT, _parent_tag(element)) for element in elements]
-    return {
-        trait: None
-        for trait in dict.fromkeys(found)
-        if 0 < len(trait[2]) <= _LONGEST and trait[0] not in _IN_ANY_PAGE
-    }
+_READERS = {TEXT: _own_text, PARENT: _parent_tag}
 
 
-def is_structural(trait: Trait) -> bool:
-    return trait[1] in (*_STRUCTURAL, PARENT)
+def landmarks(page: Page, keys: Sequence[str] = STRUCTURAL + _CONTENT) -> list[Plain]:
+    """All that a page has, key by key and in page order."""
+    found: list[Plain] = []
+    for key in keys:
+        if read := _READERS.get(key):
+            found += [(e.tag, key, read(e)) for e in page.document.iter_elements()]
+        else:
+            found += [(e.tag, key, e.attr(key) or "") for e in page.document.select(f"[{key}]")]
+    distinct = dict.fromkeys(found)
+    return [
+        each for each in distinct if 0 < len(each[2]) <= _LONGEST and each[0] not in _IN_ANY_PAGE
+    ]
 
 
 class Fingerprint(Stored, frozen=True):
@@ -83,17 +79,17 @@ class Fingerprint(Stored, frozen=True):
     @classmethod
     def of(cls, pages: Sequence[Page]) -> "Fingerprint":
         """A few pages propose landmarks, and all of them vote."""
-        probes = _spread(pages, _PROBES)
-        counts = Counter(chain.from_iterable(map(traits, probes)))
-        common = [trait for trait, count in counts.items() if count * 2 > len(probes)]
+        probes = evenly(pages, _PROBES)
+        counts = Counter(chain.from_iterable(map(landmarks, probes)))
+        common = [each for each, count in counts.items() if count * 2 > len(probes)]
         if len(pages) == 1:  # Nothing tells one page's texts, links and ids from its data.
-            common = [trait for trait in common if trait[1] in ("class", PARENT)]
-        telling = [trait for trait in common if trait[1] != PARENT]
+            common = [each for each in common if each[1] in ("class", PARENT)]
+        telling = [each for each in common if each[1] != PARENT]
         pool = telling if len(telling) >= _FEW else common
         others = [page for page in pages if page not in probes]
 
-        def elect(candidates: list[Trait], size: int) -> list[Landmark]:
-            spare = _spread(candidates, size * _SPARES)
+        def elect(candidates: list[Plain], size: int) -> list[Landmark]:
+            spare = evenly(candidates, size * _SPARES)
             in_turn = (Landmark(*t) for start in range(_SPARES) for t in spare[start::_SPARES])
             return list(islice(filter(is_common, in_turn), size))
 
@@ -102,9 +98,9 @@ class Fingerprint(Stored, frozen=True):
             return absent + sum(not landmark.is_in(page) for page in others) <= _ABSENT * len(pages)
 
         # Half of each kind, so that neither new class names nor new wording alone reject a page.
-        chosen = elect([trait for trait in pool if is_structural(trait)], _SIZE // 2)
-        chosen += elect([t for t in pool if not is_structural(t)], _SIZE - len(chosen))
-        return cls(tuple(sorted(chosen, key=lambda each: each.key in (TEXT, PARENT))))
+        chosen = elect([each for each in pool if each[1] in STRUCTURAL], _SIZE // 2)
+        chosen += elect([t for t in pool if t[1] not in STRUCTURAL], _SIZE - len(chosen))
+        return cls(tuple(sorted(chosen, key=lambda each: each.key in _READERS)))
 
     def objection(self, page: Page) -> str | None:
         """Why the page is not of this template, if it is not."""
@@ -119,9 +115,3 @@ class Fingerprint(Stored, frozen=True):
             f"The page has {found} of the template's {len(self.landmarks)} landmarks: it is an "
             "error page, another kind of page, or the site has a new design."
         )
-
-
-def _spread(items: Sequence[T], size: int) -> Sequence[T]:
-    if len(items) <= size:
-        return items
-    return [items[index * len(items) // size] for index in range(size)]

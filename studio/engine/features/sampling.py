@@ -2,34 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
-from statistics import median
 
 from studio.engine.errors import LearningError
-from studio.engine.features.fingerprint import PARENT, Trait, is_structural, traits
+from studio.engine.features.fingerprint import PARENT, landmarks
+from studio.engine.features.sorting import Signature, Sorter
 from studio.engine.limits import LEARNING_PAGES, Deadline
 from studio.engine.page import Page
 
 # The sample is chosen among this many times its size, spread evenly over the input.
 _POOL_FACTOR = 3
-# A stray has less than this share of the common traits that the median page has.
-_STRAY = 0.55
 # Pages of one site share more than this of their classes, ids, links and texts.
 _UNRELATED = 0.04
-# With fewer such traits than this, a page is too plain to judge.
+# With fewer of those than this, a page is too plain to judge.
 _PLAIN = 4
-
-
-@dataclass(eq=False)
-class Candidate:
-    page: Page
-    traits: dict[Trait, None]
-
-    @cached_property
-    def structure(self) -> frozenset[Trait]:
-        return frozenset(filter(is_structural, self.traits))
 
 
 def choose_pages(pages: Iterable[Page], wanted: Sequence[Page], deadline: Deadline) -> list[Page]:
@@ -48,13 +34,24 @@ def choose_pages(pages: Iterable[Page], wanted: Sequence[Page], deadline: Deadli
     annotated = {page.sha256 for page in wanted}
     if len(pool) <= size and annotated.issuperset(pool):
         return list(pool.values())
-    candidates = []
+    sorter, signatures = Sorter(), {}
     for page in pool.values():
         deadline.check()
-        candidates.append(Candidate(page, traits(page)))
-    kept = _without_strays(candidates, annotated)
-    chosen = _most_varied(kept, size, annotated)
-    return [candidate.page for candidate in kept if candidate in chosen]
+        signatures[page] = Signature.of(page)
+        sorter.add(signatures[page])
+    main = sorter.piles()[0]
+    if len(main) == 1 < len(pool) and _are_unrelated(list(signatures)):
+        raise LearningError(
+            "The pages share nothing that looks like a template. "
+            "Learn from pages of one site that show the same kind of thing."
+        )
+    if len(main) * 2 > len(pool):  # The pages of other piles are strays, such as error pages.
+        signatures = {
+            page: signature
+            for number, (page, signature) in enumerate(signatures.items())
+            if number in main or page.sha256 in annotated
+        }
+    return _most_varied(signatures, size, annotated)
 
 
 def _spread(pages: Iterable[Page], size: int, deadline: Deadline) -> tuple[dict[str, Page], int]:
@@ -70,45 +67,22 @@ def _spread(pages: Iterable[Page], size: int, deadline: Deadline) -> tuple[dict[
     return kept, given
 
 
-def _without_strays(candidates: list[Candidate], annotated: set[str]) -> list[Candidate]:
-    if len(candidates) == 1:
-        return candidates
-    counts = Counter(chain.from_iterable(candidate.traits for candidate in candidates))
-    telling = ([t for t in candidate.traits if t[1] != PARENT] for candidate in candidates)
-    if all(
-        len(own) >= _PLAIN and sum(counts[trait] > 1 for trait in own) < _UNRELATED * len(own)
+def _are_unrelated(pages: Sequence[Page]) -> bool:
+    """Two designs of one site still share links and words."""
+    telling = [[each for each in landmarks(page) if each[1] != PARENT] for page in pages]
+    counts = Counter(chain(*telling))
+    return all(
+        len(own) >= _PLAIN and sum(counts[each] > 1 for each in own) < _UNRELATED * len(own)
         for own in telling
-    ) and _structures_differ(candidates):
-        raise LearningError(
-            "The pages share nothing that looks like a template. "
-            "Learn from pages of one site that show the same kind of thing."
-        )
-    common = {trait for trait, count in counts.items() if count > len(candidates) / 2}
-    shares = [len(common.intersection(candidate.traits)) for candidate in candidates]
-    usual = median(shares)
-    return [
-        candidate
-        for candidate, share in zip(candidates, shares, strict=True)
-        if share >= _STRAY * usual or candidate.page.sha256 in annotated
-    ]
+    )
 
 
-def _structures_differ(candidates: list[Candidate]) -> bool:
-    return all(_distance(candidates[0], other) > 0.5 for other in candidates[1:])
-
-
-def _distance(a: Candidate, b: Candidate) -> float:
-    return 1 - len(a.structure & b.structure) / (len(a.structure | b.structure) or 1)
-
-
-def _most_varied(candidates: list[Candidate], size: int, annotated: set[str]) -> set[Candidate]:
-    """The annotated pages, then always the page least like any chosen so far."""
-    if len(candidates) <= size:
-        return set(candidates)
-    nearest = dict.fromkeys(candidates, 1.0)
-    while len(candidates) - len(nearest) < size:
-        chosen = max(nearest, key=lambda each: (each.page.sha256 in annotated, nearest[each]))
-        del nearest[chosen]
-        for other, distance in nearest.items():
-            nearest[other] = min(distance, _distance(chosen, other))
-    return set(candidates) - nearest.keys()
+def _most_varied(signatures: dict[Page, Signature], size: int, annotated: set[str]) -> list[Page]:
+    """The annotated pages, then always the page that shares least with any chosen so far."""
+    left = dict.fromkeys(signatures, 0.0)
+    while left and len(signatures) - len(left) < size:
+        chosen = min(left, key=lambda page: (page.sha256 not in annotated, left[page]))
+        del left[chosen]
+        for page, shared in left.items():
+            left[page] = max(shared, signatures[chosen].shared(signatures[page]))
+    return [page for page in signatures if page not in left]

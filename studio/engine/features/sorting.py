@@ -1,8 +1,7 @@
 """Sorting pages by template, in time near linear in their number.
 
-A page's signature is the set of its structural features: each class and id, without digits, and
-each element with its two ancestors and its attributes' names. Text plays no part, nor does how
-often a feature occurs, so a list of 3 results and one of 50 have the same signature.
+A page's signature is the set of its structural landmarks, without digits. Text plays no part, nor
+does how often a landmark occurs, so a list of 3 results and one of 50 have the same signature.
 
 Pages that are nearly alike gather in a bunch as they stream past, and only the bunch is kept. Then
 bunches join into piles, the largest first. Each is compared with the few candidates that an index
@@ -14,144 +13,108 @@ import re
 import zlib
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from dataclasses import dataclass
+from itertools import chain, product
+from typing import NamedTuple, Self
 
-from studio.engine.page import Element, Page
+from studio.engine.features.fingerprint import STRUCTURAL, landmarks
+from studio.engine.page import Page
 
 # A signature is a bit set of this size. The largest real pages fill a tenth of it.
 _BITS = 1 << 14
-# Signatures that share 45% of their features share one of this many min-hashes all but surely.
+# Pages of one template share one of this many min-hashes all but surely.
 _KEYS = 16
 # A min-hash that every site has says nothing, so each offers only its latest few candidates.
 _CANDIDATES_A_KEY = 6
-# Pages this alike (by Jaccard's measure) need no second look.
-_NEARLY_ALIKE = 0.9
-# On average, real pages of one template are more alike than this, and those of two are less.
-_SAME_TEMPLATE = 0.47
+# Pages that share this much need no second look.
+_NEARLY_ALIKE = 0.93
+# On average, real pages of one template share more than this, and those of two share less.
+_SAME_TEMPLATE = 0.48
 # A pile is compared by this many of its bunches.
-_WITNESSES = 12
-# Enough of a page to know its template by. It bounds the time that a huge page takes.
-_ELEMENTS = 20_000
-
+_COMPARED = 12
 _DIGITS = re.compile(r"\d+")
 
-T = TypeVar("T")
 
-
-@dataclass(frozen=True, slots=True)
-class Signature:
+class Signature(NamedTuple):
     bits: int
-    size: int
-    keys: tuple[int, ...]
+    keys: list[int]
 
     @classmethod
-    def of(cls, page: Page) -> "Signature":
-        hashes = {zlib.crc32(each.encode(errors="replace")) for each in _features(page)}
-        flags = bytearray(_BITS // 8)
-        for each in hashes:
-            flags[each % _BITS >> 3] |= 1 << (each & 7)
-        bits = int.from_bytes(flags)
-        return cls(bits, bits.bit_count(), tuple(heapq.nsmallest(_KEYS, hashes)))
+    def of(cls, page: Page) -> Self:
+        names = (_DIGITS.sub("", " ".join(each)) for each in landmarks(page, STRUCTURAL))
+        hashes = {zlib.crc32(name.encode(errors="replace")) for name in ("", *names)}
+        bits = sum(1 << bit for bit in {each % _BITS for each in hashes})
+        return cls(bits, heapq.nsmallest(_KEYS, hashes))
 
-    def likeness(self, other: "Signature") -> float:
-        shared = (self.bits & other.bits).bit_count()
-        return shared / (self.size + other.size - shared)
-
-
-def _features(page: Page) -> set[str]:
-    places, names = set(), set()
-    for element, _ in zip(page.document.iter_elements(), range(_ELEMENTS), strict=False):
-        tag, attributes, parent = element.tag, tuple(element.attrs), element.parent
-        if isinstance(parent, Element):
-            above = parent.parent
-            places.add(
-                (above.tag if isinstance(above, Element) else "", parent.tag, tag, *attributes)
-            )
-        if "class" in attributes:
-            names.add((tag, ".", element.attr("class") or ""))
-        if "id" in attributes:
-            names.add((tag, "#", element.attr("id") or ""))
-    features = {" ".join(place) for place in places}
-    for tag, mark, value in names:
-        features.update(tag + mark + word for word in _DIGITS.sub("", value).split())
-    return features
+    def shared(self, other: "Signature") -> float:
+        """The share of the larger one's landmarks that both have."""
+        both = (self.bits & other.bits).bit_count()
+        return both / max(self.bits.bit_count(), other.bits.bit_count())
 
 
-class _Index(Generic[T]):
-    """Offers the things whose signatures may be like a given one."""
-
-    def __init__(self) -> None:
-        self._by_key: dict[int, deque[T]] = defaultdict(lambda: deque(maxlen=_CANDIDATES_A_KEY))
-
-    def add(self, signature: Signature, thing: T) -> None:
-        for key in signature.keys:
-            if thing not in self._by_key[key]:
-                self._by_key[key].append(thing)
-
-    def candidates(self, signature: Signature) -> Iterable[T]:
-        return {thing: None for key in signature.keys for thing in self._by_key.get(key, ())}
-
-
-@dataclass(eq=False, slots=True)
-class _Bunch:
-    signature: Signature
-    pages: list[int]
+Bunch = tuple[Signature, list[int]]
+"""Pages that are nearly alike, with the signature of the first."""
 
 
 @dataclass(eq=False, slots=True)
 class _Pile:
-    bunches: list[_Bunch] = field(default_factory=list)
+    bunches: list[Bunch]
 
-    def likeness(self, other: "_Pile") -> float:
-        """The mean likeness of a page of one to a page of the other."""
-        total = weights = 0.0
-        for mine in self.bunches[:_WITNESSES]:
-            for theirs in other.bunches[:_WITNESSES]:
-                weight = len(mine.pages) * len(theirs.pages)
-                total += weight * mine.signature.likeness(theirs.signature)
-                weights += weight
-        return total / weights
+    def shared(self, other: "_Pile") -> float:
+        """What a page of one shares with a page of the other, on average."""
+        pairs = product(self.bunches[:_COMPARED], other.bunches[:_COMPARED])
+        weighed = [(a.shared(b), len(mine) * len(theirs)) for (a, mine), (b, theirs) in pairs]
+        return sum(share * weight for share, weight in weighed) / sum(w for _, w in weighed)
+
+    def pages(self) -> list[int]:
+        return sorted(number for _, numbers in self.bunches for number in numbers)
+
+
+class _Index:
+    """Finds the pile that another belongs to."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[int, deque[_Pile]] = defaultdict(lambda: deque(maxlen=_CANDIDATES_A_KEY))
+        self.piles: list[_Pile] = []
+
+    def home_of(self, pile: _Pile, least: float) -> _Pile:
+        """The one that shares most with it, if that is enough. Else it is added as a new one."""
+        queues = [self._by_key[key] for key in pile.bunches[0][0].keys]
+        shares = {other: pile.shared(other) for other in dict.fromkeys(chain(*queues))}
+        home = max(shares, key=shares.__getitem__, default=pile)
+        if shares.get(home, 0) < least:
+            self.piles.append(home := pile)
+        for queue in queues:
+            if home not in queue:
+                queue.append(home)
+        return home
 
 
 class Sorter:
     """Takes pages one at a time and keeps none. They are known by their order, from 0."""
 
     def __init__(self) -> None:
+        self._bunches = _Index()
         self._count = 0
-        self._bunches: list[_Bunch] = []
-        self._index: _Index[_Bunch] = _Index()
 
-    def add(self, page: Page) -> None:
-        signature = Signature.of(page)
-        for bunch in self._index.candidates(signature):
-            if signature.likeness(bunch.signature) >= _NEARLY_ALIKE:
-                bunch.pages.append(self._count)
-                break
-        else:
-            bunch = _Bunch(signature, [self._count])
-            self._bunches.append(bunch)
-            self._index.add(signature, bunch)
+    def add(self, page: Page | Signature) -> None:
+        signature = Signature.of(page) if isinstance(page, Page) else page
+        alone = _Pile([(signature, [self._count])])
+        if (home := self._bunches.home_of(alone, _NEARLY_ALIKE)) is not alone:
+            home.bunches[0][1].append(self._count)
         self._count += 1
 
     def piles(self) -> list[list[int]]:
         """The pages of each template, the largest pile first."""
-        piles = _join(_join([_Pile([bunch]) for bunch in self._bunches]))
-        pages = [sorted(n for bunch in pile.bunches for n in bunch.pages) for pile in piles]
-        return sorted(pages, key=len, reverse=True)
+        return sorted(
+            (pile.pages() for pile in _join(_join(self._bunches.piles))), key=len, reverse=True
+        )
 
 
-def _join(piles: list[_Pile]) -> list[_Pile]:
-    joined: list[_Pile] = []
-    index: _Index[_Pile] = _Index()
-    for pile in sorted(piles, key=lambda each: -sum(len(bunch.pages) for bunch in each.bunches)):
-        signature = pile.bunches[0].signature
-        likeness = {other: pile.likeness(other) for other in index.candidates(signature)}
-        best = max(likeness, key=likeness.__getitem__, default=None)
-        if best and likeness[best] >= _SAME_TEMPLATE:
-            best.bunches += pile.bunches
-            index.add(signature, best)
-        else:
-            joined.append(pile)
-            index.add(signature, pile)
-    return joined
+def _join(piles: Iterable[_Pile]) -> list[_Pile]:
+    index = _Index()
+    for each in sorted(piles, key=lambda pile: -len(pile.pages())):
+        pile = _Pile(list(each.bunches))
+        if (home := index.home_of(pile, _SAME_TEMPLATE)) is not pile:
+            home.bunches += pile.bunches
+    return index.piles

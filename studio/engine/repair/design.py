@@ -1,65 +1,81 @@
-"""Some pages of one design, and the columns that they offer."""
+"""Some pages of one design, and the slots in which they have values."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from studio.engine.errors import LearningError
-from studio.engine.features import Fingerprint
+from studio.engine.features import Fingerprint, Traits, gist
 from studio.engine.induce import frame, learn_nested
 from studio.engine.limits import Deadline
 from studio.engine.page import Node, NodePlace, Page, Reading, root_of
 from studio.engine.papers import Options
-from studio.engine.repair.columns import Column, Find
-from studio.engine.repair.surroundings import Scene
-from studio.engine.rules import Group, Route, Target, grow, walk
+from studio.engine.rules import Captured, Route, lone_trunk, walk
+
+
+class Slot:
+    """Values that play one part in the pages, such as all prices, or all links of a menu."""
+
+    def __init__(self, places: Iterable[NodePlace]) -> None:
+        self.places = tuple(places)
+        self.traits = Traits(self.places)
+
+    @cached_property
+    def values(self) -> frozenset[tuple[int, str]]:
+        """Each value's page and gist."""
+        return frozenset((place.node.page, gist(place.text)) for place in self.places)
+
+    @cached_property
+    def is_constant(self) -> bool:
+        return len({text for _, text in self.values}) == 1 < len(self.values)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(node.tag for node in self.places[0].node.lineage())
+
+    def overlap(self, other: "Slot") -> float:
+        """The share of the smaller one's values that are the other's too."""
+        return len(self.values & other.values) / min(len(self.values), len(other.values))
 
 
 class Design:
     def __init__(self, pages: Sequence[Page], deadline: Deadline) -> None:
-        self.pages = pages
-        self.scenes = {root_of(page).page: Scene(page) for page in pages}
+        self.pages = {root_of(page).page: page for page in pages}
         template = frame(pages)
         with suppress(LearningError):  # Too little varies. The old routes may still find a place.
             template = learn_nested(pages, Options(), deadline)
         self.template = template.but(fingerprint=Fingerprint.of(pages))
-        self.columns = distinct(self.follow(template.routes).values())
+        groups: dict[str, list[Captured]] = {}
+        for value in (value for page in pages for value in template.full_matcher(page).captured):
+            groups.setdefault(value.group, []).append(value)
+        self.slots = distinct(map(_slot, groups.values()))
 
-    @property
-    def stock(self) -> set[str]:
-        """The template's own words: texts that every page has, and labels, less their colon."""
-        first, *others = (set(scene.texts) for scene in self.scenes.values())
-        labels = {text[:-1].rstrip() for text in first.union(*others) if text.endswith(":")}
-        return labels | (first.intersection(*others) if others else set())
+    def follow(self, route: Route) -> Slot:
+        trunk = lone_trunk(route)
+        return _slot(v for page in self.pages.values() for v in walk(trunk, page).captured)
 
-    def follow(self, routes: Mapping[Group, Route]) -> dict[str, Column]:
-        """By group, what these routes find."""
-        trunk = grow(Target(group, route, "") for group, route in routes.items())
-        finds: dict[str, list[Find]] = {}
-        for scene in self.scenes.values():
-            for value in walk(trunk, scene.page).captured:
-                if isinstance(value.place, NodePlace):
-                    finds.setdefault(value.group, []).append(Find(value.text, value.place))
-        return {group: Column(some, self.scenes) for group, some in finds.items()}
+    def read(self, nodes: Iterable[Node], reading: Reading) -> Slot:
+        return Slot(
+            NodePlace(self.pages[node.page], node, reading.lens, start, start + len(text))
+            for node in dict.fromkeys(nodes)
+            for text, start in reading.parts(node)
+        )
 
     def family(self, tags: Sequence[str]) -> list[Node]:
-        nodes = [scene.root for scene in self.scenes.values()]
+        """All nodes at a path of tags."""
+        nodes = [root_of(page) for page in self.pages.values()]
         for tag in tags:
             nodes = [child for node in nodes for child in node.named(tag)]
         return nodes
 
-    def read(self, nodes: Iterable[Node], reading: Reading) -> Column | None:
-        finds = [
-            Find(text, NodePlace(self.scenes[n.page].page, n, reading.lens, at, at + len(text)))
-            for n in dict.fromkeys(nodes)
-            for text, at in reading.parts(n)
-        ]
-        if reading.distinct:
-            finds = list({(find.page, find.text): find for find in finds}.values())
-        return Column(finds, self.scenes) if finds else None
+
+def _slot(values: Iterable[Captured]) -> Slot:
+    return Slot(value.place for value in values if isinstance(value.place, NodePlace))
 
 
-def distinct(columns: Iterable[Column | None]) -> list[Column]:
-    found: dict[object, Column] = {}
-    for column in filter(None, columns):
-        found.setdefault(tuple(find.place[1:] for find in column.finds), column)
-    return list(found.values())
+def distinct(slots: Iterable[Slot]) -> list[Slot]:
+    """The first of those that have the same places, and none that has no place."""
+    found: dict[object, Slot] = {}
+    for slot in slots:
+        found.setdefault(slot.places, slot)
+    return [slot for slot in found.values() if slot.places]

@@ -8,16 +8,23 @@ from studio.engine.page import Page
 
 
 def leave_empty(
-    extractor: Extractor, fields: Collection[str], changed: Iterable[Page] = ()
+    extractor: Extractor,
+    fields: Collection[str],
+    changed: Iterable[Page] = (),
+    *,
+    doubted: bool = False,
 ) -> Extractor:
     """The extractor's own layout stops filling these fields. It needs a new baseline.
 
     An older layout stops too if it would fill them on the `changed` pages. When a shop drops its
     prices, the old rule may go on to read the postage, and win the page for having found more.
+
+    Unless someone has said that the fields are gone, they should be `doubted` on every page.
     """
 
     def without(layout: Layout, names: Collection[str]) -> Layout:
-        return layout._replace(labels={n: g for n, g in layout.labels.items() if n not in names})
+        kept = {name: groups for name, groups in layout.labels.items() if name not in names}
+        return layout._replace(labels=kept | dict.fromkeys(names if doubted else (), ()))
 
     extractor = replace(extractor, labels=without(extractor.layout, fields).labels, baseline=None)
     for page in changed if fields else ():

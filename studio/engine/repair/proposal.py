@@ -1,23 +1,29 @@
 """A repair from end to end: which pages changed, where the fields went, and what would come out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from studio.engine.drift.comparison import compare
+from studio.engine.drift import compare
 from studio.engine.errors import LearningError
 from studio.engine.extract import Extractor, Profile
 from studio.engine.features import choose_pages, evenly
+from studio.engine.induce import Evidence, teach
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.page import Page
 from studio.engine.records import Extraction, Status
 from studio.engine.repair.design import Design
-from studio.engine.repair.placing import place_groups
-from studio.engine.repair.relabelling import NOT_PLACED, relabelled
+from studio.engine.repair.emptying import leave_empty
+from studio.engine.repair.placing import Offer, Placer
 from studio.engine.repair.report import Outcome, Placement, placement
-from studio.engine.rules import NestedTemplate
+from studio.engine.rules import Group, NestedTemplate, Route, generated_names
 
 # Every node of these pages is held in memory and weighed, and more of them change little.
 _OLD_PAGES, _NEW_PAGES = 10, 20
+
+_NOT_PLACED = (
+    "The fields could not be placed on the changed pages. If those are error pages, or another "
+    "kind of page, there is nothing to repair. Otherwise learn and label them afresh."
+)
 
 Extracted = list[tuple[Page, Extraction]]
 
@@ -60,15 +66,27 @@ def repair(
     new = Design(evenly(choose_pages(pages, (), deadline), _NEW_PAGES), deadline)
     progress(0.55, "Looking for the fields")
     routes = {g: route for g, route in template.routes.items() if g.name in extractor.fields_of}
-    found, dormant = place_groups(routes, old, new, deadline)
-    places = {
-        field: [found[group] for group in groups if group in found]
+    placed = Placer(old, new, deadline).place(routes)
+    offers = {
+        field: [offer for group, offer in placed.items() if group.name in extractor.labels[field]]
         for field in extractor.columns
-        if (groups := extractor.labels.get(field))
+        if field in extractor.labels
+    }
+    # Pages may lack an optional field by chance, so its route is kept if it now finds nothing.
+    dormant = {
+        group: route
+        for group, route in routes.items()
+        if group not in placed
+        and len(old.follow(route).traits.counts) < len(old.pages)
+        and not new.follow(route).places
     }
     progress(0.75, "Labelling the new template")
     before, broken = ([extraction for _, extraction in some] for some in (good, changed))
-    repaired = relabelled(extractor, before, new, places, dormant).with_baseline(pages)
+    blank = Extractor(
+        new.template, extractor.fields, locale=extractor.locale, address=extractor.address
+    )
+    taught = teach(blank, _evidence(offers, before), list(new.pages.values()))
+    repaired = _completed(taught, extractor, dormant).with_baseline(pages)
 
     progress(0.9, "Trying it")
     after = [repaired.extract(page) for page in pages]
@@ -76,20 +94,53 @@ def repair(
         placement(
             field,
             some,
-            is_labelled=field in repaired.labels,
+            is_labelled=bool(repaired.labels[field]),
             before=before,
             broken=broken,
             after=after,
         )
-        for field, some in places.items()
+        for field, some in offers.items()
     )
     if _is_hopeless(placements):
-        raise LearningError(NOT_PLACED)
+        raise LearningError(_NOT_PLACED)
     both = replace(repaired, layouts=(extractor.layout, *extractor.layouts))
+    lost = [each.field for each in placements if each.outcome is Outcome.LOST]
+    both = leave_empty(both, lost, pages, doubted=True)
     both = both.with_baseline([*(page for page, _ in good), *pages])
     expected = [*good, *zip(pages, after, strict=True)]
     confused = sum(both.extract(page).records != alone.records for page, alone in expected)
     return Proposal(repaired, placements, tuple(pages), both, confused)
+
+
+def _evidence(
+    offers: Mapping[str, Sequence[Offer]], before: Sequence[Extraction]
+) -> Iterator[Evidence]:
+    """A field that had one value a record still has. Of the others, the records are not known."""
+    is_list = any(len(each.rows) > 1 for each in before)
+    for field, some in offers.items():
+        is_single = all(len(row.get(field, ())) < 2 for each in before for row in each.rows)
+        places = dict.fromkeys(place for offer in some for place in offer.new.places)
+        for page in dict.fromkeys(place.page for place in places):
+            own = [place for place in places if place.page is page]
+            texts = tuple(place.text for place in own)
+            cells = tuple((text,) for text in texts) if is_list and is_single else (texts,)
+            # What only the page's data gave is looked for anew, first where a reader sees it.
+            shown = tuple(place for place in own if not place.node.datum)
+            yield Evidence(page, field, cells, shown, is_checked=False)
+
+
+def _completed(new: Extractor, old: Extractor, dormant: Mapping[Group, Route]) -> Extractor:
+    """With the `dormant` routes. A field that is left with no group is doubted on every page."""
+    template = new.template
+    if not (new.is_labelled and isinstance(template, NestedTemplate)):
+        raise LearningError(_NOT_PLACED)
+    routes = dict(template.routes)
+    labels = {field: new.labels.get(field, ()) for field in old.labels}
+    fresh = (name for name in generated_names() if name not in template.group_names)
+    for (group, route), name in zip(dormant.items(), fresh, strict=False):
+        routes[group.but(name=name, joins=True)] = route
+        labels |= {field: (*labels[field], name) for field in old.fields_of[group.name]}
+    return replace(new, template=template.with_routes(routes), labels=labels)
 
 
 def _is_hopeless(placements: Sequence[Placement]) -> bool:

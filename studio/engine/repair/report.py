@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
-from studio.engine.features import Settings
+from studio.engine.features import caption_of
 from studio.engine.page import NodePlace
 from studio.engine.records import Extraction, Value
-from studio.engine.repair.placing import Place
+from studio.engine.repair.placing import Offer
 
 _EXAMPLES, _QUOTED, _LEVELS_SHOWN = 3, 120, 3
 # A likeness above this is worth naming as evidence. A score below it is worth a look.
@@ -50,14 +50,14 @@ class Placement:
     before: Side
     after: Side
     evidence: tuple[str, ...] = ()
-    """If it moved, what the places have in common: "nearby text", "structure", "value shapes"."""
+    """If it moved, what it was found by, such as "nearby text" or "a second witness"."""
     doubtful: bool = False
     """The evidence is weak, or a field that every record had is missing from some."""
 
 
 def placement(
     field: str,
-    places: Sequence[Place],
+    offers: Sequence[Offer],
     *,
     is_labelled: bool,
     before: Sequence[Extraction],
@@ -65,18 +65,22 @@ def placement(
     after: Sequence[Extraction],
 ) -> Placement:
     """`before` is from the old pages; `broken` and `after` from the new, unrepaired and not."""
-    sides = Side.of(field, before), Side.of(field, after)
-    if not (places and sides[1].filled):
-        return Placement(field, Outcome.UNSEEN if is_labelled else Outcome.LOST, *sides)
-    has_gaps = sides[1].filled < sides[0].filled == 1
+    was, now = Side.of(field, before), Side.of(field, after)
+    if not (offers and now.filled):
+        return Placement(field, Outcome.UNSEEN if is_labelled else Outcome.LOST, was, now)
+    has_gaps = now.filled < was.filled == 1
     if _texts(field, broken) == _texts(field, after):
-        return Placement(field, Outcome.KEPT, *sides, doubtful=has_gaps)
-    main = max(places, key=lambda place: len(place.old.finds))
-    wording, structure, values, _ = main.likeness
-    named = {"nearby text": wording or 0, "structure": structure, "value shapes": values}
+        return Placement(field, Outcome.KEPT, was, now, doubtful=has_gaps)
+    main = max(offers, key=lambda offer: len(offer.old.places))
+    named = {
+        "a second witness": main.is_witnessed,
+        "nearby text": main.wording * bool(main.old.traits.wording),
+        "structure": main.structure,
+        "value shapes": main.values,
+    }
     evidence = tuple(name for name, likeness in named.items() if likeness >= _CLEAR)
-    is_weak = main.likeness.score < _CLEAR or sides[1].filled < _CLEAR * sides[0].filled
-    return Placement(field, Outcome.MOVED, *sides, evidence, is_weak or has_gaps)
+    is_weak = (main.score < _CLEAR and not main.is_witnessed) or now.filled < _CLEAR * was.filled
+    return Placement(field, Outcome.MOVED, was, now, evidence, is_weak or has_gaps)
 
 
 def _texts(field: str, extractions: Iterable[Extraction]) -> list[list[list[str]]]:
@@ -88,14 +92,10 @@ def _describe(value: Value) -> str:
     place = value.place
     if not isinstance(place, NodePlace):
         return ""
-    elements = [node for node in place.node.lineage() if node.element is not None]
+    elements = [node for node in place.node.lineage() if node.element is not None or node.datum]
     path = " > ".join(
         node.tag + next((mark for mark in node.marks if mark[0] in ".#"), "")
         for node in elements[-_LEVELS_SHOWN:]
     )
-    label = Settings(place.page).of(place, value.raw or value.text).label
-    return (
-        path
-        + f" @{place.lens.attribute}" * bool(place.lens.attribute)
-        + f", after “{label}”" * bool(label)
-    )
+    attribute, caption = place.lens.attribute, caption_of(place)
+    return path + f" @{attribute}" * bool(attribute) + f", after “{caption}”" * bool(caption)

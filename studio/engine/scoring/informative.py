@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from studio.engine.extract import Extractor
-from studio.engine.features import is_structural, traits
+from studio.engine.features import PARENT, landmarks
 from studio.engine.page import Page
 from studio.engine.records import Doubt, Extraction, Status
 
@@ -29,8 +29,8 @@ class Appraisal:
     @classmethod
     def of(cls, page: Page, extractor: Extractor | None) -> Self:
         # Ids are left out, as many sites number them by record.
-        structure = (hash(t) for t in traits(page) if is_structural(t) and t[1] != "id")
         doubt, doubted = (0.0, ""), list[Doubt]()
+        structure = map(hash, landmarks(page, ("class", PARENT)))
         if extractor and extractor.is_labelled:
             fed = [name for name, groups in extractor.labels.items() if groups]
             doubt = _doubt(extraction := extractor.extract(page), fed)

@@ -1,18 +1,17 @@
-"""Names for a group's field: from its label, the page's metadata, its element and its values."""
+"""Names for a group's field: from its caption, its key, its element and its values."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from studio.engine.features import Setting, vocabulary, words_of
 from studio.engine.fields import FieldType
+from studio.engine.survey.surveyed import Surveyed, vocabulary, words_of
 
 _MOST_WORDS = 4
 _NAMES_KEPT = 4
 # Values in common show that two groups are one field only if they are words, and several.
 _SHARED_VALUES = 2
-_LABEL_WORD = re.compile(r"[^\W_]+")
+_NAME_WORD = re.compile(r"[^\W_]+")
 # Words of class names that say how a thing looks or where it stands, not what it is.
 _STYLING = vocabulary(
     """a active align alt black block blue body bold border bottom box btn button caption cell
@@ -36,40 +35,38 @@ class KnownField(NamedTuple):
     samples: Collection[str]
 
 
-def suggest(settings: Sequence[Setting], kind: FieldType) -> list[str]:
-    """The best first. A name counts if most of the values' settings give it."""
-    votes = Counter(name for each in settings for name in dict.fromkeys(_names(each, kind)))
-    agreed = (name for name, count in votes.items() if count * 2 > len(settings))
-    return [name for name in agreed if name and name != "page"][:_NAMES_KEPT]
+def suggest(group: Surveyed) -> list[str]:
+    """The best first."""
+    return [name for name in dict.fromkeys(_names(group)) if name not in ("", "page")][:_NAMES_KEPT]
 
 
-def _names(setting: Setting, kind: FieldType) -> Iterator[str]:
-    label = _join(_LABEL_WORD.findall(setting.label.lower().replace("(s)", "")))
-    metadata = _join(words_of(setting.property.rpartition(":")[2]))
-    marks = [_meaning(mark) for mark in setting.marks]
-    if address := _ADDRESSES.get(setting.attribute):
-        if setting.attribute == "href" and (label or metadata not in ("", "url")):
-            yield f"{label or metadata}_url"
+def _names(group: Surveyed) -> Iterator[str]:
+    caption = _join(_NAME_WORD.findall(group.caption.lower().replace("(s)", "")))
+    key = _join(words_of(group.key.rpartition(":")[2]))
+    marks = [_meaning(mark.rpartition("=")[2]) for mark in group.marks]
+    tags = [] if group.is_part else group.tags
+    if address := _ADDRESSES.get(group.attribute):
+        if group.attribute == "href" and (caption or key not in ("", "url")):
+            yield f"{caption or key}_url"
         yield address
         return
-    if setting.attribute.startswith("data-"):
-        yield _meaning(setting.attribute)
-    yield label
-    yield metadata
-    if kind is FieldType.PRICE:
+    if group.attribute.startswith("data-"):
+        yield _meaning(group.attribute)
+    yield from (caption, key)
+    if group.kind is FieldType.PRICE:
         yield from (mark for mark in marks[:2] if "price" in mark.split("_"))
         yield "price"
-    if setting.tags[:1] == ("title",):
+    if group.tags[:1] == ["title"]:
         yield "page_title"
-    if "h1" in setting.tags and not setting.is_part:
+    if "h1" in tags:
         yield "title"
     yield from marks[:1]
-    if _HEADINGS.intersection(setting.tags[:3]) and not setting.is_part:
+    if _HEADINGS.intersection(tags[:3]):
         yield "title"
-    if kind is FieldType.DATE or "time" in setting.tags[:1]:
+    if group.kind is FieldType.DATE or "time" in tags[:1]:
         yield "date"
     yield from marks[1:]
-    if setting.attribute in ("alt", "title"):
+    if group.attribute in ("alt", "title"):
         yield "title"
 
 
@@ -89,7 +86,7 @@ def known_name(
     """The field that a group with these suggested names and values seems to be."""
     for name in names:
         for field in fields:
-            if "_".join(_LABEL_WORD.findall(field.name.lower())) == name:
+            if "_".join(_NAME_WORD.findall(field.name.lower())) == name:
                 return field.name
         for field in fields:
             if name in field.group_names:

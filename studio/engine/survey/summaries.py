@@ -3,16 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from studio.engine.features import Settings
-from studio.engine.page import Page
+from studio.engine.page import NodePlace, Page, place_at
 from studio.engine.rules import Template
-from studio.engine.survey.ranking import Sighting, rank
+from studio.engine.survey.ranking import rank
 from studio.engine.survey.suggestions import suggest
+from studio.engine.survey.surveyed import Surveyed
 
 _SAMPLES = 5
 _LONGEST_SAMPLE = 200
-# A group's setting is read on this many pages, so that one page's oddity does not name it.
-_SETTINGS = 3
+# What stands around a group is read on this many pages.
+_PLACES = 3
 
 
 @dataclass(frozen=True)
@@ -41,31 +41,33 @@ def survey(
     template: Template, pages: Sequence[Page], only: Collection[str] | None = None
 ) -> list[GroupSummary]:
     """Of all groups, or `only` of some."""
-    seen = {g.name: Sighting(g) for g in template.groups if only is None or g.name in only}
+    seen = {g.name: Surveyed(g) for g in template.groups if only is None or g.name in only}
     matcher = template.full_matcher if only is None else template.matcher(dict.fromkeys(only, ()))
     for number, page in enumerate(pages):
-        settings = Settings(page)
         for trail, name, text, _, place, _ in matcher(page).captured:
-            sighting = seen[name]
-            if number not in sighting.trails:
-                sighting.trails[number] = trail
-                if len(sighting.settings) < _SETTINGS:
-                    sighting.settings.append(settings.of(place, text))
-            sighting.values.append((number, text))
-    ranked = rank(list(seen.values()), len(pages), template.repetitions(seen))
-    return [_summary(sighting, len(pages), is_folded) for sighting, is_folded in ranked]
+            each = seen[name]
+            if number not in each.trails:
+                each.trails[number] = trail
+                if len(each.places) < _PLACES:
+                    # The papers' learners know only where in the source a value stands.
+                    own = place if isinstance(place, NodePlace) else place_at(page, place.span())
+                    each.places += [own] if own else []
+            each.values.append((number, text))
+    folded = dict.fromkeys(rank(list(seen.values()), len(pages), template.repetitions(seen)), False)
+    folded |= {each: True for each in seen.values() if each not in folded}
+    return [_summary(each, len(pages), is_folded) for each, is_folded in folded.items()]
 
 
-def _summary(sighting: Sighting, surveyed: int, is_folded: bool) -> GroupSummary:
+def _summary(each: Surveyed, surveyed: int, is_folded: bool) -> GroupSummary:
     return GroupSummary(
-        sighting.group.name,
-        [text[:_LONGEST_SAMPLE] for text in sighting.texts[:_SAMPLES]],
-        len(sighting.trails),
+        each.group.name,
+        [text[:_LONGEST_SAMPLE] for text in each.texts[:_SAMPLES]],
+        len(each.trails),
         surveyed,
-        len(sighting.values),
-        sighting.group.varies,
-        sighting.kind.value,
-        sighting.setting.attribute,
-        suggest(sighting.settings, sighting.kind),
+        len(each.values),
+        each.group.varies,
+        each.kind.value,
+        each.attribute,
+        suggest(each),
         is_folded,
     )

@@ -20,18 +20,22 @@ _OFFERS = ("Free delivery over $25.00", "Sale ends March 3, 2031", "Join 12,000 
 
 def _anchor(value):
     node = value.place.node
-    return node.content[0] if node.element is None else node.element
+    return next(iter(node.content), None) if node.element is None else node.element
 
 
 def _around(node):
     """The node and the elements around it, below `body`. Nothing for a node in the head."""
+    if node is None:
+        return []
     chain = [node, *(each for each in node.ancestors if isinstance(each, Element))]
     tags = [getattr(each, "tag", "") for each in chain]
     return chain[: tags.index("body")] if "body" in tags else []
 
 
 def _values(rows):
-    return [(name, value) for row in rows for name, cell in row.items() for value in cell]
+    """Those that stand in markup: no edit changes a page's data."""
+    values = ((name, value) for row in rows for name, cell in row.items() for value in cell)
+    return [(name, value) for name, value in values if _anchor(value) is not None]
 
 
 def _fields(pages):
@@ -43,7 +47,7 @@ def _fields(pages):
 def _blocks(rows, field):
     """For each row, the largest nodes that hold the field's values and no other field's or row's.
 
-    With the value, a block takes its label and its classes along.
+    With the value, a block takes its caption and its classes along.
     """
     owners = {}
     for row in rows:
@@ -62,7 +66,7 @@ def _blocks(rows, field):
 
 def _rewrite(value, old, new):
     """Put another text in a value's place, and leave the markup."""
-    node, attribute = value.place.node, value.place.attribute
+    node, attribute = value.place.node, value.place.lens.attribute
     if attribute:
         node.element.attrs[attribute] = node.attribute(attribute).replace(old, new)
         return
@@ -109,7 +113,7 @@ def wrapper_added(rng, pages):
 
 
 def fields_swapped(rng, pages):
-    """Two fields change places, each with its label and classes. Like elements are preferred."""
+    """Two fields change places, each with its caption and classes. Like elements are preferred."""
     rows = next(filter(None, pages))
     first = {name: blocks for name in _fields(pages) if len(blocks := _blocks(rows, name)[0]) == 1}
     tags = {name: getattr(blocks[0], "tag", "") for name, blocks in first.items()}
@@ -129,12 +133,14 @@ def fields_swapped(rng, pages):
 
 
 def values_swapped(rng, pages):
-    """Two fields' texts change places, and labels and classes stay where they were."""
+    """Two fields' texts change places, and captions and classes stay where they were."""
     rows = [row for some in pages for row in some]
     single = [
         name
         for name in _fields(pages)
-        if all(len(row.get(name, ())) == 1 and not row[name][0].place.attribute for row in rows)
+        if all(
+            len(row.get(name, ())) == 1 and not row[name][0].place.lens.attribute for row in rows
+        )
         and len({_anchor(row[name][0]) for row in rows}) == len(rows)
     ]
     pairs = [

@@ -6,7 +6,7 @@ from scipy.stats import fisher_exact
 
 from studio.engine import Extractor, Page, Status
 from studio.engine.drift import Kind, compare
-from studio.engine.drift.chance import Tally, of_rise
+from studio.engine.drift.standards import Tally, chance_of_rise
 from studio.engine.extract.profile import BASELINE_PAGES, SAMPLED_PAGES, Profile, sampled
 from tests.engine.drift.shop import DETAIL, ITEM, details, pages_of, published, shelves, swapped
 
@@ -105,6 +105,17 @@ def test_a_field_that_only_some_records_had_is_missed_when_none_has_it():
     assert found(shelf, shelves("new", 4, without)) == {("price", Kind.FILL)}
 
 
+def test_a_value_under_another_caption_is_drift():
+    design = "<h1>{title}</h1><p><b>Price:</b> <i class='sum'>{price}</i></p>"
+    made = details("new", 5, design.replace("Price", "Postage"))
+    assert ("price", Kind.NAME) in found(published(details("old", 5, design)), made)
+
+
+def test_values_that_are_cut_short_are_drift(books):
+    made = details("new", 10, DETAIL.replace("{title}", "{title:.5}"))
+    assert found(books, made) == {("title", Kind.LENGTH)}
+
+
 def test_shorter_lists_are_drift(shelf):
     assert found(shelf, shelves("new", 10, sizes=(2, 3))) == {(None, Kind.RECORDS)}
 
@@ -142,4 +153,5 @@ def test_a_profile_is_the_same_however_its_batch_is_cut(books):
 def test_the_chance_of_a_rise_is_fishers(counts):
     hits, size, new_hits, new_size = counts
     expected = fisher_exact([[new_hits, new_size - new_hits], [hits, size - hits]], "greater")
-    assert of_rise(Tally(hits, size), Tally(new_hits, new_size)).p == pytest.approx(expected.pvalue)
+    chance = chance_of_rise(Tally(hits, size), Tally(new_hits, new_size))
+    assert chance == pytest.approx(expected.pvalue)

@@ -1,14 +1,11 @@
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 
 from studio.engine import Extractor, Field, Page, Status, StudioError
 from studio.engine.drift import compare
-from studio.engine.limits import LEARNING_TIME, Deadline
-from studio.engine.page.readings import Reading
 from studio.engine.repair import Outcome, repair
-from studio.engine.repair.design import Design
-from studio.engine.repair.judge import Judge
 from tests.engine.drift.shop import (
     DETAIL,
     ITEM,
@@ -120,7 +117,39 @@ def test_a_removed_field_is_lost_and_its_likest_neighbour_does_not_stand_in():
 
     assert [name for name, outcome in outcomes(proposal).items() if outcome != "kept"] == ["price"]
     assert outcomes(proposal)["price"] is Outcome.LOST
-    check(proposal.extractor, made)
+    for page, records in made:
+        result = Extractor.loads(proposal.extractor.dumps()).extract(page)
+        assert (result.records, [doubt["field"] for doubt in result.doubts]) == (records, ["price"])
+
+
+def test_a_second_repair_keeps_every_record_and_still_names_the_lost_field():
+    first = ITEM.replace('<span class="price">{price}</span>', "").replace("book", "card")
+    second = "<section><h2>{title}</h2><p><i>{author}</i> <u>{town}</u></p></section>"
+    between = shelves("between", 4, first)
+    once = repaired(published(OLD_SHELVES), between, OLD_SHELVES).extractor
+    twice = repaired(once, shelves("new", 4, second, "<main>{}</main>"), between)
+
+    assert outcomes(twice)["price"] is Outcome.LOST
+    for page, records in shelves("later", 3, second, "<main>{}</main>"):
+        result = twice.extractor.extract(page)
+        assert (result.records, [doubt["field"] for doubt in result.doubts]) == (records, ["price"])
+
+
+def test_a_second_witness_places_a_field_among_look_alikes():
+    stated = '<script type="application/ld+json">{{"@type": "Book", "author": "{author}"}}</script>'
+    old = details("old", 6, DETAIL + stated)
+    # The old place, with its caption, now holds another person.
+    design = REDESIGN.replace("<b>{author}</b>", "<a>Editor</a>") + "<i>{author}</i>" + stated
+    editors = cycle(record["author"][0] for _, [record] in details("editors", 7))
+
+    def made(seed):
+        return details(seed, 6, design, lambda body: framed(body.replace("Editor", next(editors))))
+
+    proposal = repaired(published(old), made("new"), old)
+    (author,) = [each for each in proposal.placements if each.field == "author"]
+    assert "a second witness" in author.evidence
+    assert author.after.place.endswith("> i")
+    check(proposal.extractor, made("later"))
 
 
 def test_an_optional_field_that_the_new_pages_lack_keeps_its_route():
@@ -203,20 +232,18 @@ def test_a_field_that_some_records_now_lack_is_doubtful(books):
 
 
 @pytest.mark.parametrize("shown", ["{}", "{}:", "{}: Ample"])
-def test_a_label_that_only_some_pages_show_is_no_substitute_for_a_value(shown):
-    def design(bodies):
-        return Design(
-            [Page(framed(body).encode()) for body in bodies], Deadline(LEARNING_TIME, "Repair")
-        )
+def test_a_caption_that_only_some_pages_show_is_no_substitute_for_a_value(shown):
+    captions = cycle(["Page Count", "Running Time", "Reading Age"])
 
-    def names(design):
-        nodes = (node for scene in design.scenes.values() for node in scene.root.walk())
-        return design.read((node for node in nodes if node.tag == "h1"), Reading())
+    def made(seed, design):
+        def frame(body):
+            return framed(f"{body}<p><b>{shown.format(next(captions))}</b></p>")
 
-    labels = {"Page Count": "Ada Press", "Running Time": "Oak House", "Reading Age": "Elm Books"}
-    old = design(f"<h1>{name}</h1><p><b>{label}:</b></p>" for label, name in labels.items())
-    new = design(f"<h1>{shown.format(label)}</h1>" for label in labels)
-    assert Judge(old.columns, new.columns, old.stock).values(names(old), names(new)) == 0
+        return details(seed, 6, design, frame)
+
+    old = made("old", DETAIL)
+    new = made("new", REDESIGN.replace('<div class="who">by <b>{author}</b></div>', ""))
+    assert outcomes(repaired(published(old), new, old))["author"] is Outcome.LOST
 
 
 def test_both_designs_are_each_compared_with_their_own_baseline(books):

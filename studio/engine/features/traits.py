@@ -1,0 +1,180 @@
+"""Traits: what a field looks like, so that it can be known again in another place or design.
+
+The number in `<tr><th>ISBN</th><td class="code">978-3</td></tr>` has the traits "caption isbn",
+"own .code", "shape code" and "no letters", among others. Of a field's values, each trait has a
+share. Other values are like them as far as they have the same traits in the same shares.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+from math import fsum, log
+
+from studio.engine.features.captions import caption_of, near
+from studio.engine.features.cues import as_caption, cues, text_before
+from studio.engine.features.likeness import shape
+from studio.engine.features.lists import evenly
+from studio.engine.page import TEXT, NodePlace, Page, collapse
+
+Shares = Mapping[str, float]
+
+CHARACTERS_READ = 60
+"""A value's traits are those of its start, and its length."""
+_VALUES_READ = 15
+_WORD = re.compile(r"[^\W\d_]{2,}|\d+")
+_RUN = re.compile(r"(.)\1+")
+_KINDS = {"9": "digits", "A": "capitals", "a": "small letters", " ": "spaces"}
+# A new design freely puts one of these for another.
+_BOX = re.compile("t(able|body|head|[rdh])|d[ltd]|section|article")
+
+
+class Traits:
+    """Of the values at these places. Each part is worked out when it is first asked for."""
+
+    def __init__(self, places: Sequence[NodePlace]) -> None:
+        self._some = evenly(places, _VALUES_READ)
+        self.counts = sorted(Counter(place.node.page for place in places).values())
+        """How many values there are on each page that has any."""
+
+    @cached_property
+    def wording(self) -> Shares:
+        """Captions, other fixed text close by, and keys of data. What varies is a neighbour."""
+        found = shares([_once(_wording, place) for place in self._some])
+        return {trait: share for trait, share in found.items() if share > 0.5}
+
+    @cached_property
+    def structure(self) -> Shares:
+        """Tags, marks, attributes, positions and neighbours."""
+        return shares([_once(_structure, place) for place in self._some])
+
+    @cached_property
+    def joins(self) -> bool:
+        """Whether the values are made of several of the page's texts."""
+        return all(map(joins_texts, self._some))
+
+    @cached_property
+    def place(self) -> Shares:
+        return {**self.wording, **self.structure}
+
+    @cached_property
+    def values(self) -> Shares:
+        """Shapes, lengths, characters and words."""
+        texts = [(place.text, place.page) for place in self._some]
+        return shares(
+            [value_traits(t[:CHARACTERS_READ], len(t), is_in_title(t, page)) for t, page in texts]
+        )
+
+
+def shares(values: Sequence[Iterable[str]]) -> Shares:
+    """From each value's traits."""
+    counts = Counter(chain.from_iterable(values))
+    return {trait: count / len(values) for trait, count in counts.items()}
+
+
+def how_like(known: Shares, other: Shares, weight: Callable[[str], float]) -> float:
+    """From 0 to 1: how much of what is `known` the `other` values have.
+
+    A trait counts by its share, so what only one value has, such as its words, counts for little.
+    """
+    weighed = [(trait, share, weight(trait) * share) for trait, share in known.items()]
+    kept = fsum(min(share, other.get(trait, 0)) * each for trait, share, each in weighed)
+    return kept / (fsum(share * each for _, share, each in weighed) or 1)
+
+
+def rarity(all_shares: Sequence[Shares]) -> Callable[[str], float]:
+    """Weights by which "caption isbn", which few of these have, outweighs "within div"."""
+    holders: Counter[str] = Counter()
+    for each in all_shares:
+        holders.update(each)
+    return lambda trait: log((len(all_shares) + 1) / (holders[trait] + 1)) + 0.5
+
+
+@lru_cache(4096)
+def value_traits(text: str, length: int, in_title: bool) -> frozenset[str]:
+    kinds = "".join(
+        "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in text
+    )
+    outline = _RUN.sub(r"\1", kinds)  # "Aa Aa" for "Jane Austen".
+    words = _WORD.findall(text.casefold())
+    found = {
+        f"shape {shape(text)}",
+        f"outline {outline[:8]}",
+        f"words {min(text.count(' '), 6)}",
+        f"in title {in_title}",
+        *_about("length", length),
+        *(f"has {kind}" for kind in outline),
+        *(f"no {name}" for kind, name in _KINDS.items() if kind not in outline),
+        *(f"word {word}" for word in words[:6]),
+    }
+    if number := re.search(r"\d+", text.replace(",", "")):
+        found.update(_about("size", int(number[0])))
+    return frozenset(found)
+
+
+def _about(name: str, size: int) -> Iterator[str]:
+    """A size on scales of several grains, so that the nearer two are, the more they share."""
+    return (f"{name} {round(log(size + 1) * grain)} by {grain}" for grain in (0.7, 1.5, 3))
+
+
+def is_in_title(text: str, page: Page) -> bool:
+    def title() -> str:
+        return "" if (found := page.document.find("title")) is None else collapse(found.text)
+
+    # A shorter text is in a title by chance.
+    return len(text) > 3 and text.casefold() in page.view(is_in_title, title).casefold()
+
+
+def joins_texts(place: NodePlace) -> bool:
+    """Whether a value is more than any one of the texts that it is read from."""
+    texts, value = (node.text for node in place.node.walk() if node.tag == TEXT), place.text
+    is_text = place.node.children and not place.lens.attribute
+    return bool(is_text) and not any(value in text for text in texts)
+
+
+def _once(traits: Callable[[NodePlace], Iterable[str]], place: NodePlace) -> set[str]:
+    """A node is in many of the sets of values that are compared."""
+    memo, key = place.node.memo, (traits, place.lens, place.start, place.end)
+    found: set[str] = memo.get(key) or memo.setdefault(key, set(traits(place)))
+    return found
+
+
+def _wording(place: NodePlace) -> Iterator[str]:
+    """It is no matter whether a caption has a colon, or stands before the value or above it."""
+    whole = place.lens.read(place.node)
+    before = [as_caption(caption_of(place)), as_caption(whole[: place.start][-30:])]
+    after = [as_caption(whole[place.end :][:30])]
+    is_first = is_last = True  # Text beside an element is only beside what stands at its edge.
+    for node in near(place.node):
+        if node.datum:
+            before.append(as_caption(node.tag))
+            continue
+        before += [*cues(node, "after") * is_first, *cues(node, "under"), *cues(node, "column")]
+        after += cues(node, "before") * is_last
+        is_first = is_first and text_before(node) is None
+        is_last = is_last and node.position + 1 == len(node.siblings)
+    for side, names in (("caption", before), ("followed by", after)):
+        found = [name.rstrip(":") for name in names if name]
+        yield from (f"{side} {name}" for name in found)
+        yield from (f"nearest {side} {name}" for name in found[:1])
+
+
+def _structure(place: NodePlace) -> Iterator[str]:
+    node = place.node
+    if node.element is None and node.parent and len(node.siblings) == 1 and not node.datum:
+        node = node.parent  # A text that is all of its element is that element.
+    chain = node.lineage()[::-1]
+    tags = ["div" if _BOX.fullmatch(each.tag) else each.tag for each in chain]
+    yield from (f"path {tags[:size]}" for size in (1, 2, 3, 5, len(tags)))
+    yield from (f"within {name}" for name in (*tags, *(m for each in chain for m in each.marks)))
+    yield from (f"own {mark}" for mark in node.marks)
+    whole = place.lens.read(place.node)
+    yield f"attribute {place.lens.attribute}"
+    yield f"between {whole[: place.start][-1:]} and {whole[place.end :][:1]}"
+    for level, each in enumerate(near(node)):
+        yield from (f"near {mark}" for mark in each.marks)
+        yield from (f"near {name}" for name in cues(each, "attribute") if "class=" not in name)
+        yield from (f"{level} nth {n}" for n in (each.position, each.position - len(each.siblings)))
+        for side in ("previous", "next"):
+            yield f"{level} {side} {_BOX.sub('div', cues(each, side)[0])}"

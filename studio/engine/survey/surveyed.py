@@ -1,0 +1,146 @@
+"""What the surveyed pages show of one group: its values, and what the page says around them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
+
+from studio.engine.features import caption_of, gist, joins_texts, near
+from studio.engine.fields import FieldType, detect_type
+from studio.engine.page import TEXT, Node, NodePlace
+from studio.engine.rules import Group
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def words_of(name: str) -> list[str]:
+    """`productTitle_main` has the words product, title and main."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+# Words in the names of properties that many kinds of thing have, as on schema.org.
+_PROPERTIES = vocabulary(
+    """address author availability brand category city color colour company country creator date
+    description director duration edition email employer format genre genres height isbn language
+    length location manufacturer model name phone price published publisher rating salary size sku
+    tel telephone title type url website weight width year"""
+)
+
+
+@dataclass(eq=False)
+class Surveyed:
+    group: Group
+    values: list[tuple[int, str]] = field(default_factory=list)
+    """Each with its page's number."""
+    trails: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    """Where its first value stands on each page."""
+    places: list[NodePlace] = field(default_factory=list)
+    """Those of its first value on a few pages."""
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(dict.fromkeys(text for _, text in self.values))
+
+    @cached_property
+    def kind(self) -> FieldType:
+        return detect_type(self.texts)
+
+    @cached_property
+    def caption(self) -> str:
+        """The one that most of its places have, so that one page's oddity does not name it."""
+        counts = Counter(map(caption_of, self.places))
+        return next((text for text, count in counts.items() if count * 2 > len(self.places)), "")
+
+    @cached_property
+    def _around(self) -> list[Node]:
+        """Innermost first. Classes of `body` describe the layout ("has-sidebar"), not a place."""
+        lineage = self.places[0].node.lineage() if self.places else []
+        return [node for node in reversed(lineage) if node.tag not in ("html", "body", TEXT)]
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return [node.tag for node in self._around]
+
+    @cached_property
+    def is_data(self) -> bool:
+        """Whether it stands in JSON-LD or a script's data."""
+        return any(node.datum for node in self._around)
+
+    @cached_property
+    def attribute(self) -> str:
+        return self.places[0].lens.attribute if self.places else ""
+
+    @cached_property
+    def is_shown(self) -> bool:
+        return not (self.is_data or self.attribute or "head" in self.tags)
+
+    @cached_property
+    def is_part(self) -> bool:
+        """Whether it is cut from a longer text."""
+        return any(place.text != place.lens.read(place.node) for place in self.places[:1])
+
+    @cached_property
+    def is_whole_text(self) -> bool:
+        """Whether it is just one text of the page, with no words of the template in it."""
+        return not (self.is_part or any(self.frame) or any(map(joins_texts, self.places[:1])))
+
+    @property
+    def is_fact(self) -> bool:
+        """Whether it is data even if it never varies, as the brand in one maker's pages."""
+        return bool(self.caption) and self.is_property and self.is_whole_text
+
+    @cached_property
+    def marks(self) -> list[str]:
+        """Those of the nearest elements, innermost first."""
+        return [m for place in self.places[:1] for node in near(place.node) for m in node.marks]
+
+    @cached_property
+    def key(self) -> str:
+        """Its name in the page's data or metadata. The `name` of an `author` is the author."""
+        if keys := [tag[1:] for tag in self.tags if tag[0] == "." and words_of(tag)]:
+            return keys[1] if keys[0] == "name" and _PROPERTIES.intersection(keys[1:2]) else keys[0]
+        naming = ("itemprop=", "property=", *["name="] * (self.tags[:1] == ["meta"]))
+        return next((mark.partition("=")[2] for mark in self.marks if mark.startswith(naming)), "")
+
+    @cached_property
+    def is_property(self) -> bool:
+        """Whether the page names it as fields are often named."""
+        words = words_of(self.caption or self.key or "".join(self.marks[:1]).rpartition("=")[2])
+        return len(words) < 4 and not _PROPERTIES.isdisjoint(words)
+
+    @cached_property
+    def region(self) -> set[str]:
+        """The words in the tags, marks and roles of all that is around it."""
+        names = (
+            n for each in self._around for n in (each.tag, each.attribute("role"), *each.marks)
+        )
+        return {word for name in names for word in words_of(name)}
+
+    @cached_property
+    def frame(self) -> tuple[str, str]:
+        """The whole words that all its values start and end with."""
+        if len(self.texts) < 3:
+            return "", ""
+        words = [text.split(" ") for text in self.texts]
+        start = _shared_start([each[:-1] for each in words])
+        end = _shared_start([each[: len(start) : -1] for each in words])
+        return " ".join(start), " ".join(reversed(end))
+
+    @cached_property
+    def cores(self) -> set[tuple[int, str]]:
+        """The gists of its values without their frame, by page."""
+        start, end = self.frame
+        return {
+            (page, gist(text.removeprefix(start).removesuffix(end).strip()))
+            for page, text in self.values
+        }
+
+
+def _shared_start(texts: list[list[str]]) -> list[str]:
+    columns = zip(*texts, strict=False)
+    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
