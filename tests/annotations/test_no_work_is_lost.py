@@ -106,6 +106,11 @@ class Team(RuleBasedStateMachine):
                 self.members["eve"].post(f"annotation-steps/{step.pk}/{way}/")
                 assert self.everything() == expected, way
             self.seen[name] += 1
+            # The step before it on these pages is the likeliest to pass over this one.
+            near = Step.objects.filter(changes__page__in=step.changes.values("page"))
+            if earlier := near.filter(pk__lt=step.pk, changes__undone=False).order_by("pk").last():
+                for way in ("undo", "redo"):
+                    self.move(earlier.pk, way, "eve", f"annotation-steps/{earlier.pk}/{way}/")
         return answer
 
     def revision(self, page):
@@ -235,10 +240,10 @@ class Team(RuleBasedStateMachine):
     @precondition(lambda self: self.steps)
     @rule(member=EDITORS, which=ANY, ways=WAYS)
     def move_anyones_steps(self, member, which, ways):
-        for way in ways:
-            listed = self.members[member].all(f"{self.shop}/annotations/history/")
-            step = pick(listed, which)
-            self.move(step["id"], way, member, f"annotation-steps/{step['id']}/{way}/")
+        """Of all steps, also those that later work stands on."""
+        for number, way in enumerate(ways, which):
+            step = pick(Step.objects.order_by("-pk"), number).pk
+            self.move(step, way, member, f"annotation-steps/{step}/{way}/")
 
     @precondition(lambda self: self.steps)
     @rule(which=ANY, ways=WAYS)
