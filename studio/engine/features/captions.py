@@ -6,7 +6,7 @@ In `<li><b>ISBN-13:</b> 978-3</li>` the number has the caption "ISBN-13". So it 
 
 import re
 
-from studio.engine.features.cues import short_text, text_before
+from studio.engine.features.cues import NAMING_TAGS, short_text, text_before
 from studio.engine.features.grid import header_of
 from studio.engine.page import Node, NodePlace
 
@@ -14,7 +14,6 @@ from studio.engine.page import Node, NodePlace
 _NEAR = 3
 _LONGEST = 40
 _BEFORE_COLON = re.compile(rf"([^\W\d][^:：|·•,;]{{0,{_LONGEST}}}?)\s*[:：]\s*[$£€¥]?$")
-_NAMING_TAGS = ("th", "dt", "label")
 
 
 def near(node: Node) -> list[Node]:
@@ -36,7 +35,7 @@ def caption_of(place: NodePlace) -> str:
             return _whole(before)
         if header and header.tag == "th" and not (before and short_text(before).endswith(":")):
             return _whole(header)
-        if before and (before.tag in _NAMING_TAGS or (is_pair and before.tag == "td")):
+        if before and (before.tag in NAMING_TAGS or (is_pair and before.tag == "td")):
             return _whole(before)
         if before:  # The colon may stand in a text of its own.
             return _ending("".join(map(short_text, node.siblings[before.position : node.position])))

@@ -19,10 +19,10 @@ CAPTIONS = ("lead", "after", "before", "under", "column")
 """The cues that are text which a reader would take for the value's name."""
 POSITIONS = ("nth", "twin")
 
-_NAMING_TAGS = frozenset({"th", "dt", "label"})
+NAMING_TAGS = frozenset({"th", "dt", "label"})
 _LOWEST_RANK = 7
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary"})
-_TITLING = _NAMING_TAGS | HEADINGS
+_TITLING = NAMING_TAGS | HEADINGS
 _LONGEST_CAPTION = 48
 _COLON = re.compile(r"：|:(?![\d/])|(?<!\d):(?!/)")
 _NOISE = re.compile(r"\(s\)|[^\w\s]|s\b")
@@ -55,7 +55,7 @@ def _lead(node: Node) -> Values:
     is_name, holder = False, text
     while holder is not node and holder.parent is not None and holder.parent is not node.parent:
         holder = holder.parent
-        is_name = is_name or holder.tag in _NAMING_TAGS
+        is_name = is_name or holder.tag in NAMING_TAGS
     return _caption_of(text.text, is_name)
 
 
@@ -84,7 +84,7 @@ def _after(node: Node) -> Values:
     text = short_text(before)
     if before.tag == TEXT and text.endswith((":", "：")):
         text = re.split(r"[|·•,;] ", text)[-1]
-    found = _caption_of(text, before.tag in _NAMING_TAGS)
+    found = _caption_of(text, before.tag in NAMING_TAGS)
     return () if _COLON.search(text.rstrip(":： ")) else found
 
 
@@ -94,7 +94,7 @@ def _before(node: Node) -> Values:
     position = (node.children[-1] if node.tag == LINE else node).position + 1
     if position >= len(siblings) or siblings[position].tag == node.tag == "td":
         return ()
-    found = _caption_of(short_text(siblings[position]), siblings[position].tag in _NAMING_TAGS)
+    found = _caption_of(short_text(siblings[position]), siblings[position].tag in NAMING_TAGS)
     return () if found and found[0].endswith(":") else found
 
 
@@ -112,7 +112,7 @@ def _heading(node: Node) -> tuple[int, str] | None:
     if not (text and (inner.tag in _TITLING or text.endswith((":", "：")))):
         return None
     rank = int(inner.tag[1]) if inner.tag in HEADINGS and inner.tag[0] == "h" else _LOWEST_RANK
-    return rank, "".join(_caption_of(text, inner.tag in _NAMING_TAGS))
+    return rank, "".join(_caption_of(text, inner.tag in NAMING_TAGS))
 
 
 def _under(node: Node) -> Values:

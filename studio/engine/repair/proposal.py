@@ -56,8 +56,10 @@ def repair(
         raise LearningError("Only a labelled extractor of the nested learner can be repaired.")
     deadline = Deadline(LEARNING_TIME, "Repair")
     progress(0.0, "Reading the pages")
-    good = _good(extractor, old_pages)
-    changed = _changed(extractor, good, new_pages)
+    # A field that an earlier repair lost is doubted on every page, which is no sign of a change.
+    reader = replace(extractor, labels={n: some for n, some in extractor.labels.items() if some})
+    good = _good(reader, old_pages)
+    changed = _changed(reader, good, new_pages)
     pages = [page for page, _ in changed]
 
     progress(0.2, "Learning the old design")

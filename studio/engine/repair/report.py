@@ -79,7 +79,8 @@ def placement(
         "value shapes": main.values,
     }
     evidence = tuple(name for name, likeness in named.items() if likeness >= _CLEAR)
-    is_weak = (main.score < _CLEAR and not main.is_witnessed) or now.filled < _CLEAR * was.filled
+    support = main.values if main.is_witnessed else main.score
+    is_weak = support < _CLEAR or now.filled < _CLEAR * was.filled
     return Placement(field, Outcome.MOVED, was, now, evidence, is_weak or has_gaps)
 
 

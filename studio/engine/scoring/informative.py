@@ -29,8 +29,8 @@ class Appraisal:
     @classmethod
     def of(cls, page: Page, extractor: Extractor | None) -> Self:
         # Ids are left out, as many sites number them by record.
-        doubt, doubted = (0.0, ""), list[Doubt]()
         structure = map(hash, landmarks(page, ("class", PARENT)))
+        doubt, doubted = (0.0, ""), list[Doubt]()
         if extractor and extractor.is_labelled:
             fed = [name for name, groups in extractor.labels.items() if groups]
             doubt = _doubt(extraction := extractor.extract(page), fed)

@@ -127,11 +127,23 @@ def test_a_second_repair_keeps_every_record_and_still_names_the_lost_field():
     second = "<section><h2>{title}</h2><p><i>{author}</i> <u>{town}</u></p></section>"
     between = shelves("between", 4, first)
     once = repaired(published(OLD_SHELVES), between, OLD_SHELVES).extractor
-    twice = repaired(once, shelves("new", 4, second, "<main>{}</main>"), between)
+    new = shelves("new", 4, second, "<main>{}</main>")
+    twice = repaired(once, shelves("still", 5, first) + new, between)
 
+    assert set(twice.changed) == set(pages_of(new))
     assert outcomes(twice)["price"] is Outcome.LOST
     for page, records in shelves("later", 3, second, "<main>{}</main>"):
         result = twice.extractor.extract(page)
+        assert (result.records, [doubt["field"] for doubt in result.doubts]) == (records, ["price"])
+
+
+def test_with_both_designs_a_lost_field_is_doubted_only_on_the_new(books):
+    design = swapped(DETAIL.replace(PRICE, ""), "date", "code")
+    both = repaired(books, details("new", 8, design)).with_older
+
+    check(both, details("still", 3))
+    for page, records in details("later", 3, design):
+        result = both.extract(page)
         assert (result.records, [doubt["field"] for doubt in result.doubts]) == (records, ["price"])
 
 
