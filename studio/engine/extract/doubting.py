@@ -138,7 +138,7 @@ class Jury:
             yield Concern(worry, index, [[each] for each in cell if worry.kind == "several"])
         if self._shape and shape(value.text) != self._shape:
             yield Concern(
-                Worry("shape", f"“{value.text[:_QUOTED]}” is no {self._shape}, unlike before"),
+                Worry("shape", f"“{_cut(value.text)}” is no {self._shape}, unlike before"),
                 index,
             )
         place = value.place
@@ -185,4 +185,13 @@ def _differs(winner: Voice, other: Voice) -> Worry:
         next((v.text for v in one if gist(v.text) not in {gist(w.text) for w in two}), one[0].text)
         for one, two in ((winner.values, other.values), (other.values, winner.values))
     )
-    return Worry("differs", f"is “{a[:_QUOTED]}” in {ours}, but “{b[:_QUOTED]}” in {theirs}")
+    shared = next(
+        (n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+    start = shared - _QUOTED // 3 if shared > _QUOTED // 2 else 0
+    a, b = ("…" + text[start:] if start > 0 else text for text in (a, b))
+    return Worry("differs", f"is “{_cut(a)}” in {ours}, but “{_cut(b)}” in {theirs}")
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _QUOTED else text[:_QUOTED] + "…"

@@ -5,10 +5,10 @@ A set of members is an integer with a bit for each, so that tests combine at the
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
-from studio.engine.features import CAPTIONS, cues, first_class
+from studio.engine.features import CAPTIONS, cues
 from studio.engine.page import Node
 from studio.engine.rules import Condition
 
@@ -75,12 +75,6 @@ class Family:
         return {page: self.set_of(indexes) for page, indexes in runs}
 
     @cached_property
-    def followers(self) -> int:
-        """The members that look like the next item of a list that the one before them is in."""
-        pairs = enumerate(pairwise(self.nodes), 1)
-        return self.set_of(index for index, (a, b) in pairs if _are_listed(a, b))
-
-    @cached_property
     def _ranges(self) -> list[dict[Node, tuple[int, int]]]:
         """For each level, the members under each ancestor."""
         levels = [{node: (index, index + 1) for index, node in enumerate(self.nodes)}]
@@ -142,20 +136,3 @@ class Family:
                     holders.setdefault(value, []).append(node)
             self._holders[level, cue] = holders
         return self._holders[level, cue]
-
-
-def _are_listed(a: Node, b: Node) -> bool:
-    for _ in range(_NEAR):
-        if a.parent is None or b.parent is None or first_class(a) != first_class(b):
-            return False
-        if a.parent is b.parent:
-            between = a.parent.children[a.position + 1 : b.position]
-            return (
-                a.tag not in ("td", "#text", "#line")
-                and not any(
-                    v.endswith(":") for v in cues(a, "lead") + cues(b, "lead") + cues(b, "after")
-                )
-                and len(between) < 3
-            )
-        a, b = a.parent, b.parent
-    return False

@@ -23,7 +23,7 @@ _PRECISION_WEIGHT = 0.75
 # Repeats count less than distinct values: one heading is rightly repeated in every record.
 _REPEAT_WEIGHT = 0.3
 # What it costs, in the units of a test, to be amiss on all pages that have no annotation.
-_EMPTY, _EMPTY_IF_MARKED, _EMPTY_IF_CAPTIONED, _TOO_MANY, _ODD = 12.0, 5.0, 1.5, 8.0, 8.0
+_EMPTY, _EMPTY_IF_CAPTIONED, _TOO_MANY, _ODD = 5.0, 1.5, 8.0, 8.0
 _DISORDER = 20.0
 # A sound test that leaves out the repeats costs less than this, and a contrived one more.
 _DROPPING_REPEATS = 3.3
@@ -74,7 +74,7 @@ class Wanted:
         return shape(text) not in self._shapes or len(text) > 5 * self._longest + 60
 
     def misfit(self, empty: int, crowded: int, odd: float, emptiness: float) -> float:
-        """From how many open pages give nothing or several lists, and the share of odd values."""
+        """From how many open pages give nothing or several values, and the share of odd values."""
         per_page = emptiness * empty * self.is_everywhere
         per_page += _TOO_MANY * crowded * self.is_single
         return per_page / (len(self.open_pages) or 1) + _ODD * odd
@@ -155,11 +155,10 @@ class Goal:
 
     def misfit(self, members: int, tests: Sequence[Test]) -> float:
         chosen = [members & page for page in self._open]
-        followers = self.family.followers if self._wanted.is_single and chosen else 0
         total = sum(page.bit_count() for page in chosen)
         return self._wanted.misfit(
             chosen.count(0),
-            sum((page & ~(page << 1 & followers)).bit_count() > 1 for page in chosen),
+            sum(page.bit_count() > 1 for page in chosen),
             sum((page & self._odd).bit_count() for page in chosen) / (total or 1),
             self.emptiness(tests),
         )
@@ -170,9 +169,7 @@ class Goal:
             self.reading.cut and self.reading.cut.is_keyed
         ):
             return _EMPTY_IF_CAPTIONED
-        own = (t.condition for t in tests if t.level == len(self.family.tags) - 1)
-        is_marked = any(c.cue == "mark" and c.value and not c.negated for c in own)
-        return _EMPTY_IF_MARKED if is_marked else _EMPTY
+        return _EMPTY
 
     def choice(self, tests: tuple[Test, ...]) -> Choice:
         members = self.live
@@ -249,13 +246,5 @@ def _beam(goal: Goal, tests: list[Test]) -> Choice:
         # A test that loses no value may score little until a second one joins it.
         whole = [each for each in grown[_BEAM:] if goal.tally(each.members)[0] == ceiling]
         beam = grown[:_BEAM] + whole[:_BEAM_WHOLE]
-        best = max([best, *(goal.in_order(_pruned(goal, choice)) for choice in beam)], key=_score)
+        best = max([best, *map(goal.in_order, beam)], key=_score)
     return best
-
-
-def _pruned(goal: Goal, choice: Choice) -> Choice:
-    """Without the tests that later ones have made needless."""
-    for test in choice.tests:
-        fewer = goal.choice(tuple(other for other in choice.tests if other is not test))
-        choice = max(fewer, choice, key=_score)
-    return choice

@@ -237,3 +237,13 @@ def test_the_order_of_pages_and_of_annotations_changes_nothing():
         return learn(pages, annotations=known).template.routes
 
     assert routes(site.learning) == routes(site.learning[::-1])
+
+
+def test_a_reason_quotes_long_values_where_they_differ():
+    start = "A long name that goes on and on for many words before it says anything about "
+    page = twice('<span class="cost">$9.00</span>', 9)
+    page = page.replace(b"<h1>Oak Bench", f"<h1>{start}oak".encode())
+    page = page.replace(b'"Oak Bench', f'"{start}elm'.encode())
+    reason = learnt(stated_twice).extract(page).reason
+    assert "about oak” in the page" in reason
+    assert "about elm” in the JSON-LD" in reason
