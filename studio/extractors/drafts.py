@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
+import msgspec
 from django.db.models import Q
 from rest_framework.exceptions import NotFound
 
@@ -99,7 +100,7 @@ def new_template(
     options: Mapping[str, Any],
 ) -> Template:
     """An unsaved row. This process will not have to load the template from it."""
-    tree = json.dumps(template.to_dict())
+    tree = msgspec.json.encode(template).decode()
     row = Template(page_set=page_set, tree=tree, groups=groups, options=options)
     _slot(row.pk).append(template)
     return row

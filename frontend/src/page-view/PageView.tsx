@@ -85,7 +85,11 @@ export function PageView(props: PageViewProps) {
   }, [marks, activeIds, pointedMark]);
 
   const doubted = useMemo(() => marks.filter((mark) => mark.isDoubted), [marks]);
-  const named = useMemo(() => [...active, ...doubted], [active, doubted]);
+  // A label on each value of a doubted list would cover it.
+  const named = useMemo(() => {
+    const firsts = new Map([...doubted].reverse().map((mark) => [mark.label, mark]));
+    return [...active, ...firsts.values()];
+  }, [active, doubted]);
 
   usePaint(surface, "mark", marks);
   usePaint(surface, "doubt", doubted);

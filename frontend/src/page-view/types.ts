@@ -10,7 +10,7 @@ export interface Mark extends Span {
   /** As "#rrggbb". */
   colour: string;
   label: string;
-  /** It is then underlined with a wave, and its label always shows. */
+  /** It is then underlined with a wave, and the first of its label is always named. */
   isDoubted?: boolean;
 }
 

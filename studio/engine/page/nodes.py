@@ -146,8 +146,7 @@ class Node:
             elif self.element is not None and self.tag != SHADOW and is_plain(self.element):
                 self._text = collapse(self.element.text)
             elif self.datum:
-                text = self.datum.text
-                self._text = collapse(text) if _is_bare(text) else visible_text(markup_of(text))
+                self._text = text_of(self.datum)
             else:
                 self._text = visible_text(content)
         return self._text
@@ -267,6 +266,11 @@ def is_too_deep(top: RawNode | None, *, below: bool = True) -> bool:
     if top is None or not below:
         return top is not None and len(list(top.ancestors)) >= _PARSER_DEPTH
     return bool(top.xpath("/*" * _PARSER_DEPTH))
+
+
+def text_of(datum: Datum) -> str:
+    text = datum.text
+    return collapse(text) if _is_bare(text) else visible_text(markup_of(text))
 
 
 def _is_bare(text: str) -> bool:

@@ -1,13 +1,16 @@
 """A page's data as lines of an outline, for people to search and point at."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from studio.engine.page.data import LINKED, STATE, is_json
-from studio.engine.page.document import Page
+from studio.engine.page.data import LINKED, STATE, Block, Datum, is_json
+from studio.engine.page.document import Page, Text
 from studio.engine.page.lenses import Lens
-from studio.engine.page.nodes import MAX_DEPTH, Node, root_of
+from studio.engine.page.nodes import MAX_DEPTH, Node, root_of, text_of
 from studio.engine.page.place import whole
+from studio.engine.page.source_text import Run, decoded_runs, to_source
+from studio.engine.page.sourcemap import source_map
 from studio.engine.page.spans import Span
 
 
@@ -23,7 +26,7 @@ def data_outline(page: Page) -> Iterator[DataLine]:
     """JSON-LD, `meta` tags, microdata, scripts' data and attributes' data, in that order."""
     root = root_of(page)
     for node in root.named(LINKED):
-        yield from _lines(page, node, 0, "JSON-LD")
+        yield from _lines(page, node, "JSON-LD")
     for heading, selector in (
         ("meta", "meta[content]:not([itemprop])"),
         ("Microdata", "[itemprop]"),
@@ -32,12 +35,12 @@ def data_outline(page: Page) -> Iterator[DataLine]:
         if lines := [line for node in nodes if (line := _stated(page, node))]:
             yield from (DataLine(0, heading), *lines)
     for node in root.named(STATE):
-        yield from _lines(page, node, 0, "Script")
+        yield from _lines(page, node, "Script")
     for element in page.document.iter_elements():
         if any(is_json(element.attr(name) or "") for name in element.attrs):
             holder = root.find(element)
             for node in holder.named(STATE) if holder else ():
-                yield from _lines(page, node, 0, f"<{element.tag}>")
+                yield from _lines(page, node, f"<{element.tag}>")
 
 
 def _stated(page: Page, node: Node) -> DataLine | None:
@@ -50,17 +53,32 @@ def _stated(page: Page, node: Node) -> DataLine | None:
     )
 
 
-def _lines(page: Page, node: Node, depth: int, key: str) -> list[DataLine]:
-    """Without the branches that hold no value."""
-    if node.datum is None or depth > MAX_DEPTH:
-        return []
-    if not isinstance(node.datum.value, dict | list):
-        place = whole(page, node)
-        return [DataLine(depth, key, place.text, place.span())] if place.end else []
-    below = [
-        line
-        for child in node.children
-        for line in _lines(page, child, depth + 1, child.tag.removeprefix("."))
-    ]
-    name = ", ".join(mark.partition("=")[2] for mark in node.marks)
-    return [DataLine(depth, f"{key} ({name})" if name else key), *below] if below else []
+def _lines(page: Page, top: Node, heading: str) -> list[DataLine]:
+    """Without the branches that hold no value. It makes no tree: a block may be megabytes."""
+    lines: list[DataLine] = []
+    runs = cache(lambda block: _runs(page, block))
+
+    def add(datum: Datum, key: str, above: tuple[int, ...]) -> None:
+        value, depth = datum.value, len(above)
+        if not isinstance(value, dict | list):
+            if (span := datum.span) and (text := text_of(datum)):
+                lines.append(DataLine(depth, key, text, to_source(runs(datum.block), *span)))
+        elif depth <= MAX_DEPTH and id(value) not in above:
+            name = ", ".join(mark.partition("=")[2] for mark in datum.marks)
+            lines.append(DataLine(depth, f"{key} ({name})" if name else key))
+            size, above = len(lines), (*above, id(value))
+            for child in datum.children():
+                add(child, child.tag.removeprefix("."), above)
+            if len(lines) == size:
+                lines.pop()
+
+    if top.datum:
+        add(top.datum, heading, ())
+    return lines
+
+
+def _runs(page: Page, block: Block) -> list[Run]:
+    if block.attribute:
+        span = source_map(page).attribute_span(block.host, block.attribute)
+        return decoded_runs(page.source, *span, in_attribute=True)
+    return source_map(page).text_runs(next(each for each in block.host if type(each) is Text))

@@ -6,7 +6,7 @@ import { useShortcut } from "../../kit/useShortcut";
 import { useCan } from "../../shell/access";
 import { useProject } from "../../shell/scopes";
 import type { Answer, Doubt, Extraction, Tally } from "./api";
-import { type DoubtPlace, isAt, nextIn, questionsOf, valuesIn } from "./doubts";
+import { type DoubtPlace, fromDifference, isAt, nextIn, questionsOf, valuesIn } from "./doubts";
 import { Reading } from "./Reading";
 import { placeOf, useSpotControls } from "./Spotlight";
 import type { Editing } from "./useDraft";
@@ -106,11 +106,14 @@ function Question({ found, doubts, isFocused, editing }: QuestionProps) {
   const tint = useTint();
   const [isSending, setSending] = useState(false);
   const values = valuesIn(found, doubt);
+  const shorten = fromDifference([values, ...doubt.alternatives]);
+  const { select } = useSpotControls();
   const isOfSettings = kind === "type" || kind === "required";
 
   function answer(title: string, said: Pick<Answer, "answer" | "alternative">) {
     async function send() {
       setSending(true);
+      select(null);
       await editing.answer({ page: found.page, field, record, ...said });
       setSending(false);
     }
@@ -143,14 +146,14 @@ function Question({ found, doubts, isFocused, editing }: QuestionProps) {
       {values.length > 0 && (
         <div class="row choice">
           <span class="hint">Now</span>
-          <Reading page={found.page} values={values} />
+          <Reading page={found.page} values={values} shorten={shorten} />
           {!isOfSettings && answer("Keep this", { answer: "keep" })}
         </div>
       )}
       {doubt.alternatives.map((cell, alternative) => (
         <div key={alternative} class="row choice">
           <span class="hint">Or</span>
-          <Reading page={found.page} values={cell} />
+          <Reading page={found.page} values={cell} shorten={shorten} />
           {answer("Use this", { answer: "alternative", alternative })}
         </div>
       ))}

@@ -35,7 +35,9 @@ export function MarkedPage({ page, draft, found, error, witnesses, groups, onPic
   const names = useContext(FieldNames);
   const { hover, select } = useSpotControls();
   const [lit, selected] = [useLitSpot(), useSelectedSpot()];
-  const all = useResource(() => getValues(page.id), [page.id, groups]).data;
+  // Each label gives a new template, but most leave its groups as they were.
+  const sampled = useMemo(() => groups.map((g) => g.name + g.samples[0]).join(), [groups]);
+  const all = useResource(() => getValues(page.id), [page.id, sampled]).data;
   const values = all?.page === page.id ? all.values : undefined;
 
   const every = useMemo(

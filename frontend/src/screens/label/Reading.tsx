@@ -4,8 +4,14 @@ import { placeOf } from "./Spotlight";
 
 const VALUES_SHOWN = 3;
 
+interface Props {
+  page: number;
+  values: GroupValue[];
+  shorten?: (text: string) => string;
+}
+
 /** One reading of a cell. Each of its values leads to its place in the page. */
-export function Reading({ page, values }: { page: number; values: GroupValue[] }) {
+export function Reading({ page, values, shorten = String }: Props) {
   const [whole, setWhole] = useState(false);
   const listed = whole ? values : values.slice(0, VALUES_SHOWN);
   return (
@@ -19,7 +25,7 @@ export function Reading({ page, values }: { page: number; values: GroupValue[] }
           data-groups={group}
           data-place={placeOf(page, span.start)}
         >
-          {text}
+          {shorten(text)}
         </button>
       ))}
       {listed.length < values.length && (

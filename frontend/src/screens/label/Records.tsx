@@ -17,7 +17,7 @@ import {
   type Tally,
   type Value,
 } from "./api";
-import { type DoubtPlace, doubtAt } from "./doubts";
+import { type DoubtPlace, doubtAt, fromDifference } from "./doubts";
 import { GroupChip } from "./GroupChip";
 import { placeOf, useFollowSelection } from "./Spotlight";
 import { StatusBadge } from "./StatusBadge";
@@ -173,6 +173,7 @@ function PageRows({ result, columns, current, onDoubt }: RowsProps) {
                 values={own(record, name) ?? []}
                 page={result.page}
                 doubt={doubtAt(result, name, index)}
+                isFirst={index === 0}
                 onOpen={open}
                 onDoubt={onDoubt}
               />
@@ -195,15 +196,18 @@ function PageRows({ result, columns, current, onDoubt }: RowsProps) {
 
 interface CellProps extends Pick<Props, "onDoubt"> {
   doubt?: Doubt;
+  /** A doubt about the whole column is put into words only here. */
+  isFirst: boolean;
   field: string;
   values: Value[];
   page: number;
   onOpen: () => void;
 }
 
-function Cell({ field, values, page, doubt, onOpen, onDoubt }: CellProps) {
+function Cell({ field, values, page, doubt, isFirst, onOpen, onDoubt }: CellProps) {
   const tint = useTint();
   const [whole, setWhole] = useState(false);
+  const shorten = doubt ? fromDifference([values, ...doubt.alternatives]) : String;
   const listed = whole ? values : values.slice(0, VALUES_IN_A_CELL);
   return (
     <td class={doubt ? "tinted doubted" : "tinted"} style={tint(field)}>
@@ -226,7 +230,7 @@ function Cell({ field, values, page, doubt, onOpen, onDoubt }: CellProps) {
           and {values.length - listed.length} more
         </button>
       )}
-      {doubt && (
+      {doubt && (isFirst || doubt.record !== null) && (
         <button
           type="button"
           class="value why"
@@ -239,7 +243,7 @@ function Cell({ field, values, page, doubt, onOpen, onDoubt }: CellProps) {
             <span class="reason">{doubt.reason}</span>
             {doubt.alternatives.slice(0, VALUES_IN_A_CELL).map((cell, index) => (
               <span key={index} class="clip">
-                Or: {cell.map(({ text }) => text).join(" · ")}
+                Or: {cell.map(({ text }) => shorten(text)).join(" · ")}
               </span>
             ))}
           </span>

@@ -49,10 +49,10 @@ export function RecordsTally({ tally, page }: { tally?: Tally; page?: number }) 
   const { partial, rejected } = counts.by_status;
   const findings = [
     { tone: "danger", text: `${number(rejected?.count ?? 0)} rejected`, pages: rejected?.pages },
-    { tone: "warning", text: `${number(partial?.count ?? 0)} partial`, pages: partial?.pages },
+    { tone: "warn", text: `${number(partial?.count ?? 0)} partial`, pages: partial?.pages },
     ...Object.entries(counts.by_field).flatMap(([name, field]) => [
       {
-        tone: "warning",
+        tone: "warn",
         text: `${name}: ${number(field.flagged)} flagged`,
         pages: field.flagged_pages,
       },
@@ -85,7 +85,7 @@ export function PatternTally({ stamp, page }: Props) {
       <span class="muted">
         It gives the table's values on {number(counts.agreeing)} of {count(counts.pages, "page")}.
       </span>
-      <Finding tone="warning" text="See where not" pages={counts.differing_pages} page={page} />
+      <Finding tone="warn" text="See where not" pages={counts.differing_pages} page={page} />
     </>
   );
 }

@@ -9,9 +9,10 @@ export function isAt(place: DoubtPlace | null, other: DoubtPlace): boolean {
   return place?.page === other.page && place.field === other.field && place.record === other.record;
 }
 
-/** The doubt about a cell. One about the whole page's column shows in its first record. */
+/** The doubt about a cell. It may be about its whole column on the page. */
 export function doubtAt({ doubts }: Extraction, field: string, record: number): Doubt | undefined {
-  return doubts.find((doubt) => doubt.field === field && (doubt.record ?? 0) === record);
+  const about = (at: number | null) => doubts.find((d) => d.field === field && d.record === at);
+  return about(record) ?? about(null);
 }
 
 export function valuesIn({ records }: Extraction, { field, record }: Doubt): Value[] {
@@ -33,4 +34,20 @@ export function questionsOf(doubts: Doubt[]): [Doubt, ...Doubt[]][] {
 /** The one after `current` in the set's queue, which starts again at its end. */
 export function nextIn(queue: DoubtPlace[], current: DoubtPlace | null): DoubtPlace | undefined {
   return queue[(queue.findIndex((each) => isAt(current, each)) + 1) % queue.length];
+}
+
+/** About as many letters as are read before a long text is cut off. */
+const CONTEXT = 12;
+
+/**
+ * A function that shortens the start of a text, so that readings which differ only far in, as two
+ * addresses do, do not look alike.
+ */
+export function fromDifference(readings: { text: string }[][]): (text: string) => string {
+  const texts = readings.map(([value]) => [...(value?.text ?? "")]);
+  const [first = []] = texts;
+  const differsAt = (at: number) => texts.some((text) => text[at] !== first[at]);
+  const shared = [...first, ""].findIndex((_, at) => differsAt(at));
+  const start = shared > 3 * CONTEXT ? first.slice(0, shared - CONTEXT).join("") : "";
+  return (text) => (start && text.startsWith(start) ? `…${text.slice(start.length)}` : text);
 }
