@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Q
 
+from studio.annotations import agreement
 from studio.annotations.models import Annotation, Change, Opinion, Step
 from studio.pagesets.models import PageSet
 from studio.projects import services as projects
@@ -73,4 +74,5 @@ def delete_if_unused(
     ):
         return False
     projects.delete_field(field, None)
+    agreement.recount(field.project)
     return True

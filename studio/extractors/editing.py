@@ -8,10 +8,11 @@ from django.contrib.auth.models import User
 from studio.engine import Extractor, StudioError
 from studio.extractors import designs, drafts, examples, groups, history, witnesses
 from studio.extractors.models import Draft
+from studio.extractors.shared import update_field
 from studio.extractors.teaching import Lesson
 from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
-from studio.projects.services import create_field, update_field
+from studio.projects.services import create_field
 
 # An adopted template is surveyed while its user waits.
 SURVEYED_AT_ONCE = 10

@@ -1,8 +1,9 @@
 from django.urls import include, path
 
-from studio.extractors import views
+from studio.extractors import shared_views, views
 
 page_set = [
+    path("", shared_views.PageSetDetail.as_view()),
     path("learn/", views.Learn.as_view()),
     path("label/", views.Label.as_view()),
     path("draft/", views.DraftDetail.as_view()),
@@ -20,6 +21,7 @@ page_set = [
 ]
 
 urlpatterns = [
+    path("api/v1/fields/<int:id>/", shared_views.FieldDetail.as_view()),
     path("api/v1/learners/", views.Learners.as_view()),
     path("api/v1/projects/sample/", views.SampleProject.as_view()),
     path("api/v1/pages/<int:id>/records/", views.PageRecords.as_view()),

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -17,9 +17,6 @@ from studio.projects.services import lock
 PAGES_A_QUERY = 20
 BLOBS_A_TURN = 50
 
-AFTER_CHANGE: list[Callable[[PageSet, User], None]] = []
-"""Called with a page set as it was before a change. Drafts, a layer above, put theirs here."""
-
 
 @transaction.atomic
 def create_page_set(project: Project, user: User, **values: Any) -> PageSet:
@@ -30,11 +27,10 @@ def create_page_set(project: Project, user: User, **values: Any) -> PageSet:
 
 @transaction.atomic
 def update_page_set(page_set: PageSet, user: User, **values: Any) -> None:
+    """`page_set` is left as it was before the change."""
     lock(page_set.project)
     page_set.refresh_from_db()
     PageSet.objects.filter(pk=page_set.pk).update(**values)
-    for listener in AFTER_CHANGE:
-        listener(page_set, user)
     for key, value in values.items():
         if value != getattr(page_set, key):
             summary = f"Changed the {key} of {page_set.name} to {value or 'none'}"

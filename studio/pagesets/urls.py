@@ -3,7 +3,6 @@ from django.urls import include, path
 from studio.pagesets import upload_views, views
 
 page_set = [
-    path("", views.PageSetDetail.as_view()),
     path("upload/", upload_views.WholeUpload.as_view()),
     path("batches/", upload_views.Batches.as_view()),
     path("shells/", views.Shells.as_view()),

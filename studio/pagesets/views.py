@@ -76,27 +76,6 @@ class PageSets(ProjectView):
         return describe(page_set, status.HTTP_201_CREATED)
 
 
-class PageSetDetail(PageSetView):
-    @extend_schema(responses=PageSetSerializer)
-    def get(self, request: Request, id: int) -> Response:
-        """The page set, with its counts and its latest job."""
-        return describe(self.target)
-
-    @extend_schema(request=PageSetInputSerializer, responses=PageSetSerializer)
-    def patch(self, request: Request, id: int) -> Response:
-        """Changes the page set's name, locale or address."""
-        services.update_page_set(
-            self.target, self.user, **self.read(PageSetInputSerializer, partial=True)
-        )
-        return describe(self.target)
-
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, id: int) -> Response:
-        """Deletes the page set with its pages, annotations and extractor."""
-        services.delete_page_set(self.target, self.user)
-        return Response(status=status.HTTP_204_NO_CONTENT)
-
-
 def _chosen(page_set: PageSet, wanted: dict[str, Any]) -> QuerySet[Page]:
     pages = page_set.pages.all()
     if search := wanted.get("search"):

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from typing import Any
 
@@ -10,9 +10,6 @@ from django.shortcuts import get_object_or_404
 from studio.activity.services import record
 from studio.engine import StudioError
 from studio.projects.models import Field, Membership, Project, Role
-
-AFTER_NAME_GOES: list[Callable[[Project], None]] = []
-"""Called when a field is renamed or deleted. The apps above put theirs here."""
 
 
 @transaction.atomic
@@ -54,8 +51,6 @@ def update_field(
     for name, value in values.items():
         setattr(field, name, value)
     _save_field(field, position)
-    if field.name != before.name:
-        _name_went(field.project)
     if changes := "; ".join(_differences(before, field)):
         record(field.project, by, "changed_field", f"Changed the field {before.name}: {changes}")
     return field
@@ -65,14 +60,8 @@ def update_field(
 def delete_field(field: Field, by: User | None) -> None:
     lock(field.project)
     field.delete()
-    _name_went(field.project)
     if by:
         record(field.project, by, "deleted_field", f"Deleted the field {field.name}")
-
-
-def _name_went(project: Project) -> None:
-    for listener in AFTER_NAME_GOES:
-        listener(project)
 
 
 def lock(project: Project) -> None:

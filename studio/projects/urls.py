@@ -9,6 +9,5 @@ project = [
 
 urlpatterns = [
     path("api/v1/projects/", views.Projects.as_view()),
-    path("api/v1/fields/<int:id>/", views.FieldDetail.as_view()),
     path("api/v1/projects/<int:id>/", include(project)),
 ]

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from studio.api.views import ApiView
 from studio.projects import services
 from studio.projects.access import Ability, MemberView
-from studio.projects.models import Field, Project
+from studio.projects.models import Project
 from studio.projects.serializers import FieldInputSerializer, FieldSerializer, ProjectSerializer
 
 
@@ -73,20 +73,3 @@ class Fields(ProjectView):
         """Adds a field, which all of the project's page sets share."""
         field = services.create_field(self.target, by=self.user, **self.read(FieldInputSerializer))
         return Response(FieldSerializer(field).data, status.HTTP_201_CREATED)
-
-
-class FieldDetail(MemberView[Field]):
-    queryset = Field.objects.select_related("project")
-
-    @extend_schema(request=FieldInputSerializer, responses=FieldSerializer)
-    def patch(self, request: Request, id: int) -> Response:
-        """Labels and annotations follow a field that is renamed."""
-        values = self.read(FieldInputSerializer, partial=True)
-        field = services.update_field(self.target, by=self.user, **values)
-        return Response(FieldSerializer(field).data)
-
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, id: int) -> Response:
-        """The field leaves every draft and annotation of the project."""
-        services.delete_field(self.target, self.user)
-        return Response(status=status.HTTP_204_NO_CONTENT)

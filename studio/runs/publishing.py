@@ -19,6 +19,7 @@ from studio.api.errors import ConflictError
 from studio.engine import Extractor, LimitError, StudioError
 from studio.engine.limits import MB
 from studio.extractors import drafts, editing, history, naming
+from studio.extractors.shared import update_page_set
 from studio.jobs import services as jobs
 from studio.jobs.models import Job
 from studio.jobs.running import Attempt
@@ -155,7 +156,7 @@ def from_file(
     def change_draft() -> None:
         for name in ("locale", "address"):
             if (value := getattr(extractor, name)) and not getattr(page_set, name):
-                pages.update_page_set(page_set, author, **{name: value})
+                update_page_set(page_set, author, **{name: value})
         editing.adopt(page_set, today, author, "Took the draft from an extractor file")
 
     candidate = examine(page_set, today, (), progress=progress)

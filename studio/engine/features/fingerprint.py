@@ -5,6 +5,7 @@ of theirs. A fingerprint is a small sample of those that nearly every learning p
 takes a few searches, so every page that is extracted is checked, whatever is labelled.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, islice
@@ -20,6 +21,8 @@ Plain = tuple[str, str, str]
 STRUCTURAL = ("id", "class", PARENT)
 _CONTENT = ("href", "src", "action", "name", TEXT)
 _IN_ANY_PAGE = frozenset({"html", "head", "body", "tbody", "tr", "meta"}) | UNSEEN
+# Such a value needs no escaping in a selector, which is the quickest way to search.
+_SIMPLE = re.compile(r"[\w -]+")
 _LONGEST = 80
 _SIZE = 24
 # Below this many attributes and texts, bare structure has to serve as well.
@@ -41,6 +44,8 @@ class Landmark(Stored, frozen=True):
         return page.view(self, lambda: self._first(page) is not None)
 
     def _first(self, page: Page) -> Element | None:
+        if self.key in ("id", "class") and self.tag.isalpha() and _SIMPLE.fullmatch(self.value):
+            return page.document.select_one(f'{self.tag}[{self.key}="{self.value}"]')
         if (read := _READERS.get(self.key)) is None:
             return page.document.find(self.tag, attrs={self.key: self.value})
         elements = page.document.iter_elements(self.tag)
