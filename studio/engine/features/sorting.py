@@ -27,9 +27,9 @@ _KEYS = 16
 # A min-hash that every site has says nothing, so each offers only its latest few candidates.
 _CANDIDATES_A_KEY = 6
 # Pages that share this much need no second look.
-_NEARLY_ALIKE = 0.93
+_NEARLY_ALIKE = 0.9
 # On average, real pages of one template share more than this, and those of two share less.
-_SAME_TEMPLATE = 0.48
+_SAME_TEMPLATE = 0.46
 # A pile is compared by this many of its bunches.
 _COMPARED = 12
 _DIGITS = re.compile(r"\d+")
@@ -47,9 +47,8 @@ class Signature(NamedTuple):
         return cls(bits, heapq.nsmallest(_KEYS, hashes))
 
     def shared(self, other: "Signature") -> float:
-        """The share of the larger one's landmarks that both have."""
-        both = (self.bits & other.bits).bit_count()
-        return both / max(self.bits.bit_count(), other.bits.bit_count())
+        """Of the landmarks that either has, the share that both have: Jaccard's measure."""
+        return (self.bits & other.bits).bit_count() / (self.bits | other.bits).bit_count()
 
 
 Bunch = tuple[Signature, list[int]]
