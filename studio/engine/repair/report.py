@@ -79,7 +79,8 @@ def placement(
         "value shapes": main.values,
     }
     evidence = tuple(name for name, likeness in named.items() if likeness >= _CLEAR)
-    support = main.values if main.is_witnessed else main.score
+    # If a witness or the old route leads to the place, only the values are in question.
+    support = main.values if main.is_witnessed or main.least_place == 1 else main.score
     is_weak = support < _CLEAR or now.filled < _CLEAR * was.filled
     return Placement(field, Outcome.MOVED, was, now, evidence, is_weak or has_gaps)
 
