@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -14,6 +14,7 @@ from studio.engine.extract.extractor_file import Layout
 from studio.engine.extract.profile import Baseline, Profile
 from studio.engine.extract.rows import Cells, build_rows
 from studio.engine.extract.verdict import judge
+from studio.engine.features import rate
 from studio.engine.fields import Field, FieldType, check_address, conventions
 from studio.engine.page import Page
 from studio.engine.records import Doubt, Extraction, Row, Status, Value
@@ -264,9 +265,9 @@ class Extractor:
     def _values(self, cell: list[Captured]) -> list[Value]:
         values = []
         for _, witness, text, certainty, place, worry in cell:
-            group, rate = self._raters[witness]
+            group, rater = self._raters[witness]
             values.append(
-                Value(text, group, certainty * _WORRIED if worry else certainty, place, rate=rate)
+                Value(text, group, certainty * _WORRIED if worry else certainty, place, rate=rater)
             )
         return values
 
@@ -278,7 +279,7 @@ class Extractor:
             name: self.template.by_name[name.partition(".")[0]]
             for name in (*self.fields_of, *seconds)
         }
-        return {name: (group.name, group.likeness.rate) for name, group in owners.items()}
+        return {name: (group.name, partial(rate, group.likeness)) for name, group in owners.items()}
 
     def _typed(self, field: Field, rows: list[Row], page: Page) -> Iterator[Doubt]:
         """Clean and type a field's values in place."""

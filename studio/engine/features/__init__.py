@@ -23,6 +23,7 @@ from studio.engine.features.traits import (
     is_in_title,
     joins_texts,
     rarity,
+    rate,
     shares,
     value_traits,
 )
@@ -52,6 +53,7 @@ __all__ = [
     "list_signatures",
     "near",
     "rarity",
+    "rate",
     "shape",
     "shares",
     "short_text",

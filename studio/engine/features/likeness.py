@@ -1,4 +1,4 @@
-"""How like a group's learning values a new value is: by its shape and its length."""
+"""A value's shape and gist, and what a template keeps of a group's learning values."""
 
 import re
 import unicodedata
@@ -21,10 +21,6 @@ _IMAGE_SIZE = re.compile(r"(?:-\d+x\d+|-scaled)*\.(?:jpe?g|png|webp|avif|gif)(?:
 _FORM = re.compile(r"^https?:|[\W_]+")
 # No value with a shape is longer, and the test for one stays cheap on a long text.
 _LONGEST_SHAPED = 300
-# How much a length may differ from the extremes seen before it counts against a value.
-_LENGTH_SLACK = 1.5
-# An odd value is doubtful, not impossible.
-_LOWEST = 0.3
 
 
 def shape(text: str) -> str:
@@ -55,12 +51,3 @@ class Likeness(Stored, frozen=True):
             return cls()
         shapes = tuple(name for name, _ in Counter(map(shape, distinct)).most_common())
         return cls(len(values), shapes, min(map(len, distinct)), max(map(len, distinct)))
-
-    def rate(self, text: str) -> float:
-        """From 0 to 1. A group that saw few values vouches less for any."""
-        rating = 1 - 0.5 / (self.seen + 1)
-        if shape(text) not in self.shapes:
-            rating *= 0.6
-        size = len(text) or 1
-        fit = min(size * _LENGTH_SLACK / (self.shortest or 1), self.longest * _LENGTH_SLACK / size)
-        return rating * max(_LOWEST, min(1, fit))

@@ -14,7 +14,7 @@ from math import fsum, log
 
 from studio.engine.features.captions import caption_of, near
 from studio.engine.features.cues import as_caption, cues, text_before
-from studio.engine.features.likeness import shape
+from studio.engine.features.likeness import Likeness, shape
 from studio.engine.features.lists import evenly
 from studio.engine.page import TEXT, NodePlace, Page, collapse
 
@@ -81,6 +81,15 @@ def how_like(known: Shares, other: Shares, weight: Callable[[str], float]) -> fl
     weighed = [(trait, share, weight(trait) * share) for trait, share in known.items()]
     kept = fsum(min(share, other.get(trait, 0)) * each for trait, share, each in weighed)
     return kept / (fsum(share * each for _, share, each in weighed) or 1)
+
+
+def rate(likeness: Likeness, text: str) -> float:
+    """From 0 to 1: how like a group's values a text is. One that saw few vouches for less."""
+    nearest = min(max(len(text), likeness.shortest), likeness.longest)
+    known = [*(f"shape {name}" for name in likeness.shapes), *_about("length", nearest)]
+    own = [f"shape {shape(text)}", *_about("length", len(text))]
+    fit = how_like(shares([own]), shares([known]), lambda trait: 3 if trait == own[0] else 1)
+    return (1 - 0.5 / (likeness.seen + 1)) * (1 + 2 * fit) / 3
 
 
 def rarity(all_shares: Sequence[Shares]) -> Callable[[str], float]:

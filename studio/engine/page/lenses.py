@@ -13,7 +13,7 @@ from studio.engine.page.marks import kind_of
 from studio.engine.page.nodes import Node
 from studio.engine.page.text import (
     STRUCK_OUT,
-    Piece,
+    TextPiece,
     collapse,
     holds_value,
     is_hidden,
@@ -32,7 +32,7 @@ _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,(?=\s|$)|\s+([\d.]+)[wx]\s*,?|\s*
 _ADDRESS = re.compile(r"""url\(\s*["']?([^"')]+)""")
 
 
-class Stretch(NamedTuple):
+class Portion(NamedTuple):
     """A part of an attribute's value, once its white space is collapsed."""
 
     attribute: str
@@ -52,14 +52,14 @@ class Lens(Stored, frozen=True, cache_hash=True):
         if self.attribute:
             if not self.take:
                 return node.attribute(self.attribute)
-            name, start, end = self.stretch(node)
+            name, start, end = self.portion(node)
             return node.attribute(name)[start:end]
         if not (self.take or self.without) or node.datum:
             return node.text
         is_bare = len(node.content) == 1 and type(node.content[0]) is Text
         return node.text if is_bare else collapse(joined(self.pieces(node)))
 
-    def pieces(self, node: Node) -> list[Piece]:
+    def pieces(self, node: Node) -> list[TextPiece]:
         if self.take == "selected":
             options = [] if node.element is None else node.element.select("option")
             chosen = [each for each in options if each.attr("selected") is not None] or options
@@ -74,7 +74,7 @@ class Lens(Stored, frozen=True, cache_hash=True):
             for kind in self.without
         )
 
-    def stretch(self, node: Node) -> Stretch:
+    def portion(self, node: Node) -> Portion:
         name = self.attribute
         if self.take == "image":
             names = () if node.element is None else node.element.attrs
@@ -88,8 +88,8 @@ class Lens(Stored, frozen=True, cache_hash=True):
             choose = max if self.take == "largest" else min
             found = choose(_CANDIDATE.finditer(text), key=_size, default=None)
         else:
-            return Stretch(name, 0, len(text))
-        return Stretch(name, *(found.span(1) if found else (0, 0)))
+            return Portion(name, 0, len(text))
+        return Portion(name, *(found.span(1) if found else (0, 0)))
 
 
 VISIBLE = Lens()

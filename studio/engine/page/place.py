@@ -11,7 +11,7 @@ from studio.engine.page.nodes import MAX_DEPTH, Node, root_of
 from studio.engine.page.sourcemap import AttributeRange, TextRange, source_map
 from studio.engine.page.spans import Height, Span
 from studio.engine.page.text import (
-    Piece,
+    TextPiece,
     Unmasked,
     collapse,
     comparable,
@@ -82,7 +82,7 @@ class NodePlace(NamedTuple):
     def _in_markup(self, page: Page) -> Span:
         element = self.node.element
         if self.lens.attribute and element is not None:
-            name, offset, _ = self.lens.stretch(self.node)
+            name, offset, _ = self.lens.portion(self.node)
             raw = element.attr(name) or ""
             ends = (uncollapsed_offset(raw, offset + each) for each in (self.start, self.end))
             return source_map(page).attribute_span(element, name, *ends)
@@ -134,7 +134,7 @@ def _block_span(page: Page, block: Block, start: int, end: int) -> Span:
     return source_map(page).text_span(first, start, end) if type(first) is Text else Span(0, 0)
 
 
-def _character(page: Page, pieces: list[Piece], offset: int) -> Span:
+def _character(page: Page, pieces: list[TextPiece], offset: int) -> Span:
     for piece in pieces:
         size = 1 if piece is None else len(piece.data)
         if offset < size and isinstance(piece, Unmasked):

@@ -95,15 +95,15 @@ class Unmasked(NamedTuple):
     mask: Element
 
 
-Piece = Text | Unmasked | None
+TextPiece = Text | Unmasked | None
 """None is a break between blocks."""
 
 
 def text_pieces(
     nodes: Sequence[RawNode], is_left_out: Callable[[Element], bool] = is_hidden
-) -> list[Piece]:
+) -> list[TextPiece]:
     """The texts that a reader sees in an element with this content, in order."""
-    pieces: list[Piece] = []
+    pieces: list[TextPiece] = []
     stack: list[RawNode | None] = [*reversed(_composed(nodes))]
     while stack:
         node = stack.pop()
@@ -136,7 +136,7 @@ def _unmasked(element: Element) -> Unmasked | None:
     return None
 
 
-def joined(pieces: Sequence[Piece]) -> str:
+def joined(pieces: Sequence[TextPiece]) -> str:
     return "".join([" " if piece is None else piece.data for piece in pieces])
 
 
