@@ -14,4 +14,5 @@ test("neither a proxy's page nor the browser's own error is shown", () => {
   vi.spyOn(console, "error").mockImplementation(() => {});
   expect(messageOf(failure(500, "<html>"))).toContain("failed with status 500");
   expect(messageOf(new TypeError("x is undefined"))).not.toContain("undefined");
+  expect(messageOf("A sentence of our own.")).toBe("A sentence of our own.");
 });

@@ -17,6 +17,7 @@ export function notify(message: string): void {
 
 /** The workspace throws a plain `Error` with a sentence to show. Other kinds are the browser's. */
 export function messageOf(error: unknown): string {
+  if (typeof error === "string") return error;
   if (error instanceof Error && error.constructor === Error) return error.message;
   console.error(error);
   return "The browser could not finish that. Try again, or reload the page.";
