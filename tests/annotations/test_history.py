@@ -4,6 +4,8 @@ import pytest
 
 from studio.annotations import history
 
+pytestmark = pytest.mark.stack
+
 
 @pytest.fixture
 def ann(api_as):

@@ -10,6 +10,8 @@ from tests.api_client import sample_jsonl
 EMMA = {"title": ["Emma"], "year": ["1815"]}
 DRACULA = {"title": ["Dracula"], "year": ["1897"]}
 
+pytestmark = pytest.mark.stack
+
 
 @pytest.fixture
 def annotator(api_as):
