@@ -54,7 +54,8 @@ def run(corpus):
         Server(Path(folder)) as server,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program)
         tab = browser.new_page(base_url=server.url, viewport={"width": 1440, "height": 900})
         tab.set_default_timeout(90_000)
         sign_up(tab, server)
