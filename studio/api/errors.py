@@ -12,7 +12,7 @@ from rest_framework.views import exception_handler
 from studio.engine import LimitError, StudioError
 from studio.engine.limits import UPLOAD_PAGES
 
-NOT_FOUND = "There is no such thing in your projects. It may have been deleted."
+NOT_FOUND = "This was deleted, or you no longer have access to it."
 
 
 class ConflictError(exceptions.APIException):

@@ -124,6 +124,10 @@ def test_records_by_keyboard_alone(tab):
         {"title": ["Dracula"], "shelf": ["Classics"]},
         {"title": ["Ivanhoe"], "year": ["1819"], "shelf": ["Classics"]},
     ]
+    click_text(in_page(tab, "h1"))
+    expect(tab.get_by_role("button", name="Take 3 values away")).to_be_visible()
+    keys(tab, "Delete")
+    expect(tab.get_by_text("Took 3 values away.")).to_be_visible()
 
 
 def test_a_typed_value_is_looked_for_in_the_page(tab, awkward):
@@ -227,6 +231,10 @@ def test_an_import_shows_what_it_will_change_and_is_undone(tab, shop, check_acce
     expect(title).to_have_value("Nonesuch")
     expect(pane(tab).get_by_role("textbox", name="year")).to_have_value(TRUTH[page][0]["year"][0])
 
+    keys(tab, "Control+z")
+    expect(title).to_have_value(TRUTH[page][0]["title"][0])
+    expect(tab.get_by_text("The import changed")).to_have_count(0)
+    keys(tab, "Control+Shift+z")
     press(tab, "Undo the import")
     expect(title).to_have_value(TRUTH[page][0]["title"][0])
     tab.get_by_role("link", name="Progress").click()

@@ -31,6 +31,9 @@ export function failure(status: number, body: unknown): Error {
   return new Error(sentence(status, refusal), { cause });
 }
 
+/** Whether the thing was deleted or closed to the user, so that asking again is of no use. */
+export const isGone = (error: unknown) => error instanceof Error && error.cause === "not_found";
+
 /** Whether the fault is the server's, so that the same request may succeed later. */
 export function isPassing(error: unknown): boolean {
   const passing: unknown[] = ["fault", "unavailable", "no_storage", "not_authenticated"];

@@ -1,6 +1,6 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf, notifyError } from "../kit/toasts";
-import { isPassing } from "./failures";
+import { isGone, isPassing } from "./failures";
 
 const RETRY_MS = 5000;
 
@@ -8,6 +8,8 @@ export interface Resource<Data> {
   /** The latest answer. It stays while a newer one loads, so that screens do not flicker. */
   data?: Data;
   error?: string;
+  /** Whether the error is one that loading again cannot mend. */
+  isGone?: boolean;
   reload: () => Promise<void>;
   /** Takes the answer to a write as the new data. */
   set: (data: Data) => void;
@@ -18,7 +20,7 @@ export interface Resource<Data> {
  * If the server fails to reload what is on screen, that stays, with any edit that is open in it.
  */
 export function useResource<Data>(load: () => Promise<Data>, inputs: unknown[]): Resource<Data> {
-  const [state, setState] = useState<{ data?: Data; error?: string }>({});
+  const [state, setState] = useState<Omit<Resource<Data>, "reload" | "set">>({});
   const latest = useRef({ load, state });
   latest.current = { load, state };
   const turn = useRef(0);
@@ -33,7 +35,7 @@ export function useResource<Data>(load: () => Promise<Data>, inputs: unknown[]):
       if (keepsData && latest.current.state.data !== undefined && isPassing(error)) {
         notifyError(error);
         setTimeout(() => mine === turn.current && ask(true), RETRY_MS);
-      } else setState({ error: messageOf(error) });
+      } else setState({ error: messageOf(error), isGone: isGone(error) });
     }
   }, []);
   const reload = useCallback(() => ask(true), []);

@@ -17,7 +17,7 @@ export function Loaded<Data>({ resource, children }: Props<Data>) {
     );
     return (
       <div class="padded">
-        <Banner tone="danger" action={retry}>
+        <Banner tone="danger" action={!resource.isGone && retry}>
           {resource.error}
         </Banner>
       </div>

@@ -39,6 +39,7 @@ function Bench({ page }: { page: CurrentPage }) {
   const { fields } = useProject();
   const offers = useOffers(page.id);
   const [imports, setImports] = useState(0);
+  const [revision, setRevision] = useState(0);
   const [pick, setPick] = useState<PagePick | null>(null);
   const [shown, setShown] = useState({ marks: [] as Mark[], stressed: [] as Mark[] });
   const [goal, setGoal] = useState<Span | null>(null);
@@ -83,10 +84,16 @@ function Bench({ page }: { page: CurrentPage }) {
         />
       </div>
       <section class="pane" aria-label="Annotation">
-        <Transfer onImported={() => setImports((count) => count + 1)} />
+        <Transfer stamp={revision} onImported={() => setImports((count) => count + 1)} />
         <Waiting offers={offers} />
         {fields.length ? (
-          <Beside key={`${page.id} ${imports}`} page={page.id} offers={offers} {...link} />
+          <Beside
+            key={`${page.id} ${imports}`}
+            page={page.id}
+            offers={offers}
+            onStored={setRevision}
+            {...link}
+          />
         ) : (
           <NoFields />
         )}
@@ -122,7 +129,13 @@ function kindFor(work: api.Work): api.Kind {
   return isOwed && work.author !== session().user ? "opinion" : "annotation";
 }
 
-function Beside({ page, ...rest }: PageLink & { page: number; offers: Offers }) {
+interface BesideProps extends PageLink {
+  page: number;
+  offers: Offers;
+  onStored: (revision: number) => void;
+}
+
+function Beside({ page, ...rest }: BesideProps) {
   const { pageSet } = usePageSet();
   const [opinion] = useParameter("opinion");
   const [chosen, choose] = useState<api.Kind>();

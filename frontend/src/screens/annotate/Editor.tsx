@@ -44,6 +44,7 @@ interface Props extends PageLink {
   offers: Offers;
   /** Turns from the annotation to the user's own second opinion, or back. */
   onTurn: (kind: Kind) => void;
+  onStored: (revision: number) => void;
 }
 
 export function Editor(props: Props) {
@@ -54,6 +55,7 @@ export function Editor(props: Props) {
   const [canAnnotate, canReview] = [useCan("annotate"), useCan("review")];
   const state = useSheet(kind, annotation);
   const { sheet, stored } = state.now;
+  useEffect(() => props.onStored(stored.revision), [stored.revision]);
 
   const marks = useMemo(() => marksOf(sheet, named), [sheet.entries, stored, named]);
   useLayoutEffect(() => {

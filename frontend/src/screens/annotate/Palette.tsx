@@ -1,10 +1,11 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useTint } from "../../kit/FieldTag";
+import { count } from "../../kit/format";
 import { useKeyHelp } from "../../kit/useShortcut";
 import type { Choice, PagePick } from "../../page-view";
 import { AddField } from "../../shell/AddField";
 import { Can } from "../../shell/access";
-import { clearAt, give, giveToAll, hasValueAt, toggleAbsent } from "./edits";
+import { clearAt, give, giveToAll, toggleAbsent, valuesAt } from "./edits";
 import { useFields } from "./fields";
 import { Key, KeyButton } from "./KeyButton";
 import { keyOf, useKeys } from "./keys";
@@ -28,7 +29,7 @@ export function Palette({ state, pick, onPick }: Props) {
   const [told, setTold] = useState("");
   const { sheet } = state.now;
   const isList = sheet.entries.length > 1;
-  const isMarked = pick !== null && hasValueAt(sheet, pick);
+  const marked = pick ? valuesAt(sheet, pick).length : 0;
   const toggle = (wanted: Mode) => setMode(mode === wanted ? null : wanted);
   useLayoutEffect(() => {
     if (pick) setMode((now) => (now === "absent" ? null : now));
@@ -64,9 +65,13 @@ export function Palette({ state, pick, onPick }: Props) {
   }
 
   function clear() {
-    if (!pick || !isMarked) return;
+    if (!pick || !marked) return;
     state.change((now) => clearAt(now, pick));
-    finish("Took the value away.");
+    finish(
+      marked === 1
+        ? "Took the value away."
+        : `Took ${count(marked, "value")} away. Ctrl+Z brings them back.`,
+    );
   }
 
   useKeyHelp([
@@ -74,7 +79,7 @@ export function Palette({ state, pick, onPick }: Props) {
     ["a", "Take another reading of it, such as the link's address"],
     ["*", "Before a field's key: give it to every record"],
     ["-", "Before a field's key: the record truly lacks that field"],
-    ["Delete", "Take away the value that is picked"],
+    ["Delete", "Take away every value in what is picked"],
   ]);
   useKeys({
     ...Object.fromEntries(fields.map((field, at) => [keyOf(at), () => choose(field)])),
@@ -127,7 +132,7 @@ export function Palette({ state, pick, onPick }: Props) {
           <AddField />
         </Can>
       </div>
-      <div class="row readings">
+      <div class="row wrap readings">
         <KeyButton
           shortcut="-"
           look="quiet"
@@ -146,9 +151,9 @@ export function Palette({ state, pick, onPick }: Props) {
             Every record
           </KeyButton>
         )}
-        {isMarked && (
+        {marked > 0 && (
           <KeyButton shortcut="Delete" look="quiet" onClick={clear}>
-            Take away
+            {marked === 1 ? "Take away" : `Take ${count(marked, "value")} away`}
           </KeyButton>
         )}
         {pick?.alternatives.map((choice, at) => (

@@ -132,7 +132,7 @@ export function Notices({ work: loaded, ...props }: Props & { work: api.Work }) 
 }
 
 function Failure({ state, kind, onTurn, trouble }: Props & { trouble: Trouble }) {
-  const { message, theirs } = trouble;
+  const { message, theirs, isGone } = trouble;
   const [keepBoth, busy] = useAction(async (stored: api.Annotation) => {
     await api.save("opinion", stored.page, inputFrom(state.now.sheet));
     state.refresh(stored);
@@ -148,7 +148,8 @@ function Failure({ state, kind, onTurn, trouble }: Props & { trouble: Trouble })
     <Banner tone="danger">
       <p>{message} Your changes are not saved.</p>
       <div class="row wrap remedies">
-        {!theirs && button("Try again", state.flush)}
+        {isGone && <a href="/">Go to your projects</a>}
+        {!theirs && !isGone && button("Try again", state.flush)}
         {theirs && button("Load theirs", () => state.adopt(theirs))}
         {theirs && button("Replace it with mine", () => state.overwrite(theirs))}
         {theirs && isOthers && button("Keep mine as a second opinion", () => keepBoth(theirs))}

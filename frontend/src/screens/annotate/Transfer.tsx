@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
 import { FileButton } from "../../kit/FileButton";
 import { count, number } from "../../kit/format";
@@ -8,7 +9,7 @@ import { Can } from "../../shell/access";
 import { LabelFromAnnotations } from "../../shell/LabelFromAnnotations";
 import { tabAddress } from "../../shell/routing";
 import { usePageSet, useProject } from "../../shell/scopes";
-import { exportUrl, type ImportReport } from "./api";
+import { exportUrl, type ImportReport, listSteps } from "./api";
 import { useMoveStep } from "./History";
 import { ImportDialog, Problems } from "./ImportDialog";
 
@@ -18,8 +19,17 @@ const FORMATS = [
   ["csv", "CSV", "A row for each record"],
 ] as const;
 
+/** An import with more steps than this after it is left to the history. */
+const RECENT_STEPS = { offset: 0, limit: 50 };
+
+interface Props {
+  /** Changes when the open page is saved, undone or redone. */
+  stamp: unknown;
+  onImported: () => void;
+}
+
 /** The set's annotations as a whole: in from a file, out to one, and on to the extractor. */
-export function Transfer({ onImported }: { onImported: () => void }) {
+export function Transfer({ stamp, onImported }: Props) {
   const { reloadProject } = useProject();
   const { pageSet, reloadPageSet } = usePageSet();
   const [file, setFile] = useState<File>();
@@ -28,6 +38,14 @@ export function Transfer({ onImported }: { onImported: () => void }) {
     setReport(undefined);
     onImported();
   });
+
+  const step = report?.step;
+  const spent = useResource(async () => {
+    if (!step) return undefined;
+    const { results } = await listSteps(pageSet.id, RECENT_STEPS);
+    return results.some(({ id, can_undo }) => id === step && can_undo) ? undefined : step;
+  }, [step, stamp]).data;
+  const isSpent = spent !== undefined && spent === step;
 
   async function show(done: ImportReport) {
     await Promise.all([reloadProject(), reloadPageSet()]);
@@ -64,7 +82,7 @@ export function Transfer({ onImported }: { onImported: () => void }) {
         )}
       </div>
       {file && <ImportDialog file={file} onImported={show} onClose={() => setFile(undefined)} />}
-      {report && (
+      {report && !isSpent && (
         <Banner
           tone="good"
           action={

@@ -118,8 +118,8 @@ export function giveToAll(sheet: Sheet, field: string, text: string, anchor: Spa
   return sheet.entries.reduce((now, _, index) => setValues(now, index, field, [value]), sheet);
 }
 
-export const hasValueAt = ({ entries }: Sheet, span: Span) =>
-  entries.some((entry) => [...entry.values()].flat().some((value) => overlaps(value, span)));
+export const valuesAt = ({ entries }: Sheet, span: Span) =>
+  entries.flatMap((entry) => [...entry.values()].flat()).filter((value) => overlaps(value, span));
 
 /** Takes away the values that stand at a place. */
 export function clearAt(sheet: Sheet, span: Span): Sheet {

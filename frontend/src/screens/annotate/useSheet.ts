@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isGone } from "../../api/failures";
 import { messageOf, notifyError } from "../../kit/toasts";
 import { usePageSet, useProject } from "../../shell/scopes";
 import * as api from "./api";
@@ -15,6 +16,8 @@ export interface Trouble {
   message: string;
   /** What someone else saved meanwhile, if that is why. */
   theirs?: api.Annotation;
+  /** The page was deleted or the user removed, so no save will succeed. */
+  isGone: boolean;
 }
 
 /** One action of the user's. It is kept here so that its undo shows at once. */
@@ -142,9 +145,9 @@ export function useSheet(kind: api.Kind, loaded: api.Annotation) {
       forgetSteps();
       Object.assign(now, { said: says(sheet), outbox: now.outbox.slice(1), trouble: null });
     } else {
-      now.trouble = { message: messageOf(error), theirs };
+      now.trouble = { message: messageOf(error), theirs, isGone: isGone(error) };
       clearTimeout(now.retry);
-      if (!theirs) now.retry = window.setTimeout(flush, RETRY_MS);
+      if (!theirs && !isGone(error)) now.retry = window.setTimeout(flush, RETRY_MS);
     }
   }
 
@@ -234,7 +237,11 @@ export function useSheet(kind: api.Kind, loaded: api.Annotation) {
       now.left = true;
       flush().then((saved) => {
         if (!now.left) return;
-        if (!saved) notifyError(`${now.trouble?.message} Your change waits on the page you left.`);
+        if (!saved && now.trouble?.isGone) {
+          notifyError(`${now.trouble.message} Your changes are not saved.`);
+          sittings.delete(key);
+        } else if (!saved)
+          notifyError(`${now.trouble?.message} Your change waits on the page you left.`);
         else if (sittings.get(key) === now) sittings.delete(key);
       });
     };
