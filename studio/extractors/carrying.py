@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from studio.engine import Extractor, ExtractorError, LearningError, Page, StudioError
-from studio.engine.evidence import from_annotations, from_labels
+from studio.engine.evidence import from_annotations, from_labels, still_expecting
 from studio.engine.extract import WHOLE_PAGE
 from studio.engine.induce import OPEN_PAGES, Evidence, teach
 from studio.extractors import drafts, evidence, examples
@@ -32,7 +32,8 @@ def from_annotated(old: Draft, shown: Sequence[Example], pages: Sequence[Page]) 
     notes = annotated_notes(old, wanted)
     said = [each for each in from_annotations(shown) if each.field in wanted]
     said += evidence.read(old.page_set, notes)
-    after = teach(replace(drafts.to_engine(old), row=None), said, pages)
+    before = drafts.to_engine(old)
+    after = still_expecting(teach(replace(before, row=None), said, pages), before, said, pages)
     return Outcome(evidence.switched(after, notes), notes, wanted)
 
 
@@ -75,6 +76,7 @@ def carried(
             said[name] = labels[name] + [e for e in own if _fits(before, e)] + stored
     row = before.row if before.row == WHOLE_PAGE else None
     after, problems = _taught(replace(learnt, row=row), said, pages)
+    after = still_expecting(after, before, [each for some in said.values() for each in some])
     for name, some in labels.items():
         if any(texts_of(given(after, e.page, name)) != texts_of([e.texts]) for e in some):
             notes[name] = [*map(_note, examples.spread(some, OPEN_PAGES)), *notes.get(name, [])]

@@ -8,7 +8,7 @@ from functools import cached_property
 from django.contrib.auth.models import User
 
 from studio.engine import Extractor, Field, LearningError, Page, StudioError
-from studio.engine.evidence import from_annotations, from_groups, from_labels
+from studio.engine.evidence import from_annotations, from_groups, from_labels, still_expecting
 from studio.engine.fields import FieldType, detect_type
 from studio.engine.induce import Evidence, teach
 from studio.engine.page import comparable
@@ -86,7 +86,8 @@ class Lesson:
         if not (pages := self._at_hand):
             raise StudioError("This page set has no pages to try the labels on. Upload some first.")
         said += [from_groups(pages[0], name, some) for name, some in named.items() if some]
-        return evidence.switched(teach(self.extractor, said, self.pages), notes)
+        after = teach(self.extractor, said, self.pages)
+        return evidence.switched(still_expecting(after, self.extractor, said, pages), notes)
 
     def keep(self, extractor: Extractor, notes: Notes) -> None:
         self.extractor = extractor

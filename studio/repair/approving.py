@@ -19,6 +19,7 @@ from studio.pagesets.models import Page, PageSet
 from studio.repair import proposals, proposing
 from studio.repair.models import Proposal
 from studio.runs import publishing, versions
+from studio.runs.checks import UNMENDED
 from studio.runs.models import Origin
 from studio.runs.progress import Progress, part, unwatched
 
@@ -114,6 +115,8 @@ def prepare(
                 "be carried over to the new design."
             )
     candidate.choice.notes[:0] = _gone(found, candidate.extractor)
+    if findings := candidate.choice.unmended:
+        candidate.choice.strays.insert(0, " ".join([UNMENDED, *findings]))
 
     def change_draft() -> None:
         proposals.waiting(page_set, found.pk).delete()

@@ -82,10 +82,16 @@ def old_and_new(version: Version, suspect: Sequence[int]) -> tuple[Iterator[Page
 
 
 def _old_pages(version: Version, suspect: Sequence[int]) -> list[int]:
-    """Those that the version was made from. If they are gone, the set's other pages."""
+    """Those that the version was made from. If they are gone, the set's other pages.
+
+    It may have been learnt from changed pages too, so those that its baseline has are preferred.
+    """
     all_pages = version.page_set.pages.all()
-    return pages.ids(all_pages.filter(blob__in=version.pages_seen)) or sorted(
-        set(pages.ids(all_pages)).difference(suspect)
+    seen = all_pages.filter(blob__in=version.pages_seen)
+    return (
+        pages.ids(seen.filter(blob__in=version.baseline_pages))
+        or pages.ids(seen)
+        or sorted(set(pages.ids(all_pages)).difference(suspect))
     )
 
 

@@ -13,8 +13,8 @@ So pages of a new design stay out until someone has looked at them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from studio.engine import Extractor
 from studio.engine.drift import compare, normal
@@ -39,7 +39,9 @@ class Choice:
     strays: list[str] = field(default_factory=list)
     """What is wrong with new pages, which the baseline therefore leaves out."""
     notes: list[str] = field(default_factory=list)
-    """What else the baseline leaves out."""
+    """What else the baseline leaves out, and what it no longer expects."""
+    unmended: list[str] = field(default_factory=list)
+    """The findings that the accepted pages have against this very baseline."""
 
 
 def choose(
@@ -69,7 +71,7 @@ def choose(
             chooser.add_first_batch(labelled_from)
         chooser.add_unchanged_batches(dict(page_set.batches.values_list("pk", "name")))
         chooser.add(each for each in tried if each.is_right)
-    return chooser.finish()
+    return chooser.finish(looked_at)
 
 
 class _Chooser:
@@ -165,13 +167,27 @@ class _Chooser:
         beside = (e for e in self._tried if e.batch in batches and e not in known and not e.lost)
         return normal((each.counts for each in self.trusted), (each.counts for each in beside))
 
-    def finish(self) -> Choice:
+    def _lowerings(self) -> Iterator[str]:
+        """A field that the newest design does not fill at all is reported as empty instead."""
+        own = versions.filled_columns(replace(self._extractor, layouts=()))
+        expected = [name for name in self._always_filled_before() if name in own]
+        for name, count in Counter(n for e in self.trusted for n in e.lacks(expected)).items():
+            yield (
+                f"The baseline no longer expects {name} in every record: "
+                f"it now has {count_pages(count)} with a record that lacks it."
+            )
+
+    def finish(self, accepted: Sequence[Trial]) -> Choice:
         choice = self._choice
         if self.trusted:
             choice.baseline = self._normal().baseline()
             choice.pages = evenly(sorted({each.sha256 for each in self.trusted}), SAMPLE_PAGES)
+            choice.notes += self._lowerings()
         else:
             choice.baseline = self.kept
             outcome = "the baseline stays as it was" if self.kept else "drift cannot be judged"
             choice.notes.append(f"No page is known to be right, so {outcome}.")
+        if accepted and choice.baseline:
+            findings = compare(choice.baseline, self._profile(accepted)).findings
+            choice.unmended = [finding.message for finding in findings]
         return choice

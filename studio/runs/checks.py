@@ -15,6 +15,12 @@ from studio.engine.extract import Baseline, Profile
 from studio.pagesets.reports import count_pages
 from studio.runs.models import Run
 
+# Opens a warning of a repaired version, and is repeated by that version's drifted runs.
+UNMENDED = (
+    "The pages that were repaired still drift, and repairing them again will not help. "
+    "Correct them in Label or, if their records are right, accept their run as normal."
+)
+
 
 class Verdict(StrEnum):
     """The worst first."""
@@ -35,6 +41,8 @@ class Check:
     drift: list[dict[str, Any]] | None
     measures: dict[str, Any] | None
     """Like `drift`, None if there is no baseline."""
+    is_unmended: bool = False
+    """Whether the version is a repair that left its own pages drifted."""
 
     @classmethod
     def make(cls, extractor: Extractor, profile: Profile, doubts: Mapping[str, int]) -> Self:
@@ -51,8 +59,10 @@ class Check:
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        columns = run.version.columns
-        return cls(columns, run.partial, run.rejected, run.doubts, run.drift, run.measures)
+        version = run.version
+        is_unmended = any(warning.startswith(UNMENDED) for warning in version.warnings)
+        counts = run.partial, run.rejected, run.doubts
+        return cls(version.columns, *counts, run.drift, run.measures, is_unmended)
 
     @property
     def gaps(self) -> dict[str, int]:
@@ -93,6 +103,8 @@ class Check:
         for status, count in (("rejected", self.rejected), ("partial", self.partial)):
             if count and (status, None) not in found:
                 yield f"{count_pages(count)} {'is' if count == 1 else 'are'} {status}."
+        if self.drift and self.is_unmended:
+            yield UNMENDED
         if not self.measures:
             yield "Drift was not judged: there is no baseline."
         elif not self.is_judged:

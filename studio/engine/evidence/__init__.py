@@ -1,5 +1,6 @@
 """Annotations, picks and named groups as evidence, and the way from pages to an extractor."""
 
+from studio.engine.evidence.expecting import still_expecting
 from studio.engine.evidence.learning import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS, learn
 from studio.engine.evidence.sources import from_annotations, from_groups, from_labels, from_picks
 
@@ -12,4 +13,5 @@ __all__ = [
     "from_labels",
     "from_picks",
     "learn",
+    "still_expecting",
 ]

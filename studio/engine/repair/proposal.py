@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from studio.engine.drift import compare
 from studio.engine.errors import LearningError
+from studio.engine.evidence import still_expecting
 from studio.engine.extract import Extractor, Profile
 from studio.engine.features import choose_pages, evenly
 from studio.engine.induce import Evidence, teach
@@ -74,21 +75,24 @@ def repair(
         for field in extractor.columns
         if field in extractor.labels
     }
+    before, broken = ([extraction for _, extraction in some] for some in (good, changed))
+    rows = [row for each in before for row in each.rows]
+    gone = {field for field, some in offers.items() if not some and all(field in r for r in rows)}
     # Pages may lack an optional field by chance, so its route is kept if it now finds nothing.
     dormant = {
         group: route
         for group, route in routes.items()
         if group not in placed
+        and gone.isdisjoint(extractor.fields_of[group.name])
         and len(old.follow(route).traits.counts) < len(old.pages)
         and not new.follow(route).places
     }
     progress(0.75, "Labelling the new template")
-    before, broken = ([extraction for _, extraction in some] for some in (good, changed))
     blank = Extractor(
         new.template, extractor.fields, locale=extractor.locale, address=extractor.address
     )
     taught = teach(blank, _evidence(offers, before), list(new.pages.values()))
-    repaired = _completed(taught, extractor, dormant).with_baseline(pages)
+    repaired = _completed(still_expecting(taught, extractor), extractor, dormant).with_baseline(pages)
 
     progress(0.9, "Trying it")
     after = [repaired.extract(page) for page in pages]
@@ -152,7 +156,10 @@ def _is_hopeless(placements: Sequence[Placement]) -> bool:
 
 
 def _good(extractor: Extractor, pages: Iterable[Page]) -> Extracted:
-    """The pages that show where the fields were: if any are matched, those."""
+    """The pages that show where the fields were: if any are matched, those.
+
+    One that lacks a field which the baseline always had is a changed page, whatever its status.
+    """
     tried = ((page, extractor.extract(page)) for page in pages)
     read = [(page, found) for page, found in tried if found.rows and not found.layout]
     if not read:
@@ -160,6 +167,9 @@ def _good(extractor: Extractor, pages: Iterable[Page]) -> Extracted:
             "Repair needs a page of the old design, to see what the fields were. "
             "The extractor finds no record on any of the old pages."
         )
+    rates = extractor.baseline.fill_rates if extractor.baseline else {}
+    always = {field for field in extractor.labels if rates.get(field) == 1}
+    read = [each for each in read if all(always.issubset(row) for row in each[1].rows)] or read
     return [each for each in read if each[1].status is Status.MATCHED] or read
 
 

@@ -28,6 +28,7 @@ export function DriftNotice({ run }: { run: Run }) {
       </section>
     );
   }
+  const remarks = check.warnings.filter((text) => !drift.some(({ message }) => message === text));
   return (
     <section class="banner danger drift" aria-label="Drift">
       <Icon name="alert" />
@@ -44,6 +45,7 @@ export function DriftNotice({ run }: { run: Run }) {
             <Entry key={finding.message} finding={finding} index={index} />
           ))}
         </ul>
+        {remarks.length > 0 && <p>{remarks.join(" ")}</p>}
         <DoubtCounts run={run} />
       </div>
     </section>
