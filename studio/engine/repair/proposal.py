@@ -92,7 +92,8 @@ def repair(
         new.template, extractor.fields, locale=extractor.locale, address=extractor.address
     )
     taught = teach(blank, _evidence(offers, before), list(new.pages.values()))
-    repaired = _completed(still_expecting(taught, extractor), extractor, dormant).with_baseline(pages)
+    taught = still_expecting(taught, extractor)
+    repaired = _completed(taught, extractor, dormant).with_baseline(pages)
 
     progress(0.9, "Trying it")
     after = [repaired.extract(page) for page in pages]
