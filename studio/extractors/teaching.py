@@ -28,6 +28,9 @@ def texts_of(cells: Iterable[Iterable[str]]) -> set[str]:
     return {comparable(text) for cell in cells for text in cell}
 
 
+_NOT_OF_THE_PAGE = ("type", "required", "unsound")
+
+
 def undoubted(
     extractor: Extractor, names: Collection[str], pages: Iterable[Page]
 ) -> list[Evidence]:
@@ -35,7 +38,7 @@ def undoubted(
     found: list[Evidence] = []
     for page in pages:
         result = extractor.extract(page)
-        doubted = {each.field for each in result.doubted if each.kind not in ("type", "required")}
+        doubted = {each.field for each in result.doubted if each.kind not in _NOT_OF_THE_PAGE}
         found += from_labels(
             extractor, [n for n in names if result.rows and n not in doubted], [page]
         )

@@ -117,6 +117,18 @@ def test_a_click_picks_the_text_under_it(harness, view, mode):
         assert spelt(last_pick(view)) == ("text", text, source)
 
 
+def test_a_click_in_prose_picks_the_sentence_with_its_links(harness, view):
+    prose = "<p>Warm the oil in a wide <a href=/pan>pan</a> until it starts to shimmer.</p>"
+    harness.show(view, Page(f"{prose}<p>Posted by <a href=/ada>Ada</a> today</p>".encode()))
+    for word, text in [
+        ("Warm", "Warm the oil in a wide pan until it starts to shimmer."),
+        ("pan", "pan"),
+        ("Posted", "Posted by"),
+    ]:
+        view.mouse.click(*point_at(view, word))
+        assert last_pick(view)["text"] == text
+
+
 @pytest.mark.parametrize(("mode", "sign"), [("rendered", "£"), ("source", "&pound;")])
 def test_a_selection_picks_exactly_its_stretch(harness, view, mode, sign):
     harness.show(view, SHOP, mode=mode)

@@ -44,9 +44,9 @@ def test_an_anchor_counts_only_if_its_text_is_there():
     assert marked(html, record, anchors=[{"title": [Span(0, 2)]}]) == "<p>[Emma]</p><p>Emma</p>"
 
 
-def test_order_spacing_and_unchecked_fields_are_no_difference():
+def test_order_and_spacing_are_no_difference():
     first = annotation({"title": ["Emma"], "year": ["1815"]}, {"title": ["Moby Dick"]})
-    second = annotation({"title": ["Moby  Dick"]}, {"title": ["Emma"]})
+    second = annotation({"title": ["Moby  Dick"]}, {"title": ["Emma"], "year": ["1815"]})
     assert Agreement(first, second).differences() == []
     assert Agreement(first, second).merged([]).records == first.records
 

@@ -9,6 +9,8 @@ import type { Choice, Span } from "./types";
 /** An enclosing element with more text than this is a section of the page, not a value. */
 const LONGEST_WHOLE_TEXT = 5000;
 const MOST_WHOLE_TEXTS = 2;
+/** Fewer words around a link are a byline, as in "12 points by Ada 3 hours ago". */
+const PROSE_WORDS = 8;
 /** How many enclosing elements offer their attributes. A link does so from any height. */
 const NEAR_ANCESTORS = 4;
 /** A rating stands in the class of its stars' element, or of the one around them. */
@@ -66,7 +68,7 @@ export class FrameSurface implements Surface {
     const segment = node && this.#segments.get(node);
     if (!segment) return null;
     const offset = this.reading.startOf(segment) + (text ? this.#characterAt(text, x, y) : 0);
-    return { stretch: this.reading.whole(segment), offset };
+    return { stretch: (text && this.#sentence(text)) ?? this.reading.whole(segment), offset };
   }
 
   selection(): Stretch | null {
@@ -200,10 +202,27 @@ export class FrameSurface implements Surface {
     };
   }
 
-  #wholeText(node: Text | Element): Choice | null {
+  #contents(node: Node): Stretch {
     const range = this.root.createRange();
     range.selectNodeContents(node);
-    const stretch = this.#stretchOf(range);
+    return this.#stretchOf(range);
+  }
+
+  /** Prose that links or emphasis interrupt is one value. Captions and line breaks part values. */
+  #sentence({ parentElement: holder }: Text): Stretch | undefined {
+    if (!holder) return undefined;
+    const runs = [...holder.childNodes].filter(isText).filter(({ data }) => data.trim());
+    const words = runs.flatMap(({ data }) => data.match(/\p{L}+/gu) ?? []);
+    const flowsOn = (inner: Element) =>
+      inner.localName !== "br" &&
+      !inner.textContent?.trim().endsWith(":") &&
+      this.#view.getComputedStyle(inner).display.startsWith("inline");
+    const isProse = runs.length > 1 && words.length >= PROSE_WORDS;
+    return isProse && [...holder.children].every(flowsOn) ? this.#contents(holder) : undefined;
+  }
+
+  #wholeText(node: Text | Element): Choice | null {
+    const stretch = this.#contents(node);
     if (stretch.to - stretch.from > LONGEST_WHOLE_TEXT) return null;
     return choiceOf(this.reading, stretch, "text", `Whole <${node.nodeName.toLowerCase()}>`);
   }

@@ -61,8 +61,8 @@ export function choiceOf(
 
 /** The engine's `INLINE` and `UNSEEN` (studio/engine/page/text.py); a test keeps them alike. */
 const JOINING = `a abbr acronym b bdi bdo big blink cite code data del dfn em font i iframe img ins
-  kbd label mark nobr noembed noframes output picture q rp rt ruby s samp script small span strike
-  strong style sub sup svg template time tt u var wbr`;
+  kbd label mark nobr noembed noframes output picture q rb rp rt rtc ruby s samp script slot small
+  span strike strong style sub sup svg template time tt u var wbr`;
 const JOINING_TAGS = new Set(JOINING.split(/\s+/));
 
 /** Whether a tag parts the words on either side of it. */

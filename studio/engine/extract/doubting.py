@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from studio.engine.extract import surroundings
-from studio.engine.extract.rows import Cells
+from studio.engine.extract.rows import Cells, kinship
 from studio.engine.extract.vote import Voice, vote
 from studio.engine.features import gist, shape
-from studio.engine.page import NodePlace
-from studio.engine.rules import Captured, Group, Match, Witness, Worry
+from studio.engine.page import NodePlace, in_tree
+from studio.engine.rules import Captured, Group, Match, Source, Witness, Worry
 
 # A shape is a habit once this many values all had it. Plain text has too many forms for that.
 _SHAPE_SEEN = 3
@@ -23,6 +24,7 @@ _SOURCES = {
 }
 _UNSOUND = Worry("unsound", "may be wrong: its rule fails even on the pages that taught it")
 _NO_RECORD = Worry("stray", "may belong to no record: most fields beside it are missing")
+_OTHER_FORM = Worry("form", "is only in the page's data, in another form")
 _MISSING = Worry("missing", "is missing, and no page that taught it lacked it")
 
 
@@ -38,7 +40,7 @@ class Jury:
     """One field's witnesses and habits."""
 
     def __init__(self, name: str, witnesses: list[Witness], first: Group, row: str) -> None:
-        self.name = name
+        self.name, self._first = name, first.name
         self.witnesses = [each for each in witnesses if not each.standing.off]
         self.habit = habit = first.habit
         self.always, self.single = (
@@ -49,7 +51,7 @@ class Jury:
         self._shape = (
             likeness.shapes[0] if is_strict and likeness.shapes[0] in _STRICT_SHAPES else ""
         )
-        self._is_wary = bool(self._shape or habit.prices) or habit.inside is not None
+        self._is_wary = bool(habit.prices) or habit.inside is not None
         self._groups = {group for each in self.witnesses for group in each.groups}
 
     def settle(
@@ -57,32 +59,38 @@ class Jury:
     ) -> list[Concern]:
         """Leave in each row what the vote gives. `seconds` are the further witnesses' values."""
         concerns = [Concern(w) for group, w in match.worries if group in self._groups]
-        has_choice = len(self.witnesses) > 1
+        has_choice = len(self.witnesses) > 1 or any(e.name in seconds for e in self.witnesses)
         shares = self._shares(rows, seconds, concerns, is_list) if has_choice else [{}] * len(rows)
+        if self.habit.in_step and is_list:
+            concerns += self._deal(rows)
         is_first = True
         for index, row in enumerate(rows):
-            cell, is_confirmed = row.get(self.name, []), False
-            if (has_choice or (self.single and len(cell) > 1)) and (
-                voices := self._voices(cell, shares[index])
-            ):
-                winner, is_confirmed, dissent = vote(voices)
+            cell, confirmers = row.get(self.name, []), list[Source]()
+            is_contested = has_choice or (self.single and len(cell) > 1)
+            if is_contested and (voices := self._voices(cell, shares[index])):
+                winner, confirmers, dissent = vote(voices)
                 cell = row[self.name] = winner.values
                 if dissent:
-                    concerns.append(
-                        Concern(_differs(winner, dissent[0]), index, [v.values for v in dissent])
-                    )
+                    others = [voice.values for voice in dissent]
+                    concerns.append(Concern(_differs(winner, dissent[0]), index, others))
                 elif not winner.witness.standing.exact:
-                    concerns.append(
-                        Concern(Worry("form", "is only in the page's data, in another form"), index)
-                    )
+                    concerns.append(Concern(_OTHER_FORM, index))
             if not cell:
                 concerns += [Concern(_MISSING, index)] * self.always
-            elif not is_confirmed:
-                if is_first or self._is_wary or len(cell) > 1 or cell[0].worry:
-                    concerns += self._alone(cell, index, is_first, is_list)
-            elif not is_list:  # Two witnesses outweigh a list's seeming to go on.
+                continue
+            if not confirmers and (self._shape or cell[0].worry or len(cell) > 1):
+                concerns += self._alone(cell, index)
+            elif confirmers and not is_list:  # Two witnesses outweigh a list's seeming to go on.
                 concerns = [each for each in concerns if each.record is not None]
-            is_first = is_first and not cell
+            # The head repeats whatever the page says, even a consent form's title.
+            is_new = is_first and all(source == "head" for source in confirmers)
+            if (is_new and (self.habit.heading or self.habit.company)) or self._is_wary:
+                concerns += self._placed(cell[0], index, is_new, is_list)
+            if is_new and is_list and self.single and self.habit.opening:
+                concerns += self._opening(cell[0], rows[index + 1 :])
+            is_first = False
+        if is_list and self.habit.heading:
+            concerns += self._sections([row[self.name][0] for row in rows if self.name in row])
         concerns += [Concern(_UNSOUND)] * (self.habit.unsound and bool(rows))
         return [each for each in concerns if each.worry.kind not in self.habit.tolerated]
 
@@ -129,38 +137,76 @@ class Jury:
         worry = Worry("several", f"has {len(voice.values)} values, where it always had one")
         return Voice(voice.witness, [first._replace(worry=worry), *voice.values[1:]])
 
-    def _alone(
-        self, cell: list[Captured], index: int, is_first: bool, is_list: bool
-    ) -> Iterator[Concern]:
+    def _deal(self, rows: list[Cells]) -> list[Concern]:
+        """Every row has the whole of a separate list. Leave each its own value."""
+        values: list[Captured] = []
+        for row in rows:
+            values = row.pop(self.name, [])
+        if len(values) != len(rows):
+            reason = f"has {len(values)} values for {len(rows)} records, and none is sure"
+            return [Concern(Worry("uneven", reason), None, [values] * bool(values))]
+        for row, value in zip(rows, values, strict=True):
+            row[self.name] = [value]
+        return []
+
+    def _alone(self, cell: list[Captured], index: int) -> Iterator[Concern]:
         """The checks for a value that only one witness gives."""
-        habit, value = self.habit, cell[0]
         if worry := next((each.worry for each in cell if each.worry), None):
             yield Concern(worry, index, [[each] for each in cell if worry.kind == "several"])
-        if self._shape and shape(value.text) != self._shape:
+        if self._shape and shape(text := cell[0].text) != self._shape:
             yield Concern(
-                Worry("shape", f"“{_cut(value.text)}” is no {self._shape}, unlike before"),
-                index,
+                Worry("shape", f"“{_cut(text)}” is no {self._shape}, unlike before"), index
             )
-        place = value.place
-        if isinstance(place, NodePlace) and value.group == self.witnesses[0].name:
-            if is_first and (
-                found := surroundings.about_place(
-                    habit, place, is_list=is_list, is_single=self.single
-                )
+
+    def _placed(
+        self, value: Captured, index: int, is_first: bool, is_list: bool
+    ) -> Iterator[Concern]:
+        """The checks of what stands around a value of the first witness."""
+        habit = self.habit
+        if value.group != self._first or (place := in_tree(value.place)) is None:
+            return
+        if is_first and (
+            found := surroundings.about_place(habit, place, is_list=is_list, is_single=self.single)
+        ):
+            yield Concern(found, None if is_list else index)
+        if found := surroundings.about_value(habit, place, value.text):
+            find = surroundings.rival_prices if found.kind == "prices" else surroundings.trimmed
+            yield Concern(
+                found, index, [[value._replace(text=r.text, place=r)] for r in find(habit, place)]
+            )
+
+    def _opening(self, first: Captured, later: list[Cells]) -> Iterator[Concern]:
+        values = (value for row in later for value in row.get(self.name, ()))
+        second = next((value.place for value in values if value.group == first.group), None)
+        if (
+            isinstance(first.place, NodePlace)
+            and isinstance(second, NodePlace)
+            and (found := surroundings.about_opening(self.habit, first.place, second))
+        ):
+            yield Concern(found)
+
+    def _sections(self, values: list[Captured]) -> Iterator[Concern]:
+        """Neighbours in one list share more of their trails than the last of one and the next."""
+        if (
+            len(values) < 3
+            or values[0].trail[: (depth := kinship(values[0].trail, values[1].trail))]
+            == values[-1].trail[:depth]
+        ):
+            return
+        for before, value in pairwise(values):
+            is_opening = before.trail[:depth] != value.trail[:depth]
+            if (
+                is_opening
+                and isinstance(value.place, NodePlace)
+                and (found := surroundings.about_section(self.habit, value.place))
             ):
-                yield Concern(found, None if is_list else index)
-            if found := surroundings.about_value(habit, place, value.text):
-                find = surroundings.rival_prices if found.kind == "prices" else surroundings.trimmed
-                rivals = find(habit, place)
-                yield Concern(
-                    found, index, [[value._replace(text=r.text, place=r)] for r in rivals]
-                )
+                yield Concern(found)
 
 
 def spread(concerns: list[tuple[str, Concern]], rows: list[Cells]) -> list[tuple[str, Concern]]:
     """In a list, a doubt about where it stands, or whether a row is a record, is every field's."""
     found = []
-    if misplaced := next((each for _, each in concerns if each.worry.kind == "heading"), None):
+    if misplaced := next((c for _, c in concerns if c.worry.kind in ("heading", "section")), None):
         found += [(name, misplaced) for name in {name: None for row in rows for name in row}]
     gaps = Counter(each.record for _, each in concerns if each.worry is _MISSING)
     for index, count in gaps.items():

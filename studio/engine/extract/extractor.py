@@ -210,10 +210,9 @@ class Extractor:
         try:
             if objection := self.template.fingerprint.objection(page):
                 return Extraction([], Status.REJECTED, objection)
-            match = self.matcher(page)
+            return self.assemble(page, self.matcher(page))
         except StudioError as error:
             return Extraction([], Status.REJECTED, str(error))
-        return self.assemble(page, match)
 
     def cells(self, match: Match) -> tuple[list[Cells], list[tuple[str, Concern]]]:
         """The rows after the vote, and what is amiss in them, by field."""

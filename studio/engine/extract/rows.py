@@ -122,12 +122,12 @@ def _shares(values: list[Captured], starts: list[tuple[int, ...]]) -> list[list[
     for start in starts:
         below = bisect(block_starts, start)
         above = blocks[below - 1] if below else []
-        near = max((_kinship(value.trail, start) for value in above), default=-1)
-        if below < len(blocks) and _kinship(block_starts[below], start) > max(near, 0):
-            above, near = blocks[below], _kinship(block_starts[below], start)
-        shares.append([value for value in above if _kinship(value.trail, start) == near])
+        near = max((kinship(value.trail, start) for value in above), default=-1)
+        if below < len(blocks) and kinship(block_starts[below], start) > max(near, 0):
+            above, near = blocks[below], kinship(block_starts[below], start)
+        shares.append([value for value in above if kinship(value.trail, start) == near])
     return shares
 
 
-def _kinship(a: tuple[int, ...], b: tuple[int, ...]) -> int:
+def kinship(a: tuple[int, ...], b: tuple[int, ...]) -> int:
     return next((n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(a))

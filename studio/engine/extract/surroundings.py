@@ -5,22 +5,21 @@ something where the page has come to mean something else: suggestions under "Pop
 "Results" were, a consent form in place of an article, a second price beside the first.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from studio.engine.features import as_caption, shape
+from studio.engine.features import is_amount, shape
 from studio.engine.page import (
-    STRUCK_OUT,
     TEXT,
     Axis,
     Element,
     NodePlace,
     RawNode,
-    collapse,
     is_cancelled,
-    is_hidden,
     is_inline,
+    is_struck,
     kind_of,
     root_of,
     visible_text,
@@ -35,8 +34,9 @@ _PRICE_LEVELS, _FEW_PRICES = 3, 3
 _PROSE = frozenset({"p", "br", "hr", "ul", "ol", "li", "blockquote", "pre", "h2", "h3", "h4"})
 # Some of the pages that nobody has checked may be just those that should raise a doubt.
 _USUAL = 0.6
-# New words before a list matter once they have this many spaces. Fewer are a button or a count.
-_SENTENCE = 2
+_CONTROLS = "a, button, label, nav, select, th"
+_WORD = re.compile(r"[^\W\d]+")
+_CENTS = re.compile(r"[.,]\d\d(?!\d)")
 _AMOUNT = "0123456789., "
 _QUOTED = 40
 
@@ -50,42 +50,60 @@ def _heading_before(node: RawNode) -> Element | None:
     return node.find(_HEADINGS, axis=Axis.PRECEDING)
 
 
-def _spelt(heading: Element | None) -> str:
-    return "" if heading is None else f"{heading.tag} {as_caption(collapse(heading.text))}"
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text[: 2 * _QUOTED].casefold())
 
 
-def _words_before(place: NodePlace) -> str:
-    """The last words before the list that a value opens. Nothing, if it is further down."""
-    lineage = place.node.lineage()
-    items = (
-        n for n, node in enumerate(lineage) if node.parent and len(node.parent.named(node.tag)) > 2
-    )
-    top = max((n for n in items if lineage[n].has_more_than(2)), default=0)
+def _spelt(heading: Element | None) -> list[str]:
+    return [] if heading is None else [heading.tag, *_words(heading.text)]
+
+
+def _beginnings(words: list[str]) -> set[str]:
+    return {" ".join(words[:size]) for size in range(1, len(words) + 1)}
+
+
+def _text_before(first: NodePlace, second: NodePlace) -> str:
+    """The last text before the list that two values open, other than a control's or a column's."""
+    lineage = first.node.lineage()
+    pairs = enumerate(zip(lineage, second.node.lineage(), strict=False))
+    top = next((n for n, (own, other) in pairs if own is not other), 0)
     if any(node.tag == lineage[top].tag for node in lineage[top].siblings[: lineage[top].position]):
         return ""
     for node in reversed(lineage[: top + 1]):
         for sibling in reversed(node.siblings[: node.position]):
-            if sibling.text:
-                return next((n.text for n in reversed([*sibling.walk()]) if n.text), sibling.text)
+            last = next((n for n in reversed([sibling, *sibling.walk()]) if n.tag == TEXT), None)
+            holder = last and last.parent and last.parent.element
+            if last and holder and not holder.closest(_CONTROLS):
+                return sibling.text if len(sibling.text) < 2 * _QUOTED else last.text
     return ""
 
 
-def _company(place: NodePlace) -> set[str]:
-    """The kinds of element beside the value, or beside the nearest thing around it that has any."""
+def _company(place: NodePlace) -> dict[str, tuple[Element, bool]]:
+    """By kind, the elements beside the value or the nearest thing around it that has any.
+
+    Each is with whether it comes before the value.
+    """
     for node in reversed(place.node.lineage()):
-        beside = (n.element for n in node.siblings if n is not node and n.element is not None)
-        if kinds := {kind_of(each) for each in beside if not each.matches(STRUCK_OUT)} - {"br"}:
-            return kinds
-    return set()
+        found = {
+            kind_of(each.element): (each.element, each.position < node.position)
+            for each in node.siblings
+            if each is not node
+            and each.element is not None
+            and each.tag != "br"
+            and not is_struck(each.element)
+        }
+        if found:
+            return found
+    return {}
 
 
 def _blocks(place: NodePlace) -> dict[str, Element]:
-    element = place.node.element
-    inner = () if element is None or place.lens.attribute else element.children
-    blocks = (
-        e for e in inner if isinstance(e, Element) and not is_inline(e.tag) and not is_hidden(e)
-    )
-    return {kind_of(e): e for e in blocks if e.tag not in ("script", "style") and e.text.strip()}
+    """In a text of paragraphs: the blocks at any depth, and whatever else stands among them."""
+    top = None if place.lens.attribute else place.node.element
+    if top is None or all(child.is_inline or child.tag == "br" for child in place.node.children):
+        return {}
+    inner = (e for e in top.iter_elements() if e.parent == top or not is_inline(e.tag))
+    return {kind_of(e): e for e in inner if visible_text([e])}
 
 
 def _around(place: NodePlace, level: int) -> Element | None:
@@ -98,6 +116,12 @@ def _around(place: NodePlace, level: int) -> Element | None:
             else element
         )
     return element
+
+
+def _is_price(text: str) -> bool:
+    """With a known currency, or with cents and some unit."""
+    has_cents = is_amount(text) and bool(_CENTS.search(text) and text.strip(_AMOUNT))
+    return has_cents or shape(text) == "price"
 
 
 def _count_prices(text: str, around: Element | None) -> int:
@@ -120,15 +144,17 @@ def usual(
 
     spelt = [_spelt(_heading(places[0])) for places in pages]
     if len(pages) < 3:  # Two pages' own titles may be alike by chance.
-        spelt = ["h1" if each.startswith("h1") else each for each in spelt]
+        spelt = [words[:1] if words[:1] == ["h1"] else words for words in spelt]
     # A heading whose words vary is data. Only the page's own title is sure to stand above.
-    headings = shared(
-        [{each, each.partition(" ")[0]} - {"h2", "h3", "h4", "h5", "h6"} for each in spelt]
+    headings = shared([_beginnings(words) - {"h2", "h3", "h4", "h5", "h6"} for words in spelt])
+    openings = shared(
+        [_beginnings(_words(_text_before(*p[:2]))) for p in pages if is_list and p[1:]]
     )
+    company = [set(_company(places[0])) for places in pages if not is_list]
     known = [place for places in checked or others for place in places]
     inside = {kind for place in known for kind in _blocks(place)}
     prices: list[int] = []
-    if all(shape(place.lens.read(place.node)) == "price" for place in known):
+    if all(_is_price(place.lens.read(place.node)) for place in known):
         for level in range(1, _PRICE_LEVELS + 1):
             nodes = {_around(place, level): place for place in known}
             most = max(_count_prices(place.text, node) for node, place in nodes.items())
@@ -137,8 +163,13 @@ def usual(
             prices.append(most)
     return Habit(
         heading=max(headings, key=len, default=""),
-        opening="".join(shared([{as_caption(_words_before(p[0]))} for p in pages if is_list])),
-        company=tuple(shared([_company(places[0]) for places in pages if not is_list])),
+        opening=max(openings, key=len, default=""),
+        company=tuple(shared(company)),
+        beside=tuple(
+            sorted(
+                {*shared(company), *(k for kinds in company[: len(checked) or None] for k in kinds)}
+            )
+        ),
         inside=tuple(sorted(inside)) if inside else None,
         prices=tuple(prices),
     )
@@ -150,24 +181,48 @@ def about_place(habit: Habit, place: NodePlace, *, is_list: bool, is_single: boo
         heading = _heading(place)
         while heading is not None and heading.tag > habit.heading and not (is_list or is_single):
             heading = _heading_before(heading)
-        if heading is not None and habit.heading not in (
-            spelt := _spelt(heading),
-            spelt.partition(" ")[0],
-        ):
+        if heading is not None and habit.heading not in _beginnings(_spelt(heading)):
             words = visible_text([heading])[:_QUOTED]
             return Worry(
                 "heading", f"may be something else: it stands under “{words}”, unlike before"
             )
-    if habit.opening:
-        words = _words_before(place)
-        if as_caption(words) != habit.opening and words.count(" ") >= _SENTENCE:
-            return Worry("heading", f"may be something else: it follows “{words[:_QUOTED]}”")
-    if habit.company and not is_list:
-        company = _company(place)
-        is_replaced = len(habit.company) > 1 or bool(company)
-        if is_replaced and len(company.intersection(habit.company)) * 2 < len(habit.company):
-            return Worry("company", "may be something else: most of what stood beside it is gone")
+    return _about_company(habit, place) if habit.company and not is_list else None
+
+
+def about_opening(habit: Habit, first: NodePlace, second: NodePlace) -> Worry | None:
+    """For the first two values of a list."""
+    words = _words(text := _text_before(first, second))
+    if len(words) < 2 or habit.opening in _beginnings(words):  # One word marks an advert.
+        return None
+    return Worry("heading", f"may be something else: it follows “{text[:_QUOTED]}”")
+
+
+def _about_company(habit: Habit, place: NodePlace) -> Worry | None:
+    company = _company(place)
+    is_replaced = len(habit.company) > 1 or bool(company)
+    if is_replaced and len(company.keys() & habit.company) * 2 < len(habit.company):
+        return Worry("company", "may be something else: most of what stood beside it is gone")
+    for kind, (element, is_before) in company.items():
+        if kind not in habit.beside and (element.tag == "form" or (is_before and habit.prices)):
+            words = visible_text([element])[:_QUOTED]
+            if words or element.tag == "form":
+                return Worry(
+                    "company", f"may be something else: “{words or 'a form'}” is new beside it"
+                )
     return None
+
+
+def about_section(habit: Habit, place: NodePlace) -> Worry | None:
+    """For the first value of a further list, such as "Recently viewed" below the results."""
+    heading = _heading(place) if habit.heading else None
+    if (
+        heading is None
+        or heading.tag > habit.heading[:2].replace("h1", "h2")
+        or habit.heading in _beginnings(_spelt(heading))
+    ):
+        return None
+    words = visible_text([heading])[:_QUOTED]
+    return Worry("section", f"may hold too much: some records stand under “{words}”")
 
 
 def _new_blocks(habit: Habit, place: NodePlace) -> dict[str, Element]:
@@ -191,7 +246,7 @@ def about_value(habit: Habit, place: NodePlace, text: str) -> Worry | None:
     is_crowded = (
         habit.prices and _count_prices(text, _around(place, len(habit.prices))) > habit.prices[-1]
     )
-    if is_crowded and shape(text) == "price" and (rivals := rival_prices(habit, place)):
+    if is_crowded and is_amount(text) and (rivals := rival_prices(habit, place)):
         return Worry(
             "prices", f"may be the wrong one: “{rivals[0].text[:_QUOTED]}” stands beside it"
         )
@@ -203,5 +258,9 @@ def rival_prices(habit: Habit, place: NodePlace) -> list[NodePlace]:
     around, sign = _around(place, len(habit.prices)), place.text.strip(_AMOUNT)
     top = None if around is None else root_of(place.page).find(around)
     near = (node for node in top.walk() if node.tag == TEXT) if top else ()
-    rivals = (whole(place.page, n) for n in near if sign in n.text and not is_cancelled(n))
+    rivals = (
+        whole(place.page, n)
+        for n in near
+        if sign in n.text and is_amount(n.text) and not is_cancelled(n)
+    )
     return [rival for rival in rivals if not rival.touches(place)]

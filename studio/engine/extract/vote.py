@@ -5,10 +5,11 @@ outvote stale JSON-LD, and `12.5` confirms `$12.50`. A silent witness has no say
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
-from studio.engine.features import gist, shape
-from studio.engine.rules import Captured, Witness
+from studio.engine.features import gist, is_amount
+from studio.engine.rules import Captured, Source, Witness
 
 # Against a confirmed value, dissent with less than this share of its weight is noise, such as a
 # `meta` description that is worded differently from both the page and its JSON-LD.
@@ -30,8 +31,8 @@ class Voice(NamedTuple):
 
 class Ballot(NamedTuple):
     winner: Voice
-    is_confirmed: bool
-    """Whether a second witness says the same."""
+    confirmers: list[Source]
+    """Where the other witnesses that say the same stand."""
     dissent: list[Voice]
     """One voice for each other reading that has to be taken seriously, the best first."""
 
@@ -39,14 +40,16 @@ class Ballot(NamedTuple):
 def vote(voices: Sequence[Voice]) -> Ballot:
     """The earlier voice wins a tie."""
     camps: dict[tuple[str, ...], list[Voice]] = {}
+    said = partial(gist, with_unit=all(voice.witness.standing.exact for voice in voices))
     for voice in voices:
-        camps.setdefault(tuple(sorted(gist(value.text) for value in voice.values)), []).append(
+        camps.setdefault(tuple(sorted(said(value.text) for value in voice.values)), []).append(
             voice
         )
     best, *others = sorted(camps.values(), key=_weight, reverse=True)
     noise = _NOISE * sum(min(voice.weight, _LOUDEST) for voice in best) if len(best) > 1 else 0
     dissent = [_speaker(camp) for camp in others if _weight(camp) >= noise]
-    return Ballot(_speaker(best), len(best) > 1, dissent)
+    winner = _speaker(best)
+    return Ballot(winner, [voice.witness.source for voice in best if voice is not winner], dissent)
 
 
 def _weight(camp: list[Voice]) -> float:
@@ -56,7 +59,7 @@ def _weight(camp: list[Voice]) -> float:
 def _speaker(camp: list[Voice]) -> Voice:
     """The first voice with the best supported form. An amount keeps the form that a reader sees."""
     exact = [voice for voice in camp if voice.witness.standing.exact] or camp
-    if shape(exact[0].values[0].text) in ("number", "price"):
+    if is_amount(exact[0].values[0].text):
         return exact[0]
     forms: dict[tuple[str, ...], list[Voice]] = {}
     for voice in exact:

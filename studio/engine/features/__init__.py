@@ -4,6 +4,7 @@ from studio.engine.features.captions import caption_of, near
 from studio.engine.features.cues import (
     CAPTIONS,
     CUES,
+    HEADINGS,
     POSITIONS,
     as_caption,
     cues,
@@ -12,7 +13,7 @@ from studio.engine.features.cues import (
 )
 from studio.engine.features.fingerprint import PARENT, Fingerprint, landmarks
 from studio.engine.features.grid import spanning_into
-from studio.engine.features.likeness import Likeness, gist, shape
+from studio.engine.features.likeness import Likeness, gist, is_amount, shape
 from studio.engine.features.lists import are_alike, evenly, list_signatures
 from studio.engine.features.sampling import choose_pages
 from studio.engine.features.sorting import Sorter
@@ -32,6 +33,7 @@ __all__ = [
     "CAPTIONS",
     "CHARACTERS_READ",
     "CUES",
+    "HEADINGS",
     "PARENT",
     "POSITIONS",
     "Fingerprint",
@@ -47,6 +49,7 @@ __all__ = [
     "first_class",
     "gist",
     "how_like",
+    "is_amount",
     "is_in_title",
     "joins_texts",
     "landmarks",

@@ -16,9 +16,9 @@ _SHAPES = re.compile(
     r"|(?P<measure>\d.{0,24})"
     r"|(?P<mark>\W+)"
 )
-_AMOUNT = re.compile(r"[^\d-]{0,4}(\d+(?:[., ]\d{3})*)(?:[.,](\d\d?))?\D{0,4}")
+_AMOUNT = re.compile(r"([^\d-]{0,4})(\d+(?:[., ]\d{3})*)(?:[.,](\d\d?))?(\D{0,4})")
 _IMAGE_SIZE = re.compile(r"(?:-\d+x\d+|-scaled)*\.(?:jpe?g|png|webp|avif|gif)(?:\?.*)?$")
-_FORM = re.compile(r"^https?:|[\W_]+")
+_FORM = re.compile(r"^https?:|[^\w+#]+|_")
 # No value with a shape is longer, and the test for one stays cheap on a long text.
 _LONGEST_SHAPED = 300
 
@@ -29,10 +29,18 @@ def shape(text: str) -> str:
     return (found and found.lastgroup) or "text"
 
 
-def gist(text: str) -> str:
-    """What is left of a value without its form: `$1,200.50` and `1200.5` have the same gist."""
+def is_amount(text: str) -> bool:
+    """Whether it is a number, perhaps with a currency or a unit."""
+    return _AMOUNT.fullmatch(text) is not None
+
+
+def gist(text: str, *, with_unit: bool = True) -> str:
+    """What is left of a value without its form: `$1,200.50` and `1200.5 $` have the same gist."""
     if amount := _AMOUNT.fullmatch(text):
-        return f"{re.sub('[^0-9]', '', amount[1]).lstrip('0')}.{(amount[2] or '').rstrip('0')}"
+        unit = "".join(f"{amount[1]}{amount[4]}".casefold().split()) * with_unit
+        return (
+            f"{re.sub('[^0-9]', '', amount[2]).lstrip('0')}.{(amount[3] or '').rstrip('0')}{unit}"
+        )
     text = _IMAGE_SIZE.sub("", text) if text.startswith(("http", "/")) else text
     return _FORM.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from studio.engine.extract import Cells, Extractor, usual
 from studio.engine.induce.evidence import Evidence
-from studio.engine.page import NodePlace, Page, comparable
+from studio.engine.page import NodePlace, Page, comparable, in_tree
 from studio.engine.rules import ASTRAY, REFUSED, SKIPPED, Group, Habit, Match
 
 # A field that all checked records have is expected, if this share of the others has it too.
@@ -47,7 +47,7 @@ def with_habits(extractor: Extractor, evidence: Sequence[Evidence], matches: Mat
     """For the fields that the evidence is about. Of the others, only what depends on the row."""
     row, by_name = extractor.effective_row, extractor.template.by_name
     said = {name: [each for each in evidence if each.field == name] for name in extractor.labels}
-    firsts = {name: by_name[groups[0]] for name, groups in extractor.labels.items()}
+    firsts = {name: by_name[groups[0]] for name, groups in extractor.labels.items() if groups}
     firsts = {n: g for n, g in firsts.items() if said[n] or g.habit.row not in ("", row)}
 
     def having(habits: Mapping[str, Habit]) -> Extractor:
@@ -61,13 +61,23 @@ def with_habits(extractor: Extractor, evidence: Sequence[Evidence], matches: Mat
         checked, habit = [each for each in said[name] if each.is_checked], group.habit
         if said[name]:
             habit = _surroundings(group, checked, matches, is_list=extractor.is_list)
-            habit = habit.but(unsound=_fails(checked, rows))
+            habit = habit.but(in_step=_is_in_step(name, checked, rows))
+        habits[name] = habit
+    rows = (
+        {page: having(habits).cells(match)[0] for page, match in matches.items()}
+        if any(h.in_step for h in habits.values())
+        else rows
+    )
+    for name, habit in habits.items():
+        checked = [each for each in said[name] if each.is_checked]
+        habit = habit.but(unsound=_fails(checked, rows)) if said[name] else habit
         habits[name] = _counted(habit.but(row=row), name, checked, rows)
     wary = having(habits)
     concerns = {page: wary.cells(match)[1] for page, match in matches.items()}
     for name in filter(said.get, firsts):
         kinds = {p: {c.worry.kind for n, c in some if n == name} for p, some in concerns.items()}
-        habits[name] = habits[name].but(tolerated=_tolerated(kinds, said[name]))
+        honoured = [each for each in said[name] if not _is_defied(each, rows)]
+        habits[name] = habits[name].but(tolerated=_tolerated(kinds, honoured))
     return having(habits)
 
 
@@ -77,10 +87,24 @@ def _surroundings(
     sure: list[list[NodePlace]] = []
     others: list[list[NodePlace]] = []
     for page, match in matches.items():
-        own = (value.place for value in match.captured if value.group == group.name)
-        if places := [place for place in own if isinstance(place, NodePlace)]:
+        own = (in_tree(value.place) for value in match.captured if value.group == group.name)
+        if places := [place for place in own if place]:
             (sure if any(each.page is page for each in checked) else others).append(places)
     return usual(sure, others, is_list=is_list)
+
+
+def _is_in_step(field: str, checked: list[Evidence], rows: Rows) -> bool:
+    """Whether all rows get one list, which on every page has just a value for each row."""
+    lists = [some for some in rows.values() if len(some) > 1]
+    is_each_ones = all(len(cell) < 2 for each in checked for cell in each.cells or ())
+    return (
+        is_each_ones
+        and bool(lists)
+        and all(
+            len(some[0].get(field, ())) == len(some) and some[0][field] == some[-1].get(field)
+            for some in lists
+        )
+    )
 
 
 def _counted(habit: Habit, field: str, checked: list[Evidence], rows: Rows) -> Habit:
@@ -96,15 +120,33 @@ def _counted(habit: Habit, field: str, checked: list[Evidence], rows: Rows) -> H
     )
 
 
+def _tally(cells: Sequence[Sequence[str]], *, is_list: bool) -> Counter[frozenset[str]]:
+    """A list's cells, or else the different values."""
+    units = [cell for cell in cells if cell] if is_list else [[t] for cell in cells for t in cell]
+    counts = Counter(frozenset(map(comparable, unit)) for unit in units)
+    return counts if is_list else Counter(counts.keys())
+
+
+def _is_defied(said: Evidence, rows: Rows) -> bool:
+    """Whether it gives what a person has called wrong, or a value where there is no record."""
+    given = [value for row in rows[said.page] for value in row.get(said.field, ())]
+    places = (in_tree(value.place) for value in given if said.wrong)
+    return (said.cells == () and bool(given)) or any(
+        place and any(map(place.is_same, said.wrong)) for place in places
+    )
+
+
 def _fails(evidence: Sequence[Evidence], rows: Rows) -> bool:
     """Whether, on most of the pages whose values are known, more is amiss than one slip."""
     amiss = []
     for each in evidence:
-        found = {comparable(v.text) for row in rows[each.page] for v in row.get(each.field, ())}
-        wanted = set(map(comparable, each.texts))
-        if each.cells is not None and wanted:
-            amiss.append(max(len(found - wanted), len(wanted - found)) > 1 or not found)
-    return sum(amiss) * 2 > len(amiss)
+        given = [[value.text for value in row.get(each.field, ())] for row in rows[each.page]]
+        is_list = len(each.cells or ()) > 1
+        found, wanted = (_tally(cells, is_list=is_list) for cells in (given, each.cells or ()))
+        missed, extra = (wanted - found).total(), (found - wanted).total()
+        if wanted:
+            amiss.append(not found or missed > 1 or extra > missed)
+    return sum(amiss) * 2 > len(amiss) or any(_is_defied(each, rows) for each in evidence)
 
 
 def _tolerated(

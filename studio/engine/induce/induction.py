@@ -254,6 +254,7 @@ def _place_cost(planned: Plan) -> float:
     is_named = any(step.is_named or step.tag == "h1" for step in steps[-2:])
     cost += _UNNAMED * (not is_named) + 0.01 * len(steps) - any(s.tag == "h1" for s in steps[-3:])
     cost += _CUT * (planned.reading.cut is not None) + _CUT * any(s.tag == COMMENT for s in steps)
+    cost += _CUT * (attribute == "class")
     cost -= _WRAPPING * (planned.reading.lens.take == "image")
     if not attribute:
         cost += {TEXT: 0.4, LINE: 0.3}.get(steps[-1].tag, 0.0)
@@ -334,9 +335,10 @@ def _ranked(candidates: list[Candidate], wanted: Wanted, given: Values) -> list[
     return [candidates[index] for index in sorted(useful, key=merit, reverse=True)]
 
 
-def gives_all(chosen: list[Candidate], annotated: Texts) -> bool:
+def fit_of(chosen: list[Candidate], annotated: Texts) -> float:
+    """1 if the routes give just the annotated values, each as often."""
     found = (candidate.values for candidate in chosen)
-    return bool(chosen) and is_complete(reduce(_joined, found), counted(annotated))
+    return _fit(reduce(_joined, found), counted(annotated)) if chosen else 0
 
 
 def _window(annotated: Texts) -> Texts:

@@ -22,6 +22,7 @@ from studio.engine.page import (
     collapse,
     comparable,
     extras_of,
+    is_json,
     kind_of,
     lenses_on,
     root_of,
@@ -73,7 +74,10 @@ class Finder:
         """The nodes and attributes that are the value, and the smallest that contain it."""
         value = collapse(text).strip(SEPARATORS)
         found = [*self._in_markup(value), *self._in_attributes(value), *self._in_data(value)]
-        return found or self._veiled(value)
+        return found + self._in_classes(value) if found else self._veiled(value)
+
+    def _in_classes(self, value: str) -> list[Occurrence]:
+        return self._in_attributes(value, "class") if value.isalnum() else []
 
     def _markup(self, value: str) -> list[Occurrence]:
         words = tuple(sorted(value.split(), key=len)[-2:])
@@ -82,8 +86,9 @@ class Finder:
 
     def _veiled(self, value: str) -> list[Occurrence]:
         """Hidden text may part the value's words, or it is a word of a class."""
-        return (
-            [*_in_text(self._root, value, ()), *self._attributes(value, "class")] if value else []
+        tops = (self._root, *(extra for extra in self._extras if extra.datum is None))
+        return [o for top in tops if value for o in _in_text(top, value, ())] + self._in_classes(
+            value
         )
 
     def _attributes(self, value: str, only: str = "") -> list[Occurrence]:
@@ -95,7 +100,11 @@ class Finder:
             for element in search(self._page, document, _ATTRIBUTES, word):
                 if isinstance(element, Element) and (node := top.find(element)):
                     names = [n for n in element.attrs if word in (element.attr(n) or "")]
-                    names = [n for n in names if (n == "class") == bool(only)]
+                    names = [
+                        n
+                        for n in names
+                        if (n == "class") == bool(only) and not is_json(node.attribute(n))
+                    ]
                     lenses = {lens: None for name in names for lens in lenses_on(element.tag, name)}
                     found += [each for lens in lenses for each in _occurrence(node, lens, value)]
         return found
@@ -118,7 +127,11 @@ class Finder:
         elements = search(self._page, self._page.document, "//*[contains(@content, $word)]", whole)
         texts = [node.text for node in self._data(whole)]
         texts += [each.attr("content") or "" for each in elements if isinstance(each, Element)]
-        return [t for t in dict.fromkeys(texts) if t != amount and t and gist(t) == gist(amount)]
+        return [
+            t
+            for t in dict.fromkeys(texts)
+            if t != amount and t and gist(t, with_unit=False) == gist(amount, with_unit=False)
+        ]
 
 
 def _raw_texts(node: Node) -> list[tuple[Node, str]]:
@@ -175,9 +188,12 @@ def _with_other_lens(node: Node, value: str) -> list[Occurrence]:
                 holders.update(e for e in piece.ancestors if isinstance(e, Element))
             else:
                 dropped.append([e for e in piece.ancestors if isinstance(e, Element)])
-    kinds = {
-        kind_of(tops[-1]) for above in dropped if (tops := [e for e in above if e not in holders])
-    }
+    kept = {kind_of(each) for each in holders}
+    own = (
+        [kind for e in above if e not in holders and (kind := kind_of(e)) not in kept]
+        for above in dropped
+    )
+    kinds = {outwards[-1] for outwards in own if outwards}
     lenses = (Lens(take="hidden"), Lens(without=tuple(sorted(kinds))))
     return [each for lens in lenses for each in _occurrence(node, lens, value) if each.is_whole][:1]
 

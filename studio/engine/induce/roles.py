@@ -160,6 +160,8 @@ class _Divider:
         captions = found[cue]
         if is_single or _cover(captions) < _CAPTIONED * len(nodes):
             captions = {name: count for name, count in captions.items() if name.endswith(":")}
+        if cue == "lead" and _cover(captions) < _CAPTIONED * len(nodes) and _is_long_list(siblings):
+            captions = {}  # A few titles have a colon.
         if not captions or (step.mark and len(captions) == 1 and is_single):
             return self.by_position(step, siblings)
         by_value: dict[str, dict[Node | None, list[Node]]] = {}
@@ -203,6 +205,14 @@ class _Divider:
         elif is_leaf and self._offer_both and step.tag == "li" and len(siblings) > 1:
             self.steps.append(step.but(index=0))  # A list of facts opens with the same one.
         return None
+
+
+def _is_long_list(siblings: Siblings) -> bool:
+    """Whether they are a list's records, or one part of each."""
+    nodes = _flat(siblings)
+    if len(nodes) == len(siblings):
+        return len(nodes) > _FEW * len({node.page for node in nodes})
+    return len(nodes) > _FEW * len(siblings) and nodes[0].has_more_than(_FEW) and are_alike(nodes)
 
 
 def _cover(captions: dict[str, int]) -> int:

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from studio.engine.features import shape
+from studio.engine.features import is_amount
 from studio.engine.induce.building import Builder, repeating
 from studio.engine.induce.correcting import Corrector
 from studio.engine.induce.evidence import Evidence
 from studio.engine.induce.grafting import Labels, graft
-from studio.engine.induce.induction import Candidate, Inducer, gives_all, is_complete
+from studio.engine.induce.induction import Candidate, Inducer, fit_of, is_complete
 from studio.engine.induce.occurrences import Finder, Occurrence
 from studio.engine.induce.sample import Sample
 from studio.engine.induce.search import Texts, counted
@@ -21,6 +21,7 @@ from studio.engine.rules import NestedTemplate, Route, Standing
 
 # A mark is usual if this share of the pages has it on the way to a field.
 _USUAL = 0.6
+_PERFECT = 1 - 1e-9
 
 
 class Router:
@@ -105,8 +106,10 @@ class Router:
 
         # What a reader sees comes first, so that the labels can be checked in the page.
         find = Finder.shown
-        if not gives_all(chosen := inducer(find).cover(texts), texts):
-            chosen = inducer(find := Finder.find).cover(texts)
+        if (fit := fit_of(chosen := inducer(find).cover(texts), texts)) < _PERFECT:
+            anywhere = inducer(Finder.find).cover(texts)
+            if fit_of(anywhere, texts) > fit:
+                find, chosen = Finder.find, anywhere
         mended = without_slips(self.sample, texts, chosen)
         return chosen if mended == texts else inducer(find).cover(mended)
 
@@ -167,7 +170,7 @@ class Router:
         if lens.attribute or STRUCK in lens.without or route.source != "page":
             return route
         wary, places = lens.but(without=(*lens.without, STRUCK)), self.sample.places([route])
-        is_price = all(shape(place.text) in ("price", "number") for place in places[:3])
+        is_price = all(is_amount(place.text) for place in places[:3])
         first = places[0] if places and is_price else None
         if first is None or any(
             is_cancelled(p.node) or wary.read(p.node) != lens.read(p.node) for p in places

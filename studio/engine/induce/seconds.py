@@ -5,9 +5,10 @@ source, since copies within one source, such as `og:title` and `twitter:title`, 
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import get_args
 
-from studio.engine.features import gist, shape
+from studio.engine.features import gist, is_amount
 from studio.engine.induce.building import Builder, repeating
 from studio.engine.induce.induction import Candidate, Inducer, is_complete
 from studio.engine.induce.occurrences import Occurrence
@@ -22,6 +23,7 @@ from studio.engine.rules import Route, Source, Standing, source_of
 _NEAR = 2
 # Pages with no known values show which keys are ids, and which of several routes holds.
 _OPEN_PAGES = 1
+_BY_CHANCE = 2
 
 
 def seconds(
@@ -74,7 +76,7 @@ def seconds(
             continue
         if route := best(source, known):
             yield route, Standing(weight(route, sample.places([route])))
-        elif all(len(texts) == 1 and shape(texts[0]) == "price" for texts in known.values()):
+        elif all(len(texts) == 1 and is_amount(texts[0]) for texts in known.values()):
             respelt = {p: sample.finders[p].respelt(texts[0]) for p, texts in known.items()}
             for index in range(min(map(len, respelt.values()))):
                 if route := best(source, {p: [forms[index]] for p, forms in respelt.items()}):
@@ -88,10 +90,16 @@ def _route(builder: Builder, candidate: Candidate) -> Route:
 
 
 def _agrees(texts: Texts, given: Texts, checked: Collection[int]) -> bool:
-    """It contradicts no checked page, and agrees on most pages where both speak."""
+    """It contradicts no checked page, and agrees on most pages where both speak.
+
+    A digit or two are the same by chance, and so must agree on all.
+    """
+    said = partial(gist, with_unit=False)
     same = {
-        page: sorted(map(gist, own)) == sorted(map(gist, given[page]))
+        page: sorted(map(said, own)) == sorted(map(said, given[page]))
         for page, own in texts.items()
         if own and (given[page] or page in checked)
     }
-    return all(same.get(page, True) for page in checked) and sum(same.values()) * 2 >= len(same)
+    is_short = all(len(text) <= _BY_CHANCE for page in checked or same for text in given[page])
+    must = same if is_short else checked
+    return all(same.get(page, True) for page in must) and sum(same.values()) * 2 >= len(same)

@@ -29,7 +29,7 @@ def teach(
     """Label afresh each field that the evidence is about. Other fields keep their groups.
 
     Later evidence outdates earlier. New fields are added, and one that cannot be placed gets no
-    label. `pages` are further pages of the template, in any order.
+    group, and so a doubt. `pages` are further pages of the template, in any order.
     """
     evidence, sample = _on_one_set_of_pages(list(evidence), pages)
     by_field: dict[str, list[Evidence]] = {}
@@ -50,11 +50,12 @@ def teach(
             name: tuple(choose_groups(template, some, match)) for name, some in by_field.items()
         }
     known = {field.name for field in extractor.fields}
+    lost = {*others, *(each.field for each in evidence if each.texts and each.is_checked)}
     taught = replace(
         extractor,
         template=template,
         fields=(*extractor.fields, *(Field(name) for name in by_field if name not in known)),
-        labels={name: some for name, some in {**others, **labels}.items() if some},
+        labels={name: some for name, some in {**others, **labels}.items() if some or name in lost},
         row=None,
     )
     if not taught.is_labelled:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from studio.engine.features import shape
+from studio.engine.features import is_amount, shape
 from studio.engine.page import LINKED, Node, NodePlace
 from studio.engine.rules import Route
 
@@ -14,7 +14,6 @@ _WEIGHTS = {
     "amount": {"subject": 1.0, "page": 2.1, "json-ld": 1.0, "script": 1.0, "head": 1.0},
     "address": {"subject": 1.0, "page": 0.4, "json-ld": 0.4, "script": 0.4, "head": 2.1},
 }
-_KINDS = {"price": "amount", "number": "amount", "url": "address"}
 # What is left of that for a place that only its position tells from others.
 _UNNAMED = 0.6
 
@@ -27,7 +26,10 @@ def weight(route: Route, places: Sequence[NodePlace]) -> float:
     if not places:
         return _UNNAMED
     is_subject = len(route.path) == 2 and is_of_subject(places[0].node)
-    weights = _WEIGHTS[_KINDS.get(shape(places[0].text), "text")]
+    text = places[0].text
+    weights = _WEIGHTS[
+        "amount" if is_amount(text) else "address" if shape(text) == "url" else "text"
+    ]
     return weights["subject" if is_subject else route.source] * (1 if route.is_named else _UNNAMED)
 
 

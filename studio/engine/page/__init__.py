@@ -1,6 +1,6 @@
 """From bytes to a tree: a page's elements and data, how values are read, and where they stand."""
 
-from studio.engine.page.data import ANY, LINKED, STATE
+from studio.engine.page.data import ANY, LINKED, STATE, is_json
 from studio.engine.page.document import (
     Axis,
     Comment,
@@ -32,7 +32,7 @@ from studio.engine.page.nodes import (
     search,
 )
 from studio.engine.page.outline import DataLine, data_outline
-from studio.engine.page.place import NodePlace, place_at, whole
+from studio.engine.page.place import NodePlace, in_tree, place_at, whole
 from studio.engine.page.readings import FORMS, LAST, Cut, Form, Reading, has_word
 from studio.engine.page.shells import ADVICE, is_shell
 from studio.engine.page.source_text import Run, decoded_runs, source_offset, to_source
@@ -41,7 +41,6 @@ from studio.engine.page.spans import Height, Place, Span
 from studio.engine.page.text import (
     FORMATTING,
     SEPARATORS,
-    STRUCK_OUT,
     UNSEEN,
     VOID,
     collapse,
@@ -50,6 +49,7 @@ from studio.engine.page.text import (
     holds_value,
     is_hidden,
     is_inline,
+    is_struck,
     shadow_of,
     visible_text,
 )
@@ -67,7 +67,6 @@ __all__ = [
     "SEPARATORS",
     "STATE",
     "STRUCK",
-    "STRUCK_OUT",
     "TEXT",
     "UNSEEN",
     "VISIBLE",
@@ -103,10 +102,13 @@ __all__ = [
     "extras_of",
     "has_word",
     "holds_value",
+    "in_tree",
     "is_cancelled",
     "is_hidden",
     "is_inline",
+    "is_json",
     "is_shell",
+    "is_struck",
     "is_too_deep",
     "kind_of",
     "lenses_on",

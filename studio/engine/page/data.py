@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import chompjs
 
-from studio.engine.page.document import Element, RawNode
+from studio.engine.page.document import Element, RawNode, unescape
 from studio.engine.page.marks import stem
 from studio.engine.page.spans import Span
 
@@ -27,13 +27,15 @@ _AS_WRITTEN: dict[str, Any] = {"strict": False, "parse_float": str, "parse_int":
 _DECODER = json.JSONDecoder(**_AS_WRITTEN)
 _STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
 _LITERAL = re.compile(rf"({_STRING}|[\w$.+-]++)(\s*+:)?", re.DOTALL)
-_HANDED_OVER = re.compile(r"""[=(]\s*+(?:(?=[{\[])|JSON\.parse\(\s*+(?=["']))""")
-_NAME = re.compile(r"""([\w$]{3,})["'\]\s]*\Z""")
+_HANDED_OVER = re.compile(
+    r"""(?:[=(]|(?<=["']),|(?<=return))\s*+(?:(?=[{\[])|JSON\.parse\(\s*+(?=["']))"""
+)
+_NAME = re.compile(r"""([\w$]{3,}|(?<=var )\w+|(?<=let )\w+|(?<=const )\w+)["'\]\s]*\Z""")
 # A script that hands over more objects than this is a program.
 _OBJECTS_A_SCRIPT = 40
 # A reference is followed to a thing with no more keys than this, as there may be thousands of both.
 _LARGEST_NAMED = 50
-_SERIAL = re.compile(r"[\w-]*\d{3}[\w-]*|(?<![^\W_])\d+(?![^\W_])")
+_SERIAL = re.compile(r"[\w-]*\d{3}[\w-]*|(?<![^:])\d+$")
 # In JSON-LD a thing may stand where its text could. These keys give that text.
 _TEXT_KEYS = ("@value", "text", "contentUrl", "name", "url")
 
@@ -46,15 +48,22 @@ class Block:
 
     @cached_property
     def values(self) -> list[Any]:
-        """Its one value, or none if it cannot be read."""
+        """Mostly one. None if it cannot be read."""
         text = self.text[self.start :].strip()
+        if literal := text[:1] in "\"'" and _LITERAL.match(text):  # The argument of JSON.parse.
+            text = _unquoted(literal[1])
+        if "&quot;" in text[:8]:
+            text = unescape(text)
         with suppress(ValueError, RecursionError):
-            if text[:1] in "\"'":  # The argument of JSON.parse.
-                text = _unquoted(next(_LITERAL.finditer(text))[1]) if text else ""
-            with suppress(ValueError):
-                return [_DECODER.raw_decode(text)[0]]
+            value, end = _DECODER.raw_decode(text)
+            if self.start or not text[end:].strip():
+                return [value]
+        with suppress(ValueError, RecursionError):
             text = text.replace("<![CDATA[", "")
-            return [chompjs.parse_js_object(text, loader_kwargs=_AS_WRITTEN)]
+            if self.start:
+                return [chompjs.parse_js_object(text, loader_kwargs=_AS_WRITTEN)]
+            every: Iterator[Any] = iter(chompjs.parse_js_objects(text, loader_kwargs=_AS_WRITTEN))
+            return list(islice(every, _OBJECTS_A_SCRIPT))
         return []
 
     @cached_property
@@ -68,7 +77,7 @@ class Block:
                 literals.setdefault(_unquoted(found[1]), []).append(span)
         unused = {text: iter(spans) for text, spans in literals.items()}
         spans, cursor = {}, self.start
-        stack: list[tuple[Any, object]] = [(self.values, 0)] if self.values else []
+        stack: list[tuple[Any, object]] = [([self.values], 0)]
         while stack:
             holder, key = stack.pop()
             if isinstance(value := holder[key], dict | list):
@@ -92,6 +101,7 @@ class Block:
 def _unquoted(literal: str) -> str:
     if literal[0] not in "\"'" or "\\" not in literal:
         return literal[1:-1] if literal[0] in "\"'" else literal
+    literal = re.sub(r"(?<!\\)\\x(?=[0-9a-fA-F]{2})", r"\\u00", literal)
     with suppress(ValueError):
         return str(chompjs.parse_js_object(f"[{literal}]", loader_kwargs=_AS_WRITTEN)[0])
     return literal
@@ -188,7 +198,7 @@ def linked_data(document: RawNode) -> list[Datum]:
     ids: Ids = {}
     for script in document.select('script[type*="ld+json" i]'):
         block = Block(script, "", script.text)
-        stack = [Datum(LINKED, block, block.values, 0, ids)] if block.values else []
+        stack = [Datum(LINKED, block, [block.values], 0, ids)]
         while stack:
             value = (datum := stack.pop()).value
             if isinstance(value, list):
@@ -215,6 +225,7 @@ def states(document: RawNode) -> Iterator[Datum]:
 
 
 def is_json(text: str) -> bool:
+    text = text.strip()
     return text[:1] + text[-1:] in ("{}", "[]") and ":" in text
 
 

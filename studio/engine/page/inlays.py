@@ -15,7 +15,8 @@ FRAME, COMMENT = "#frame", "#comment"
 
 # Inside a template the parser keeps rows and cells that have no table.
 _OPENING = "<template>"
-_MARKUP = re.compile(r"\s*<[a-zA-Z].*</", re.DOTALL)
+_MARKUP = re.compile(r"[^<\[]*<[a-zA-Z].*</", re.DOTALL)
+_TAG = re.compile(r"</[a-zA-Z]+\d?>|<(?:br|hr|img|li|p)\b[^<>@]*>")
 
 
 class Inlay(NamedTuple):
@@ -60,7 +61,7 @@ def _page(markup: str) -> Page:
 
 def markup_of(text: str) -> Sequence[RawNode]:
     """A string of the page's data as a script would show it: with its tags, entities and lines."""
-    markup = text if re.search("</?[a-zA-Z][^<>]*>", text) else text.replace("<", "&lt;")
+    markup = text if _TAG.search(text) else text.replace("<", "&lt;")
     if "</" not in markup:
-        markup = re.sub(r"\s*\n\s*", "<br>", markup)
+        markup = "<br>".join(markup.splitlines())
     return Inlay(COMMENT, Comment(""), _page(_OPENING + markup)).content

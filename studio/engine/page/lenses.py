@@ -12,11 +12,11 @@ from studio.engine.page.document import Element, Text
 from studio.engine.page.marks import kind_of
 from studio.engine.page.nodes import Node
 from studio.engine.page.text import (
-    STRUCK_OUT,
     TextPiece,
     collapse,
     holds_value,
     is_hidden,
+    is_struck,
     joined,
     text_pieces,
 )
@@ -27,9 +27,11 @@ STRUCK = "struck"
 
 Take = Literal["", "hidden", "image", "largest", "smallest", "address", "selected"]
 
-_LAZY = re.compile(r"data-(?:\w+-)?(?:src|original|lazy)")
+_LAZY = re.compile(r"data-(?:src|original|lazy(?:-?src)?)")
+_STAND_IN = re.compile(r"^data:|^$|blank|spacer|placeholder|loading|pixel|transparent|\b1x1\b")
+_IMAGE = re.compile(r"\S+\.(?:jpe?g|png|webp|avif|gif|svg)(?:\?\S*)?")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,(?=\s|$)|\s+([\d.]+)[wx]\s*,?|\s*$|\s*,)")
-_ADDRESS = re.compile(r"""url\(\s*["']?([^"')]+)""")
+_ADDRESS = re.compile(r"""url\(\s*["']?((?<=")[^"]+|(?<=')[^']+|[^"')]+)""")
 
 
 class Portion(NamedTuple):
@@ -70,15 +72,14 @@ class Lens(Stored, frozen=True, cache_hash=True):
         if self.take != "hidden" and is_hidden(element):
             return True
         return any(
-            element.matches(STRUCK_OUT) if kind == STRUCK else kind == kind_of(element)
+            is_struck(element) if kind == STRUCK else kind == kind_of(element)
             for kind in self.without
         )
 
     def portion(self, node: Node) -> Portion:
         name = self.attribute
         if self.take == "image":
-            names = () if node.element is None else node.element.attrs
-            name = next((n for n in names if _LAZY.fullmatch(n) and node.attribute(n)), name)
+            name = _image_attribute(node)
         elif self.take in ("largest", "smallest") and node.attribute(f"data-{name}"):
             name = f"data-{name}"
         text = node.attribute(name)
@@ -95,12 +96,28 @@ class Lens(Stored, frozen=True, cache_hash=True):
 VISIBLE = Lens()
 
 
+def _image_attribute(image: Node) -> str:
+    """A lazy image has its address in another attribute, and a stand-in in `src`."""
+    names = [
+        name for name in (image.element.attrs if image.element else ()) if image.attribute(name)
+    ]
+    lazy = [name for name in names if _LAZY.fullmatch(name)]
+    if not lazy and _STAND_IN.search(image.attribute("src")):
+        lazy = [n for n in names if n.startswith("data-") and _IMAGE.fullmatch(image.attribute(n))]
+    return lazy[0] if lazy else "src"
+
+
 def is_cancelled(node: Node) -> bool:
-    """Whether a node is struck out, or stands in something that is."""
+    """Whether a node is struck out, or stands just inside something that is."""
     element = (
         node.element if node.element is not None or node.parent is None else node.parent.element
     )
-    return element is not None and element.closest(STRUCK_OUT) is not None
+    above = (
+        ()
+        if element is None
+        else (element, element.parent, element.parent and element.parent.parent)
+    )
+    return any(type(each) is Element and is_struck(each) for each in above)
 
 
 def _size(candidate: re.Match[str]) -> float:
@@ -115,5 +132,5 @@ def lenses_on(tag: str, attribute: str) -> Iterator[Lens]:
         yield Lens(attribute, "address")
     elif tag == "img" and (attribute == "src" or _LAZY.fullmatch(attribute)):
         yield Lens("src", "image")
-    if holds_value(attribute) or attribute in ("class", "srcset"):
+    if holds_value(attribute) or attribute in ("class", "srcset", "style"):
         yield Lens(attribute)

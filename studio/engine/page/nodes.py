@@ -30,7 +30,7 @@ _MAY_STAY_OPEN = frozenset({"div", "article", "section", "blockquote", "center",
 _PARSER_DEPTH = 500
 _HOSTS = (
     "//comment()[contains(., '</')]/parent::* | //iframe[@srcdoc]/.. | //template/.."
-    " | //*[@*[starts-with(., '{') or starts-with(., '[{')]]"
+    " | //*[@*[contains(., '{')]]"
 )
 _HAS_MARKUP = re.compile(r"[<\n]|&\w|&#")
 

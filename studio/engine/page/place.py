@@ -9,7 +9,7 @@ from studio.engine.page.document import Comment, Element, Page, RawNode, Text
 from studio.engine.page.lenses import VISIBLE, Lens
 from studio.engine.page.nodes import MAX_DEPTH, Node, root_of
 from studio.engine.page.sourcemap import AttributeRange, TextRange, source_map
-from studio.engine.page.spans import Height, Span
+from studio.engine.page.spans import Height, Place, Span
 from studio.engine.page.text import (
     TextPiece,
     Unmasked,
@@ -166,6 +166,11 @@ def place_at(page: Page, span: Span) -> NodePlace | None:
     """The value that a stretch of the source stands for, in the smallest node that holds it."""
     root = root_of(page)
     return _place_in(page, page, root, span, span)
+
+
+def in_tree(place: Place) -> NodePlace | None:
+    """Any learner's place, as one in the page's tree."""
+    return place if isinstance(place, NodePlace) else place_at(place.page, place.span())
 
 
 def _place_in(page: Page, inner: Page, root: Node, span: Span, outer: Span) -> NodePlace | None:

@@ -119,6 +119,12 @@ class Reading(Stored, frozen=True):
         if self.cut is None and not self.trim:
             return [(text, 0)] if text else []
         padding = SEPARATORS if self.trim else " "
+        if (
+            self.cut and self.lens.attribute == "class"
+        ):  # Further classes may follow on other pages.
+            return [
+                (part.split()[0], start) for part, start in self.cut.parts(text) if part.strip()
+            ]
         return [
             (value, start + len(part) - len(part.lstrip(padding)))
             for part, start in (self.cut.parts(text) if self.cut else [(text, 0)])

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple, Protocol
 
+from studio.engine.page.document import Page
+
 Height = Literal["level", "raised", "footnote"]
 
 
@@ -14,6 +16,9 @@ class Span(NamedTuple):
 
 class Place(Protocol):
     """Where a value stands. Its span is worked out on request, as most callers never ask."""
+
+    @property
+    def page(self) -> Page: ...
 
     def span(self) -> Span: ...
 

@@ -18,14 +18,13 @@ def _tags(names: str) -> frozenset[str]:
 
 FORMATTING = _tags("b big del em font i ins mark s small strike strong sub sup tt u")
 INLINE = FORMATTING | _tags(
-    "a abbr acronym bdi bdo blink cite code data dfn img kbd label nobr output picture q rp rt ruby"
-    " samp span svg time var wbr"
+    "a abbr acronym bdi bdo blink cite code data dfn img kbd label nobr output picture q rb rp rt"
+    " rtc ruby samp slot span svg time var wbr"
 )
 UNSEEN = _tags("script style template noembed noframes iframe")
 NOT_TEXT = UNSEEN | {"svg"}
 VOID = _tags("area base br col embed hr img input link meta param source track wbr")
 
-STRUCK_OUT = "del, s, strike, [style*=line-through]"
 SEPARATORS = " :|,"
 
 # Soft hyphens, zero-width spaces and direction marks. Joiners stay: they shape words and emoji.
@@ -42,6 +41,8 @@ _NOT_PLAIN = (
     ":not(a, b, i, em, span, strong), [hidden], [style], [data-cfemail],"
     " [class*=hidden], [class*=-only], [class*=-reader], [class*=-none]"
 )
+_STRUCK = _tags("del s strike")
+_STRIKING = re.compile(r"line-?through|strike|compare-?at|(?<![a-z])(?:old|was)(?![a-z])", re.I)
 _ASIDES = _tags("rt rp noscript")
 _SHADOW_MODES = ("shadowrootmode", "shadowmode", "shadowroot")
 _VALUE_ATTRIBUTES = _tags("href src alt title content datetime value aria-label")
@@ -80,6 +81,12 @@ def is_hidden(element: Element) -> bool:
         or element.attr("hidden") is not None
         or element.tag in _ASIDES
     )
+
+
+def is_struck(element: Element) -> bool:
+    """Whether it is struck out, or has a class that sites give to a former price."""
+    names = element.attr("class") or "", element.attr("style") or ""
+    return element.tag in _STRUCK or any(name and _STRIKING.search(name) for name in names)
 
 
 def shadow_of(element: Element) -> Sequence[RawNode] | None:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from studio.engine.page import Height, Span, source_offset
+from studio.engine.page import Height, Page, Span, source_offset
 from studio.engine.papers.tokens import Lexeme, TokenStream
 
 _ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""", re.ASCII)
@@ -14,6 +14,10 @@ class TokenPlace(NamedTuple):
     stream: TokenStream
     start: int
     end: int
+
+    @property
+    def page(self) -> Page:
+        return self.stream.page
 
     def span(self) -> Span:
         lexemes = self.stream.lexemes

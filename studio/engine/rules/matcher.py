@@ -7,35 +7,42 @@ a worry, unless a mark or a caption on the way confirms them. It never falls bac
 
 from collections import Counter
 from collections.abc import Collection
+from itertools import takewhile
 from typing import NamedTuple
 
-from studio.engine.features import list_signatures, shape
+from studio.engine.features import HEADINGS, is_amount, list_signatures, shape
 from studio.engine.limits import MATCHING_TIME, Deadline
 from studio.engine.page import (
     LINE,
+    LINKED,
     STRUCK,
     TEXT,
     Element,
     Node,
     NodePlace,
     Page,
+    extras_of,
     is_cancelled,
+    is_hidden,
     is_inline,
     is_too_deep,
     root_of,
+    whole,
 )
 from studio.engine.rules.routes import Branch, Target
-from studio.engine.rules.template import Captured, Match, Worry
+from studio.engine.rules.template import Captured, Group, Match, Worry
 
 # What is left of a value's certainty when it was found by position, and after each guess.
 _BY_POSITION, _GUESSED = 0.95, 0.75
 _QUOTED = 60
+_HEADER_ROWS = 2
 
 GUESS, MOVED, SKIPPED, REFUSED, ASTRAY = "guess", "moved", "skipped", "refused", "astray"
 """Kinds of worry. What looks like a record beside the others is skipped if it is marked or wrapped
 otherwise, and refused if it fails a condition. Elsewhere in the page it is astray."""
 _SHIFTED = Worry("shifted", "may be wrong: it goes by position, and its neighbours have changed")
 _TOO_DEEP = Worry("depth", "may be incomplete: the page nests its elements over 512 deep")
+_HIDDEN = Worry("hidden", "may hold too much: some of the records are hidden in the page")
 _OTHER_LIST = Worry(
     "list", "may be missing: the page has a list that is built unlike the template's"
 )
@@ -86,9 +93,18 @@ class NestedMatcher:
             return [_TOO_DEEP]
         if list_signatures(root) - self._known_lists:
             return [_OTHER_LIST]
+        if not all(
+            _has_array(branch, root)
+            for branch in self._trunk.walk()
+            if branch.step.repeats and branch.step.is_data
+        ):
+            return [
+                Worry("list", "may be missing: the page's data lacks its list, or cannot be read")
+            ]
         walker = _Walker(page, root)
+        nodes = [n for top in (root, *extras_of(page)) if not top.datum for n in top.walk()]
         is_moved = any(
-            sum(walker.is_record(branch, n) for n in root.walk() if n.tag == branch.step.tag) > 1
+            sum(walker.is_record(branch, n) for n in nodes if n.tag == branch.step.tag) > 1
             for branch in self._trunk.walk()
             if branch.step.repeats and len(branch.titles) > 1
         )
@@ -110,6 +126,8 @@ class _Walker:
         self._page = page
         self._scope = scope
         self._reached: set[Branch] = set()
+        self._successors: list[Captured] = []
+        """Prices beside struck-out ones. They count if their record gives no other."""
         self._given: set[tuple[str, str]] = set()
         self._deadline = Deadline(MATCHING_TIME, "Matching the page")
 
@@ -119,11 +137,15 @@ class _Walker:
             return
         outer, self._scope = self._scope, node
         self._reached.difference_update(branch.anchors)
+        start = len(self.match.captured)
         self._enter(branch, node, trail, trust)
         for anchor in branch.anchors:
             if anchor not in self._reached:
                 self._find_moved(anchor, branch, trail, trust)
-        self._scope = outer
+        for price in self._successors:
+            if all(value.group != price.group for value in self.match.captured[start:]):
+                self.match.captured.append(price)
+        self._scope, self._successors = outer, []
 
     def _cut_short(self, branch: Branch, record: Node, trail: Trail, trust: Trust) -> bool:
         """Read a record by the parser's own search, if each value is just where it should be.
@@ -138,7 +160,7 @@ class _Walker:
                 return False
             node = Node(elements[0].tag, elements[0], elements[0].children, record, 0)
             for group, (_, reading, _, _), _ in targets:
-                if reading.lens.without and is_cancelled(node):
+                if reading.lens.without and (len(node.content) > 1 or is_cancelled(node)):
                     return False
                 for text, start in reading.parts(node):
                     place = NodePlace(
@@ -183,7 +205,7 @@ class _Walker:
                     self._enter(below, nodes[0], (*trail, nodes[0].position), own)
                 else:
                     self._take(below, nodes, trail, own)
-            elif step.mark and not (step.optional or step.is_data):
+            elif step.mark and not step.optional and (step.tag == LINKED or not step.is_data):
                 self._guess(below, node, trail, trust)
             elif step.may_be_respelt:
                 self._take(below, step.respelt(node), trail, trust.times(_GUESSED))
@@ -193,19 +215,16 @@ class _Walker:
         if step.repeats:
             if self._scope.parent is None and nodes and not step.recurs:
                 self.lists.setdefault(branch, []).extend(nodes)
-            start, header = len(captured), _header_text(nodes[0]) if nodes else None
+            headers = _headers(nodes)
             for number, node in enumerate(nodes):
                 self._deadline.check()
-                if header is None or _words(node) != header or not node.position:
+                start = len(captured)
+                original = headers.get(_squeezed(node.element)) if headers else None
+                if original is None or original == node.element:
                     position = number if step.recurs else node.position
                     self.enter_scope(branch, node, (*trail, position), trust)
-                if (
-                    header
-                    and not node.position
-                    and len(captured) > start
-                    and _words(node) == header
-                ):
-                    header = None  # The first row is a record, so its copies are too.
+                if original is not None and len(captured) > start:
+                    del headers[_squeezed(original)]  # It is a record, so its copies are too.
             return
         start, yields, sieve = len(captured), {}, branch.sieve
         for node in nodes:
@@ -245,7 +264,7 @@ class _Walker:
 
     def _guess(self, branch: Branch, parent: Node, trail: Trail, trust: Trust) -> None:
         step = branch.step
-        strangers = step.strangers(parent)
+        strangers = [node for node in step.strangers(parent) if not is_cancelled(node)]
         if strangers and not (step.anchor and step.search(self._scope)):
             is_ambiguous = trust.ambiguous or (len(strangers) > 1 and not step.repeats)
             worry = Worry(GUESS, f"is a guess: the page no longer marks its place {step.mark}")
@@ -258,7 +277,7 @@ class _Walker:
         step, known = branch.step, {node for nodes in self.lists.values() for node in nodes}
         if step.is_data or step.tag in (TEXT, LINE):
             return
-        header = _header_text(taken[0])
+        headers = _headers(taken)
         near = [
             node
             for parent in {node.parent: None for node in taken if node.parent}
@@ -266,10 +285,15 @@ class _Walker:
             for child in parent.children
             if child not in known
             for node in (child, *child.named(step.tag))
-            if node.tag == step.tag and (header is None or _words(node) != header)
+            if node.tag == step.tag and _squeezed(node.element) not in headers
         ]
         far = step.lookalikes(self._scope, len(taken)) if len(branch.titles) > 1 else []
         worries = [_TOO_DEEP] * is_too_deep(taken[-1].element, below=False)
+        shown = [
+            node.element is None or not is_hidden(node.element) for node in (taken[0], taken[-1])
+        ]
+        worries += [_HIDDEN] * (shown[0] != shown[1])
+        near += _continuation(taken) if len(branch.titles) == 1 else []
         parents = {node.parent for node in taken}
         refused = {
             n: None
@@ -301,7 +325,19 @@ class _Walker:
 
     def _read(self, target: Target, node: Node, trail: Trail, trust: Trust) -> None:
         group, (_, reading, _, _), _ = target
-        if reading.lens.without and STRUCK in reading.lens.without and is_cancelled(node):
+        if STRUCK in reading.lens.without and reading.cut is None:
+            is_mixed = (
+                len(node.content) > 1
+                and shape(reading.lens.read(node)) not in group.likeness.shapes
+            )
+            if is_cancelled(node) or (is_mixed and any(map(is_cancelled, node.children))):
+                if price := _successor(node, group):
+                    found = Captured(
+                        trail, group.name, price.text, trust.certainty, whole(self._page, price)
+                    )
+                    self._successors.append(found)
+                return
+        elif STRUCK in reading.lens.without and is_cancelled(node):
             return
         for text, start in reading.parts(node):
             certainty, worry, ambiguous = trust
@@ -318,6 +354,18 @@ class _Walker:
             self.match.captured.append(Captured(trail, group.name, text, certainty, place, worry))
 
 
+def _has_array(branch: Branch, root: Node) -> bool:
+    """Whether the data has the list's key, if only with nothing in it."""
+    nodes = [root]
+    for step in branch.above:
+        nodes = [child for node in nodes for child in step.select(node)]
+    values = [node.datum.value for node in nodes if node.datum]
+    return any(
+        value == [] or (isinstance(value, dict) and branch.step.tag[1:] in value)
+        for value in values
+    )
+
+
 def _displaced(anchor: Branch, node: Node) -> Worry | None:
     """A new wrapper is harmless. Not so a lost one, or one that says something of its own."""
     if anchor.step.is_captioned:
@@ -330,17 +378,40 @@ def _displaced(anchor: Branch, node: Node) -> Worry | None:
     for parent in reversed(above) if home and not anchor.step.repeats else ():
         if home and parent.tag == home.tag and (not home.mark or home.mark in parent.marks):
             break
-        if parent.text != node.text and not is_inline(parent.tag):
+        if parent.text != node.text and not is_cancelled(node):
             return Worry(MOVED, f"may be something else: it stands in “{parent.text[:_QUOTED]}”")
     return None
 
 
-def _header_text(row: Node) -> list[str] | None:
-    """The words of a table's first row. Long tables repeat it, and it is no record."""
-    table = row.element.closest("table") if row.tag == "tr" and row.element is not None else None
-    first = None if table is None else table.find("tr")
-    return None if first is None else first.text.split()
+def _headers(rows: list[Node]) -> dict[str, Element]:
+    """A table's first rows by their texts. Long tables repeat them, and they are no records."""
+    first = rows[0].element if rows and rows[0].tag == "tr" else None
+    table = None if first is None else first.closest("table")
+    top = [] if table is None else table.find_all("tr", limit=_HEADER_ROWS)
+    return {_squeezed(row): row for row in reversed(top)}
 
 
-def _words(node: Node) -> list[str]:
-    return [] if node.element is None else node.element.text.split()
+def _squeezed(element: Element | None) -> str:
+    return "" if element is None else "".join(filter(str.isalnum, element.text))
+
+
+def _continuation(items: list[Node]) -> list[Node]:
+    """Nodes like the items in what follows them or their list, up to a heading that ends both."""
+    last = items[-1]
+    box = last.parent if last.tag == "li" and last.parent else last
+    above = [node.tag for node in box.siblings[: box.position] if node.tag in HEADINGS]
+    rest = box.siblings[box.position + 1 :]
+    section = takewhile(lambda n: n.tag not in HEADINGS or n.tag > min(above, default="h0"), rest)
+    boxes = (node for node in section if not node.marks or node.marks == box.marks or above)
+    return [
+        n for node in boxes for n in node.walk(3) if n.tag == last.tag and n.marks == last.marks
+    ]
+
+
+def _successor(node: Node, group: Group) -> Node | None:
+    """The one amount beside, or in, a price that is struck out."""
+    while is_cancelled(node) and node.parent is not None:
+        node = node.parent
+    texts = (n for n in node.walk() if n.tag == TEXT and not is_cancelled(n))
+    found = [n for n in texts if is_amount(n.text) and shape(n.text) in group.likeness.shapes]
+    return found[0] if len(found) == 1 else None

@@ -73,6 +73,8 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
     def select(self, parent: Node) -> list[Node]:
         if self.recurs:
             return self.search(parent)
+        if self._is_section:
+            return _lists_in(self.passing(parent.children))
         tag, mark = self.tag, self.mark
         nodes = parent.named(tag)
         if mark and not (len(nodes) == 1 and nodes[0].has_mark(mark)):
@@ -97,7 +99,7 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
     def respelt(self, parent: Node) -> list[Node]:
         """Editors put a `<p>` around one text and not the next, and number only some lists."""
         if self.tag in _LISTS:
-            return self.passing([node for node in parent.children if node.tag in _LISTS])
+            return _lists_in(self.passing(parent.children))
         rest = parent.children[self.earliest :]
         if self.tag != "p":
             return rest if [node.tag for node in rest] == ["p"] and not rest[0].marks else []
@@ -119,6 +121,12 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
             selector and self.mark and top is not None and len(top.select(selector[0])) > taken
         )
         return self.search(scope) if is_more else []
+
+    @cached_property
+    def _is_section(self) -> bool:
+        """Whether it stands for whatever lists there are under a heading."""
+        is_bare = self.tag in _LISTS and not self.mark and self.index is None
+        return is_bare and [(c.cue, c.negated) for c in self.conditions] == [("under", False)]
 
     @cached_property
     def _by_column(self) -> bool:
@@ -150,7 +158,9 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
 
     @cached_property
     def may_be_respelt(self) -> bool:
-        return not self.optional and (self.is_paragraph or (self.tag in _LISTS and not self.mark))
+        return self._is_section or (
+            not self.optional and (self.is_paragraph or (self.tag in _LISTS and not self.mark))
+        )
 
     @cached_property
     def selector(self) -> str:
@@ -190,6 +200,16 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
 
 
 Path = tuple[Step, ...]
+
+
+def _lists_in(nodes: list[Node]) -> list[Node]:
+    """The lists among the nodes, and those that they wrap."""
+    return [
+        n
+        for node in nodes
+        for n in ([node] if node.tag in _LISTS else node.children)
+        if n.tag in _LISTS
+    ]
 
 
 def observed(step: Step, parents: Sequence[Node]) -> tuple[Step, list[Node]]:

@@ -38,14 +38,18 @@ class Habit(Stored, frozen=True):
     """No record lacked the field."""
     single: bool = False
     """No record had two values."""
+    in_step: bool = False
+    """Its values are a list of their own, as in a script's data, with one for each record."""
     unsound: bool = False
     """Its rule got even the pages that taught it wrong."""
     heading: str = ""
-    """The nearest heading above it, as in "h2 result". Only the tag, if the words vary."""
+    """The nearest heading above it, with the words that always began it: "h2 results for"."""
     opening: str = ""
-    """In a list: the words just before its first value, as a caption."""
+    """In a list: the words that always began the text before it."""
     company: tuple[str, ...] = ()
     """The kinds of element that always stood beside it."""
+    beside: tuple[str, ...] = ()
+    """All that ever did."""
     inside: tuple[str, ...] | None = None
     """For a text of several paragraphs: the kinds of block in it."""
     prices: tuple[int, ...] = ()

@@ -75,13 +75,21 @@ def test_a_witness_that_is_switched_off_stays_off_and_has_no_say():
         quiet.switched("price", shown.name, off=True)
 
 
+def test_a_second_witness_that_is_left_alone_gives_the_value():
+    extractor = learnt(stated_twice)
+    [*others, _] = extractor.witnesses("name")
+    for each in others:
+        extractor = extractor.switched("name", each.name, off=True)
+    result = extractor.extract(twice('<span class="cost">$9.00</span>', 9))
+    assert (result.status, result.records[0]["name"]) == (Status.MATCHED, ["Oak Bench"])
+
+
 SUBSTITUTES = {
     "under a heading": '<b>Gone</b><h4>Instead</h4><span class="cost">$5.00</span>',
     "in a box": '<b>Gone</b><aside>Try Elm <span class="cost">$5.00</span></aside>',
     "in the same place": '<em>Gone. Try:</em><a href="/x">Elm</a><span class="cost">$5.00</span>',
-    "beside a sale price": '<span class="cost was">$5.00</span><b>$4.00</b><button>Add</button>',
+    "beside a sale price": '<span class="cost">$5.00</span><b>$4.00</b><button>Add</button>',
     "twice": '<span class="cost">$5.00</span><span class="cost">$4.00</span><button>Add</button>',
-    "struck out": '<del><span class="cost">$5.00</span></del><b>$4.00</b><button>Add</button>',
 }
 
 
@@ -89,6 +97,37 @@ SUBSTITUTES = {
 def test_a_price_that_may_be_anothers_is_doubted(kind):
     result = learnt(plain_product).extract(framed(product("Oak Bench", SUBSTITUTES[kind])).encode())
     assert (result.status, doubted(result)) == (Status.PARTIAL, {"price"})
+
+
+@pytest.mark.parametrize(
+    "former",
+    [
+        '<del><span class="cost">$5.00</span></del>',
+        '<span class="cost was">$5.00</span>',
+        '<span class="cost" style="text-decoration: line-through">$5.00</span>',
+    ],
+)
+def test_a_sale_gives_the_price_beside_the_former_one(former):
+    page = framed(product("Oak Bench", f"{former}<b>$4.00</b><button>Add</button>"))
+    result = learnt(plain_product).extract(page.encode())
+    assert (result.status, result.records[0]["price"]) == (Status.MATCHED, ["$4.00"])
+
+
+def test_the_papers_learner_doubts_a_substitute_too():
+    box = '<span class="cost">$5.00</span><button>Add</button>'
+    page = framed(product("Oak Bench", box)).replace("</h1>", "</h1><h4>Instead</h4>")
+    assert "price" in doubted(learnt(plain_product, "trinity").extract(page.encode()))
+
+
+def test_a_label_that_gives_what_was_called_wrong_is_doubted():
+    pages = [Page(plain_product(Data(n)).raw) for n in range(3)]
+    starts = [page.source.index("$") for page in pages]
+    prices = [Span(at, p.source.index("<", at)) for p, at in zip(pages, starts, strict=True)]
+    said = [from_picks(pages[n], "price", [prices[n]], is_whole=True) for n in (0, 1)]
+    said += [from_picks(pages[2], "price", wrong=[prices[2]], is_whole=True)]
+    taught = teach(learnt(plain_product, "trinity"), said, pages)
+    result = taught.extract(pages[2])
+    assert "price" not in result.records[0] or doubted(result) == {"price"}
 
 
 def test_a_doubt_that_is_settled_does_not_come_again():

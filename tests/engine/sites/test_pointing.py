@@ -17,6 +17,7 @@ KINDS = [
     "single-list-page",
     "sponsored-records",
     "title-and-meta",
+    "titles-with-colons",
 ]
 
 

@@ -99,7 +99,7 @@ def test_pattern_and_saved_file_give_the_matchers_values(name):
 @pytest.mark.parametrize(
     ("old", "new", "count", "status"),
     [
-        ("<ul>(.*?)</ul>", r"<section><ul>\1</ul></section>", 0, Status.REJECTED),
+        ("<ul>(.*?)</ul>", r"<section><div><ul>\1</ul></div></section>", 0, Status.REJECTED),
         ("(<li><h3>.*?</li>)", r"<div>\1</div>", 0, Status.REJECTED),
         ("(<li><h3>.*?</li>)", r"<div>\1</div>", 2, Status.PARTIAL),
     ],

@@ -3,7 +3,7 @@
 import json
 from html import escape
 
-from tests.engine.sites.site import case, detail, each, listing, record, when
+from tests.engine.sites.site import Sample, case, detail, each, framed, listing, record, when
 
 BLANK = "data:image/svg+xml,%3Csvg/%3E"
 
@@ -269,3 +269,37 @@ def sale_strikes_out_the_price_later(d):
         )
 
     return listing((card() for _ in d.some()), "<ul>{}</ul>")
+
+
+@case
+def records_in_an_attribute(d):
+    """A script would build the list from indented JSON in an attribute."""
+    items = [{"name": d.title(), "amount": d.amount()} for _ in d.some()]
+    data = escape(json.dumps({"props": {"items": items}}, indent=1))
+    return Sample(
+        framed(f'<div id="app" data-page="{data}\n"></div>'), [record(**i) for i in items]
+    )
+
+
+@case
+def codes_in_a_list_of_their_own(d):
+    """Each shown record's code is only in a script, in the same order."""
+    items = [{"name": d.title(), "price": d.price(), "code": d.code()} for _ in d.some()]
+    cards = "".join("<li><h3>{name}</h3><b>{price}</b></li>".format(**item) for item in items)
+    state = json.dumps({"seen": [{"id": item["code"]} for item in items]})
+    body = f"<ul>{cards}</ul><script>window.state = {state}</script>"
+    return Sample(framed(body), [record(**item) for item in items])
+
+
+@case
+def titles_with_colons(d):
+    """A few titles begin like captions, and one of them is on every page."""
+    titles = d.shuffled(
+        ["Rivers: A Guide", f"{d.word()}: {d.title()}", *(d.title() for _ in range(8))]
+    )
+    card = '<li><div><section><p><a href="{}"><span>{}</span></a></p></section><b>{}</b></div></li>'
+    rows = [(title, d.price()) for title in titles]
+    return listing(
+        ((card.format(d.url(), escape(t), p), record(title=t, price=p)) for t, p in rows),
+        '<ul class="found">{}</ul>',
+    )
