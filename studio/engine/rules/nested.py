@@ -102,7 +102,10 @@ class NestedTemplate(Template, frozen=True):
 
     def knowing_lists(self, roots: Sequence[Node], *, always: bool = False) -> Self:
         """With the signatures of these pages' lists, which only a template of lists consults."""
-        listed = sum(any(s.repeats for s in route.path) for route in self.routes.values())
+        is_listed = {-1: False}
+        for index, (step, parent) in enumerate(zip(self.steps, self.parents, strict=True)):
+            is_listed[index] = is_listed[parent] or bool(step.repeats)
+        listed = sum(is_listed[rule.step] for rule in self.rules)
         if self.lists or (listed * 2 < len(self.groups) and not always):
             return self
         found = {each for root in evenly(roots, _PAGES_FOR_LISTS) for each in list_signatures(root)}
@@ -110,21 +113,29 @@ class NestedTemplate(Template, frozen=True):
 
     @cached_property
     def routes(self) -> dict[Group, Route]:
-        paths: dict[int, Path] = {-1: ()}
-        for index, (step, parent) in enumerate(zip(self.steps, self.parents, strict=True)):
-            paths[index] = (*paths[parent], step)
-        return {
-            group: Route(
-                paths[rule.step],
-                rule.reading,
-                rule.constant,
-                tuple((Route(paths[s.step], s.reading), s.standing) for s in rule.seconds),
-            )
-            for group, rule in zip(self.groups, self.rules, strict=True)
-        }
+        return dict(self._routes(self.by_name))
 
     def route(self, name: str) -> Route:
-        return self.routes[self.by_name[name]]
+        rule = self._rules_by_name[name]
+        seconds = ((Route(self._path(s.step), s.reading), s.standing) for s in rule.seconds)
+        return Route(self._path(rule.step), rule.reading, rule.constant, tuple(seconds))
+
+    def _routes(self, names: Collection[str]) -> Iterator[tuple[Group, Route]]:
+        """Few of a template's thousands of groups are labelled, so a route is made on request."""
+        return ((group, self.route(group.name)) for group in self.groups if group.name in names)
+
+    @cached_property
+    def _rules_by_name(self) -> dict[str, Rule]:
+        return {group.name: rule for group, rule in zip(self.groups, self.rules, strict=True)}
+
+    @cached_property
+    def _paths(self) -> dict[int, Path]:
+        return {-1: ()}
+
+    def _path(self, last: int) -> Path:
+        if last not in self._paths:
+            self._paths[last] = (*self._path(self.parents[last]), self.steps[last])
+        return self._paths[last]
 
     def witnesses(self, groups: Sequence[str]) -> list[Witness]:
         def at(route: Route, witness: Witness) -> Witness:
@@ -155,8 +166,7 @@ class NestedTemplate(Template, frozen=True):
     def _targets(self, fields_of: FieldsOf | None) -> list[Target]:
         return [
             Target(group, route, ", ".join((fields_of or {}).get(group.name, ())) or group.name)
-            for group, route in self.routes.items()
-            if fields_of is None or group.name in fields_of
+            for group, route in self._routes(self.by_name if fields_of is None else fields_of)
         ]
 
     def _tree(self, fields_of: FieldsOf | None) -> Branch:
@@ -173,7 +183,7 @@ class NestedTemplate(Template, frozen=True):
         return NestedMatcher(grow(targets), grow(seconds), self.lists)
 
     def repetitions(self, groups: Collection[str]) -> list[Repetition]:
-        return repetitions({g.name: r.path for g, r in self.routes.items() if g.name in groups})
+        return repetitions({g.name: r.path for g, r in self._routes(groups)})
 
     def expression(self, simplified_for: FieldsOf | None = None) -> Sequence[Part]:
         return notation.expression(self._tree(simplified_for or None), bool(simplified_for))
