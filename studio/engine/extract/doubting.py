@@ -63,9 +63,13 @@ class Jury:
         shares = self._shares(rows, seconds, concerns, is_list) if has_choice else [{}] * len(rows)
         if self.habit.in_step and is_list:
             concerns += self._deal(rows)
-        is_first = True
+        is_busy = has_choice or self._is_wary or bool(self._shape)
+        is_first, is_placed = True, bool(self.habit.heading or self.habit.company)
         for index, row in enumerate(rows):
-            cell, confirmers = row.get(self.name, []), list[Source]()
+            cell = row.get(self.name, [])
+            if not (is_first or is_busy) and len(cell) == 1 and cell[0].worry is None:
+                continue
+            confirmers: Sequence[Source] = ()
             is_contested = has_choice or (self.single and len(cell) > 1)
             if is_contested and (voices := self._voices(cell, shares[index])):
                 winner, confirmers, dissent = vote(voices)
@@ -84,7 +88,7 @@ class Jury:
                 concerns = [each for each in concerns if each.record is not None]
             # The head repeats whatever the page says, even a consent form's title.
             is_new = is_first and all(source == "head" for source in confirmers)
-            if (is_new and (self.habit.heading or self.habit.company)) or self._is_wary:
+            if (is_new and is_placed) or self._is_wary:
                 concerns += self._placed(cell[0], index, is_new, is_list)
             if is_new and is_list and self.single and self.habit.opening:
                 concerns += self._opening(cell[0], rows[index + 1 :])

@@ -15,6 +15,7 @@ from studio.engine.page import (
     TEXT,
     Axis,
     Element,
+    Node,
     NodePlace,
     RawNode,
     is_cancelled,
@@ -42,7 +43,7 @@ _QUOTED = 40
 
 
 def _heading(place: NodePlace) -> Element | None:
-    start = place.node.element or next(iter(place.node.content), None)
+    start = place.raw
     return None if start is None else _heading_before(start)
 
 
@@ -64,18 +65,29 @@ def _beginnings(words: list[str]) -> set[str]:
 
 def _text_before(first: NodePlace, second: NodePlace) -> str:
     """The last text before the list that two values open, other than a control's or a column's."""
-    lineage = first.node.lineage()
-    pairs = enumerate(zip(lineage, second.node.lineage(), strict=False))
-    top = next((n for n, (own, other) in pairs if own is not other), 0)
-    if any(node.tag == lineage[top].tag for node in lineage[top].siblings[: lineage[top].position]):
+    if (own := first.element) is None or (other := second.element) is None:
         return ""
-    for node in reversed(lineage[: top + 1]):
+    shared = {other, *other.ancestors}
+    item = next((each for each in (own, *own.ancestors) if each.parent in shared), own)
+    return first.page.view((item, "before"), lambda: _text_above(root_of(first.page).find(item)))
+
+
+def _text_above(item: Node | None) -> str:
+    if item is None or any(node.tag == item.tag for node in item.siblings[: item.position]):
+        return ""
+    for node in reversed(item.lineage()):
         for sibling in reversed(node.siblings[: node.position]):
-            last = next((n for n in reversed([sibling, *sibling.walk()]) if n.tag == TEXT), None)
+            last = _last_text(sibling)
             holder = last and last.parent and last.parent.element
             if last and holder and not holder.closest(_CONTROLS):
                 return sibling.text if len(sibling.text) < 2 * _QUOTED else last.text
     return ""
+
+
+def _last_text(node: Node) -> Node | None:
+    if node.tag == TEXT:
+        return node
+    return next(filter(None, map(_last_text, reversed(node.children))), None)
 
 
 def _company(place: NodePlace) -> dict[str, tuple[Element, bool]]:
@@ -110,11 +122,8 @@ def _around(place: NodePlace, level: int) -> Element | None:
     """1 is the value's element, 2 that one's parent, and so on."""
     element = place.element
     for _ in range(level - 1):
-        element = (
-            element.parent
-            if element is not None and isinstance(element.parent, Element)
-            else element
-        )
+        if element is not None and type(parent := element.parent) is Element:
+            element = parent
     return element
 
 
@@ -226,9 +235,7 @@ def about_section(habit: Habit, place: NodePlace) -> Worry | None:
 
 
 def _new_blocks(habit: Habit, place: NodePlace) -> dict[str, Element]:
-    if habit.inside is None:
-        return {}
-    known = {*habit.inside, *_PROSE, *place.lens.without}
+    known = {*(habit.inside or ()), *_PROSE, *place.lens.without}
     return {kind: block for kind, block in _blocks(place).items() if kind not in known}
 
 
@@ -240,7 +247,7 @@ def trimmed(habit: Habit, place: NodePlace) -> list[NodePlace]:
 
 
 def about_value(habit: Habit, place: NodePlace, text: str) -> Worry | None:
-    for block in _new_blocks(habit, place).values():
+    for block in () if habit.inside is None else _new_blocks(habit, place).values():
         words = visible_text([block])[:_QUOTED]
         return Worry("inside", f"may hold too much: “{words}” is in a new kind of block")
     is_crowded = (

@@ -72,6 +72,9 @@ def with_habits(extractor: Extractor, evidence: Sequence[Evidence], matches: Mat
         checked = [each for each in said[name] if each.is_checked]
         habit = habit.but(unsound=_fails(checked, rows)) if said[name] else habit
         habits[name] = _counted(habit.but(row=row), name, checked, rows)
+    # What stands above a list is one fact, and one field can watch it.
+    for name in [n for n, habit in habits.items() if habit.opening and habit.single][1:]:
+        habits[name] = habits[name].but(opening="")
     wary = having(habits)
     concerns = {page: wary.cells(match)[1] for page, match in matches.items()}
     for name in filter(said.get, firsts):

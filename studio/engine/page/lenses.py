@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from studio.engine.page.document import Element, Text
+from studio.engine.page.document import Element, RawNode, Text
 from studio.engine.page.marks import kind_of
 from studio.engine.page.nodes import Node
 from studio.engine.page.text import (
@@ -109,15 +109,16 @@ def _image_attribute(image: Node) -> str:
 
 def is_cancelled(node: Node) -> bool:
     """Whether a node is struck out, or stands just inside something that is."""
-    element = (
+    raw: RawNode | None = (
         node.element if node.element is not None or node.parent is None else node.parent.element
     )
-    above = (
-        ()
-        if element is None
-        else (element, element.parent, element.parent and element.parent.parent)
-    )
-    return any(type(each) is Element and is_struck(each) for each in above)
+    for _ in range(3):
+        if type(raw) is not Element:
+            break
+        if is_struck(raw):
+            return True
+        raw = raw.parent
+    return False
 
 
 def _size(candidate: re.Match[str]) -> float:

@@ -50,6 +50,13 @@ class NodePlace(NamedTuple):
         )
 
     @property
+    def raw(self) -> RawNode | None:
+        """The node's element, or else its first content."""
+        if not isinstance(node := self.holder, Node):
+            return node[1]
+        return node.element or next(iter(node.content), None)
+
+    @property
     def text(self) -> str:
         return self.lens.read(self.node)[self.start : self.end]
 

@@ -119,9 +119,8 @@ class Reading(Stored, frozen=True):
         if self.cut is None and not self.trim:
             return [(text, 0)] if text else []
         padding = SEPARATORS if self.trim else " "
-        if (
-            self.cut and self.lens.attribute == "class"
-        ):  # Further classes may follow on other pages.
+        # Further classes may follow on other pages.
+        if self.cut and self.lens.attribute == "class":
             return [
                 (part.split()[0], start) for part, start in self.cut.parts(text) if part.strip()
             ]

@@ -85,8 +85,12 @@ def is_hidden(element: Element) -> bool:
 
 def is_struck(element: Element) -> bool:
     """Whether it is struck out, or has a class that sites give to a former price."""
-    names = element.attr("class") or "", element.attr("style") or ""
-    return element.tag in _STRUCK or any(name and _STRIKING.search(name) for name in names)
+    return element.tag in _STRUCK or _is_striking(element.attr("class"), element.attr("style"))
+
+
+@lru_cache(maxsize=1024)
+def _is_striking(*attributes: str | None) -> bool:
+    return any(map(_STRIKING.search, filter(None, attributes)))
 
 
 def shadow_of(element: Element) -> Sequence[RawNode] | None:

@@ -158,14 +158,16 @@ class _Walker:
         for selector, below, targets in branch.shortcuts:
             if len(elements := top.select(selector)) != 1:
                 return False
-            node = Node(elements[0].tag, elements[0], elements[0].children, record, 0)
+            [element] = elements
+            node, holder = (
+                Node(element.tag, element, element.children, record, 0),
+                (record, element),
+            )
             for group, (_, reading, _, _), _ in targets:
                 if reading.lens.without and (len(node.content) > 1 or is_cancelled(node)):
                     return False
                 for text, start in reading.parts(node):
-                    place = NodePlace(
-                        self._page, (record, elements[0]), reading.lens, start, start + len(text)
-                    )
+                    place = NodePlace(self._page, holder, reading.lens, start, start + len(text))
                     found.append(Captured(trail + below, group.name, text, trust.certainty, place))
         self.match.captured += found
         return True
