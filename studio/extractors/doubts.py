@@ -8,7 +8,16 @@ from typing import Any, Literal, get_args
 
 from django.contrib.auth.models import User
 
-from studio.engine import Doubt, Extraction, Extractor, LearningError, Page, StudioError, Value
+from studio.engine import (
+    Doubt,
+    Extraction,
+    Extractor,
+    LearningError,
+    Page,
+    Status,
+    StudioError,
+    Value,
+)
 from studio.engine.induce import Evidence
 from studio.extractors import drafts, evidence, examples, parsed
 from studio.extractors.evidence import Values
@@ -55,7 +64,7 @@ def settle(
     if found.layout:
         raise StudioError("This page has an older design, which the draft's labels do not read.")
     if answer == "no_records":
-        if not found.rows:
+        if not found.rows and found.status is not Status.REJECTED:
             raise StudioError("This page gives no records already.")
         said = {name: _said(shown, _cells(found, name), []) for name in lesson.extractor.labels}
     elif answer == "no_record":
@@ -65,7 +74,11 @@ def settle(
         said = {n: _said(shown, c, c[:record] + c[record + 1 :]) for n, c in columns.items()}
     else:
         said = _answered(shown, found, _doubt(found, field, record), answer, alternative)
-    _learn(lesson, shown, said, None if answer == "no_record" else (field, record))
+    if answer == "no_records" and not found.rows:  # The rules are right as they are.
+        notes = {name: evidence.added(lesson.notes.get(name, []), said[name]) for name in said}
+        lesson.keep(lesson.extractor, notes)
+    else:
+        _learn(lesson, shown, said, None if answer == "no_record" else (field, record))
     summary = _SUMMARIES[answer].format(field=field, page=stored.name)
     with lesson.step(user, revision, summary) as draft:
         return draft

@@ -77,6 +77,14 @@ def notes_of(draft: Draft) -> Notes:
     return {names[key]: list(map(_note, some)) for key, some in draft.picks.items() if key in names}
 
 
+def said_empty(draft: Draft) -> frozenset[str]:
+    """The hashes of the pages that a person has said have no records."""
+    notes = (note for some in notes_of(draft).values() for note in some)
+    return frozenset(
+        n.sha256 for n in notes if isinstance(n, Values) and n.is_checked and not n.cells
+    )
+
+
 def store(draft: Draft, notes: Notes) -> None:
     """In place of these fields' notes. Call it within a step, once the fields exist."""
     for key, name in field_names(draft.page_set.project).items():

@@ -17,6 +17,7 @@ from django.db.models import F
 
 from studio.activity.services import record
 from studio.annotations.new_fields import delete_if_unused
+from studio.api.errors import ConflictError
 from studio.engine import StudioError
 from studio.extractors import drafts
 from studio.extractors.models import Draft, Labelling, Step
@@ -67,10 +68,14 @@ def outdate(project: Project) -> None:
 
 
 @transaction.atomic
-def undo(page_set: PageSet, user: User, revision: int | None = None) -> Draft:
+def undo(
+    page_set: PageSet, user: User, revision: int | None = None, anyones: bool = False
+) -> Draft:
     draft = _held(page_set, revision)
     target = _step(draft, draft.step - 1, "undo")
     undone = _step(draft, draft.step, "undo")
+    if not anyones:
+        _check_own(undone, user, "The last step")
     for key, (before, after) in list(undone.field_changes.items()):
         if not (before or delete_if_unused(page_set.project, key, after, but_draft_of=page_set)):
             del undone.field_changes[key]  # Redo creates only what undo has deleted.
@@ -80,9 +85,13 @@ def undo(page_set: PageSet, user: User, revision: int | None = None) -> Draft:
 
 
 @transaction.atomic
-def redo(page_set: PageSet, user: User, revision: int | None = None) -> Draft:
+def redo(
+    page_set: PageSet, user: User, revision: int | None = None, anyones: bool = False
+) -> Draft:
     draft = _held(page_set, revision)
     target = _step(draft, draft.step + 1, "redo")
+    if not anyones:
+        _check_own(target, user, "The step to redo")
     _move_shared(draft, target, backwards=False)
     for key, (before, after) in target.field_changes.items():
         if before is None:
@@ -96,6 +105,12 @@ def _held(page_set: PageSet, revision: int | None) -> Draft:
     draft = drafts.draft_of(page_set)
     drafts.lock(page_set, draft.revision if revision is None else revision)
     return draft
+
+
+def _check_own(made: Step, user: User, which: str) -> None:
+    if made.author_id != user.pk:
+        who = made.author or "a former member"
+        raise ConflictError(f"{which} is by {who}, not by you: {made.summary}.", "not_yours")
 
 
 def _begin(draft: Draft) -> None:

@@ -93,6 +93,12 @@ class RevisionSerializer(Serializer):
     )
 
 
+class TravelSerializer(RevisionSerializer):
+    anyones = serializers.BooleanField(
+        required=False, help_text="Without it, someone else's step is refused: 409 `not_yours`."
+    )
+
+
 class FieldChangeSerializer(FieldInputSerializer):
     class Meta(FieldInputSerializer.Meta):
         extra_kwargs = {**FieldInputSerializer.Meta.extra_kwargs, "name": {"required": False}}

@@ -1,6 +1,6 @@
 """A draft's effect on all pages of its set, counted by a job while the screen shows a few."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from hashlib import sha256
 from typing import Any
 
@@ -9,8 +9,9 @@ from django.db import transaction
 from django.db.models import Count, Max, Q
 
 from studio.engine import Extractor, Status
-from studio.extractors import doubts, drafts
+from studio.extractors import doubts, drafts, evidence
 from studio.extractors.models import Draft, JobKind, Tally
+from studio.extractors.records import as_answered
 from studio.jobs import services as jobs
 from studio.jobs.models import UNFINISHED, Job, JobState
 from studio.jobs.running import Attempt, WithdrawnError
@@ -54,15 +55,21 @@ def _stamp(draft: Draft) -> str:
     recoded = list(pages.filter(~Q(encoding="")).values_list("pk", "encoding"))
     state = (draft.template_id, extractor.fields, extractor.labels, extractor.row, extractor.locale)
     older = [(each.template.learnt_from, each.labels, each.row) for each in extractor.layouts]
-    return sha256(repr((state, older, extractor.address, uploads, recoded)).encode()).hexdigest()
+    empty = sorted(evidence.said_empty(draft))
+    stamped = (state, older, extractor.address, uploads, recoded, empty)
+    return sha256(repr(stamped).encode()).hexdigest()
 
 
 def run_tally(attempt: Attempt) -> None:
     tallies = Tally.objects.filter(job=attempt.job)
     if (tally := tallies.first()) is None:
         raise WithdrawnError
-    count = _count_records if tally.subject == RECORDS else _count_agreement
-    counts = count(drafts.served_for(tally.page_set), _read(tally.page_set, attempt))
+    draft = drafts.draft_of(tally.page_set)
+    extractor, pages = drafts.served(draft), _read(tally.page_set, attempt)
+    if tally.subject == RECORDS:
+        counts = _count_records(extractor, pages, evidence.said_empty(draft))
+    else:
+        counts = _count_agreement(extractor, pages)
     with attempt.succeeding("Checked all pages"):
         tallies.update(counts=counts)
 
@@ -79,7 +86,9 @@ def _name(pages: list[int], page: Page) -> None:
         pages.append(page.pk)
 
 
-def _count_records(extractor: Extractor, pages: Iterable[Page]) -> Counts:
+def _count_records(
+    extractor: Extractor, pages: Iterable[Page], said_empty: Container[str]
+) -> Counts:
     records = 0
     by_status: dict[str, Counts] = {status.value: {"count": 0, "pages": []} for status in Status}
     by_field: dict[str, Counts] = {
@@ -88,7 +97,7 @@ def _count_records(extractor: Extractor, pages: Iterable[Page]) -> Counts:
     }
     queue = doubts.Queue()
     for page in pages:
-        found = extractor.extract(page.to_engine())
+        found = as_answered(extractor, page.to_engine(), said_empty)
         queue.add(page.pk, found)
         records += len(found.rows)
         by_status[found.status]["count"] += 1

@@ -11,6 +11,7 @@ from studio.extractors import (
     doubts,
     drafts,
     editing,
+    evidence,
     groups,
     history,
     learning,
@@ -41,7 +42,7 @@ from studio.extractors.serializers import (
     PatternTallySerializer,
     PickSerializer,
     RecordsTallySerializer,
-    RevisionSerializer,
+    TravelSerializer,
 )
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.serializers import PageSetSerializer
@@ -109,17 +110,17 @@ class Answers(PageSetView):
 
 
 class Undo(PageSetView):
-    @extend_schema(request=RevisionSerializer, responses=DraftSerializer)
+    @extend_schema(request=TravelSerializer, responses=DraftSerializer)
     def post(self, request: Request, id: int) -> Response:
-        """Takes back the draft's last change, with what it did to the template and the fields."""
-        return _answer(history.undo(self.target, self.user, **self.read(RevisionSerializer)))
+        """Takes back your last change, with what it did to the template and the fields."""
+        return _answer(history.undo(self.target, self.user, **self.read(TravelSerializer)))
 
 
 class Redo(PageSetView):
-    @extend_schema(request=RevisionSerializer, responses=DraftSerializer)
+    @extend_schema(request=TravelSerializer, responses=DraftSerializer)
     def post(self, request: Request, id: int) -> Response:
-        """Makes the change of the draft again that was last undone."""
-        return _answer(history.redo(self.target, self.user, **self.read(RevisionSerializer)))
+        """Makes your change of the draft again that was last undone."""
+        return _answer(history.redo(self.target, self.user, **self.read(TravelSerializer)))
 
 
 class RecordsTally(PageSetView):
@@ -176,9 +177,10 @@ class Records(PageSetView):
     @extend_schema(responses=ExtractionSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """Each page's records, status and doubts, extracted now with the draft as it stands."""
-        extractor = drafts.served_for(self.target)
+        draft = drafts.draft_of(self.target)
+        extractor, empty = drafts.served(draft), evidence.said_empty(draft)
         pages = self.window(self.target.pages.all())
-        results = (records.preview(extractor, page) for page in pages)
+        results = (records.preview(extractor, page, empty) for page in pages)
         return self.get_paginated_response(ExtractionSerializer(results, many=True).data)
 
 
@@ -186,8 +188,9 @@ class PageRecords(PageView):
     @extend_schema(responses=ExtractionSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The page's records and doubts under the draft."""
-        extractor = drafts.served_for(self.target.page_set)
-        return Response(ExtractionSerializer(records.preview(extractor, self.target)).data)
+        draft = drafts.draft_of(self.target.page_set)
+        result = records.preview(drafts.served(draft), self.target, evidence.said_empty(draft))
+        return Response(ExtractionSerializer(result).data)
 
 
 class PageValues(PageView):

@@ -43,6 +43,21 @@ def test_no_value_here(labelled):
     assert (labelled.records(4), labelled.doubts(4)) == ([{"title": ["Oat cakes"]}], [])
 
 
+def test_a_rejected_page_is_in_order_once_it_is_said_to_have_no_records(labelled):
+    def standing():
+        return labelled.get(4, "records")["status"], labelled.tally()["by_status"]["rejected"][
+            "count"
+        ]
+
+    labelled.upload({"4.html": b"<form><button>Agree</button></form>"})
+    assert standing() == ("rejected", 1)
+    labelled.post("answers", page=labelled.id(4), answer="no_records")
+    assert standing() == ("matched", 0)
+    labelled.learn()
+    assert standing() == ("matched", 0)
+    assert labelled.records(1) == [{"title": ["Plum tart"], "cook": ["Tom Ash"]}]
+
+
 def test_a_text_without_its_advert_is_offered_and_then_holds_on_other_pages(bench):
     source = bench.get(0, "source")["source"]
     story = {"start": source.index("We like"), "end": source.index("</p></div>")}

@@ -45,6 +45,18 @@ def test_a_field_and_the_address_change_as_one_step_or_not_at_all(
     assert state() == ([("thing", "url")], ADDRESS)
 
 
+def test_someone_elses_step_is_undone_or_redone_only_on_purpose(api, api_as, project, draft, group):
+    api_as("editor", "grace").patch(draft, new_field="other")
+    for way in ("undo", "redo"):
+        before = fields(project)
+        refusal = api.post(f"{draft}{way}/", 409)
+        assert refusal["code"] == "not_yours"
+        assert "by grace" in refusal["detail"]
+        assert fields(project) == before
+        api.post(f"{draft}{way}/", anyones=True)
+        assert fields(project) != before
+
+
 def test_a_change_on_the_page_set_itself_is_a_step(api, learnt_shop, draft, group):
     api.patch(f"{learnt_shop}/", name="Another", locale="de_DE", address=ADDRESS)
     assert api.get(draft)["undo"] == "Changed the locale and address"

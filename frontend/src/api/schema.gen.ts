@@ -582,7 +582,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Makes the change of the draft again that was last undone. */
+        /** @description Makes your change of the draft again that was last undone. */
         post: operations["page_sets_draft_redo_create"];
         delete?: never;
         options?: never;
@@ -599,7 +599,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Takes back the draft's last change, with what it did to the template and the fields. */
+        /** @description Takes back your last change, with what it did to the template and the fields. */
         post: operations["page_sets_draft_undo_create"];
         delete?: never;
         options?: never;
@@ -4134,10 +4134,6 @@ export interface components {
             text: string;
             span: components["schemas"]["Span"];
         };
-        RevisionRequest: {
-            /** @description The revision that you edited; 409 if it is not the latest. */
-            revision?: number;
-        };
         Roc: {
             /** @description From the highest confidence down. */
             points: components["schemas"]["RocPoint"][];
@@ -4420,6 +4416,12 @@ export interface components {
             values: components["schemas"]["Score"];
             records: components["schemas"]["Score"];
             by_field: components["schemas"]["FieldScore"][];
+        };
+        TravelRequest: {
+            /** @description The revision that you edited; 409 if it is not the latest. */
+            revision?: number;
+            /** @description Without it, someone else's step is refused: 409 `not_yours`. */
+            anyones?: boolean;
         };
         Trial: {
             learner: string;
@@ -5942,7 +5944,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["RevisionRequest"];
+                "application/json": components["schemas"]["TravelRequest"];
             };
         };
         responses: {
@@ -5976,7 +5978,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["RevisionRequest"];
+                "application/json": components["schemas"]["TravelRequest"];
             };
         };
         responses: {

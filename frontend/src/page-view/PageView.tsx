@@ -189,7 +189,7 @@ export function PageView(props: PageViewProps) {
         ) : (
           <SourceView source={source} onSurface={setSurface} />
         )}
-        {surface && <Labels surface={surface} marks={named} revealed={revealed} />}
+        {surface && <Labels surface={surface} marks={named} all={marks} revealed={revealed} />}
       </div>
       <span class="page-view-spoken" aria-live="polite">
         {atCursor[0]?.text} {cursorMark?.label}

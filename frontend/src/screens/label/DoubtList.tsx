@@ -6,7 +6,15 @@ import { useShortcut } from "../../kit/useShortcut";
 import { useCan } from "../../shell/access";
 import { useProject } from "../../shell/scopes";
 import type { Answer, Doubt, Extraction, Tally } from "./api";
-import { type DoubtPlace, fromDifference, isAt, nextIn, questionsOf, valuesIn } from "./doubts";
+import {
+  alikeAtStart,
+  type DoubtPlace,
+  fromDifference,
+  isAt,
+  nextIn,
+  questionsOf,
+  valuesIn,
+} from "./doubts";
 import { Reading } from "./Reading";
 import { placeOf, useSpotControls } from "./Spotlight";
 import type { Editing } from "./useDraft";
@@ -107,6 +115,7 @@ function Question({ found, doubts, isFocused, editing }: QuestionProps) {
   const [isSending, setSending] = useState(false);
   const values = valuesIn(found, doubt);
   const shorten = fromDifference([values, ...doubt.alternatives]);
+  const alike = doubt.alternatives.map((cell) => alikeAtStart(values, cell));
   const { select } = useSpotControls();
   const isOfSettings = kind === "type" || kind === "required";
 
@@ -146,14 +155,19 @@ function Question({ found, doubts, isFocused, editing }: QuestionProps) {
       {values.length > 0 && (
         <div class="row choice">
           <span class="hint">Now</span>
-          <Reading page={found.page} values={values} shorten={shorten} />
+          <Reading
+            page={found.page}
+            values={values}
+            alike={alike.length ? Math.min(...alike) : 0}
+            shorten={shorten}
+          />
           {!isOfSettings && answer("Keep this", { answer: "keep" })}
         </div>
       )}
       {doubt.alternatives.map((cell, alternative) => (
         <div key={alternative} class="row choice">
           <span class="hint">Or</span>
-          <Reading page={found.page} values={cell} shorten={shorten} />
+          <Reading page={found.page} values={cell} alike={alike[alternative]} shorten={shorten} />
           {answer("Use this", { answer: "alternative", alternative })}
         </div>
       ))}

@@ -26,6 +26,7 @@ export function FieldBar({ draft, groups, editing }: Props) {
   const { fields } = useProject();
   const canEdit = useCan("edit");
   const [open, setOpen] = useState<Field>();
+  const { othersStep } = editing;
   const feeding = (field: Field) => own(draft.labels, field.name) ?? [];
   return (
     <>
@@ -74,6 +75,19 @@ export function FieldBar({ draft, groups, editing }: Props) {
           />
         )}
       </section>
+      {othersStep && (
+        <Banner
+          tone="warn"
+          action={
+            <button type="button" class="button" onClick={othersStep.insist}>
+              {othersStep.way === "undo" ? "Undo" : "Redo"} it anyway
+            </button>
+          }
+          onDismiss={othersStep.dismiss}
+        >
+          {othersStep.message}
+        </Banner>
+      )}
       {editing.typed.map(({ name, type }) => (
         <Banner
           key={name}

@@ -84,6 +84,7 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
                   error={records.error}
                   witnesses={witnesses?.witnesses}
                   onPick={editing.pick}
+                  onNoRecords={(page) => editing.answer({ page, answer: "no_records" })}
                   {...shared}
                 />
               )}
@@ -103,7 +104,12 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
             {list === "groups" ? (
               <GroupList heading={heading} {...shared} />
             ) : (
-              <WitnessList heading={heading} found={witnesses} edit={editing.edit} />
+              <WitnessList
+                heading={heading}
+                found={witnesses}
+                doubted={found?.doubts.map(({ field }) => field) ?? []}
+                edit={editing.edit}
+              />
             )}
           </div>
         </Split>

@@ -25,9 +25,11 @@ interface Props {
   witnesses?: Witness[];
   groups: Group[];
   onPick: (page: number, picked: Picked) => void;
+  onNoRecords: (page: number) => void;
 }
 
-export function MarkedPage({ page, draft, found, error, witnesses, groups, onPick }: Props) {
+export function MarkedPage(props: Props) {
+  const { page, draft, found, error, witnesses, groups, onPick, onNoRecords } = props;
   const canEdit = useCan("edit");
   const [pick, setPick] = useState<PagePick | null>(null);
   const [pickedIn, setPickedIn] = useState<number>();
@@ -74,6 +76,12 @@ export function MarkedPage({ page, draft, found, error, witnesses, groups, onPic
 
   const tone = found ? STATUS_TONES[found.status] : "danger";
   const problem = error ?? (found?.doubts.length ? null : found?.reason); // Doubts have a list.
+  const isLabelled = Object.keys(draft.labels).length > 0;
+  const agree = canEdit && isLabelled && found?.status === "rejected" && !found.older_design && (
+    <button type="button" class="button" onClick={() => onNoRecords(page.id)}>
+      No records on this page
+    </button>
+  );
   return (
     <>
       <PagePane
@@ -81,7 +89,11 @@ export function MarkedPage({ page, draft, found, error, witnesses, groups, onPic
         badge={found && <StatusBadge status={found.status} />}
         notice={
           <>
-            {problem && <Banner tone={tone}>{problem}</Banner>}
+            {problem && (
+              <Banner tone={tone} action={agree}>
+                {problem}
+              </Banner>
+            )}
             {found?.older_design && (
               <Banner tone="info">
                 This page has an older design, which the current version still reads. Label on a

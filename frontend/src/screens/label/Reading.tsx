@@ -7,15 +7,25 @@ const VALUES_SHOWN = 3;
 interface Props {
   page: number;
   values: GroupValue[];
+  /** How many values at the start another reading has too. */
+  alike?: number;
   shorten?: (text: string) => string;
 }
 
 /** One reading of a cell. Each of its values leads to its place in the page. */
-export function Reading({ page, values, shorten = String }: Props) {
+export function Reading({ page, values, alike = 0, shorten = String }: Props) {
   const [whole, setWhole] = useState(false);
-  const listed = whole ? values : values.slice(0, VALUES_SHOWN);
+  // The last value that is alike stays, to show where the readings part.
+  const skipped = whole || alike < VALUES_SHOWN ? 0 : alike - 1;
+  const listed = whole ? values : values.slice(skipped, skipped + VALUES_SHOWN);
+  const more = values.length - skipped - listed.length;
   return (
     <div class="reading">
+      {skipped > 0 && (
+        <button type="button" class="value hint" onClick={() => setWhole(true)}>
+          the same first {skipped}, then
+        </button>
+      )}
       {listed.map(({ text, group, span }, index) => (
         <button
           key={index}
@@ -28,9 +38,9 @@ export function Reading({ page, values, shorten = String }: Props) {
           {shorten(text)}
         </button>
       ))}
-      {listed.length < values.length && (
+      {more > 0 && (
         <button type="button" class="value hint" onClick={() => setWhole(true)}>
-          and {values.length - listed.length} more
+          and {more} more
         </button>
       )}
     </div>

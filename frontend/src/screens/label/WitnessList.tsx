@@ -13,15 +13,18 @@ interface Props {
   heading: ComponentChildren;
   /** Nothing while they load. */
   found?: { page: number; witnesses: Witness[] };
+  /** The fields in doubt on the page, which come first. */
+  doubted: string[];
   edit: EditDraft;
 }
 
 /** The places in which the site states each field, and what they say on the page on screen. */
-export function WitnessList({ heading, found, edit }: Props) {
+export function WitnessList({ heading, found, doubted, edit }: Props) {
   const tint = useTint();
-  const fields = [...new Set(found?.witnesses.map(({ field }) => field))];
+  const all = found?.witnesses.map(({ field }) => field) ?? [];
+  const fields = [...new Set([...doubted.filter((field) => all.includes(field)), ...all])];
   return (
-    <section class="pane fill" aria-label="Witnesses">
+    <section class="pane fill witness-list" aria-label="Witnesses">
       <div class="bar">
         {heading}
         <span class="hint clip">Where the site states each field. They vote on its value.</span>

@@ -12,14 +12,15 @@ export type Picked = Omit<Schemas["PickRequest"], "page" | "revision">;
 export type Piece = Schemas["Piece"];
 export type Tally = Schemas["RecordsTally"];
 export type Value = Schemas["Value"];
+export type Way = "undo" | "redo";
 export type Witness = Schemas["Witness"];
 
 export const editDraft = (pageSet: number, body: DraftInput) =>
   data(http.PATCH("/api/v1/page-sets/{id}/draft/", { ...at(pageSet), body }));
 export const sendPick = (pageSet: number, body: Schemas["PickRequest"]) =>
   data(http.POST("/api/v1/page-sets/{id}/draft/picks/", { ...at(pageSet), body }));
-export const travel = (pageSet: number, way: "undo" | "redo", revision: number) =>
-  data(http.POST(`/api/v1/page-sets/{id}/draft/${way}/`, { ...at(pageSet), body: { revision } }));
+export const travel = (pageSet: number, way: Way, body: Schemas["TravelRequest"]) =>
+  data(http.POST(`/api/v1/page-sets/{id}/draft/${way}/`, { ...at(pageSet), body }));
 export const getTally = (pageSet: number) =>
   data(http.GET("/api/v1/page-sets/{id}/tally/", at(pageSet)));
 export const getAgreement = (pageSet: number) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fromDifference, nextIn } from "./doubts";
+import { alikeAtStart, fromDifference, nextIn } from "./doubts";
 
 const shown = (...texts: string[]) => texts.map(fromDifference(texts.map((text) => [{ text }])));
 const FOLDER = "https://pantry.example/uploads/2024/09/";
@@ -11,6 +11,12 @@ test("long readings are shown from near their first difference", () => {
   ]);
   expect(shown("Leek soup", "Leek soup recipe")).toEqual(["Leek soup", "Leek soup recipe"]);
   expect(shown(FOLDER)).toEqual([FOLDER]);
+});
+
+test("two lists part at their first difference, or where one ends", () => {
+  const list = (letters: string) => [...letters].map((text) => ({ text }));
+  const others = ["abxd", "ab", "abcde", "x"];
+  expect(others.map((other) => alikeAtStart(list("abcd"), list(other)))).toEqual([2, 2, 4, 0]);
 });
 
 test("the queue starts again after its end, and after a settled doubt", () => {

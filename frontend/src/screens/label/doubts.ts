@@ -36,6 +36,12 @@ export function nextIn(queue: DoubtPlace[], current: DoubtPlace | null): DoubtPl
   return queue[(queue.findIndex((each) => isAt(current, each)) + 1) % queue.length];
 }
 
+/** How many values two readings of a list share before they part. */
+export function alikeAtStart(one: { text: string }[], other: { text: string }[]): number {
+  const parting = one.findIndex(({ text }, at) => text !== other[at]?.text);
+  return parting < 0 ? one.length : parting;
+}
+
 /** About as many letters as are read before a long text is cut off. */
 const CONTEXT = 12;
 

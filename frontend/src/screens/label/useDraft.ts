@@ -13,9 +13,19 @@ import {
   sendAnswer,
   sendPick,
   travel,
+  type Way,
 } from "./api";
 
 export type EditDraft = (change: (draft: Draft) => DraftInput) => void;
+
+/** An undo or redo that was not made, as the step is someone else's. */
+interface OthersStep {
+  way: Way;
+  message: string;
+  /** Makes it all the same. */
+  insist: () => void;
+  dismiss: () => void;
+}
 
 export interface Editing {
   edit: EditDraft;
@@ -25,6 +35,7 @@ export interface Editing {
   submit: (changes: DraftInput) => Promise<void>;
   undo: () => void;
   redo: () => void;
+  othersStep?: OthersStep;
   /** The fields that the last change created, and gave the type that their values have. */
   typed: Field[];
 }
@@ -71,10 +82,23 @@ export function useDraft() {
 
   const patch = (change: (draft: Draft) => DraftInput) =>
     inTurn((before) => editDraft(pageSet.id, { ...change(before), revision: before.revision }));
-  const step = (way: "undo" | "redo") => () =>
-    inTurn((before) => (before[way] ? travel(pageSet.id, way, before.revision) : undefined)).catch(
-      notifyError,
-    );
+
+  const [refused, setRefused] = useState<OthersStep & { revision: number }>();
+  const step = (way: Way) => () => {
+    let revision = 0;
+    const dismiss = () => setRefused(undefined);
+    function insist() {
+      dismiss();
+      inTurn(() => travel(pageSet.id, way, { revision, anyones: true })).catch(notifyError);
+    }
+    inTurn((before) => {
+      revision = before.revision;
+      return before[way] ? travel(pageSet.id, way, { revision }) : undefined;
+    }).catch((error) => {
+      if (error.cause !== "not_yours") notifyError(error);
+      else setRefused({ way, revision, message: error.message, insist, dismiss });
+    });
+  };
 
   const editing: Editing = {
     edit: (change) => patch(change).catch(notifyError),
@@ -87,6 +111,7 @@ export function useDraft() {
     submit: (changes) => patch(() => changes),
     undo: step("undo"),
     redo: step("redo"),
+    othersStep: refused?.revision === draft.data?.revision ? refused : undefined,
     typed,
   };
   return [draft, editing] as const;
