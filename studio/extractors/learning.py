@@ -120,11 +120,12 @@ def _relabel(attempt: Attempt) -> None:
     shown = examples.annotated(page_set, drafts.pages_seen(old), attempt.job.parameters["pages"])
     outcome = carrying.from_annotated(old, shown, pages)
     after = outcome.extractor
-    if not (found := [name for name in outcome.wanted if name in after.labels]):
+    if not (found := [name for name in outcome.wanted if after.labels.get(name)]):
         raise LearningError(NOTHING_FITS)
+    labels = {name: some or before.labels.get(name, ()) for name, some in after.labels.items()}
     outcome = replace(
         outcome,
-        extractor=replace(after, labels={**before.labels, **after.labels}),
+        extractor=replace(after, labels={**before.labels, **labels}),
         notes={name: outcome.notes[name] for name in found},
         wanted=found,
         problems=_unplaced(outcome),

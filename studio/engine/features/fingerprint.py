@@ -19,7 +19,7 @@ Plain = tuple[str, str, str]
 """A landmark as a tuple: pages have thousands."""
 
 STRUCTURAL = ("id", "class", PARENT)
-_CONTENT = ("href", "src", "action", "name", TEXT)
+_TELLING = ("id", "class", "href", "src", "action", "name", TEXT)
 _IN_ANY_PAGE = frozenset({"html", "head", "body", "tbody", "tr", "meta"}) | UNSEEN
 # Such a value needs no escaping in a selector, which is the quickest way to search.
 _SIMPLE = re.compile(r"[\w -]+")
@@ -64,7 +64,7 @@ def _parent_tag(element: Element) -> str:
 _READERS = {TEXT: _own_text, PARENT: _parent_tag}
 
 
-def landmarks(page: Page, keys: Sequence[str] = STRUCTURAL + _CONTENT) -> list[Plain]:
+def landmarks(page: Page, keys: Sequence[str] = _TELLING) -> list[Plain]:
     """All that a page has, key by key and in page order."""
     found: list[Plain] = []
     for key in keys:
@@ -85,12 +85,15 @@ class Fingerprint(Stored, frozen=True):
     def of(cls, pages: Sequence[Page]) -> "Fingerprint":
         """A few pages propose landmarks, and all of them vote."""
         probes = evenly(pages, _PROBES)
-        counts = Counter(chain.from_iterable(map(landmarks, probes)))
-        common = [each for each, count in counts.items() if count * 2 > len(probes)]
-        if len(pages) == 1:  # Nothing tells one page's texts, links and ids from its data.
-            common = [each for each in common if each[1] in ("class", PARENT)]
-        telling = [each for each in common if each[1] != PARENT]
-        pool = telling if len(telling) >= _FEW else common
+        counts = Counter[Plain]()
+
+        def proposed(keys: Sequence[str]) -> list[Plain]:
+            counts.update(chain.from_iterable(landmarks(page, keys) for page in probes))
+            return [each for each, count in counts.items() if count * 2 > len(probes)]
+
+        # Nothing tells one page's texts, links and ids from its data.
+        pool = proposed(_TELLING if len(pages) > 1 else ("class",))
+        pool = pool if len(pool) >= _FEW else proposed((PARENT,))
         others = [page for page in pages if page not in probes]
 
         def elect(candidates: list[Plain], size: int) -> list[Landmark]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from studio.engine.errors import LearningError
-from studio.engine.features.fingerprint import PARENT, landmarks
+from studio.engine.features.fingerprint import landmarks
 from studio.engine.features.sorting import Signature, Sorter
 from studio.engine.limits import LEARNING_PAGES, Deadline
 from studio.engine.page import Page
@@ -69,7 +69,7 @@ def _spread(pages: Iterable[Page], size: int, deadline: Deadline) -> tuple[dict[
 
 def _are_unrelated(pages: Sequence[Page]) -> bool:
     """Two designs of one site still share links and words."""
-    telling = [[each for each in landmarks(page) if each[1] != PARENT] for page in pages]
+    telling = [landmarks(page) for page in pages]
     counts = Counter(chain(*telling))
     return all(
         len(own) >= _PLAIN and sum(counts[each] > 1 for each in own) < _UNRELATED * len(own)

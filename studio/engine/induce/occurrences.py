@@ -81,15 +81,15 @@ class Finder:
 
     def _markup(self, value: str) -> list[Occurrence]:
         words = tuple(sorted(value.split(), key=len)[-2:])
+        return self._in_tops(value, words) if words else []
+
+    def _in_tops(self, value: str, words: tuple[str, ...]) -> list[Occurrence]:
         tops = (self._root, *(extra for extra in self._extras if extra.datum is None))
-        return [each for top in tops if words for each in _in_text(top, value, words)]
+        return [each for top in tops for each in _in_text(top, value, words)]
 
     def _veiled(self, value: str) -> list[Occurrence]:
         """Hidden text may part the value's words, or it is a word of a class."""
-        tops = (self._root, *(extra for extra in self._extras if extra.datum is None))
-        return [o for top in tops if value for o in _in_text(top, value, ())] + self._in_classes(
-            value
-        )
+        return self._in_tops(value, ()) + self._in_classes(value) if value else []
 
     def _attributes(self, value: str, only: str = "") -> list[Occurrence]:
         if not value:
@@ -150,14 +150,17 @@ def _raw_texts(node: Node) -> list[tuple[Node, str]]:
     return texts
 
 
+def _raw_size(node: Node) -> int:
+    return sum(len(raw) for _, raw in _raw_texts(node))
+
+
 def _in_text(node: Node, value: str, words: tuple[str, ...]) -> list[Occurrence]:
     """Only children whose raw text has the `words` are entered. With no words, it is slower."""
     found: list[Occurrence] = []
     for child, raw in _raw_texts(node):
         if (words[0] in raw and words[-1] in raw) if words else value in child.text:
             found += _in_text(child, value, words)
-    is_vast = sum(len(raw) for _, raw in _raw_texts(node)) > _VAST * (len(value) + _VAST)
-    if node.parent is None or (is_vast and not found):
+    if node.parent is None or (not found and _raw_size(node) > _VAST * (len(value) + _VAST)):
         return found
     is_near = not found or any(
         each.node.parent is node and (each.is_whole or each.node.tag == TEXT) for each in found
