@@ -69,7 +69,7 @@ def test_labelling_keeps_other_labels_and_names_what_it_cannot_find(api, learnt_
     job = api.run_job(f"{learnt_shop}/label/")
     assert ["'isbn'" in warning for warning in job["warnings"]] == [True]
     labels = api.get(f"{learnt_shop}/draft/")["labels"]
-    assert (labels["mine"], labels["isbn"], len(labels["title"])) == ([group], [], 1)
+    assert (labels["mine"], set(labels)) == ([group], {"mine", "title"})
 
 
 def test_relearning_keeps_labels_that_have_no_annotation(api, project, page_set, shop):
