@@ -27,9 +27,14 @@ GROUPS_NAMED = 5
 PAUSE_MS = 1500
 
 _WATCH = """field => {
-  const painted = document.querySelector("iframe").contentWindow.CSS.highlights;
-  const colours = () =>
-    [...painted].filter(([name, on]) => on.size && name.includes("mark")).length;
+  const { CSS, document: page } = document.querySelector("iframe").contentWindow;
+  const marks = () => [...CSS.highlights].filter(([name]) => name.includes("mark"));
+  // An attribute's value is marked by an outline on its element.
+  const attributes = marks().map(([name]) => `data-${name}`);
+  const outlined = new Set(attributes.filter((each) => page.querySelector(`[${each}]`)));
+  const watcher = new MutationObserver((all) => all.forEach((r) => outlined.add(r.attributeName)));
+  watcher.observe(page, { attributes: true, subtree: true });
+  const colours = () => marks().filter(([n, on]) => on.size || outlined.has(`data-${n}`)).length;
   addEventListener("keydown", () => {
     const start = performance.now(), before = colours();
     window.shown = new Promise((resolve, reject) => {
@@ -38,6 +43,7 @@ _WATCH = """field => {
         const heads = [...document.querySelectorAll(".records th")];
         const isMarked = colours() > before;
         if (isMarked && heads.some((th) => th.textContent === field)) {
+          watcher.disconnect();
           requestAnimationFrame(() => resolve((performance.now() - start) / 1000));
         } else setTimeout(look, 2);
       })();
