@@ -22,11 +22,12 @@ def send(job: Job, times: int = 1) -> None:
 def prune() -> None:
     """Drop the messages that were delivered, which the embedded broker would keep for ever.
 
-    It also creates the broker's tables, over which processes that start together would race.
+    It also creates the broker's tables and queue, over which a worker and a sender would race.
     """
     with app.connection_for_write() as connection:
         if isinstance(connection.transport, EmbeddedTransport):
             channel: Any = connection.default_channel
+            channel.queue_declare(app.conf.task_default_queue)
             with channel.session as session:
                 session.query(channel.message_cls).filter_by(visible=False).delete()
                 session.commit()

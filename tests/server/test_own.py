@@ -77,7 +77,7 @@ def test_it_keeps_to_an_odd_folder_that_others_can_read_and_outlives_a_hang_up(t
         processes = [server.process.pid, *worker_processes(server.process)]
         server.process.send_signal(signal.SIGHUP)
         visitor.sample()
-        assert living().keys() >= set(processes)
+        assert living().keys() >= set(processes), server.output
         modes = {file.name: file.stat().st_mode & 0o777 for file in server.data.iterdir()}
     assert modes.keys() >= {"studio.db", "studio.db-wal", "broker.db", "secret-key"}
     assert set(modes.values()) == {0o600}
