@@ -14,7 +14,16 @@ from studio.engine.induce.cutting import Example, propose_cuts
 from studio.engine.induce.occurrences import Occurrence
 from studio.engine.induce.roles import divide
 from studio.engine.induce.sample import Sample
-from studio.engine.page import LINE, SEPARATORS, TEXT, Node, NodePlace, Reading, comparable
+from studio.engine.page import (
+    FORMATTING,
+    LINE,
+    SEPARATORS,
+    TEXT,
+    Node,
+    NodePlace,
+    Reading,
+    comparable,
+)
 from studio.engine.rules import Path, Route, Step, anchored, observed, repeats_of
 
 _PATHS, _COMPARED, _RECORD_SIZE = 24, 200, 8
@@ -133,6 +142,13 @@ def _readings(
     return [(whole.but(cut=cut), cost) for cut, cost in cuts]
 
 
+def _is_lining(role: Role) -> bool:
+    """Whether it is a bare span or emphasis that fills its parent. Editors add those at will."""
+    last, nodes = role.path[-1], evenly(role.nodes, _COMPARED)
+    is_bare = (last.tag == "span" or last.tag in FORMATTING) and not last.is_named
+    return is_bare and all(len(node.siblings) == 1 for node in nodes)
+
+
 def _merit(
     sample: Sample, role: Role, reading: Reading, spot: NodePlace, others: Sequence[NodePlace]
 ) -> float:
@@ -153,6 +169,7 @@ def _merit(
     merit -= _BY_POSITION * sum(step.is_positional for step in path)
     merit -= _CELLS * any(step.repeats and step.tag in ("td", "th") for step in path)
     merit -= _BARE * (path[-1].tag in (TEXT, LINE))
+    merit -= _BARE * _is_lining(role)
     if shape(spot.text) == "url" and spot.node.datum and records:
         merit -= _LISTED * 2  # An array of addresses is mostly one image in several sizes.
     for other in others:

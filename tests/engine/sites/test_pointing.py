@@ -16,6 +16,7 @@ KINDS = [
     "sale-price-beside-old-price",
     "single-list-page",
     "sponsored-records",
+    "steps-lose-their-lining",
     "title-and-meta",
     "titles-with-colons",
 ]

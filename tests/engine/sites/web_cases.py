@@ -303,3 +303,14 @@ def titles_with_colons(d):
         ((card.format(d.url(), escape(t), p), record(title=t, price=p)) for t, p in rows),
         '<ul class="found">{}</ul>',
     )
+
+
+@case
+def steps_lose_their_lining(d):
+    """An editor wraps each step's text in a span, and later only parts of it."""
+    name, steps = d.title(), [(d.title(), d.sentence()) for _ in d.some()]
+    step = "<span>{}</span> {}" if d.fresh else "<span>{} {}</span>"
+    items = each((step.format(*parts) for parts in steps), '<li><div class="step">{}</div></li>')
+    return detail(
+        f"<h1>{name}</h1><ol>{items}</ol>", record(name=name, steps=list(map(" ".join, steps)))
+    )
