@@ -1,5 +1,4 @@
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -7,11 +6,11 @@ import click
 from click.core import ParameterSource
 
 from studio.cli import inputs
+from studio.cli.baselines import with_matched_baseline
 from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note, note_some
 from studio.cli.output import open_output, refuse_overwriting
 from studio.engine import Annotation, Extractor, Page
 from studio.engine import learn as learn_extractor
-from studio.engine.drift import Baseline, normal
 from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
 from studio.engine.extract import SAMPLED_PAGES
 from studio.engine.features import evenly
@@ -111,7 +110,7 @@ def learn(
             if extractor.is_labelled:
                 sample = evenly(listing.pages, SAMPLED_PAGES)
                 read = (loaded.get(page.name) or page.load() for page in sample)
-                extractor = replace(extractor, baseline=_baseline(extractor, read))
+                extractor = with_matched_baseline(extractor, read)
         file.write(extractor.dumps().encode())
         _note_strays(listing.pages, extractor)
     _report(extractor, annotated)
@@ -133,13 +132,6 @@ def _noting_shells(pages: Iterable[Page]) -> Iterator[Page]:
     if shells:
         note_some(shells)
         note(ADVICE)
-
-
-def _baseline(extractor: Extractor, pages: Iterable[Page]) -> Baseline | None:
-    """From the matched pages alone: what the others give must not count as normal."""
-    counts = [extractor.profile([page]).snapshot() for page in pages]
-    matched = [page for page in counts if page.matched]
-    return normal(matched, counts).baseline() if matched else None
 
 
 def _note_strays(pages: Sequence[StoredPage], extractor: Extractor) -> None:

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from studio.cli import inputs
+from studio.cli.baselines import with_matched_baseline
 from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note
 from studio.cli.output import open_output, refuse_overwriting
 from studio.engine import StudioError
@@ -73,7 +74,7 @@ def repair(
             repaired = leave_empty(repaired, emptied, proposal.changed)
             if not repaired.is_labelled:
                 raise StudioError("That would leave every field empty.")
-            repaired = repaired.with_baseline([*proposal.changed, *(good if keep_old else ())])
+        repaired = with_matched_baseline(repaired, [*proposal.changed, *(good if keep_old else ())])
         written.write(repaired.dumps().encode())
     note(f"Relearnt on {counted(len(proposal.changed), 'changed page')}.")
     for placement in proposal.placements:

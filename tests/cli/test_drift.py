@@ -15,6 +15,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from studio.engine import Extractor
 from tests.cli.test_commands import write_lines
 from tests.command import run
 from tests.engine.drift.shop import DETAIL, REDESIGN, details, swapped
@@ -101,6 +102,21 @@ def test_repair_names_the_field_that_it_could_not_place(home, tmp_path):
     pages = write(tmp_path / "new", details("new", 6, REDESIGN.replace("{price}", "")))
     arguments = [home / "shop.json", pages, "--old", home / "pages", "-o", tmp_path / "fixed.json"]
     assert "price: could not be placed" in run("repair", *arguments, status=3).stderr
+
+
+def test_repair_keeps_pages_that_lack_a_field_out_of_the_baseline(home, tmp_path):
+    new = details("new", 9, REDESIGN) + details("bare", 3, REDESIGN.replace("{price}", ""))
+    fixed = tmp_path / "fixed.json"
+    run(
+        "repair",
+        home / "shop.json",
+        write(tmp_path / "new", new),
+        "--old",
+        home / "pages",
+        "-o",
+        fixed,
+    )
+    assert Extractor.loads(fixed.read_text()).baseline.fill_rates["price"] == 1
 
 
 def test_repair_leaves_a_field_empty_on_request(home, tmp_path):
