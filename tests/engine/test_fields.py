@@ -216,3 +216,50 @@ def test_a_name_with_a_digit_is_no_number(text):
     value = value_of(text)
     Field("x", FieldType.NUMBER).apply(value, locale=None, page=Page(b""))
     assert (value.typed, value.text, bool(value.problem)) == (None, text, True)
+
+
+STOCK = {"En stock": "InStock", "Plus que * en stock": "InStock", "Épuisé": "OutOfStock"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "text", "shown"),
+    [
+        ({"value_map": STOCK}, "EN  STOCK", "InStock"),
+        ({"value_map": STOCK}, "Plus que 3 en stock", "InStock"),
+        ({"value_map": STOCK}, "outofstock", "OutOfStock"),
+        ({"value_map": STOCK}, "Bientôt en stock", None),
+        ({"value_map": STOCK, "cleanup": "État : (.*)"}, "État : épuisé", "OutOfStock"),
+        ({"value_map": {"*": "", "VW": "Volkswagen"}}, "vw", "Volkswagen"),
+        ({"value_map": {"*": "", "VW": "Volkswagen"}}, "Audi", "Audi"),
+        ({"value_map": {r"\*\*": "2"}, "type": "number"}, "**", "2"),
+        ({"value_map": {r"\*\*": "2"}, "type": "number"}, "***", None),
+        ({"value_map": {"ab*ba": "x"}}, "aba", None),
+        ({"value_map": {"Free": "0"}, "type": "price", "currency": "EUR"}, "free", "0.00 EUR"),
+        ({"value_map": {"Free": "0"}, "type": "price"}, "£4", "4.00 GBP"),
+        ({"type": "price", "currency": "CAD"}, "$12", "12.00 CAD"),
+        ({"type": "price", "currency": "CAD"}, "US$12", "12.00 USD"),
+        ({"type": "price", "currency": "EUR"}, "£12", "12.00 GBP"),
+        ({"type": "price", "currency": "EUR"}, "$12", "12.00 USD"),
+        ({"type": "price", "currency": "SEK"}, "12 kr", "12.00 SEK"),
+        ({"type": "number", "locale": "de-DE"}, "1.234", "1234"),
+    ],
+)
+def test_a_fields_own_map_currency_and_locale_make_its_typed_value(settings, text, shown):
+    field, value = Field("x", **settings), value_of(text)
+    assert Field.from_dict(field.to_dict()) == field
+    field.apply(value, locale="en-US", page=Page(b""))
+    assert (None if value.problem else typed_text(value)) == shown
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"currency": "euro"}, "not a currency's code"),
+        ({"locale": "nowhere"}, "not a known locale"),
+        ({"value_map": {"a": "x", "A": "y"}}, "two entries"),
+        ({"value_map": {" ": "x"}}, "1 to 500 characters"),
+    ],
+)
+def test_a_setting_that_cannot_work_is_refused(settings, message):
+    with pytest.raises(ExtractorError, match=message):
+        Field("x", **settings)

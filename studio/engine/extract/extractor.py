@@ -15,7 +15,7 @@ from studio.engine.extract.profile import Baseline, Profile
 from studio.engine.extract.rows import Cells, build_rows
 from studio.engine.extract.verdict import judge
 from studio.engine.features import rate
-from studio.engine.fields import Field, FieldType, check_address, conventions
+from studio.engine.fields import Field, check_address, conventions
 from studio.engine.page import Page
 from studio.engine.records import Doubt, Extraction, Row, Status, Value
 from studio.engine.rules import (
@@ -256,7 +256,7 @@ class Extractor:
             if rows and not groups
         ]
         status, reason = judge(rows, doubts, usual, is_list=self.is_list)
-        typed = tuple(each.name for each, _ in self._juries if each.type != FieldType.TEXT)
+        typed = tuple(each.name for each, _ in self._juries if each.is_typed)
         if status is Status.REJECTED:
             return Extraction([], status, reason, typed)
         return Extraction(rows, status, reason, typed, only_guessed, doubted=doubts)

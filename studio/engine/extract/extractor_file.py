@@ -96,12 +96,6 @@ def refuse_unknown_keys(data: Iterable[str], known: Iterable[str], where: str) -
         raise ExtractorError(f"{where} has the unknown key {min(unknown)!r:.40}.")
 
 
-def _field(data: object) -> Field:
-    field = Field.from_dict(entries := load(dict, data, "fields"))
-    refuse_unknown_keys(entries, field.to_dict(), f"the field {field.name!r}")
-    return field
-
-
 def _layout(data: dict[str, Any]) -> Layout:
     labels, row = load(dict, data.get("labels"), "labels"), data.get("row")
     return Layout(
@@ -118,7 +112,7 @@ def _contents(data: dict[str, Any]) -> Contents:
     locale, version, baseline = data.get("locale"), data.get("version"), data.get("baseline")
     return Contents(
         template,
-        tuple(map(_field, fields)),
+        tuple(map(Field.from_dict, fields)),
         labels,
         row,
         None if locale is None else load(str, locale, "locale"),

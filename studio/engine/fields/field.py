@@ -1,7 +1,7 @@
 """A field: a name for values, with their type and clean-up."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from decimal import Decimal
 from enum import StrEnum
 from itertools import islice
@@ -12,13 +12,16 @@ import regex
 from studio.engine.errors import ExtractorError
 from studio.engine.fields.cleanup import clean_up, compile_cleanup
 from studio.engine.fields.dates import parse_date
+from studio.engine.fields.locales import conventions
 from studio.engine.fields.markup import as_written, marked
 from studio.engine.fields.numbers import parse_number
-from studio.engine.fields.prices import parse_price
+from studio.engine.fields.prices import check_currency, parse_price
 from studio.engine.fields.problem import ValueProblemError
 from studio.engine.fields.urls import parse_url
+from studio.engine.fields.value_maps import Entries, checked, look_up
 from studio.engine.page import Page
 from studio.engine.records import Value
+from studio.engine.stored import load
 
 MAX_NAME_LENGTH = 100
 # Detection looks at this many texts, and this share of them must have the type's shape.
@@ -57,6 +60,12 @@ class Field:
     type: FieldType = FieldType.TEXT
     cleanup: str = ""
     required: bool = False
+    locale: str = ""
+    """How its numbers and dates are written, if not as in the extractor's locale."""
+    currency: str = ""
+    """The code for a price that states no currency, or only a shared sign such as "$"."""
+    value_map: Entries = ()
+    """Applies after the clean-up pattern. Its result is the typed value, or is read as the type."""
 
     def __post_init__(self) -> None:
         _check_name(self.name)
@@ -65,10 +74,20 @@ class Field:
         object.__setattr__(self, "type", FieldType(self.type))
         if self.cleanup:
             compile_cleanup(self.cleanup)
+        if self.locale:
+            conventions(self.locale)
+        if self.currency:
+            check_currency(self.currency)
+        object.__setattr__(self, "value_map", checked(self.value_map))
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether its values have a typed form beside their text."""
+        return self.type is not FieldType.TEXT or bool(self.value_map)
 
     @property
     def is_plain(self) -> bool:
-        return self.type is FieldType.TEXT and not self.cleanup
+        return not (self.is_typed or self.cleanup)
 
     def apply(
         self, value: Value, *, locale: str | None, page: Page, address: str | None = None
@@ -81,7 +100,13 @@ class Field:
                 value.raw, value.text = value.text, value.text[kept]
             elif self.type is FieldType.URL:
                 text = as_written(value)
-            value.typed = self._parse(text, locale, page, address)
+            mapped = look_up(self.value_map, value.text) if self.value_map else None
+            if self.type is not FieldType.TEXT:
+                value.typed = self._parse(mapped or text, self.locale or locale, page, address)
+            elif self.value_map and mapped is None:
+                raise ValueProblemError("the value map has no entry for it")
+            else:
+                value.typed = mapped
         except ValueProblemError as problem:
             value.problem = str(problem)
 
@@ -90,34 +115,29 @@ class Field:
             case FieldType.NUMBER:
                 return parse_number(text, locale)
             case FieldType.PRICE:
-                return parse_price(text, locale)
+                return parse_price(text, locale, self.currency)
             case FieldType.DATE:
                 return parse_date(text, locale)
-            case FieldType.URL:
-                return parse_url(text, page, address)
-        return None
+        return parse_url(text, page, address)
 
     def to_dict(self) -> dict[str, Any]:
+        """Settings beyond the first four are left out where they are not used."""
+        every = {each.name: getattr(self, each.name) for each in fields(self)}
+        every |= {"type": self.type.value, "value_map": dict(self.value_map)}
         return {
-            "name": self.name,
-            "type": self.type.value,
-            "cleanup": self.cleanup,
-            "required": self.required,
+            key: value for index, (key, value) in enumerate(every.items()) if index < 4 or value
         }
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
-        match {"type": "text", "cleanup": "", "required": False, **_mapping(data)}:
-            case {"name": str(name), "type": kind, "cleanup": str(cleanup), "required": bool(flag)}:
-                return cls(name, kind, cleanup, flag)
-        raise ExtractorError(
-            "A field has a name, a type and a clean-up pattern as texts, and true or false for "
-            "'required'."
-        )
-
-
-def _mapping(data: object) -> Mapping[str, Any]:
-    return data if isinstance(data, Mapping) else {}
+        entries = load(dict[str, Any], data, "field")
+        if unknown := set(entries).difference(each.name for each in fields(cls)):
+            name = entries.get("name")
+            raise ExtractorError(
+                f"the field {name!r:.110} has the unknown key {min(unknown)!r:.40}."
+            )
+        value_map = load(dict[str, str], entries.get("value_map", {}), "value_map")
+        return load(cls, {**entries, "value_map": list(value_map.items())}, "field")
 
 
 def format_typed(typed: object, decimal_mark: str = ".") -> str:

@@ -92,7 +92,20 @@ def _currency(text: str, locale: str | None) -> str | None:
     return currency or _in_letters(text, symbols)
 
 
-def parse_price(text: str, locale: str | None) -> dict[str, object]:
+def check_currency(code: str) -> None:
+    if code not in _currencies()[0]:
+        raise ExtractorError(f"{code!r:.20} is not a currency's code. Give one such as EUR or USD.")
+
+
+def _may_be(shown: str | None, code: str) -> bool:
+    """Whether a text that shows this can be in that currency: "$" can be CAD, but not EUR."""
+    if shown is None or _of_country(code[:2], shown.strip(".")) == code:
+        return True
+    return shown in _SHARED and bool(regex.search(_SHARED[shown], _currencies()[0][code]))
+
+
+def parse_price(text: str, locale: str | None, usual: str = "") -> dict[str, object]:
+    """`usual` is the site's currency, which beats the locale's."""
     from babel.numbers import get_currency_precision
 
     text = plain(text)
@@ -107,7 +120,10 @@ def parse_price(text: str, locale: str | None) -> dict[str, object]:
         raise ValueProblemError(f"in {unit[1]!r}, not in a currency's main unit")
     if scaled := _SCALED.search(text):
         raise ValueProblemError(f"{scaled[0]!r} may multiply the number")
-    currency = _currency(f"{before.strip()} {after.strip()}".replace("^", ""), locale)
+    around = f"{before.strip()} {after.strip()}".replace("^", "")
+    currency = _currency(around, locale)
+    if usual and _may_be(_currency(around, None), usual):
+        currency = usual
     decimals = get_currency_precision(currency or "")
     if cents and decimals != 2:
         raise ValueProblemError(f"its last digits are set apart, but {currency} has no cents")
