@@ -16,6 +16,7 @@ COMMANDS = (
     "learn",
     "extract",
     "evaluate",
+    "export",
     "repair",
     "show",
     "web",

@@ -1,0 +1,66 @@
+"""Write an export from some of the pages, and run it on all of them."""
+
+from collections.abc import Callable, Sequence
+
+from studio.engine.errors import ExtractorError
+from studio.engine.export.checking import Difference, Export, difference
+from studio.engine.export.writing import Example, Writer, Written
+from studio.engine.extract import Extractor
+from studio.engine.features import evenly
+from studio.engine.page import Page
+
+WRITERS: dict[str, Writer] = {}
+
+# An export is written from this many pages. If it fails on others, it is written once more, from
+# up to as many of those as well.
+_EXAMPLES = 20
+
+LazyPage = Page | Callable[[], Page]
+"""A page, or a way to load it, so that a large set need not be in memory."""
+
+
+def export(
+    extractor: Extractor,
+    pages: Sequence[LazyPage],
+    form: str,
+    *,
+    on_page: Callable[[int], object] = lambda done: None,
+) -> Export:
+    """`form` is a key of `WRITERS`. `on_page` is told how many pages have been checked."""
+    if form not in WRITERS:
+        raise ExtractorError(f"An export is one of {', '.join(WRITERS)}.")
+    if not extractor.is_labelled:
+        raise ExtractorError("There is nothing to export yet: label a field first.")
+    if not pages:
+        raise ExtractorError("An export needs pages, to be written from and checked on.")
+    writer = WRITERS[form]
+
+    def load(number: int) -> Example:
+        page = each if isinstance(each := pages[number], Page) else each()
+        return Example(page, extractor.extract(page))
+
+    def check(written: Written) -> tuple[Export, list[int]]:
+        differences: dict[int, Difference] = {}
+        doubted = 0
+        for number in range(len(pages)):
+            example = examples.get(number) or load(number)
+            doubted += bool(example.extraction.doubted)
+            if found := difference(written, example):
+                differences[number] = found
+            on_page(number + 1)
+        differing = tuple(differences.values())
+        result = Export(written.text, writer.title, len(pages), differing, written.gaps, doubted)
+        unseen = (number for number in differences if number not in examples)
+        return result, [n for n in unseen if not _is_explained(differences[n], written)]
+
+    examples = {number: load(number) for number in evenly(range(len(pages)), _EXAMPLES)}
+    first, missed = check(writer.write(extractor, list(examples.values())))
+    if not missed:
+        return first
+    examples |= {number: load(number) for number in evenly(missed, _EXAMPLES)}
+    second, _ = check(writer.write(extractor, list(examples.values())))
+    return min(first, second, key=lambda each: len(each.differences))
+
+
+def _is_explained(found: Difference, written: Written) -> bool:
+    return bool(found.fields) and written.gaps.keys() >= set(found.fields)
