@@ -111,7 +111,7 @@ def learn(
                 sample = evenly(listing.pages, SAMPLED_PAGES)
                 read = (loaded.get(page.name) or page.load() for page in sample)
                 extractor = with_matched_baseline(extractor, read)
-        file.write(extractor.dumps().encode())
+        file.write(extractor.lean().dumps().encode())
         _note_strays(listing.pages, extractor)
     _report(extractor, annotated)
     if any(entry.failed for entry in listing.skipped):

@@ -75,7 +75,7 @@ def repair(
             if not repaired.is_labelled:
                 raise StudioError("That would leave every field empty.")
         repaired = with_matched_baseline(repaired, [*proposal.changed, *(good if keep_old else ())])
-        written.write(repaired.dumps().encode())
+        written.write(repaired.lean().dumps().encode())
     note(f"Relearnt on {counted(len(proposal.changed), 'changed page')}.")
     for placement in proposal.placements:
         note(

@@ -42,7 +42,10 @@ class Version(models.Model):
     )
     pages_seen = models.JSONField(help_text="The hashes of the pages that it was made from.")
     baseline_pages = models.JSONField(default=list, help_text="The hashes of the baseline's pages.")
-    file = models.TextField(help_text="The whole extractor file, with its baseline.")
+    file = models.TextField(help_text="The extractor file, with its baseline.")
+    whole = models.TextField(
+        default="", blank=True, help_text="With its unlabelled groups too, for a roll-back."
+    )
 
     class Meta:
         ordering = ["-number"]

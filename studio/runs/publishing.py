@@ -176,7 +176,8 @@ def from_version(
 ) -> Candidate:
     """History only grows: the old extractor, with its baseline, gets the next number."""
     version, follows = versions.numbered(page_set, number), versions.current(page_set)
-    old, today = versions.to_engine(version), versions.in_todays_names(version)
+    old = Extractor.loads(version.whole or version.file)
+    today = naming.renamed(old, versions.todays_names(version, field_names(page_set.project)))
     if version == follows:
         raise ConflictError(f"Version {number} is the current one already.")
     if not today.is_labelled:
@@ -252,6 +253,8 @@ def _save(candidate: Candidate, author: User) -> Version:
     number, note = candidate.number, candidate.note
     summary = f"Published version {number}" + (f": {note}" if note else "")
     record(page_set.project, author, "published", summary, page_set)
+    extractor = replace(extractor, version=number, baseline=choice.baseline)
+    file, whole = extractor.lean().dumps(), extractor.dumps()
     return page_set.versions.create(
         number=number,
         author=author,
@@ -265,5 +268,6 @@ def _save(candidate: Candidate, author: User) -> Version:
         warnings=[*candidate.worse, *choice.notes],
         pages_seen=sorted(candidate.seen),
         baseline_pages=choice.pages,
-        file=replace(extractor, version=number, baseline=choice.baseline).dumps(),
+        file=file,
+        whole="" if whole == file else whole,
     )

@@ -19,7 +19,7 @@ CACHED_VERSIONS = 4
 
 
 def long_columns(prefix: str = "") -> list[str]:
-    return [f"{prefix}file", f"{prefix}pages_seen", f"{prefix}baseline_pages"]
+    return [prefix + name for name in ("file", "whole", "pages_seen", "baseline_pages")]
 
 
 def of(page_set: PageSet) -> QuerySet[Version]:
@@ -66,7 +66,7 @@ def in_todays_names(version: Version) -> Extractor:
 def essence(extractor: Extractor) -> str:
     """What a draft decides. Fields that only other page sets fill are no part of it."""
     names = {name: name for name in filled_columns(extractor)}
-    return replace(naming.renamed(extractor, names), version=None, baseline=None).dumps()
+    return replace(naming.renamed(extractor, names), version=None, baseline=None).lean().dumps()
 
 
 def filled_columns(extractor: Extractor) -> list[str]:

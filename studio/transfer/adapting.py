@@ -73,6 +73,8 @@ def adapt(row: Model, keys: FieldKeys) -> None:
                 }
         case Version() | OlderDesigns():
             Extractor.loads(row.file)
+            if isinstance(row, Version) and row.whole:
+                Extractor.loads(row.whole)
             row.field_names = keys.of(row.field_names)
         case Repair():
             Extractor.loads(row.file)

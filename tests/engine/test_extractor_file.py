@@ -9,6 +9,7 @@ import regex
 from studio.engine import Annotation, Extractor, ExtractorError, Field, Page, learn
 from studio.engine.drift import compare
 from studio.engine.evidence.learning import LEARNERS
+from studio.engine.rules import group_values
 from studio.engine.survey import survey
 
 ODD_VALUES = [
@@ -158,3 +159,32 @@ def test_damaged_bytes_are_refused_or_harmless(extractor):
         cut = rng.randrange(len(whole))
         assert is_refused(whole[:cut])
         is_refused(whole[:cut] + rng.randbytes(rng.randint(0, 2)) + whole[cut + 1 :])
+
+
+def test_a_file_keeps_only_the_groups_that_feed_a_field(tmp_path):
+    whole = learn([page for page, _ in KNOWN])
+    price = next(v.group for v in group_values(whole.template, NEW_PAGE) if v.text == "7,50 €")
+    labelled = replace(whole, fields=(Field("price"),), labels={"price": (price,)})
+    labelled.save(tmp_path / "shop.json")
+    loaded = Extractor.load(tmp_path / "shop.json")
+    assert loaded.template.group_names == (price,) != whole.template.group_names
+    assert loaded.extract(NEW_PAGE).records == [{"price": ["7,50 €"]}, {"price": ["8,50 €"]}]
+
+
+def test_five_fields_with_a_baseline_of_many_long_lists_stay_small():
+    names = ("h2", "b", "i", "em", "u")
+
+    def listing(number):
+        records = [
+            {tag: [f"A rather long {tag} about item {n} of list {number}"] for tag in names}
+            for n in range(8)
+        ]
+        cells = ("".join(f"<{tag}>{text}</{tag}>" for tag, [text] in r.items()) for r in records)
+        source = f"<h1>List {number}</h1><ul><li>{'<li>'.join(cells)}</ul>"
+        return Page(source.encode(), str(number)), Annotation("", records, names)
+
+    known = [listing(number) for number in range(60)]
+    pages = [page for page, _ in known]
+    learnt = learn(pages[:3], annotations=known[:3]).with_baseline(pages)
+    assert learnt.baseline.matched == 60
+    assert len(learnt.lean().dumps()) < 30_000

@@ -316,6 +316,17 @@ class Extractor:
         except StudioError:
             return False
 
+    def lean(self) -> Self:
+        """With only what extraction, drift and repair need: no groups that feed no field."""
+        if not self.is_labelled:
+            return self
+        return replace(
+            self,
+            template=self.template.only(self.fields_of),
+            row=self.row and self.effective_row,
+            layouts=tuple(each.lean().layout for each in self._others),
+        )
+
     def dumps(self) -> str:
         contents = extractor_file.Contents(
             self.template,
@@ -335,7 +346,7 @@ class Extractor:
         return cls(*extractor_file.read(text))
 
     def save(self, path: str | PathLike[str]) -> None:
-        Path(path).write_bytes(self.dumps().encode())
+        Path(path).write_bytes(self.lean().dumps().encode())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

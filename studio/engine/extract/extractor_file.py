@@ -117,7 +117,7 @@ def _contents(data: dict[str, Any]) -> Contents:
         row,
         None if locale is None else load(str, locale, "locale"),
         None if version is None else load(int, version, "version"),
-        None if baseline is None else load(Baseline, baseline, "baseline"),
+        None if baseline is None else Baseline.from_dict(baseline),
         tuple(map(Layout.from_dict, load(list, data.get("layouts", []), "layouts"))),
         None if (address := data.get("address")) is None else load(str, address, "address"),
     )

@@ -6,10 +6,13 @@ was ordered or cut into chunks, and a large batch costs little more than its tot
 
 import hashlib
 import heapq
-from bisect import insort
+from bisect import bisect, insort
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Any, Literal, Self
+
+import msgspec
 
 from studio.engine.errors import ExtractorError
 from studio.engine.features import CHARACTERS_READ, as_caption, caption_of, evenly, is_in_title
@@ -18,12 +21,13 @@ from studio.engine.records import Extraction, Row, Status, Value
 from studio.engine.stored import Count, Stored, load
 
 SAMPLED_PAGES = 200
-BASELINE_PAGES = 50
-"""A baseline travels in the extractor file, so it keeps a smaller sample."""
+# A baseline travels in the extractor file, so it keeps a smaller sample: as many pages as fit in so
+# many bytes a field. A page of a list takes more room, but says more too.
+BASELINE_PAGES, _FEWEST_PAGES, _BYTES_A_FIELD = 50, 10, 2400
 _VALUES_A_PAGE = 4
 
 
-class Seen(Stored, frozen=True):
+class Seen(Stored, frozen=True, array_like=True):
     """One value."""
 
     text: str
@@ -42,7 +46,7 @@ class Seen(Stored, frozen=True):
         return cls(text[:CHARACTERS_READ], len(text), name, is_in_title(text, place.page))
 
 
-class Column(Stored, frozen=True):
+class Column(Stored, frozen=True, array_like=True):
     """One field on one page."""
 
     field: str
@@ -53,7 +57,7 @@ class Column(Stored, frozen=True):
     """How many values those hold together."""
 
 
-class Sighting(Stored, frozen=True):
+class Sighting(Stored, frozen=True, array_like=True):
     """One page."""
 
     page: str
@@ -111,6 +115,12 @@ class Baseline(Stored, frozen=True):
         ):
             raise ExtractorError("The baseline's counts do not fit together.")
 
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        entries = load(dict, data, "baseline")
+        sample = _as_rows(Sighting, entries.get("sample", []))
+        return load(cls, entries | {"sample": sample}, "baseline")
+
     @property
     def pages(self) -> int:
         return self.matched + self.partial + self.rejected
@@ -128,6 +138,17 @@ class Baseline(Stored, frozen=True):
     def values(self, field: str) -> list[Seen]:
         columns = filter(None, (page.column(field) for page in self.sample))
         return [value for column in columns for value in column.values]
+
+
+def _as_rows(kind: type[Stored], items: object) -> list[object]:
+    """Format 1 named every part of every page. Now each is a row of values, at half the size."""
+
+    def row(old: dict[str, Any]) -> list[object]:
+        inner = {"columns": Column, "values": Seen}
+        old = old | {key: _as_rows(inner[key], old[key]) for key in inner.keys() & old}
+        return [old.get(each.name, each.default) for each in msgspec.structs.fields(kind)]
+
+    return [row(each) if type(each) is dict else each for each in load(list, items, "baseline")]
 
 
 class Profile:
@@ -175,7 +196,9 @@ class Profile:
     def baseline(self) -> Baseline:
         """For `Extractor.baseline`. It keeps no page's name."""
         sample = tuple(page.but(page="") for page in self._sample[:BASELINE_PAGES])
-        return self.snapshot().but(sample=sample)
+        sizes = list(accumulate(len(msgspec.json.encode(page)) for page in sample))
+        fitting = bisect(sizes, _BYTES_A_FIELD * len(self._filled))
+        return self.snapshot().but(sample=sample[: max(fitting, _FEWEST_PAGES)])
 
     def to_dict(self) -> dict[str, Any]:
         return self.snapshot().to_dict()
@@ -183,7 +206,7 @@ class Profile:
     @classmethod
     def from_dict(cls, data: object) -> Self:
         profile = cls()
-        profile.merge(load(Baseline, data, "profile"))
+        profile.merge(Baseline.from_dict(data))
         return profile
 
 

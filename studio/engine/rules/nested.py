@@ -100,6 +100,9 @@ class NestedTemplate(Template, frozen=True):
             rules=tuple(rules),
         )
 
+    def only(self, groups: Collection[str]) -> Self:
+        return self.with_routes(dict(self._routes(groups)))
+
     def knowing_lists(self, roots: Sequence[Node], *, always: bool = False) -> Self:
         """With the signatures of these pages' lists, which only a template of lists consults."""
         is_listed = {-1: False}

@@ -176,6 +176,10 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
         """With these in place of the groups of their names."""
         return self.but(groups=tuple((self.by_name | {g.name: g for g in changed}).values()))
 
+    def only(self, groups: Collection[str]) -> Self:
+        """Without whatever is not needed to match these groups."""
+        return self
+
     @abstractmethod
     def matcher(self, fields_of: FieldsOf) -> Matcher:
         """A matcher that visits only the branches that lead to these groups."""

@@ -92,7 +92,7 @@ class DraftFile(PageSetView):
     @extend_schema(responses={(200, "application/json"): bytes})
     def get(self, request: Request, id: int) -> HttpResponseBase:
         """The draft's extractor file, with a baseline, for `trinity-studio extract` and Python."""
-        text = previewing.extractor_of(self.target).dumps()
+        text = previewing.extractor_of(self.target).lean().dumps()
         return download([text.encode()], self.target.name, ".extractor.json", "application/json")
 
 

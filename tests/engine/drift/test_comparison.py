@@ -146,7 +146,9 @@ def test_a_profile_is_the_same_however_its_batch_is_cut(books):
 
     assert merged.snapshot() == whole.snapshot()
     assert (whole.snapshot().pages, len(whole.snapshot().sample)) == (len(pages), SAMPLED_PAGES)
-    assert [page.page for page in whole.baseline().sample] == [""] * BASELINE_PAGES
+    kept = whole.baseline().sample
+    assert BASELINE_PAGES / 2 < len(kept) <= BASELINE_PAGES
+    assert kept == tuple(page.but(page="") for page in whole.snapshot().sample[: len(kept)])
 
 
 @pytest.mark.parametrize("counts", [(0, 5, 5, 5), (3, 20, 9, 12), (10, 50, 1, 40), (0, 4, 0, 9)])
