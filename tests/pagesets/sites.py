@@ -18,3 +18,12 @@ def forecast(town):
 
 WEATHER = {f"weather/{n}.html": forecast(town).encode() for n, town in enumerate(TOWNS)}
 MIXED = {**SHOP, **WEATHER, "gone.html": STRAY, "app.html": SHELL}
+
+
+def on_platform(host, folder=""):
+    """The forecasts of one of several sites that share a template."""
+    link = f"<link rel=canonical href=https://www.{host}/today>" if host else ""
+    return {
+        f"{folder}{host}-{n}.html": (forecast(f"{town} {host}{folder}") + link).encode()
+        for n, town in enumerate(TOWNS)
+    }

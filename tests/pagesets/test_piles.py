@@ -6,7 +6,7 @@ from studio.pagesets import uploading
 from studio.pagesets.models import Arrival, Page
 from studio.projects.services import create_project
 from tests.api_client import zipped
-from tests.pagesets.sites import MIXED, SHELL, SHOP, STRAY, WEATHER
+from tests.pagesets.sites import MIXED, SHELL, SHOP, STRAY, WEATHER, on_platform
 from tests.pagesets.test_uploads import send, stored
 
 
@@ -103,3 +103,44 @@ def test_shells_are_added_and_pointed_out(api, page_set, shop, sort):
 def test_an_upload_without_a_page_ends_with_its_report(sort):
     _, upload = sort({"notes.txt": b"Nothing here"})
     assert (upload["state"], upload["skipped"]["count"], upload["piles"]) == ("done", 1, [])
+
+
+def sizes(upload):
+    return {pile["name"]: pile["page_count"] for pile in upload["piles"]}
+
+
+def test_sites_that_share_a_template_get_a_pile_each(sort):
+    stated = on_platform("north.example") | on_platform("south.example")
+    named_by_folder = on_platform("", "east.example/pages/")
+    odd = {"east.example/gone.html": STRAY, "west.example/only.html": next(iter(SHOP.values()))}
+    _, upload = sort(stated | named_by_folder | odd)
+    assert sizes(upload) == {
+        "east.example": 5,
+        "north.example": 4,
+        "south.example": 4,
+        "west.example": 1,
+    }
+    assert {pile["kind"] for pile in upload["piles"]} == {"template"}
+
+
+def test_neither_folders_nor_a_host_for_each_page_split_a_site(sort):
+    by_month = on_platform("", "may/") | on_platform("", "june/")
+    sellers = dict(next(iter(on_platform(f"seller{n}.example").items())) for n in range(4))
+    assert [list(sizes(sort(each)[1]).values()) for each in (by_month, sellers)] == [[8], [4]]
+
+
+def test_later_pages_are_pointed_to_the_set_of_their_own_site(api, project, sort):
+    sets = {}
+    for host in ("north.example", "south.example"):
+        sets[host] = project.page_sets.create(name=host)
+        api.upload(sets[host], on_platform(host))
+    _, upload = sort(on_platform("south.example", "new/") | on_platform("west.example", "new/"))
+    assert {pile["name"]: pile["fits"] for pile in upload["piles"]} == {
+        "south.example": sets["south.example"].pk,
+        "west.example": None,
+    }
+
+
+def test_a_set_of_several_sites_takes_more_of_them_unasked(api, page_set, sort):
+    api.upload(page_set, on_platform("north.example") | on_platform("south.example"))
+    assert sort(on_platform("west.example"), page_set=page_set.pk)[1]["state"] == "done"
