@@ -163,7 +163,7 @@ def test_damaged_bytes_are_refused_or_harmless(extractor):
 
 def test_a_file_keeps_only_the_groups_that_feed_a_field(tmp_path):
     whole = learn([page for page, _ in KNOWN])
-    price = next(v.group for v in group_values(whole.template, NEW_PAGE) if v.text == "7,50 €")
+    price = next(v.group for v in group_values(whole.template, NEW_PAGE) if v.text == "8,50 €")
     labelled = replace(whole, fields=(Field("price"),), labels={"price": (price,)})
     labelled.save(tmp_path / "shop.json")
     loaded = Extractor.load(tmp_path / "shop.json")

@@ -140,7 +140,7 @@ class Baseline(Stored, frozen=True):
         return [value for column in columns for value in column.values]
 
 
-def _as_rows(kind: type[Stored], items: object) -> list[object]:
+def _as_rows(kind: Any, items: object) -> list[object]:
     """Format 1 named every part of every page. Now each is a row of values, at half the size."""
 
     def row(old: dict[str, Any]) -> list[object]:

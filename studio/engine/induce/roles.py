@@ -183,7 +183,7 @@ class _Divider:
         if most == 1:
             return self.steps.append(step)
         is_fixed = len(siblings) > 1 and max(sizes.values()) >= 0.8 * len(siblings)
-        is_leaf = all(len(node.children) < 2 for node in evenly(nodes, 20))
+        is_leaf = all(map(_is_leaf, evenly(nodes, 20)))
         is_cell = step.tag in ("td", "th")
         alike = are_alike(nodes) and _period(siblings) is None
         has_places = most <= (_MANY if is_cell else 2 * _FEW if is_leaf else _FEW) and (
@@ -205,6 +205,11 @@ class _Divider:
         elif is_leaf and self._offer_both and step.tag == "li" and len(siblings) > 1:
             self.steps.append(step.but(index=0))  # A list of facts opens with the same one.
         return None
+
+
+def _is_leaf(node: Node) -> bool:
+    """Whether it holds one thing, however wrapped. `<li><article>…</article></li>` holds many."""
+    return len(node.children) < 2 and not node.has_more_than(_FEW)
 
 
 def _is_long_list(siblings: Siblings) -> bool:
