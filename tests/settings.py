@@ -7,6 +7,8 @@ from tests.stack import POSTGRESQL, REDIS
 
 _scratch = TemporaryDirectory(prefix="studio-tests-")
 os.environ.update(STUDIO_DATA=_scratch.name, DATABASE_URL="", BROKER_URL="", STUDIO_URL="")
+# Tests fetch only from servers of their own, on loopback.
+os.environ.update(STUDIO_ALLOW_PRIVATE="127.0.0.1", STUDIO_FETCH_DELAY_SECONDS="0")
 if POSTGRESQL in os.environ:
     _process = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
     os.environ["DATABASE_URL"] = f"{os.environ[POSTGRESQL]}/postgres"
