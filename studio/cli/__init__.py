@@ -13,6 +13,7 @@ from studio.engine import StudioError
 # Each is in the module of its name, loaded only when it is run: `up` brings Django with it.
 COMMANDS = (
     "up",
+    "fetch",
     "learn",
     "extract",
     "evaluate",
@@ -58,7 +59,7 @@ def main() -> None:
     """Learn a site's template from its pages, and extract clean tables.
 
     Exit status: 0 fine, 1 failed, 2 wrong usage, 3 the output is complete but some page was
-    partial, rejected or unreadable, or the pages have drifted.
+    partial, rejected, unreadable or not fetched, or the pages have drifted.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):  # A report may quote what the terminal lacks.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -14,15 +14,13 @@ from typing import IO, Any
 from studio.engine import Page
 from studio.engine.limits import MB, PAGE_SIZE
 from studio.formats import kinds
-from studio.formats.captures import known_charset, printable
+from studio.formats.captures import printable
 from studio.formats.entries import Asset, Budget, Entry, Skipped, page_entry, too_large
-from studio.formats.responses import CUT_SHORT, ResponseError, read_head, unpack_body
+from studio.formats.responses import CUT_SHORT, ResponseError, content_type, read_head, unpack_body
 
 _NOT_MODIFIED = 304
 # With these the server says that there is no page. With any other status, it withheld one.
 _NO_PAGE = (204, 205, 300, 301, 302, 303, 307, 308, 404, 410)
-# Servers give these types to what they do not know, pages among it.
-_VAGUE_TYPES = ("text/plain", "application/octet-stream", "text/xml", "application/xml")
 _NOT_HTML = "Not an HTML page."
 
 
@@ -35,7 +33,7 @@ class _Visit:
     @property
     def is_for_page(self) -> bool:
         """By its type, or else by its address."""
-        if self.media_type in (None, *_VAGUE_TYPES):
+        if self.media_type in (None, *kinds.VAGUE_TYPES):
             return not kinds.is_named_as_other(self.url)
         return self.media_type in kinds.PAGE_TYPES
 
@@ -127,11 +125,10 @@ class Crawl:
                 # A refusal is an HTML page whatever was asked for, so its type says nothing.
                 is_lost = status not in _NO_PAGE and visit.is_for_page
                 return Skipped(url, f"The server answered with status {status}.", is_lost)
-            if stated := headers.get("Content-Type", "").strip():
-                media_type = stated.replace(",", ";").partition(";")[0].strip().lower()
-                visit = _Visit(url, media_type, known_charset(headers.get_content_charset()))
+            visit = _Visit(url, *content_type(headers.get("Content-Type", "")))
             if not (
-                visit.media_type in (None, *kinds.PAGE_TYPES, *_VAGUE_TYPES) or _is_asset(visit)
+                visit.media_type in (None, *kinds.PAGE_TYPES, *kinds.VAGUE_TYPES)
+                or _is_asset(visit)
             ):
                 return Skipped(url, _NOT_HTML)
             if record.rec_type == "revisit" or status == _NOT_MODIFIED:
@@ -162,8 +159,7 @@ class Crawl:
     def _entry(self, visit: _Visit, body: bytes) -> Entry:
         if visit.media_type and _is_asset(visit):
             return Asset(visit.url, body, visit.media_type, visit.url)
-        is_html = kinds.starts_as_document if visit.media_type else kinds.looks_like_html
-        if visit.media_type in kinds.PAGE_TYPES or is_html(body[: kinds.HEAD_SIZE]):
+        if kinds.is_served_page(visit.media_type, body):
             return page_entry(body, visit.url, self._encoding or visit.charset, visit.url)
         return Skipped(visit.url, _NOT_HTML)
 

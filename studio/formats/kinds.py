@@ -11,6 +11,8 @@ HEAD_SIZE = 4096
 
 PAGE_EXTENSIONS = (".html", ".htm", ".xhtml", ".shtml")
 PAGE_TYPES = ("text/html", "application/xhtml+xml")
+# Servers give these types to what they do not know, pages among it.
+VAGUE_TYPES = ("text/plain", "application/octet-stream", "text/xml", "application/xml")
 ASSET_TYPES = {
     ".css": "text/css",
     ".jpg": "image/jpeg",
@@ -89,6 +91,12 @@ def starts_as_markup(head: bytes) -> bool:
 
 def starts_as_document(head: bytes) -> bool:
     return _DOCUMENT.match(_as_ascii(head)) is not None
+
+
+def is_served_page(media_type: str | None, body: bytes) -> bool:
+    if media_type in VAGUE_TYPES:
+        return starts_as_document(body)
+    return media_type in PAGE_TYPES if media_type else looks_like_html(body)
 
 
 def kind_of(name: str, head: bytes) -> Kind:

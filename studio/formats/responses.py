@@ -12,6 +12,7 @@ import zlib
 from email.message import Message
 from typing import IO
 
+from studio.formats.captures import known_charset
 from studio.formats.kinds import starts_as_markup
 
 CUT_SHORT = "The response is cut short."
@@ -43,6 +44,14 @@ def read_head(stream: IO[bytes]) -> tuple[int, Message]:
     return 200 if status == 206 and whole and int(whole[1]) + 1 == int(
         whole[2]
     ) else status, headers
+
+
+def content_type(stated: str) -> tuple[str | None, str | None]:
+    """The media type and the charset in a Content-Type header."""
+    header = Message()
+    header["Content-Type"] = stated
+    media_type = stated.replace(",", ";").partition(";")[0].strip().lower()
+    return media_type or None, known_charset(header.get_content_charset())
 
 
 def unpack_body(body: bytes, headers: Message, most: int) -> bytes:

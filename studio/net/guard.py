@@ -15,6 +15,7 @@ from studio.net.errors import FetchError, ForbiddenError
 Networks = Sequence[IPv4Network | IPv6Network]
 
 SETTING = "STUDIO_ALLOW_PRIVATE"
+ADVICE = f"Only whoever runs the studio can allow it, with {SETTING}."
 EVERYWHERE: Networks = (IPv4Network("0.0.0.0/0"), IPv6Network("::/0"))
 
 _NAT64 = IPv6Network("64:ff9b::/96")
@@ -61,9 +62,7 @@ def connect(host: str, port: int, seconds: float, allowed: Networks) -> socket.s
         is_passing = isinstance(error, OSError) and error.errno == socket.EAI_AGAIN
         raise FetchError(f"The name {host} was not found.", is_passing=is_passing) from None
     if not all(is_allowed(str(place[0]), allowed) for *_, place in found):
-        raise ForbiddenError(
-            f"{host} is a private address. Only whoever runs the studio can allow it ({SETTING})."
-        )
+        raise ForbiddenError(f"{host} is a private address. {ADVICE}")
     failure = OSError()
     for family, kind, protocol, _, place in found:
         opened = None

@@ -62,12 +62,12 @@ def endless(head, part, pause=0):
     [
         Answer(200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(2_000_000))),
         Answer(body=endless(OK + b"\r\n", PAGE), raw=True),
-        Answer(body=endless(CHUNKED + b"-1\r\n", PAGE), raw=True),
+        Answer(body=endless(CHUNKED + b"ffffffffff\r\n", PAGE), raw=True),
     ],
 )
 def test_size_is_limited_after_unpacking(site, answer, monkeypatch):
     monkeypatch.setenv("STUDIO_MAX_PAGE_MB", "0.1")
-    with pytest.raises(net.FetchError, match=r"STUDIO_MAX_PAGE_MB|not valid HTTP|cut short"):
+    with pytest.raises(net.FetchError, match="STUDIO_MAX_PAGE_MB"):
         get(site, answer)
 
 

@@ -8,6 +8,8 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
+from ada_url import URL
+
 from studio.engine import Page
 from studio.engine.limits import MB
 
@@ -29,6 +31,13 @@ class Base(NamedTuple):
 
     url: str
     path: str
+
+    def on_the_web(self, reference: str) -> str:
+        """As a browser spells it when it asks for the file, or empty."""
+        try:
+            return str(URL(reference, self.url or None).href).partition("#")[0]
+        except ValueError:
+            return ""
 
     def follow(self, reference: str) -> "Base":
         try:
@@ -62,7 +71,7 @@ class Assets:
     def read(self, reference: str, base: Base, budget: Budget) -> bytes | None:
         if not self._load or not reference or not self._lookups.spend(1):
             return None
-        for key in base.follow(reference):
+        for key in (base.on_the_web(reference), *base.follow(reference)):
             if key and (content := self._load(key)) is not None:
                 return content if budget.spend(len(content)) else None
         return None

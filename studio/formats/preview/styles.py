@@ -2,7 +2,7 @@
 
 import re
 
-from studio.engine.page import decode
+from studio.engine.page import Element, Page, decode
 from studio.formats.preview.assets import STYLE_BUDGET, Assets, Base, Budget
 
 MAX_IMPORT_DEPTH = 5
@@ -28,6 +28,7 @@ _CONDITIONS = re.compile(
     r"\s*(?P<layer>layer(?:\((?P<name>[^)]*)\))?)?\s*(?:supports\((?:[^()]|\([^()]*\))*\))?",
     re.IGNORECASE,
 )
+_IMPORT = re.compile("@import", re.IGNORECASE)
 _NOTHING = 'url("data:,")'
 
 
@@ -36,6 +37,38 @@ def _reference(token: str) -> str:
     if token[0] not in "\"'":
         token = token[len("url(") :].removesuffix(")").strip()
     return re.sub(r"\\(\W)", r"\1", token.strip("\"'")).strip()
+
+
+def is_sheet_link(element: Element) -> bool:
+    """Also one that is preloaded for a script to switch on, since the preview runs none."""
+    relations = (element.attr("rel") or "").lower().split()
+    if "preload" in relations and "stylesheet" not in relations:
+        return "stylesheet" in (element.attr("onload") or "")
+    return "stylesheet" in relations and "alternate" not in relations
+
+
+def linked_sheets(page: Page) -> list[str]:
+    """The addresses of the style sheets that the page's preview will look for."""
+    references = []
+    for element in page.document.iter_elements(("link", "style")):
+        if element.tag == "style":
+            references += _imports(element.text)
+        elif is_sheet_link(element):
+            references.append((element.attr("href") or "").strip())
+    return _addresses(references, Assets(page, None).base) if references else []
+
+
+def imported_sheets(sheet: bytes, url: str) -> list[str]:
+    return _addresses(_imports(decode(sheet)), Base(url, ""))
+
+
+def _imports(css: str) -> list[str]:
+    tokens = _TOKEN.finditer(css) if _IMPORT.search(css) else ()
+    return [_reference(token["sheet"]) for token in tokens if token["sheet"]]
+
+
+def _addresses(references: list[str], base: Base) -> list[str]:
+    return [url for each in references if each and (url := base.on_the_web(each))]
 
 
 class Styles:

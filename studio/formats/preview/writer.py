@@ -30,7 +30,7 @@ from studio.formats.preview import vocabulary
 from studio.formats.preview.assets import Assets, LoadAsset
 from studio.formats.preview.images import Images
 from studio.formats.preview.stamps import PREFIX, Stamps
-from studio.formats.preview.styles import Styles
+from studio.formats.preview.styles import Styles, is_sheet_link
 
 # Each frame within a frame parses its markup once more.
 MAX_INLAY_DEPTH = 3
@@ -201,9 +201,7 @@ class _Writer:
         """Keep the style, or the value, of an element that shows nothing itself."""
         if element.tag == "style":
             css = self._styles.inline(element.text)
-        elif element.tag == "link" and (element.attr("rel") or "").lower().split() == [
-            "stylesheet"
-        ]:
+        elif element.tag == "link" and is_sheet_link(element):
             css = self._styles.linked((element.attr("href") or "").strip())
         else:
             self._unseen.append(scope.stamps.unseen_value(element))
@@ -216,7 +214,9 @@ class _Writer:
             css = css.replace("<!--", " ")
             # A "<" that opens no tag stays, for `@media (width < 40em)`.
             css = re.sub(r"<(?=[A-Za-z/!?])", r"\\3c ", css)
-            media = escape(element.attr("media") or "all")
+            # `media="print" onload="this.media='all'"` loads a sheet without holding up the page.
+            is_deferred = "media" in (element.attr("onload") or "")
+            media = "all" if is_deferred else escape(element.attr("media") or "all")
             self._sheets.append(f'<style media="{media}" {PREFIX}-own>{css}</style>')
 
     def _attributes(self, element: Element, stamps: Stamps, *, is_html: bool) -> str:
