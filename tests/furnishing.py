@@ -33,6 +33,7 @@ def furnish(api, page_set, annotator):
     version = page_set.versions.get()
     page_set.older_designs.create(field_names=version.field_names, file=version.file)
     api.post(f"{project}/invitations/", role="viewer")
+    api.put(f"{shop}/site/", runs_on_upload=True)
     api.post("tokens/", name="mine")
 
 

@@ -119,6 +119,14 @@ def pages_seen(draft: Draft) -> set[str]:
     return {*_template(draft.template_id).learnt_from, *draft.labelled_from}
 
 
+def proposed(draft: Draft, names: Mapping[str, str]) -> dict[str, str]:
+    """The reason for each label that waits to be accepted, given the fields' names by key."""
+    notes = (
+        (key, note) for key in names if key in draft.labels for note in draft.picks.get(key, ())
+    )
+    return {names[key]: note["reason"] for key, note in notes if "reason" in note}
+
+
 def describe(draft: Draft) -> dict[str, object]:
     extractor = to_engine(draft)
     template = Template.objects.only("options").get(pk=draft.template_id)
@@ -134,6 +142,7 @@ def describe(draft: Draft) -> dict[str, object]:
         "undo": steps.get(draft.step) if draft.step - 1 in steps else None,
         "redo": steps.get(draft.step + 1),
         "labels": extractor.labels,
+        "proposed": proposed(draft, field_names(draft.page_set.project)),
         "row": extractor.row,
         "effective_row": extractor.effective_row,
         "row_choices": extractor.row_choices(),

@@ -59,12 +59,32 @@ class Origin(msgspec.Struct, frozen=True):
     origin: Literal["annotations", "person"]
 
 
-Note = Pick | Values | Silenced | Origin
+class Candidate(msgspec.Struct, frozen=True):
+    """Another place that the field might have."""
+
+    sha256: str
+    span: Span
+    text: str
+
+
+class Proposal(msgspec.Struct, frozen=True):
+    """Why the studio gave the field its label, or none. Anything that a person says ends it."""
+
+    reason: str
+    others: tuple[Candidate, ...] = ()
+
+
+Note = Pick | Values | Silenced | Origin | Proposal
 Notes = dict[str, list[Note]]
 """By field name, oldest first."""
 
 ANNOTATED, BY_HAND = Origin("annotations"), Origin("person")
-_TELLING_KEYS: dict[str, type[Note]] = {"cells": Values, "off": Silenced, "origin": Origin}
+_TELLING_KEYS: dict[str, type[Note]] = {
+    "cells": Values,
+    "off": Silenced,
+    "origin": Origin,
+    "reason": Proposal,
+}
 
 
 def _note(stored: Mapping[str, Any]) -> Note:
@@ -103,6 +123,7 @@ def added(notes: Sequence[Note], *new: Note) -> list[Note]:
         *[note for note in every if isinstance(note, Pick)][-PICKS_KEPT:],
         *list(settled.values())[-SETTLED_KEPT:],
         *(note for note in every if isinstance(note, Silenced)),
+        *(note for note in every if isinstance(note, Proposal) and not new),
     }
     return [note for note in reversed(dict.fromkeys(reversed(every))) if note in kept]
 

@@ -46,6 +46,14 @@ def start_learning(
     return jobs.start(JobKind.LEARN, page_set.project_id, page_set.pk, author, parameters)
 
 
+def learn_as_before(page_set: PageSet, author: User) -> Job:
+    """With the learner and the parameters of its draft, if it has one."""
+    if (draft := drafts.find_draft(page_set)) is None:
+        return start_learning(page_set, author)
+    learner = drafts.to_engine(draft).template.learner
+    return start_learning(page_set, author, learner, drafts.options(draft))
+
+
 def start_labelling(page_set: PageSet, author: User, pages: Sequence[int] = ()) -> Job:
     drafts.draft_of(page_set)
     annotated = page_set.pages.filter(annotation__in=true_annotations(page_set))

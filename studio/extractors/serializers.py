@@ -79,6 +79,10 @@ class DraftSerializer(Serializer):
     undo = serializers.CharField(allow_null=True, help_text="The change that undo takes back.")
     redo = serializers.CharField(allow_null=True, help_text="The change that redo makes again.")
     labels = serializers.DictField(child=_names(), help_text="Group names by field name.")
+    proposed = serializers.DictField(
+        child=serializers.CharField(),
+        help_text="By field, the reason for each label that waits to be accepted.",
+    )
     row = serializers.CharField(allow_null=True, help_text="Null when the labels decide.")
     effective_row = serializers.CharField()
     row_choices = RowChoiceSerializer(many=True)
@@ -91,6 +95,10 @@ class RevisionSerializer(Serializer):
     revision = serializers.IntegerField(
         required=False, help_text="The revision that you edited; 409 if it is not the latest."
     )
+
+
+class AcceptSerializer(RevisionSerializer):
+    names = _names(required=False, help_text="The fields. By default all that have a proposal.")
 
 
 class TravelSerializer(RevisionSerializer):

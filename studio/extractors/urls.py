@@ -9,6 +9,7 @@ page_set = [
     path("draft/", views.DraftDetail.as_view()),
     path("draft/picks/", views.Picks.as_view()),
     path("draft/answers/", views.Answers.as_view()),
+    path("draft/accept/", views.Accept.as_view()),
     path("draft/undo/", views.Undo.as_view()),
     path("draft/redo/", views.Redo.as_view()),
     path("tally/", views.RecordsTally.as_view()),

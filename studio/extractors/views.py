@@ -17,6 +17,7 @@ from studio.extractors import (
     learning,
     parsed,
     picking,
+    proposing,
     records,
     sample,
     tallies,
@@ -24,6 +25,7 @@ from studio.extractors import (
 )
 from studio.extractors.models import Draft
 from studio.extractors.serializers import (
+    AcceptSerializer,
     AnswerSerializer,
     DraftInputSerializer,
     DraftSerializer,
@@ -107,6 +109,13 @@ class Answers(PageSetView):
     def post(self, request: Request, id: int) -> Response:
         """Settles a doubt of a page's records. The answer becomes evidence, for all pages."""
         return _answer(doubts.settle(self.target, self.user, **self.read(AnswerSerializer)))
+
+
+class Accept(PageSetView):
+    @extend_schema(request=AcceptSerializer, responses=DraftSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Accepts proposed labels, so that they are published with the others."""
+        return _answer(proposing.accept(self.target, self.user, **self.read(AcceptSerializer)))
 
 
 class Undo(PageSetView):

@@ -17,10 +17,10 @@ from studio.runs.models import Run, Version
 RUNS_SHOWN = 12
 
 
-def page_sets(project: Project) -> QuerySet[PageSet]:
+def page_sets(project: Project, runs_shown: int = RUNS_SHOWN) -> QuerySet[PageSet]:
     current = Version.objects.defer(*versions.long_columns())[:1]
     runs = running.described().exclude(job__state=JobState.CANCELLED)
-    runs = runs.annotate(pages_until=Coalesce("batch__created_at", "created_at"))[:RUNS_SHOWN]
+    runs = runs.annotate(pages_until=Coalesce("batch__created_at", "created_at"))[:runs_shown]
     return (
         project.page_sets.annotate(last_upload=Max("batches__created_at"))
         .order_by("pk")
@@ -46,9 +46,16 @@ def _telling(runs: Sequence[Run]) -> Run | None:
     return max(same, key=_pages_until, default=None)
 
 
-def _state(
-    runs: Sequence[Run], current: Version, last_upload: datetime | None
-) -> tuple[str, Run | None]:
+def is_behind(page_set: PageSet) -> bool:
+    """Takes one of `page_sets`. Whether a version or pages have come since its telling run."""
+    current, runs, last_upload = (vars(page_set)[n] for n in ("current", "latest", "last_upload"))
+    if (telling := _telling(runs)) is None:
+        return True
+    has_new_pages = bool(last_upload and last_upload > _pages_until(telling))
+    return telling.version_id != current[0].pk or has_new_pages
+
+
+def _state(page_set: PageSet, runs: Sequence[Run]) -> tuple[str, Run | None]:
     """A run under way says nothing yet, and a failure does not hide the drift before it."""
     ended = [run for run in runs if run.state in (JobState.SUCCEEDED, JobState.FAILED)]
     telling = _telling(ended)
@@ -57,16 +64,14 @@ def _state(
         return "not_run", None
     if telling is None or (verdict is not Verdict.DRIFTED and not ended[0].finished_at):
         return "failed", ended[0]
-    is_behind = telling.version_id != current.pk or (
-        last_upload and last_upload > _pages_until(telling)
-    )
-    return "outdated" if verdict is Verdict.HEALTHY and is_behind else str(verdict), telling
+    is_outdated = verdict is Verdict.HEALTHY and is_behind(page_set)
+    return "outdated" if is_outdated else str(verdict), telling
 
 
 def describe(page_set: PageSet) -> dict[str, object]:
     """Takes one of `page_sets`."""
-    current, runs, last_upload = (vars(page_set)[n] for n in ("current", "latest", "last_upload"))
-    state, run = _state(runs, current[0], last_upload) if current else ("unpublished", None)
+    current, runs = vars(page_set)["current"], vars(page_set)["latest"]
+    state, run = _state(page_set, runs) if current else ("unpublished", None)
     return {
         "page_set": page_set.pk,
         "name": page_set.name,

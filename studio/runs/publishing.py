@@ -18,7 +18,7 @@ from studio.activity.services import record
 from studio.api.errors import ConflictError
 from studio.engine import Extractor, LimitError, StudioError
 from studio.engine.limits import MB
-from studio.extractors import drafts, editing, history, naming
+from studio.extractors import drafts, editing, history, naming, proposing
 from studio.extractors.shared import update_page_set
 from studio.jobs import services as jobs
 from studio.jobs.models import Job
@@ -106,6 +106,9 @@ def from_draft(
     draft = drafts.draft_of(page_set)
     if revision not in (None, draft.revision):
         raise ConflictError("The draft was changed meanwhile. Look at it, then publish.")
+    waiting = ", ".join(drafts.proposed(draft, field_names(page_set.project)))
+    if not proposing.drop(draft).labels and waiting:
+        raise StudioError("All of the draft's labels are proposals. Look at them, and accept them.")
     extractor = drafts.served(draft) if keep_layouts else drafts.to_engine(draft)
     chosen = _chosen_pages(page_set, baseline_batch, baseline_run)
 
@@ -122,6 +125,8 @@ def from_draft(
         only_accepted=bool(chosen),
         progress=progress,
     )
+    if waiting:
+        candidate.choice.notes.append(f"It leaves out proposals that nobody accepted: {waiting}.")
     return replace(candidate, note=note, change_draft=change_draft)
 
 

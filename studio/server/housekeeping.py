@@ -12,6 +12,7 @@ from studio.api import faults
 from studio.jobs import broker, recovery, workers
 from studio.pagesets.services import delete_unused_blobs
 from studio.pagesets.uploading import tidy_uploads
+from studio.sites.uploads import run_new_batches
 from studio.transfer.background import tidy_archives
 from studio.transfer.importing import tidy_imports
 
@@ -24,6 +25,7 @@ def start() -> None:
     # Each list has a thread, and so a connection. Slow tidying must not hold up recovery.
     rounds: list[tuple[float, list[Chore]]] = [
         (workers.beat_seconds(), [recovery.recover]),
+        (workers.beat_seconds(), [run_new_batches]),
         (
             60,
             [

@@ -15,6 +15,7 @@ from studio.projects.models import Field, Membership, Project
 from studio.repair.models import Proposal as Repair
 from studio.review.models import Comparison, Proposal
 from studio.runs.models import Result, Run, Version
+from studio.sites.models import RunOnUpload
 
 FORMAT = "trinity-studio-project"
 FORMAT_VERSION = 1
@@ -75,5 +76,6 @@ TABLES = (
     Table("runs", Run, _IN_SET),
     Table("results", Result, "run__page_set__project"),
     Table("repairs", Repair, _IN_SET, at_once=1),
+    Table("runs_on_upload", RunOnUpload, _IN_SET),
     Table("activity", Activity, "project"),
 )

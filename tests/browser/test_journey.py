@@ -197,7 +197,7 @@ def test_every_screen_has_an_address(tab, sample_set, check_accessibility):
     expect(tab).to_have_title("Label · Shelves · Trinity Studio")
 
     tab.get_by_role("link", name="Sample bookshop").click()
-    expect(tab.get_by_role("heading", name="Page sets")).to_be_visible()
+    expect(tab.get_by_role("heading", name="1 site")).to_be_visible()
     check_accessibility(tab)
 
     visit(tab, sample_set, "elsewhere")

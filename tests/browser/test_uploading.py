@@ -99,9 +99,8 @@ def test_an_upload_can_be_cancelled_while_it_is_sent(tab):
 def test_a_mixed_upload_waits_until_its_split_is_confirmed(tab, check_accessibility):
     project = call_api(tab, "POST", "projects/", {"name": "Mixed"})
     tab.goto(f"/projects/{project['id']}/")
-    tab.get_by_role("link", name="Upload mixed pages").click()
     choose_files(tab, "Choose files", {"crawl.zip": zipped(MIXED)})
-    expect(tab.get_by_text(f"crawl.zip: {len(MIXED)} pages of 2 templates")).to_be_visible()
+    expect(tab.get_by_text(f"crawl.zip: {len(MIXED)} pages for 2 page sets")).to_be_visible()
     tab.reload()
 
     weather = tab.get_by_role("group", name="Weather")
@@ -118,7 +117,7 @@ def test_a_mixed_upload_waits_until_its_split_is_confirmed(tab, check_accessibil
     tab.keyboard.press("Enter")
 
     expect(tab.get_by_text(f"{len(SHOP)} pages to Shop")).to_be_visible()
-    tab.get_by_role("link", name="Weather").click()
+    tab.get_by_role("status").get_by_role("link", name="Weather").click()
     expect(listed(tab)).to_have_text(["gone.html", *WEATHER])
 
 

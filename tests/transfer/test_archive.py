@@ -106,6 +106,7 @@ def test_every_table_is_archived_or_knowingly_left():
         "pagesets.Chunk",
         "runs.ChunkProfile",
         "runs.Difference",
+        "sites.Glance",
     }
 
 

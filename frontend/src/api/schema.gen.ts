@@ -539,6 +539,23 @@ export interface paths {
         patch: operations["page_sets_draft_partial_update"];
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/draft/accept/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Accepts proposed labels, so that they are published with the others. */
+        post: operations["page_sets_draft_accept_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/draft/answers/": {
         parameters: {
             query?: never;
@@ -1109,6 +1126,23 @@ export interface paths {
         /** @description How many pages only scripts would give content. `pages/?is_shell=true` lists them. */
         get: operations["page_sets_shells_retrieve"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/site/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Says whether the page set runs its current version on each upload from now on. */
+        put: operations["page_sets_site_update"];
         post?: never;
         delete?: never;
         options?: never;
@@ -1879,6 +1913,95 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/sites/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Each page set against each field, with samples from its draft, the worst first.
+         *
+         *     A request reads up to ten changed sites again, and marks the others `is_stale`.
+         */
+        get: operations["projects_sites_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/sites/accept/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Does this for all page sets, or some. Those to which it does not apply are skipped. */
+        post: operations["projects_sites_accept_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/sites/learn/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Does this for all page sets, or some. Those to which it does not apply are skipped. */
+        post: operations["projects_sites_learn_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/sites/publish/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Does this for all page sets, or some. Those to which it does not apply are skipped. */
+        post: operations["projects_sites_publish_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/sites/run/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Does this for all page sets, or some. Those to which it does not apply are skipped. */
+        post: operations["projects_sites_run_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/table/": {
         parameters: {
             query?: never;
@@ -2277,6 +2400,12 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AcceptRequest: {
+            /** @description The revision that you edited; 409 if it is not the latest. */
+            revision?: number;
+            /** @description The fields. By default all that have a proposal. */
+            names?: string[];
+        };
         AcceptanceRequest: {
             /** Format: int64 */
             proposal: number;
@@ -2573,6 +2702,10 @@ export interface components {
             /** @description Group names by field name. */
             labels: {
                 [key: string]: string[];
+            };
+            /** @description By field, the reason for each label that waits to be accepted. */
+            proposed: {
+                [key: string]: string;
             };
             /** @description Null when the labels decide. */
             row: string | null;
@@ -3007,6 +3140,23 @@ export interface components {
         LabelRequest: {
             /** @description The annotated pages to label from. By default some are kept for scoring. */
             pages?: number[];
+        };
+        LastRun: {
+            id: number;
+            number: number;
+            /** Format: date-time */
+            finished_at: string;
+            /**
+             * @description * `drifted` - drifted
+             *     * `attention` - attention
+             *     * `unjudged` - unjudged
+             *     * `healthy` - healthy
+             * @enum {string}
+             */
+            verdict: "drifted" | "attention" | "unjudged" | "healthy";
+            record_count: number;
+            rejected: number;
+            doubts: number;
         };
         LatestComparison: {
             comparison: components["schemas"]["Comparison"] | null;
@@ -4074,6 +4224,9 @@ export interface components {
             /** @description Null until the job has ended. */
             counts: components["schemas"]["RecordCounts"] | null;
         };
+        RejectedPage: {
+            page: number;
+        };
         RepairCounts: {
             pages: number;
             matched: number;
@@ -4247,6 +4400,12 @@ export interface components {
             /** @description Those that pass the filters. */
             records: components["schemas"]["StoredRecord"][];
         };
+        Sample: {
+            page: number;
+            /** @description As a table has it, cut short. Empty for no value. */
+            text: string;
+            span: components["schemas"]["Span"] | null;
+        };
         /** @description A share of nothing is null. */
         Score: {
             correct: number;
@@ -4313,6 +4472,109 @@ export interface components {
             count: number;
             /** @description What to do about them, if there are any. */
             advice: string;
+        };
+        Site: {
+            /** @description Whether the current version runs on each new batch. */
+            runs_on_upload: boolean;
+            page_set: number;
+            name: string;
+            page_count: number;
+            /** @description The draft's. */
+            revision: number | null;
+            /** @description The current one's number. */
+            version: number | null;
+            /**
+             * @description * `failed` - failed
+             *     * `drifted` - drifted
+             *     * `unlabelled` - unlabelled
+             *     * `not_learnt` - not_learnt
+             *     * `proposed` - proposed
+             *     * `unpublished` - unpublished
+             *     * `not_run` - not_run
+             *     * `attention` - attention
+             *     * `no_pages` - no_pages
+             *     * `ready` - ready
+             * @enum {string}
+             */
+            state: "failed" | "drifted" | "unlabelled" | "not_learnt" | "proposed" | "unpublished" | "not_run" | "attention" | "no_pages" | "ready";
+            /** @description Those that apply to it now. */
+            actions: ("learn" | "accept" | "publish" | "run")[];
+            /** @description Its latest job, if under way or failed. */
+            job: components["schemas"]["Job"] | null;
+            /** @description It has changed since it was read. Ask again. */
+            is_stale: boolean;
+            /** @description How many pages the cells are from. */
+            pages_read: number;
+            /** @description Those of them that were rejected. */
+            rejected: components["schemas"]["RejectedPage"][];
+            /** @description What the draft gives, in the fields' order. */
+            cells: components["schemas"]["SiteCell"][];
+            last_run: components["schemas"]["LastRun"] | null;
+        };
+        SiteCell: {
+            field: string;
+            /**
+             * @description * `doubted` - doubted
+             *     * `not_found` - not_found
+             *     * `some` - some
+             *     * `filled` - filled
+             *     * `left_empty` - left_empty
+             *     * `unknown` - unknown
+             * @enum {string}
+             */
+            state: "doubted" | "not_found" | "some" | "filled" | "left_empty" | "unknown";
+            /** @description Whether its label waits to be accepted. */
+            is_proposed: boolean;
+            /** @description Why that was proposed, or why nothing was. */
+            reason: string;
+            /** @description The reason for doubting the first sample, if any. */
+            doubt: string;
+            /** @description Its index in its page. */
+            doubted_record: number | null;
+            /** @description How many the pages that were read have. */
+            records: number;
+            /** @description How many of them have the field. */
+            filled: number;
+            samples: components["schemas"]["Sample"][];
+            /** @description Other readings. A pick takes one. */
+            others: components["schemas"]["Sample"][];
+        };
+        SiteChoiceRequest: {
+            /** @description By default all. */
+            page_sets?: number[];
+            /** @description By page set, the revision that you saw. A draft that has changed is skipped. */
+            revisions?: {
+                [key: string]: number;
+            };
+        };
+        SiteDone: {
+            page_set: number;
+            name: string;
+            job: components["schemas"]["Job"] | null;
+        };
+        SiteGrid: {
+            /** @description Whether a job of the project is under way. */
+            is_working: boolean;
+            project_fields: components["schemas"]["Field"][];
+            /** @description The worst first. */
+            sites: components["schemas"]["Site"][];
+        };
+        SiteSettings: {
+            /** @description Whether the current version runs on each new batch. */
+            runs_on_upload: boolean;
+        };
+        SiteSettingsRequest: {
+            /** @description Whether the current version runs on each new batch. */
+            runs_on_upload: boolean;
+        };
+        SiteSkipped: {
+            page_set: number;
+            name: string;
+            reason: string;
+        };
+        SitesOutcome: {
+            done: components["schemas"]["SiteDone"][];
+            skipped: components["schemas"]["SiteSkipped"][];
         };
         /** @description In code points of the page's source. */
         Span: {
@@ -5865,6 +6127,40 @@ export interface operations {
             };
         };
     };
+    page_sets_draft_accept_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AcceptRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_draft_answers_create: {
         parameters: {
             query?: never;
@@ -7185,6 +7481,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Shells"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_site_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SiteSettingsRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteSettings"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -9101,6 +9431,172 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_sites_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteGrid"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_sites_accept_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SiteChoiceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SitesOutcome"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_sites_learn_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SiteChoiceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SitesOutcome"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_sites_publish_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SiteChoiceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SitesOutcome"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_sites_run_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SiteChoiceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SitesOutcome"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

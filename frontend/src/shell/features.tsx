@@ -29,8 +29,8 @@ export interface PageSetTab extends Tab<PageSet> {
   showsJob?: boolean;
 }
 
-/** The places in the top bar that take controls. */
-type SlotName = "pageSetActions" | "projectActions" | "accountMenu";
+/** The places that take other screens' controls. */
+type SlotName = "pageSetActions" | "projectActions" | "accountMenu" | "newProject" | "addSites";
 
 export interface Feature {
   /** At `/PATH/`, which the server must answer with the workspace. Each draws its own `Frame`. */

@@ -4,6 +4,8 @@ import { count, number } from "../../kit/format";
 import { tabAddress } from "../../shell/routing";
 import type { Upload, UploadReport } from "./api";
 
+const SETS_NAMED = 3;
+
 export function Outcome({ upload, onDismiss }: { upload: Upload; onDismiss: () => void }) {
   if (upload.state === "cancelled") {
     return <Banner onDismiss={onDismiss}>The upload was cancelled. No page was added.</Banner>;
@@ -21,7 +23,10 @@ export function Outcome({ upload, onDismiss }: { upload: Upload; onDismiss: () =
       <strong>Added {count(added, "page")}.</strong>
       {assets > 0 &&
         ` Kept ${count(assets, "style or image", "styles and images")} for the preview.`}
-      {piles.length > 0 && (
+      {piles.length > 0 &&
+        placed.length > SETS_NAMED &&
+        ` They went to ${placed.length} page sets.`}
+      {piles.length > 0 && placed.length <= SETS_NAMED && (
         <ul>
           {placed.map(({ page_set: id, name, added }) => (
             <li key={id}>

@@ -43,11 +43,11 @@ function Piles({ upload, pageSets, onPlaced, onCancel }: Props & { pageSets: Pag
     >
       <div class="padded" role="status">
         <h2>
-          {upload.name}: {count(pagesIn(upload.piles), "page")} of {count(templates, "template")}
+          {upload.name}: {count(pagesIn(upload.piles), "page")} for {count(templates, "page set")}
         </h2>
         <p class="muted">
-          A page set holds pages of one template. Check where each pile goes. To join piles, give
-          them one name.
+          A page set holds one site's pages of one template. Check where each pile goes. To join
+          piles, give them one name.
         </p>
         <FileNotes report={upload} />
       </div>

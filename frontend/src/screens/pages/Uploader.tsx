@@ -7,6 +7,7 @@ import { percent } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { useAction } from "../../kit/useAction";
 import { useProject } from "../../shell/scopes";
+import type { Upload } from "./api";
 import { chosenFiles, droppedFiles, type PathFile } from "./dropped";
 import { Outcome } from "./Report";
 import { Sorting } from "./Sorting";
@@ -38,10 +39,14 @@ interface Props {
   pageSet?: number;
   /** Advice for someone who has no pages yet. With it, the drop zone is large. */
   welcome?: ComponentChildren;
-  onAdded: () => void;
+  /** The drop zone shows only while files hover over the window. */
+  isFolded?: boolean;
+  onAdded: (upload: Upload) => void;
+  /** Other ways to add pages, which show with the drop zone. */
+  children?: ComponentChildren;
 }
 
-export function Uploader({ pageSet, welcome, onAdded }: Props) {
+export function Uploader({ pageSet, welcome, isFolded, onAdded, children }: Props) {
   const { project } = useProject();
   const { entries, send, show, cancel, dismiss } = useUploads(project.id, pageSet, onAdded);
   const [upload] = useAction(async (found: PathFile[] | Promise<PathFile[]>) => send(await found));
@@ -78,7 +83,10 @@ export function Uploader({ pageSet, welcome, onAdded }: Props) {
 
   return (
     <>
-      <div class={`drop-zone ${roomy ? "roomy" : ""} ${over ? "over" : ""}`}>
+      <div
+        class={`drop-zone ${roomy ? "roomy" : ""} ${over ? "over" : ""}`}
+        hidden={isFolded && !over}
+      >
         {roomy ? (
           <Empty icon="upload" title="Drop files or a folder here" actions={buttons}>
             {welcome} Files may be {FORMATS}.
@@ -93,6 +101,7 @@ export function Uploader({ pageSet, welcome, onAdded }: Props) {
           </>
         )}
       </div>
+      {!isFolded && children}
       {entries.map(card)}
     </>
   );

@@ -52,7 +52,11 @@ async function transfer(upload: Upload, files: PathFile[], show: (entry: Entry) 
   await persist(async () => show({ upload: await api.finish(upload.id, parts.length) }));
 }
 
-export function useUploads(project: number, pageSet: number | undefined, onAdded: () => void) {
+export function useUploads(
+  project: number,
+  pageSet: number | undefined,
+  onAdded: (upload: Upload) => void,
+) {
   const [entries, setEntries] = useState<Entry[]>([]);
 
   function show(entry: Entry) {
@@ -62,7 +66,7 @@ export function useUploads(project: number, pageSet: number | undefined, onAdded
       // A part's progress may still come in after the upload was cancelled.
       return hasEnded(old.upload) ? all : all.map((each) => (each === old ? entry : each));
     });
-    if (entry.upload.state === "done") onAdded();
+    if (entry.upload.state === "done") onAdded(entry.upload);
   }
 
   useEffect(() => {

@@ -1,4 +1,11 @@
 import { all, asking, at, data, http } from "../../api/client";
+import type { Schemas } from "../../api/types";
+
+export type Grid = Schemas["SiteGrid"];
+export type Site = Schemas["Site"];
+export type Cell = Schemas["SiteCell"];
+export type Sample = Schemas["Sample"];
+export type Action = Site["actions"][number];
 
 export const renameProject = (id: number, name: string) =>
   data(http.PATCH("/api/v1/projects/{id}/", { ...at(id), body: { name } }));
@@ -20,3 +27,18 @@ export const listWaiting = (project: number) =>
 
 export const lossesOf = (kind: "projects" | "page-sets" | "fields", id: number) =>
   data(http.GET(`/api/v1/${kind}/{id}/deletion/`, at(id)));
+
+export const getGrid = (project: number) =>
+  data(http.GET("/api/v1/projects/{id}/sites/", at(project)));
+
+/** A draft that has changed since it was shown is skipped. */
+export function act(project: number, action: Action, sites: Site[]) {
+  const seen = sites.flatMap(({ page_set, revision }) => (revision ? [[page_set, revision]] : []));
+  const body = { page_sets: sites.map((s) => s.page_set), revisions: Object.fromEntries(seen) };
+  return data(http.POST(`/api/v1/projects/{id}/sites/${action}/`, { ...at(project), body }));
+}
+
+export const acceptProposals = (pageSet: number, body: Schemas["AcceptRequest"]) =>
+  data(http.POST("/api/v1/page-sets/{id}/draft/accept/", { ...at(pageSet), body }));
+export const setRunsOnUpload = (pageSet: number, runs_on_upload: boolean) =>
+  data(http.PUT("/api/v1/page-sets/{id}/site/", { ...at(pageSet), body: { runs_on_upload } }));

@@ -10,6 +10,7 @@ import { Loaded } from "../../kit/Loaded";
 import { useAction } from "../../kit/useAction";
 import { day } from "../../shell/dates";
 import { Frame } from "../../shell/Frame";
+import { Slot } from "../../shell/features";
 import { navigate, projectAddress, tabAddress } from "../../shell/routing";
 import { createProject, createSample, listImports, listProjects } from "./api";
 import { ImportProject } from "./ImportProject";
@@ -79,6 +80,7 @@ function StartButtons({ newcomer }: { newcomer: boolean }) {
         <Icon name="plus" />
         New project
       </button>
+      <Slot name="newProject" />
       {naming && (
         <NameDialog
           title="New project"

@@ -16,7 +16,11 @@ const PLACE = ["result", "record", "cell"] as const;
 type Name = (typeof FILTERS)[number] | (typeof PLACE)[number] | "offset";
 type Changes = Partial<Record<Name, string | number>>;
 
-export function runAddress(project: number, run: Run, changes: Changes = {}): string {
+export function runAddress(
+  project: number,
+  run: Pick<Run, "id" | "page_set">,
+  changes: Changes = {},
+): string {
   const query = changed(new URLSearchParams({ run: String(run.id) }), changes);
   return `${tabAddress({ id: run.page_set, project }, "runs")}?${query}`;
 }

@@ -1,0 +1,1 @@
+"""Many sites, one table: the grid of page sets against fields, and work on many at once."""

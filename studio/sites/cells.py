@@ -1,0 +1,76 @@
+"""What a draft gives for each field on a few of its pages."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from studio.engine import Extraction, Status, Value
+from studio.engine.features import evenly
+from studio.engine.fields import format_typed
+from studio.extractors import drafts, evidence, records
+from studio.pagesets import services as pages
+from studio.pagesets.models import Page, PageSet
+
+PAGES_READ = 8
+SAMPLES = 3
+OTHER_READINGS = 5
+SAMPLE_LENGTH = 120
+
+Read = list[tuple[Page, Extraction]]
+
+
+def of(page_set: PageSet) -> dict[str, Any]:
+    draft = drafts.draft_of(page_set)
+    extractor, empty = drafts.served(draft), evidence.said_empty(draft)
+    if not extractor.is_labelled:
+        return {"pages": 0, "rejected": [], "by_field": {}}
+    # From the newest back, so that a new design shows.
+    chosen = evenly(pages.ids(page_set.pages.order_by("-pk")), PAGES_READ)
+    read = [
+        (page, records.as_answered(extractor, page.to_engine(), empty))
+        for page in pages.load(sorted(chosen))
+    ]
+    return {
+        "pages": len(read),
+        "rejected": [page.pk for page, found in read if found.status is Status.REJECTED],
+        "by_field": {field.key: _cell(field.name, read) for field in page_set.project.fields.all()},
+    }
+
+
+def _cell(name: str, read: Read) -> dict[str, Any]:
+    """A doubted value is the first sample, as it is the one to look at."""
+    doubted = [(p, f, d) for p, f in read for d in f.doubted if d.field == name]
+    rows = [(page, row) for page, found in read for row in found.rows]
+    filled = [(page, row[name]) for page, row in rows if row.get(name)]
+    others: list[dict[str, Any]] = []
+    shown = list({page.pk: (page, values) for page, values in reversed(filled)}.values())[::-1]
+    if doubted:
+        page, found, doubt = doubted[0]
+        values = found.rows[doubt.record or 0].get(name, []) if found.rows else []
+        shown = [(page, values), *shown]
+        others = [_sample(page, values) for values in doubt.alternatives[:OTHER_READINGS] if values]
+    return {
+        "records": len(rows),
+        "filled": len(filled),
+        "doubt": doubted[0][2].reason if doubted else "",
+        "doubted_record": doubted[0][2].record if doubted else None,
+        "samples": [_sample(*each) for each in _distinct([*shown, *filled])],
+        "others": others,
+    }
+
+
+def _distinct(cells: Sequence[tuple[Page, list[Value]]]) -> Iterator[tuple[Page, list[Value]]]:
+    seen: set[str] = set()
+    for page, values in cells:
+        if (text := _shown(values)) not in seen and len(seen) < SAMPLES:
+            seen.add(text)
+            yield page, values
+
+
+def _shown(values: Sequence[Value]) -> str:
+    texts = (each.text if each.typed is None else format_typed(each.typed) for each in values)
+    return " ".join("; ".join(texts)[:SAMPLE_LENGTH].replace("\0", "").split())
+
+
+def _sample(page: Page, values: Sequence[Value]) -> dict[str, Any]:
+    span = values[0].span._asdict() if values else None
+    return {"page": page.pk, "text": _shown(values), "span": span}

@@ -1,0 +1,17 @@
+from django.urls import include, path
+
+from studio.sites import views
+from studio.sites.actions import ACTIONS
+
+project = [
+    path("sites/", views.Sites.as_view()),
+    *(path(f"sites/{name}/", views.SitesAction.as_view(verb=name)) for name in ACTIONS),
+]
+page_set = [
+    path("site/", views.SiteSettings.as_view()),
+]
+
+urlpatterns = [
+    path("api/v1/projects/<int:id>/", include(project)),
+    path("api/v1/page-sets/<int:id>/", include(page_set)),
+]

@@ -1,0 +1,43 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studio.pagesets.views import PageSetView
+from studio.projects.views import ProjectView
+from studio.sites import actions, grid, uploads
+from studio.sites.serializers import (
+    SiteChoiceSerializer,
+    SiteGridSerializer,
+    SiteSettingsSerializer,
+    SitesOutcomeSerializer,
+)
+
+
+class Sites(ProjectView):
+    @extend_schema(responses=SiteGridSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """Each page set against each field, with samples from its draft, the worst first.
+
+        A request reads up to ten changed sites again, and marks the others `is_stale`.
+        """
+        return Response(SiteGridSerializer(grid.describe(self.target)).data)
+
+
+class SitesAction(ProjectView):
+    verb = ""
+
+    @extend_schema(request=SiteChoiceSerializer, responses=SitesOutcomeSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Does this for all page sets, or some. Those to which it does not apply are skipped."""
+        choice = self.read(SiteChoiceSerializer)
+        outcome = actions.apply(self.verb, self.target, self.user, **choice)
+        return Response(SitesOutcomeSerializer(outcome).data)
+
+
+class SiteSettings(PageSetView):
+    @extend_schema(request=SiteSettingsSerializer, responses=SiteSettingsSerializer)
+    def put(self, request: Request, id: int) -> Response:
+        """Says whether the page set runs its current version on each upload from now on."""
+        body = self.read(SiteSettingsSerializer)
+        uploads.set_running(self.target, self.user, is_wanted=body["runs_on_upload"])
+        return Response(body)
