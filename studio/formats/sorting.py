@@ -22,6 +22,7 @@ NAME_LENGTH = 60
 _STATED = (("link[rel~=canonical i][href]", "href"), ('meta[property="og:url"]', "content"))
 _HOST = re.compile(r"([a-z0-9-]+\.)+(?!(zip|tar|t?gz|warc|wacz|m?html?)$)[a-z]{2,}")
 _EDITION = re.compile(r"^(www\d*|m|amp)\.(?=.*\.)")
+_NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _TITLE_BREAK = re.compile(r"\s+[-|–—·•»:]+\s+|:\s+")
 
 
@@ -29,8 +30,12 @@ def site_of(page: Page) -> str:
     """The host of the page's URL, or of the address that it states, or a folder named as one."""
     stated = (e.attr(name) for css, name in _STATED if (e := page.document.select_one(css)))
     hosts = (_host(address) for address in (page.url, *stated) if address)
-    folders = filter(_HOST.fullmatch, folder_of(page).casefold().split("/"))
+    folders = filter(is_host, folder_of(page).casefold().split("/"))
     return _EDITION.sub("", next(filter(None, hosts), "") or next(folders, ""))
+
+
+def is_host(name: str) -> bool:
+    return bool(_HOST.fullmatch(name))
 
 
 def _host(address: str) -> str:
@@ -148,3 +153,9 @@ def _title_pieces(page: Page) -> list[str]:
 def unused(name: str, taken: Collection[str]) -> str:
     numbered = (f"{name} {number}" for number in range(2, len(taken) + 2))
     return next(each for each in (name, *numbered) if each not in taken)
+
+
+def file_name(site: str, taken: Collection[str]) -> str:
+    """For a site's extractor file, without its ending. `taken` are in small letters."""
+    safe = _NOT_IN_A_FILE_NAME.sub("-", site)[:NAME_LENGTH].strip(" .") or "site"
+    return safe + unused(safe.casefold(), taken).removeprefix(safe.casefold())

@@ -20,6 +20,7 @@ UNMENDED = (
     "The pages that were repaired still drift, and repairing them again will not help. "
     "Correct them in Label or, if their records are right, accept their run as normal."
 )
+TOO_FEW = "Drift was not judged: there are too few pages, here or in the baseline."
 
 
 class Verdict(StrEnum):
@@ -108,7 +109,7 @@ class Check:
         if not self.measures:
             yield "Drift was not judged: there is no baseline."
         elif not self.is_judged:
-            yield "Drift was not judged: there are too few pages, here or in the baseline."
+            yield TOO_FEW
 
 
 def _figures(side: Baseline, fields: Sequence[str]) -> dict[str, object]:

@@ -15,7 +15,7 @@ from studio.pagesets.reports import count_pages
 from studio.projects.models import Project
 from studio.projects.services import field_names
 from studio.runs import results, versions
-from studio.runs.checks import Check
+from studio.runs.checks import TOO_FEW, Check
 from studio.runs.models import Result, Run
 
 # A page's results may be megabytes, so few are held at a time.
@@ -75,11 +75,18 @@ def project_runs(project: Project, *, latest_only: bool) -> list[Run]:
     return list(runs.order_by("page_set_id", "number"))
 
 
-def _warning(run: Run) -> str:
-    found, name = Check.of(run).warnings, f"Run {run.number} of {run.page_set.name}"
-    if run.drift:
-        return f"{name} has drifted. {found[0]}"
-    return f"{name}: {' '.join(found)}" if found else ""
+def _warnings(runs: Sequence[Run]) -> Iterator[str]:
+    """Small runs share one, which would else bury the others."""
+    small = [run for run in runs if not run.drift and TOO_FEW in Check.of(run).warnings]
+    for run in runs:
+        name = f"Run {run.number} of {run.page_set.name}"
+        found = [each for each in Check.of(run).warnings if each != TOO_FEW or len(small) == 1]
+        if run.drift:
+            yield f"{name} has drifted. {found[0]}"
+        elif found:
+            yield f"{name}: {' '.join(found)}"
+    if len(small) > 1:
+        yield f"{len(small):,} runs: {TOO_FEW}"
 
 
 def warnings(project: Project, runs: Sequence[Run], *, latest_only: bool) -> list[str]:
@@ -91,7 +98,7 @@ def warnings(project: Project, runs: Sequence[Run], *, latest_only: bool) -> lis
         missing.order_by("page_set").values_list("page_set", "page_set__name").annotate(Count("pk"))
     )
     return [
-        *filter(None, map(_warning, runs)),
+        *_warnings(runs),
         *(
             f"It leaves out {count_pages(count)} of {name} that {covering} covered."
             for _, name, count in left_out

@@ -5,6 +5,7 @@ from studio.sites.actions import ACTIONS
 
 project = [
     path("sites/", views.Sites.as_view()),
+    path("extractors.zip", views.ExtractorFiles.as_view()),
     *(path(f"sites/{name}/", views.SitesAction.as_view(verb=name)) for name in ACTIONS),
 ]
 page_set = [

@@ -1,10 +1,12 @@
+from django.http import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from studio.api.responses import download
 from studio.pagesets.views import PageSetView
 from studio.projects.views import ProjectView
-from studio.sites import actions, grid, uploads
+from studio.sites import actions, extractor_files, grid, uploads
 from studio.sites.serializers import (
     SiteChoiceSerializer,
     SiteGridSerializer,
@@ -32,6 +34,14 @@ class SitesAction(ProjectView):
         choice = self.read(SiteChoiceSerializer)
         outcome = actions.apply(self.verb, self.target, self.user, **choice)
         return Response(SitesOutcomeSerializer(outcome).data)
+
+
+class ExtractorFiles(ProjectView):
+    @extend_schema(responses={(200, "application/zip"): bytes})
+    def get(self, request: Request, id: int) -> HttpResponseBase:
+        """Each page set's current version. Unpacked, a folder for `trinity-studio extract`."""
+        archive = extractor_files.zipped(self.target)
+        return download([archive], self.target.name, ".extractors.zip", "application/zip")
 
 
 class SiteSettings(PageSetView):

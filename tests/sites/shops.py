@@ -49,7 +49,7 @@ def page(shop, number):
     offer["availability"] = f"https://schema.org/{item.availability}"
     data = {"@type": "Product", "name": item.title, "sku": item.sku, "brand": item.brand}
     script = f'<script type="application/ld+json">{json.dumps(data | {"offers": offer})}</script>'
-    menu = "".join(f'<li class="{own}-to-{n}"><a href="/{n}">{n}</a>' for n in NAMES)
+    menu = "".join(f'<li class="{own}-to-{n}"><a href="/{own}/{n}">{n} {own}</a>' for n in NAMES)
     return (
         f"<!doctype html><html lang=en><meta charset=utf-8><title>{item.title} | {host(shop)}"
         f'</title><link rel=canonical href="https://{host(shop)}/p/{number}">{script * (shop % 2)}'

@@ -1727,6 +1727,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/extractors.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each page set's current version. Unpacked, a folder for `trinity-studio extract`. */
+        get: operations["projects_extractors.zip_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/fields/": {
         parameters: {
             query?: never;
@@ -8874,6 +8891,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "projects_extractors.zip_retrieve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

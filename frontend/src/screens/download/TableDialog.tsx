@@ -192,7 +192,7 @@ export function ProjectDownload({ onClose }: { onClose: () => void }) {
           <>
             <p class="muted">
               {run_count
-                ? `The records of ${count(run_count, "run")} under the project's fields. A page that was run twice appears once, as last read.`
+                ? `The records of ${count(run_count, "run")} under the project's fields, with the site in the column _page_set. A page that was run twice appears once, as last read.`
                 : "The table is made of runs. Publish a version of a page set, and run it."}
             </p>
             <Warnings title="The table may be wrong or incomplete." warnings={warnings} />
