@@ -33,7 +33,7 @@ def test_a_folder_of_extractors_gives_the_studios_table(api, sites, folder, tmp_
     sites.do("run")
     pages = given(tmp_path, shops.pages(0) | shops.pages(1))
     done = run("extract", folder, pages, "--drift-report", tmp_path / "drift.json")
-    assert done.stdout == api.get(f"{sites.path}/records.csv")
+    assert done.stdout == api.get(f"{sites.path}/records.csv", url=False, version=False)
     assert list(json.loads((tmp_path / "drift.json").read_text())) == [NORTH, SOUTH]
 
 
