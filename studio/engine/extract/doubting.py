@@ -51,7 +51,7 @@ class Jury:
         self._shape = (
             likeness.shapes[0] if is_strict and likeness.shapes[0] in _STRICT_SHAPES else ""
         )
-        self._is_wary = bool(habit.prices) or habit.inside is not None
+        self._is_wary = bool(habit.prices or habit.inside)
         self._groups = {group for each in self.witnesses for group in each.groups}
 
     def settle(
@@ -67,7 +67,7 @@ class Jury:
         is_first, is_placed = True, bool(self.habit.heading or self.habit.company)
         for index, row in enumerate(rows):
             cell = row.get(self.name, [])
-            if not (is_first or is_busy) and len(cell) == 1 and cell[0].worry is None:
+            if not (is_first or is_busy) and len(cell) == 1 and _is_bare(cell[0]):
                 continue
             confirmers: Sequence[Source] = ()
             is_contested = has_choice or (self.single and len(cell) > 1)
@@ -88,13 +88,21 @@ class Jury:
                 concerns = [each for each in concerns if each.record is not None]
             # The head repeats whatever the page says, even a consent form's title.
             is_new = is_first and all(source == "head" for source in confirmers)
-            if (is_new and is_placed) or self._is_wary:
-                concerns += self._placed(cell[0], index, is_new, is_list)
+            if is_new and is_placed:
+                concerns += self._placed(cell[0], index, is_list)
+            if self._is_wary or not (confirmers or all(map(_is_bare, cell))):
+                concerns += self._filled(cell, index)
             if is_new and is_list and self.single and self.habit.opening:
                 concerns += self._opening(cell[0], rows[index + 1 :])
             is_first = False
         if is_list and self.habit.heading:
             concerns += self._sections([row[self.name][0] for row in rows if self.name in row])
+        if (
+            not rows
+            and match.page
+            and (found := surroundings.about_absence(self.habit, match.page))
+        ):
+            concerns.append(Concern(found))
         concerns += [Concern(_UNSOUND)] * (self.habit.unsound and bool(rows))
         return [each for each in concerns if each.worry.kind not in self.habit.tolerated]
 
@@ -162,22 +170,25 @@ class Jury:
                 Worry("shape", f"“{_cut(text)}” is no {self._shape}, unlike before"), index
             )
 
-    def _placed(
-        self, value: Captured, index: int, is_first: bool, is_list: bool
-    ) -> Iterator[Concern]:
-        """The checks of what stands around a value of the first witness."""
-        habit = self.habit
-        if value.group != self._first or (place := in_tree(value.place)) is None:
-            return
-        if is_first and (
-            found := surroundings.about_place(habit, place, is_list=is_list, is_single=self.single)
+    def _placed(self, value: Captured, index: int, is_list: bool) -> Iterator[Concern]:
+        """The checks of what stands around the first witness's first value."""
+        place = in_tree(value.place) if value.group == self._first else None
+        if place and (
+            found := surroundings.about_place(
+                self.habit, place, is_list=is_list, is_single=self.single
+            )
         ):
             yield Concern(found, None if is_list else index)
-        if found := surroundings.about_value(habit, place, value.text):
-            find = surroundings.rival_prices if found.kind == "prices" else surroundings.trimmed
-            yield Concern(
-                found, index, [[value._replace(text=r.text, place=r)] for r in find(habit, place)]
-            )
+
+    def _filled(self, cell: list[Captured], index: int) -> list[Concern]:
+        """The checks of what stands in, and close by, the first witness's values."""
+        for at, value in enumerate(cell):
+            place = in_tree(value.place) if value.group == self._first else None
+            if place and (found := surroundings.about_value(self.habit, place, value.text)):
+                find = surroundings.rival_prices if found.kind == "prices" else surroundings.trimmed
+                others = (value._replace(text=p.text, place=p) for p in find(self.habit, place))
+                return [Concern(found, index, [[*cell[:at], v, *cell[at + 1 :]] for v in others])]
+        return []
 
     def _opening(self, first: Captured, later: list[Cells]) -> Iterator[Concern]:
         values = (value for row in later for value in row.get(self.name, ()))
@@ -217,6 +228,12 @@ def spread(concerns: list[tuple[str, Concern]], rows: list[Cells]) -> list[tuple
         if index is not None and count >= len(rows[index]):
             found += [(name, Concern(_NO_RECORD, index)) for name in rows[index]]
     return found
+
+
+def _is_bare(value: Captured) -> bool:
+    """Whether it is where it should be, with no element inside it."""
+    place = value.place
+    return value.worry is None and (type(place) is not NodePlace or place.is_bare)
 
 
 def _overlaps(values: list[Captured], cells: list[list[Captured]]) -> bool:

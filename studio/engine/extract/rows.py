@@ -33,7 +33,8 @@ def build_rows(
         return value.trail[: len(value.trail) - heights.get(value.group, 0)]
 
     units = [list(values) for _, values in groupby(inside, unit)]
-    records = _runs(units, fields_of, repetition)
+    are_whole = not repetition.is_run and within <= heights.keys()
+    records = units if are_whole else _runs(units, fields_of, repetition)
     rows = [_cells(record, fields_of) for record in records]
     starts = [record[0].trail for record in records]
     for name, values in _by_field(outside, fields_of).items():

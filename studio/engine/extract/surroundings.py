@@ -17,8 +17,10 @@ from studio.engine.page import (
     Element,
     Node,
     NodePlace,
+    Page,
     RawNode,
     is_cancelled,
+    is_hidden,
     is_inline,
     is_struck,
     kind_of,
@@ -109,13 +111,25 @@ def _company(place: NodePlace) -> dict[str, tuple[Element, bool]]:
     return {}
 
 
-def _blocks(place: NodePlace) -> dict[str, Element]:
-    """In a text of paragraphs: the blocks at any depth, and whatever else stands among them."""
-    top = None if place.lens.attribute else place.node.element
-    if top is None or all(child.is_inline or child.tag == "br" for child in place.node.children):
+def _blocks(place: NodePlace, *, widgets: bool = True) -> dict[str, Element]:
+    """By kind, what stands in a text other than its words and their plain formatting."""
+    if place.is_bare or (raw := place.node.element) is None:
         return {}
-    inner = (e for e in top.iter_elements() if e.parent == top or not is_inline(e.tag))
-    return {kind_of(e): e for e in inner if visible_text([e])}
+    is_prose = not all(child.is_inline or child.tag == "br" for child in place.node.children)
+    inner = (
+        each
+        for each in raw.iter_elements()
+        if (each.parent == raw and is_prose)
+        or not is_inline(each.tag)
+        or (widgets and _is_widget(each))
+    )
+    mere = ("", place.lens.read(place.node))  # What holds all of the text only wraps it.
+    return {kind_of(e): e for e in inner if not is_hidden(e) and visible_text([e]) not in mere}
+
+
+def _is_widget(element: Element) -> bool:
+    """A badge, an icon or a tip: it has a class of its own, and is no link."""
+    return element.tag != "a" and kind_of(element) != element.tag
 
 
 def _around(place: NodePlace, level: int) -> Element | None:
@@ -138,13 +152,24 @@ def _count_prices(text: str, around: Element | None) -> int:
     return 0 if around is None else around.text.count(text.strip(_AMOUNT))
 
 
+def _kin(place: NodePlace) -> list[Node]:
+    """In data: the amounts under keys that hold the value's own, as `salePrice` holds `price`."""
+    own = place.node
+    word = own.tag.strip(".").casefold()
+    return [n for n in own.siblings if word in n.tag.casefold() and is_amount(n.text)]
+
+
 def usual(
     checked: Sequence[list[NodePlace]], others: Sequence[list[NodePlace]], *, is_list: bool
 ) -> Habit:
     """From a group's values by page. It holds on all `checked` pages, and on most others."""
     pages = [*checked, *others]
-    if not pages or pages[0][0].node.datum:
+    if not pages:
         return Habit()
+    if pages[0][0].node.datum:
+        known = [place for places in checked or others for place in places]
+        is_amounts = all(is_amount(place.text) for place in known)
+        return Habit(prices=(max(len(_kin(place)) for place in known),) * is_amounts)
 
     def shared(traits: list[set[str]]) -> list[str]:
         counts = Counter(trait for each in traits for trait in each)
@@ -179,7 +204,7 @@ def usual(
                 {*shared(company), *(k for kinds in company[: len(checked) or None] for k in kinds)}
             )
         ),
-        inside=tuple(sorted(inside)) if inside else None,
+        inside=None if known[0].lens.attribute else tuple(sorted(inside)),
         prices=tuple(prices),
     )
 
@@ -196,6 +221,16 @@ def about_place(habit: Habit, place: NodePlace, *, is_list: bool, is_single: boo
                 "heading", f"may be something else: it stands under “{words}”, unlike before"
             )
     return _about_company(habit, place) if habit.company and not is_list else None
+
+
+def about_absence(habit: Habit, page: Page) -> Worry | None:
+    """For an empty list. "No results" still speaks of results, and a robot test does not."""
+    words = habit.heading.split()[1:]
+    headings = page.document.find_all(_HEADINGS) if words else []
+    if not headings or any(words[0] in _words(each.text) for each in headings):
+        return None
+    text = visible_text([headings[0]])[:_QUOTED]
+    return Worry("absent", f"may be missing: the page is headed “{text}”, unlike before")
 
 
 def about_opening(habit: Habit, first: NodePlace, second: NodePlace) -> Worry | None:
@@ -235,8 +270,10 @@ def about_section(habit: Habit, place: NodePlace) -> Worry | None:
 
 
 def _new_blocks(habit: Habit, place: NodePlace) -> dict[str, Element]:
-    known = {*(habit.inside or ()), *_PROSE, *place.lens.without}
-    return {kind: block for kind, block in _blocks(place).items() if kind not in known}
+    known = {*(habit.inside or ()), *place.lens.without}
+    known |= _PROSE if known & _PROSE else {"p", "br"}
+    found = _blocks(place, widgets=not habit.inside)  # A text with one widget may have others.
+    return {kind: block for kind, block in found.items() if kind not in known}
 
 
 def trimmed(habit: Habit, place: NodePlace) -> list[NodePlace]:
@@ -247,13 +284,15 @@ def trimmed(habit: Habit, place: NodePlace) -> list[NodePlace]:
 
 
 def about_value(habit: Habit, place: NodePlace, text: str) -> Worry | None:
-    for block in () if habit.inside is None else _new_blocks(habit, place).values():
+    is_known = habit.inside is None or place.is_bare
+    for block in () if is_known else _new_blocks(habit, place).values():
         words = visible_text([block])[:_QUOTED]
-        return Worry("inside", f"may hold too much: “{words}” is in a new kind of block")
-    is_crowded = (
-        habit.prices and _count_prices(text, _around(place, len(habit.prices))) > habit.prices[-1]
-    )
-    if is_crowded and is_amount(text) and (rivals := rival_prices(habit, place)):
+        return Worry("inside", f"may hold too much: “{words}” is in a new kind of element")
+    if not habit.prices:
+        return None
+    around = _around(place, len(habit.prices))
+    count = len(_kin(place)) if around is None else _count_prices(text, around)
+    if count > habit.prices[-1] and is_amount(text) and (rivals := rival_prices(habit, place)):
         return Worry(
             "prices", f"may be the wrong one: “{rivals[0].text[:_QUOTED]}” stands beside it"
         )
@@ -262,6 +301,8 @@ def about_value(habit: Habit, place: NodePlace, text: str) -> Worry | None:
 
 def rival_prices(habit: Habit, place: NodePlace) -> list[NodePlace]:
     """The other prices near a price."""
+    if place.node.datum:
+        return [whole(place.page, node) for node in _kin(place) if node.text != place.text]
     around, sign = _around(place, len(habit.prices)), place.text.strip(_AMOUNT)
     top = None if around is None else root_of(place.page).find(around)
     near = (node for node in top.walk() if node.tag == TEXT) if top else ()

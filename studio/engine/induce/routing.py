@@ -81,10 +81,18 @@ class Router:
         return {each.number: each.texts for each in said}
 
     def _induce_all(self) -> dict[str, list[Candidate]]:
-        return {
-            name: [] if self._named(name) else self._induce(name, self._whole(name))
-            for name in self._evidence
-        }
+        return {name: [] if self._named(name) else self._induced(name) for name in self._evidence}
+
+    def _induced(self, name: str) -> list[Candidate]:
+        """What all records of a page share may stand in it once, as a next page's link does."""
+        chosen = self._induce(name, texts := self._whole(name))
+        said = [each for each in self._evidence[name] if each.cells and not each.groups]
+        once = {**texts, **{e.number: list(e.cells[0]) for e in said if e.cells}}
+        is_shared = once != texts and all(len(set(each.cells or ())) == 1 for each in said)
+        if is_shared and fit_of(chosen, texts) < _PERFECT:
+            single = self._induce(name, once)
+            return single if fit_of(single, once) >= _PERFECT else chosen
+        return chosen
 
     def _induce(self, name: str, texts: Texts) -> list[Candidate]:
         """A value that was pointed at is looked for only there, and not in its copies."""

@@ -19,7 +19,7 @@ from studio.engine.page.document import (
 )
 from studio.engine.page.inlays import COMMENT, Inlay
 from studio.engine.page.lenses import STRUCK, VISIBLE, Lens, is_cancelled, lenses_on
-from studio.engine.page.marks import kind_of, marks_of, stem
+from studio.engine.page.marks import aside_word, kind_of, marks_of, stem
 from studio.engine.page.nodes import (
     LINE,
     MAX_DEPTH,
@@ -93,6 +93,7 @@ __all__ = [
     "Text",
     "Token",
     "TokenType",
+    "aside_word",
     "collapse",
     "comparable",
     "data_outline",

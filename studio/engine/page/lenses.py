@@ -15,6 +15,7 @@ from studio.engine.page.text import (
     TextPiece,
     collapse,
     holds_value,
+    is_bare,
     is_hidden,
     is_struck,
     joined,
@@ -58,8 +59,18 @@ class Lens(Stored, frozen=True, cache_hash=True):
             return node.attribute(name)[start:end]
         if not (self.take or self.without) or node.datum:
             return node.text
-        is_bare = len(node.content) == 1 and type(node.content[0]) is Text
-        return node.text if is_bare else collapse(joined(self.pieces(node)))
+        is_text = len(node.content) == 1 and type(node.content[0]) is Text
+        return node.text if is_text else collapse(joined(self.pieces(node)))
+
+    def glance(self, element: Element) -> str | None:
+        """What `read` would give, if that can be told without making any node."""
+        if self.attribute and self.take:
+            return self.read(Node(element.tag, element, (), None, 0))
+        if self.attribute:
+            return collapse(element.attr(self.attribute) or "")
+        if self.without and (len(element) > 1 or _is_cancelled(element)):
+            return None
+        return collapse(element.text) if not self.take and is_bare(element) else None
 
     def pieces(self, node: Node) -> list[TextPiece]:
         if self.take == "selected":
@@ -109,9 +120,12 @@ def _image_attribute(image: Node) -> str:
 
 def is_cancelled(node: Node) -> bool:
     """Whether a node is struck out, or stands just inside something that is."""
-    raw: RawNode | None = (
+    return _is_cancelled(
         node.element if node.element is not None or node.parent is None else node.parent.element
     )
+
+
+def _is_cancelled(raw: RawNode | None) -> bool:
     for _ in range(3):
         if type(raw) is not Element:
             break

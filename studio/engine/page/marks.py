@@ -21,6 +21,10 @@ _PIECES = re.compile(r"([-_]+)")
 _SERIAL = re.compile(r"\d{3,}")
 _DIGITS = re.compile(r"\d+")
 _LONGEST = 120
+_ASIDE = re.compile(
+    r"(?<![a-z])(?:ads?|advert(?:isement)?|sponsored|promoted|heading|header|(?:sub)?totals?)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(8192)
@@ -55,6 +59,12 @@ def _class_marks(classes: str) -> tuple[str, ...]:
 
 def class_marks(element: Element) -> tuple[str, ...]:
     return _class_marks(element.attr("class") or "")
+
+
+@lru_cache(1024)
+def aside_word(classes: str | None) -> str:
+    """The word by which these classes call an element an advert, a heading or a total, if any."""
+    return found[0] if classes and (found := _ASIDE.search(classes)) else ""
 
 
 def kind_of(element: Element) -> str:

@@ -15,6 +15,7 @@ from studio.engine.page.text import (
     Unmasked,
     collapse,
     comparable,
+    is_bare,
     is_hidden,
     joined,
     uncollapsed_offset,
@@ -27,7 +28,7 @@ _FOOTNOTE = "sup a, a[href^='#'] > sup, [class*=footnote]"
 class NodePlace(NamedTuple):
     page: Page
     holder: Node | tuple[Node, Element]
-    """The node. Or one above it and its element, as long as nobody has asked for the node."""
+    """The node. Or, for what `Lens.glance` read, a node above it and its element."""
     lens: Lens
     start: int
     end: int
@@ -55,6 +56,13 @@ class NodePlace(NamedTuple):
         if not isinstance(node := self.holder, Node):
             return node[1]
         return node.element or next(iter(node.content), None)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is an attribute, or words with at most links and plain formatting."""
+        if self.lens.attribute or not isinstance(node := self.holder, Node):
+            return True
+        return node.element is None or is_bare(node.element)
 
     @property
     def text(self) -> str:

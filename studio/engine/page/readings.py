@@ -115,7 +115,9 @@ class Reading(Stored, frozen=True):
     """Whether a value that the page shows again comes out once."""
 
     def parts(self, node: Node) -> list[Part]:
-        text = self.lens.read(node)
+        return self.parts_of(self.lens.read(node))
+
+    def parts_of(self, text: str) -> list[Part]:
         if self.cut is None and not self.trim:
             return [(text, 0)] if text else []
         padding = SEPARATORS if self.trim else " "

@@ -41,6 +41,7 @@ _NOT_PLAIN = (
     ":not(a, b, i, em, span, strong), [hidden], [style], [data-cfemail],"
     " [class*=hidden], [class*=-only], [class*=-reader], [class*=-none]"
 )
+_NOT_BARE = f"{_NOT_PLAIN}, [class]:not(a, :empty)"
 _STRUCK = _tags("del s strike")
 _STRIKING = re.compile(r"line-?through|strike|compare-?at|(?<![a-z])(?:old|was)(?![a-z])", re.I)
 _ASIDES = _tags("rt rp noscript")
@@ -154,6 +155,11 @@ def joined(pieces: Sequence[TextPiece]) -> str:
 def is_plain(element: Element) -> bool:
     """Whether its visible text is just its texts joined, which the parser can do much faster."""
     return element.select_one(_NOT_PLAIN) is None
+
+
+def is_bare(element: Element) -> bool:
+    """Whether it is plain, and has no badge or the like in it either."""
+    return element.select_one(_NOT_BARE) is None
 
 
 def visible_text(nodes: Sequence[RawNode]) -> str:

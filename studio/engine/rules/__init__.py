@@ -1,5 +1,6 @@
 """Templates as data: groups, the paths that lead to them, and the walk along those paths."""
 
+from studio.engine.rules.completeness import ASTRAY, REFUSED, SKIPPED
 from studio.engine.rules.expression import (
     Capture,
     FieldsOf,
@@ -12,7 +13,7 @@ from studio.engine.rules.expression import (
     pieces,
 )
 from studio.engine.rules.groups import describe_values
-from studio.engine.rules.matcher import ASTRAY, GUESS, MOVED, REFUSED, SKIPPED, walk
+from studio.engine.rules.matcher import GUESS, MOVED, walk
 from studio.engine.rules.nested import NestedTemplate
 from studio.engine.rules.portable import PortablePattern
 from studio.engine.rules.routes import Route, Target, grow, lone_trunk, source_of

@@ -7,45 +7,37 @@ a worry, unless a mark or a caption on the way confirms them. It never falls bac
 
 from collections import Counter
 from collections.abc import Collection
-from itertools import takewhile
 from typing import NamedTuple
 
-from studio.engine.features import HEADINGS, is_amount, list_signatures, shape
+from studio.engine.features import is_amount, shape
 from studio.engine.limits import MATCHING_TIME, Deadline
 from studio.engine.page import (
     LINE,
     LINKED,
     STRUCK,
     TEXT,
-    Element,
     Node,
     NodePlace,
     Page,
-    extras_of,
+    aside_word,
     is_cancelled,
-    is_hidden,
     is_inline,
-    is_too_deep,
     root_of,
     whole,
 )
+from studio.engine.rules.completeness import squeezed, table_headers, why_empty, why_short
 from studio.engine.rules.routes import Branch, Target
+from studio.engine.rules.steps import Step
 from studio.engine.rules.template import Captured, Group, Match, Worry
 
 # What is left of a value's certainty when it was found by position, and after each guess.
 _BY_POSITION, _GUESSED = 0.95, 0.75
 _QUOTED = 60
-_HEADER_ROWS = 2
 
-GUESS, MOVED, SKIPPED, REFUSED, ASTRAY = "guess", "moved", "skipped", "refused", "astray"
-"""Kinds of worry. What looks like a record beside the others is skipped if it is marked or wrapped
-otherwise, and refused if it fails a condition. Elsewhere in the page it is astray."""
+
+GUESS, MOVED, _ASIDE = "guess", "moved", "aside"
+"""Kinds of worry."""
 _SHIFTED = Worry("shifted", "may be wrong: it goes by position, and its neighbours have changed")
-_TOO_DEEP = Worry("depth", "may be incomplete: the page nests its elements over 512 deep")
-_HIDDEN = Worry("hidden", "may hold too much: some of the records are hidden in the page")
-_OTHER_LIST = Worry(
-    "list", "may be missing: the page has a list that is built unlike the template's"
-)
 
 Trail = tuple[int, ...]
 
@@ -78,38 +70,17 @@ class NestedMatcher:
         walker = _Walker(page, root)
         walker.enter_scope(self._trunk, root, (), _FULL)
         match = walker.match
+        match.page = page
         if self._listed and not any(value.group in self._listed for value in match.captured):
-            match.worries += [
-                (group, w) for w in self._why_empty(page, root) for group in self._listed
-            ]
+            worries = why_empty(self._trunk, page, self._known_lists, walker.is_record)
+            match.worries += [(group, worry) for worry in worries for group in self._listed]
+        known = {node for nodes in walker.lists.values() for node in nodes}
         for branch, taken in walker.lists.items():
-            walker.check_list(branch, taken)
+            for worry in why_short(branch, root, taken, known, walker.is_record):
+                match.worries += [(t.group.name, worry) for b in branch.walk() for t in b.targets]
         if self._seconds.branches:
             match.captured += walk(self._seconds, page).captured
         return match
-
-    def _why_empty(self, page: Page, root: Node) -> list[Worry]:
-        if is_too_deep(page.document):
-            return [_TOO_DEEP]
-        if list_signatures(root) - self._known_lists:
-            return [_OTHER_LIST]
-        if not all(
-            _has_array(branch, root)
-            for branch in self._trunk.walk()
-            if branch.step.repeats and branch.step.is_data
-        ):
-            return [
-                Worry("list", "may be missing: the page's data lacks its list, or cannot be read")
-            ]
-        walker = _Walker(page, root)
-        nodes = [n for top in (root, *extras_of(page)) if not top.datum for n in top.walk()]
-        is_moved = any(
-            sum(walker.is_record(branch, n) for n in nodes if n.tag == branch.step.tag) > 1
-            for branch in self._trunk.walk()
-            if branch.step.repeats and len(branch.titles) > 1
-        )
-        reason = "may be missing: the page has records, but not where the template has them"
-        return [Worry("list", reason)] * is_moved
 
 
 def walk(trunk: Branch, page: Page) -> Match:
@@ -154,21 +125,17 @@ class _Walker:
         """
         if (top := record.element) is None:
             return False
-        found = []
+        found, page, certainty = [], self._page, trust.certainty
         for selector, below, targets in branch.shortcuts:
             if len(elements := top.select(selector)) != 1:
                 return False
             [element] = elements
-            node, holder = (
-                Node(element.tag, element, element.children, record, 0),
-                (record, element),
-            )
             for group, (_, reading, _, _), _ in targets:
-                if reading.lens.without and (len(node.content) > 1 or is_cancelled(node)):
+                if (seen := (lens := reading.lens).glance(element)) is None:
                     return False
-                for text, start in reading.parts(node):
-                    place = NodePlace(self._page, holder, reading.lens, start, start + len(text))
-                    found.append(Captured(trail + below, group.name, text, trust.certainty, place))
+                for text, start in reading.parts_of(seen):
+                    place = NodePlace(page, (record, element), lens, start, start + len(text))
+                    found.append(Captured(trail + below, group.name, text, certainty, place))
         self.match.captured += found
         return True
 
@@ -194,7 +161,7 @@ class _Walker:
         for step, below in branch.branches.items():
             if nodes := step.select(node):
                 own = trust
-                if trust.worry and (step.is_captioned or (step.mark and trust.worry.kind == GUESS)):
+                if trust.worry and _confirms(step, trust.worry):
                     own = Trust(trust.certainty)
                 if step.widths:
                     if len(node.named(step.tag)) in step.widths:
@@ -217,22 +184,24 @@ class _Walker:
         if step.repeats:
             if self._scope.parent is None and nodes and not step.recurs:
                 self.lists.setdefault(branch, []).extend(nodes)
-            headers = _headers(nodes)
+            headers = table_headers(nodes)
             for number, node in enumerate(nodes):
                 self._deadline.check()
                 start = len(captured)
-                original = headers.get(_squeezed(node.element)) if headers else None
+                original = headers.get(squeezed(node.element)) if headers else None
                 if original is None or original == node.element:
                     position = number if step.recurs else node.position
-                    self.enter_scope(branch, node, (*trail, position), trust)
+                    self.enter_scope(branch, node, (*trail, position), _trust_in(node, trust))
                 if original is not None and len(captured) > start:
-                    del headers[_squeezed(original)]  # It is a record, so its copies are too.
+                    del headers[squeezed(original)]  # It is a record, so its copies are too.
             return
         start, yields, sieve = len(captured), {}, branch.sieve
+        position = -1
         for node in nodes:
             if sieve and node.element is not None and node.element.select_one(sieve) is None:
                 continue
-            self._enter(branch, node, (*trail, node.position), trust)
+            position = max(position + 1, node.position)  # Each may be the first in a wrapper.
+            self._enter(branch, node, (*trail, position), trust)
             if len(captured) > start:
                 yields[node] = captured[start:]
                 del captured[start:]
@@ -273,45 +242,6 @@ class _Walker:
             self._take(
                 branch, strangers, trail, Trust(trust.certainty * _GUESSED, worry, is_ambiguous)
             )
-
-    def check_list(self, branch: Branch, taken: list[Node]) -> None:
-        """Worry if the list stops early: if something that was not taken looks like its items."""
-        step, known = branch.step, {node for nodes in self.lists.values() for node in nodes}
-        if step.is_data or step.tag in (TEXT, LINE):
-            return
-        headers = _headers(taken)
-        near = [
-            node
-            for parent in {node.parent: None for node in taken if node.parent}
-            if sum(type(raw) is Element for raw in parent.content) != len(taken)
-            for child in parent.children
-            if child not in known
-            for node in (child, *child.named(step.tag))
-            if node.tag == step.tag and _squeezed(node.element) not in headers
-        ]
-        far = step.lookalikes(self._scope, len(taken)) if len(branch.titles) > 1 else []
-        worries = [_TOO_DEEP] * is_too_deep(taken[-1].element, below=False)
-        shown = [
-            node.element is None or not is_hidden(node.element) for node in (taken[0], taken[-1])
-        ]
-        worries += [_HIDDEN] * (shown[0] != shown[1])
-        near += _continuation(taken) if len(branch.titles) == 1 else []
-        parents = {node.parent for node in taken}
-        refused = {
-            n: None
-            for n in near
-            if n.parent in parents and (not step.mark or n.has_mark(step.mark))
-        }
-        skipped = [node for node in near if node not in refused]
-        for kind, nodes in ((SKIPPED, skipped), (REFUSED, list(refused)), (ASTRAY, far)):
-            others = (n for n in nodes if n not in known and self.is_record(branch, n))
-            if node := next(others, None):
-                text = node.text[:_QUOTED]
-                worries.append(
-                    Worry(kind, f"may be incomplete: “{text}” looks like one more record")
-                )
-        groups = [target.group.name for each in branch.walk() for target in each.targets]
-        self.match.worries += [(group, worry) for worry in worries for group in groups]
 
     def is_record(self, branch: Branch, node: Node) -> bool:
         """Whether a node gives most of the fields, with values of their usual shapes."""
@@ -356,16 +286,16 @@ class _Walker:
             self.match.captured.append(Captured(trail, group.name, text, certainty, place, worry))
 
 
-def _has_array(branch: Branch, root: Node) -> bool:
-    """Whether the data has the list's key, if only with nothing in it."""
-    nodes = [root]
-    for step in branch.above:
-        nodes = [child for node in nodes for child in step.select(node)]
-    values = [node.datum.value for node in nodes if node.datum]
-    return any(
-        value == [] or (isinstance(value, dict) and branch.step.tag[1:] in value)
-        for value in values
-    )
+def _confirms(step: Step, worry: Worry) -> bool:
+    """A caption settles where a value stands, and a mark settles a guess."""
+    return worry.kind != _ASIDE if step.is_captioned else bool(step.mark) and worry.kind == GUESS
+
+
+def _trust_in(record: Node, trust: Trust) -> Trust:
+    """Sites put adverts, headings and totals among their records, and say so in a class."""
+    if record.element is None or not (word := aside_word(record.element.attr("class"))):
+        return trust
+    return trust._replace(worry=Worry(_ASIDE, f"may be no data: the page marks it as “{word}”"))
 
 
 def _displaced(anchor: Branch, node: Node) -> Worry | None:
@@ -383,31 +313,6 @@ def _displaced(anchor: Branch, node: Node) -> Worry | None:
         if parent.text != node.text and not is_cancelled(node):
             return Worry(MOVED, f"may be something else: it stands in “{parent.text[:_QUOTED]}”")
     return None
-
-
-def _headers(rows: list[Node]) -> dict[str, Element]:
-    """A table's first rows by their texts. Long tables repeat them, and they are no records."""
-    first = rows[0].element if rows and rows[0].tag == "tr" else None
-    table = None if first is None else first.closest("table")
-    top = [] if table is None else table.find_all("tr", limit=_HEADER_ROWS)
-    return {_squeezed(row): row for row in reversed(top)}
-
-
-def _squeezed(element: Element | None) -> str:
-    return "" if element is None else "".join(filter(str.isalnum, element.text))
-
-
-def _continuation(items: list[Node]) -> list[Node]:
-    """Nodes like the items in what follows them or their list, up to a heading that ends both."""
-    last = items[-1]
-    box = last.parent if last.tag == "li" and last.parent else last
-    above = [node.tag for node in box.siblings[: box.position] if node.tag in HEADINGS]
-    rest = box.siblings[box.position + 1 :]
-    section = takewhile(lambda n: n.tag not in HEADINGS or n.tag > min(above, default="h0"), rest)
-    boxes = (node for node in section if not node.marks or node.marks == box.marks or above)
-    return [
-        n for node in boxes for n in node.walk(3) if n.tag == last.tag and n.marks == last.marks
-    ]
 
 
 def _successor(node: Node, group: Group) -> Node | None:

@@ -51,7 +51,7 @@ class Habit(Stored, frozen=True):
     beside: tuple[str, ...] = ()
     """All that ever did."""
     inside: tuple[str, ...] | None = None
-    """For a text of several paragraphs: the kinds of block in it."""
+    """For a text: the kinds of block, badge and the like in it."""
     prices: tuple[int, ...] = ()
     """For a price: the most prices in its element, in that one's parent, and so on."""
     tolerated: tuple[str, ...] = ()
@@ -105,6 +105,7 @@ class Match:
     captured: list[Captured] = field(default_factory=list)
     worries: list[tuple[str, Worry]] = field(default_factory=list)
     """About a group's values as a whole, such as that some may have been missed."""
+    page: Page | None = None
 
 
 Matcher = Callable[[Page], Match]

@@ -1,0 +1,133 @@
+"""Whether a list is all there: does anything that the walk passed by look like a record?"""
+
+from collections.abc import Callable, Set
+from itertools import takewhile
+
+from studio.engine.features import HEADINGS, list_signatures
+from studio.engine.page import (
+    LINE,
+    TEXT,
+    Element,
+    Node,
+    Page,
+    extras_of,
+    is_hidden,
+    is_too_deep,
+    root_of,
+)
+from studio.engine.rules.routes import Branch
+from studio.engine.rules.template import Worry
+
+SKIPPED, REFUSED, ASTRAY = "skipped", "refused", "astray"
+"""Kinds of worry. What looks like a record beside the others is skipped if it is marked or wrapped
+otherwise, and refused if it fails a condition. Elsewhere in the page it is astray."""
+_TOO_DEEP = Worry("depth", "may be incomplete: the page nests its elements over 512 deep")
+_HIDDEN = Worry("hidden", "may hold too much: some of the records are hidden in the page")
+_OTHER_LIST = Worry(
+    "list", "may be missing: the page has a list that is built unlike the template's"
+)
+_QUOTED = 60
+_HEADER_ROWS = 2
+
+IsRecord = Callable[[Branch, Node], bool]
+
+
+def why_empty(trunk: Branch, page: Page, known_lists: Set[int], is_record: IsRecord) -> list[Worry]:
+    """Reasons not to believe that a page of a list has no records."""
+    root = root_of(page)
+    if is_too_deep(page.document):
+        return [_TOO_DEEP]
+    if list_signatures(root) - known_lists:
+        return [_OTHER_LIST]
+    if not all(
+        _has_array(branch, root)
+        for branch in trunk.walk()
+        if branch.step.repeats and branch.step.is_data
+    ):
+        return [Worry("list", "may be missing: the page's data lacks its list, or cannot be read")]
+    nodes = [n for top in (root, *extras_of(page)) if not top.datum for n in top.walk()]
+    is_moved = any(
+        sum(is_record(branch, n) for n in nodes if n.tag == branch.step.tag) > 1
+        for branch in trunk.walk()
+        if branch.step.repeats and len(branch.titles) > 1
+    )
+    reason = "may be missing: the page has records, but not where the template has them"
+    return [Worry("list", reason)] * is_moved
+
+
+def why_short(
+    branch: Branch, root: Node, taken: list[Node], known: Set[Node], is_record: IsRecord
+) -> list[Worry]:
+    """Signs that a list stops early. `known` are the items that any of the lists took."""
+    step = branch.step
+    if step.is_data or step.tag in (TEXT, LINE):
+        return []
+    headers = table_headers(taken)
+    near = [
+        node
+        for parent in {node.parent: None for node in taken if node.parent}
+        if sum(type(raw) is Element for raw in parent.content) != len(taken)
+        for child in parent.children
+        if child not in known
+        for node in (child, *_unwrapped(child, step.tag).named(step.tag))
+        if node.tag == step.tag and squeezed(node.element) not in headers
+    ]
+    far = step.lookalikes(root, len(taken)) if len(branch.titles) > 1 else []
+    worries = [_TOO_DEEP] * is_too_deep(taken[-1].element, below=False)
+    shown = [node.element is None or not is_hidden(node.element) for node in (taken[0], taken[-1])]
+    worries += [_HIDDEN] * (shown[0] != shown[1])
+    near += _continuation(taken) if len(branch.titles) == 1 else []
+    parents = {node.parent for node in taken}
+    refused = {
+        n: None for n in near if n.parent in parents and (not step.mark or n.has_mark(step.mark))
+    }
+    skipped = [node for node in near if node not in refused]
+    for kind, nodes in ((SKIPPED, skipped), (REFUSED, list(refused)), (ASTRAY, far)):
+        others = (n for n in nodes if n not in known and is_record(branch, n))
+        if node := next(others, None):
+            text = node.text[:_QUOTED]
+            worries.append(Worry(kind, f"may be incomplete: “{text}” looks like one more record"))
+    return worries
+
+
+def _has_array(branch: Branch, root: Node) -> bool:
+    """Whether the data has the list's key, if only with nothing in it."""
+    nodes = [root]
+    for step in branch.above:
+        nodes = [child for node in nodes for child in step.select(node)]
+    values = [node.datum.value for node in nodes if node.datum]
+    return any(
+        value == [] or (isinstance(value, dict) and branch.step.tag[1:] in value)
+        for value in values
+    )
+
+
+def _unwrapped(node: Node, tag: str) -> Node:
+    while len(inner := node.children) == 1 and inner[0].tag != tag:
+        node = inner[0]
+    return node
+
+
+def table_headers(rows: list[Node]) -> dict[str, Element]:
+    """A table's first rows by their texts. Long tables repeat them, and they are no records."""
+    first = rows[0].element if rows and rows[0].tag == "tr" else None
+    table = None if first is None else first.closest("table")
+    top = [] if table is None else table.find_all("tr", limit=_HEADER_ROWS)
+    return {squeezed(row): row for row in reversed(top)}
+
+
+def squeezed(element: Element | None) -> str:
+    return "" if element is None else "".join(filter(str.isalnum, element.text))
+
+
+def _continuation(items: list[Node]) -> list[Node]:
+    """Nodes like the items in what follows them or their list, up to a heading that ends both."""
+    last = items[-1]
+    box = last.parent if last.tag == "li" and last.parent else last
+    above = [node.tag for node in box.siblings[: box.position] if node.tag in HEADINGS]
+    rest = box.siblings[box.position + 1 :]
+    section = takewhile(lambda n: n.tag not in HEADINGS or n.tag > min(above, default="h0"), rest)
+    boxes = (node for node in section if not node.marks or node.marks == box.marks or above)
+    return [
+        n for node in boxes for n in node.walk(3) if n.tag == last.tag and n.marks == last.marks
+    ]

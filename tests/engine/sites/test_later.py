@@ -1,0 +1,114 @@
+"""What a site adds after learning is left out or doubted: it never passes as data."""
+
+import json
+
+import pytest
+
+from studio.engine import Status
+from tests.engine.sites.data import Data
+from tests.engine.sites.site import Site, detail, each, framed, listing, record
+
+RESULTS = '<h1>Results</h1><ul class="hits">{}</ul>'
+
+
+def learnt(make_page):
+    return Site.of("", "", make_page, Data(make_page.__name__), 4).learn("nested")
+
+
+def item(name, price, classes="hit"):
+    return f'<li class="{classes}"><h3><a href="/x">{name}</a></h3><b>{price}</b></li>'
+
+
+def hits(d):
+    found = [(d.title(), d.price()) for _ in d.some()]
+    return listing(((item(n, p), record(name=n, price=p)) for n, p in found), RESULTS)
+
+
+def results(*items):
+    return framed(RESULTS.format("".join(items))).encode()
+
+
+def where(result):
+    return {(each["field"], each.get("record")) for each in result.doubts}
+
+
+@pytest.mark.parametrize("classes", ["hit sponsored", "hit hit--ad", "hit total"])
+def test_a_record_that_the_page_calls_an_aside_is_doubted(classes):
+    page = results(item("Oak", "$4.00"), item("Elm", "$5.00", classes), item("Ash", "$6.00"))
+    assert where(learnt(hits).extract(page)) == {("name", 1), ("price", 1)}
+
+
+def test_a_record_with_another_new_class_is_not():
+    page = results(item("Oak", "$4.00"), item("Elm", "$5.00", "hit added loading"))
+    assert learnt(hits).extract(page).status is Status.MATCHED
+
+
+def test_a_badge_in_a_name_is_doubted_and_the_name_is_offered():
+    page = results(item("Oak", "$4.00"), item('Elm <span class="flag">New</span>', "$5.00"))
+    [doubt] = learnt(hits).extract(page).doubts
+    assert (doubt["field"], doubt["record"], doubt["alternatives"]) == ("name", 1, [["Elm"]])
+
+
+@pytest.mark.parametrize("name", ["Elm <em>XL</em>", '<span class="new">Elm XL</span>'])
+def test_formatting_and_wrappers_in_a_name_are_not(name):
+    result = learnt(hits).extract(results(item("Oak", "$4.00"), item(name, "$5.00")))
+    assert (result.status, result.records[1]["name"]) == (Status.MATCHED, ["Elm XL"])
+
+
+@pytest.mark.parametrize(
+    ("heading", "status"), [("No results", Status.MATCHED), ("Are you human?", Status.REJECTED)]
+)
+def test_an_empty_list_is_believed_only_on_a_page_about_it(heading, status):
+    assert learnt(hits).extract(framed(f"<h1>{heading}</h1>").encode()).status is status
+
+
+def test_a_link_that_all_records_share_is_taken_once():
+    def paged(d):
+        sample, last = hits(d), d.page + 2
+        numbers = each(range(1, last + 1), '<a href="/list/{0}">{0}</a>')
+        pager = f'<div class="pager">{numbers}<a href="/list/{last}">Next</a></div>'
+        rows = [(item(r["name"][0], r["price"][0]), r) for r in sample.records]
+        shared = record(next_url=f"/list/{last}")
+        return listing(((markup, r | shared) for markup, r in rows), RESULTS + pager)
+
+    site = Site.of("", "", paged, Data(1), 4)
+    extractor = site.learn("nested")
+    assert [extractor.extract(s.raw).records for s in site.fresh] == [s.records for s in site.fresh]
+
+
+def bullets(texts):
+    return f"<ul>{each(texts, '<li>{}</li>')}</ul>"
+
+
+def recipe(d):
+    name, parts = d.title(), [d.sentence() for _ in d.some()]
+    body = f'<h1>{name}</h1><div class="parts"><h2>You need</h2>{bullets(parts)}</div>'
+    return detail(body, record(name=name, parts=parts))
+
+
+def recipe_with(parts):
+    return framed(f'<h1>Pie</h1><div class="parts"><h2>You need</h2>{parts}</div>').encode()
+
+
+def test_a_list_that_gains_wrapped_sections_keeps_its_order():
+    sections = each((bullets(["Flour", "Butter"]), bullets(["Apples", "Sugar"])), "<div>{}</div>")
+    result = learnt(recipe).extract(recipe_with(sections))
+    assert result.records[0]["parts"] == ["Flour", "Butter", "Apples", "Sugar"]
+
+
+def test_a_list_that_gains_inner_lists_is_doubted():
+    nested = bullets([f"Dough{bullets(['Flour', 'Butter'])}", f"Filling{bullets(['Apples'])}"])
+    assert where(learnt(recipe).extract(recipe_with(nested))) == {("parts", 0)}
+
+
+def test_a_sale_in_a_scripts_data_is_offered():
+    def stated(name, price, sale):
+        data = json.dumps({"item": {"price": price, "salePrice": sale}})
+        return f'<h1>{name}</h1><script id="state" type="application/json">{data}</script>'
+
+    def product(d):
+        name, price = d.title(), d.amount()
+        return detail(stated(name, price, None), record(name=name, price=price))
+
+    [doubt] = learnt(product).extract(framed(stated("Oak", "20.50", "15.25")).encode()).doubts
+    assert (doubt["field"], doubt["alternatives"]) == ("price", [["15.25"]])
