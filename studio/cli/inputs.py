@@ -12,6 +12,8 @@ import click
 
 from studio.cli.console import Bar, counted, note, note_some
 from studio.engine import Annotation, Extractor, Field, Page, StudioError
+from studio.engine.evidence import KINDS, MAX_KIND_SIZE, Kind
+from studio.engine.page import decode
 from studio.formats.annotations import read_annotations
 from studio.formats.paths import Listing, StoredPage, list_pages
 
@@ -49,6 +51,23 @@ def _naming(path: Path) -> Iterator[None]:
 def load_extractor(path: Path) -> Extractor:
     with _naming(path):
         return Extractor.loads(path.read_bytes())
+
+
+def load_sibling(path: Path) -> Extractor:
+    extractor = load_extractor(path)
+    if not extractor.is_labelled:
+        raise StudioError(f"{path} has no labelled field, so it shows nothing to look for.")
+    return extractor
+
+
+def load_kind(name: str) -> Kind:
+    """A built-in one, or else a file."""
+    if name in KINDS:
+        return Kind.named(name)
+    if not (path := Path(name)).is_file():
+        raise click.UsageError(f"--kind takes {', '.join(KINDS)} or a file, and not {name!r}.")
+    with _naming(path), path.open("rb") as file:
+        return Kind.loads(decode(file.read(4 * MAX_KIND_SIZE + 4)))
 
 
 @contextmanager

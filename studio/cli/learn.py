@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -11,7 +11,7 @@ from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note, note_some
 from studio.cli.output import open_output, refuse_overwriting
 from studio.engine import Annotation, Extractor, Page
 from studio.engine import learn as learn_extractor
-from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
+from studio.engine.evidence import DEFAULT_LEARNER, KINDS, LEARNERS, Placing
 from studio.engine.extract import SAMPLED_PAGES
 from studio.engine.features import evenly
 from studio.engine.limits import LEARNING_PAGES
@@ -39,6 +39,18 @@ TOKEN_OPTIONS = ("min_size", "max_size", "tags", "text", "formatting_as_text")
     "--annotations",
     type=inputs.EXISTING_FILE,
     help="True records of some of the pages (JSONL, CSV or xlsx), to label the groups from.",
+)
+@click.option(
+    "--kind",
+    metavar="NAME|FILE",
+    help=f"Label with no annotation, as a {', '.join(KINDS)}, or by a kind's TOML file.",
+)
+@click.option(
+    "--like",
+    multiple=True,
+    type=inputs.EXISTING_FILE,
+    metavar="EXTRACTOR",
+    help="Label with no annotation, with the fields of another site's extractor. May be repeated.",
 )
 @inputs.encoding_option
 @click.option(
@@ -77,6 +89,8 @@ def learn(
     output: Path,
     learner: str,
     annotations: Path | None,
+    kind: str | None,
+    like: tuple[Path, ...],
     encoding: str | None,
     min_size: int,
     max_size: int | None,
@@ -93,7 +107,10 @@ def learn(
     if learner == "pairwise" and max_size is not None:
         note("The pairwise learner does not use --max.")
     options = Options(min_size, max_size, Tokenisation(tags, text, formatting_as_text))
-    refuse_overwriting(output, [*pages, annotations])
+    refuse_overwriting(output, [*pages, annotations, *like, Path(kind) if kind else None])
+    wanted = None if kind is None else inputs.load_kind(kind)
+    siblings = [inputs.load_sibling(path) for path in like]
+    placings: dict[str, Placing] = {}
 
     with inputs.open_pages(pages, encoding) as listing, open_output(output) as file:
         known = inputs.load_annotations(annotations, listing) if annotations else []
@@ -105,7 +122,10 @@ def learn(
                 learner=learner,
                 options=options,
                 annotations=annotated,
+                kind=wanted,
+                like=siblings,
                 progress=bar.update,
+                explain=placings.update,
             )
             if extractor.is_labelled:
                 sample = evenly(listing.pages, SAMPLED_PAGES)
@@ -114,8 +134,17 @@ def learn(
         file.write(extractor.lean().dumps().encode())
         _note_strays(listing.pages, extractor)
     _report(extractor, annotated)
+    _report_placings(placings)
     if any(entry.failed for entry in listing.skipped):
         ctx.exit(SOME_PAGES_FAILED)
+
+
+def _report_placings(placings: Mapping[str, Placing]) -> None:
+    for name, placing in placings.items():
+        state = "" if placing.is_sure else " (unsure)" if placing.is_placed else " stays empty"
+        note(f"{name}{state}: {placing.reason}")
+        if placing.samples:
+            note("    " + " | ".join(placing.samples))
 
 
 def _spread(pages: Sequence[StoredPage]) -> list[StoredPage]:
@@ -144,7 +173,7 @@ def _note_strays(pages: Sequence[StoredPage], extractor: Extractor) -> None:
 
 def _report(extractor: Extractor, annotated: Sequence[tuple[Page, Annotation]]) -> None:
     learnt = f"Learnt a template from {counted(len(extractor.template.learnt_from), 'page')}"
-    if not annotated:
+    if not extractor.is_labelled:
         note(f"{learnt}, with {counted(len(extractor.columns), 'varying group')} and no fields.")
         return
     note(f"{learnt}. Fields: {', '.join(field.name for field in extractor.fields)}.")

@@ -1,17 +1,37 @@
-"""Annotations, picks and named groups as evidence, and the way from pages to an extractor."""
+"""Annotations, picks, named groups and traits as evidence, and the way to an extractor."""
 
 from studio.engine.evidence.expecting import still_expecting
+from studio.engine.evidence.kind import KINDS, MAX_KIND_SIZE, Kind
 from studio.engine.evidence.learning import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS, learn
+from studio.engine.evidence.proposing import (
+    Other,
+    Placing,
+    Proposed,
+    blank,
+    confirmed,
+    looks_like,
+    propose,
+)
 from studio.engine.evidence.sources import from_annotations, from_groups, from_labels, from_picks
 
 __all__ = [
     "DEFAULT_LEARNER",
+    "KINDS",
     "LEARNERS",
+    "MAX_KIND_SIZE",
     "NOTHING_FITS",
+    "Kind",
+    "Other",
+    "Placing",
+    "Proposed",
+    "blank",
+    "confirmed",
     "from_annotations",
     "from_groups",
     "from_labels",
     "from_picks",
     "learn",
+    "looks_like",
+    "propose",
     "still_expecting",
 ]

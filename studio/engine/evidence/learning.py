@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from studio.engine.errors import LearningError
+from studio.engine.evidence.kind import Kind
+from studio.engine.evidence.proposing import ONLY_NESTED, Placing, propose
 from studio.engine.evidence.sources import from_annotations
 from studio.engine.extract import Extractor
 from studio.engine.features import Fingerprint, choose_pages
@@ -25,6 +27,10 @@ NOTHING_FITS = (
     "No group gives any annotated value. Check that the annotations belong to these pages, "
     "and that their values are spelt as the pages show them."
 )
+_NOTHING_PLACED = (
+    "None of the fields could be placed. The pages may be of another kind, or be filled by "
+    "scripts. Annotate one of them to show where the values are."
+)
 
 
 def learn(
@@ -33,14 +39,22 @@ def learn(
     learner: str = DEFAULT_LEARNER,
     options: Options = _DEFAULT_OPTIONS,
     annotations: Iterable[tuple[Page, Annotation]] = (),
+    kind: Kind | None = None,
+    like: Sequence[Extractor] = (),
     progress: Callable[[float, str], None] | None = None,
+    explain: Callable[[dict[str, Placing]], None] | None = None,
 ) -> Extractor:
-    """Learn the pages' template from a varied sample, and label it if there are annotations.
+    """Learn the pages' template from a varied sample, and label it if there is evidence.
 
+    Fields that no annotation has checked are placed by the traits that `kind` and the extractors in
+    `like` give them, and `explain` is told where and why.
     `progress` is told the share that is done and the current step. It may raise to cancel.
     """
     if learner not in _LEARNERS:
         raise LearningError(f"There is no learner {learner!r}. Choose {', '.join(LEARNERS)}.")
+    is_proposed = bool(kind or like)
+    if is_proposed and learner != "nested":
+        raise LearningError(ONLY_NESTED)
     report = progress or (lambda share, step: None)
     deadline = Deadline(LEARNING_TIME, "Learning")
     annotated = list(annotations)
@@ -52,7 +66,9 @@ def learn(
         deadline,
     )
     report(0.25, f"Comparing {len(chosen)} pages")
-    if annotated and learner == "nested":  # Labelling adds the groups that it needs.
+    if (
+        annotated or is_proposed
+    ) and learner == "nested":  # Labelling adds the groups that it needs.
         template: Template = frame(chosen)
     else:
         template = _LEARNERS[learner](chosen, options, deadline)
@@ -62,5 +78,15 @@ def learn(
         extractor = teach(extractor, from_annotations(annotated), chosen)
         if not extractor.is_labelled:
             raise LearningError(NOTHING_FITS)
+    if is_proposed:
+        report(0.8, "Looking for the fields")
+        checked = {name for _, annotation in annotated for name in annotation.fields}
+        unchecked = Kind.of(kind, like).traits.keys() - checked
+        proposed = propose(extractor, chosen, kind, like, unchecked)
+        extractor = proposed.extractor
+        if not extractor.is_labelled:
+            raise LearningError(_NOTHING_PLACED)
+        if explain:
+            explain(proposed.placings)
     report(1.0, "Done")
     return extractor

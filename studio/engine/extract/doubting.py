@@ -23,6 +23,7 @@ _SOURCES = {
     "script": "a script's data",
 }
 _UNSOUND = Worry("unsound", "may be wrong: its rule fails even on the pages that taught it")
+_UNSURE = Worry("unsure", "may be wrong: it was placed by likeness alone, and needs a check")
 _NO_RECORD = Worry("stray", "may belong to no record: most fields beside it are missing")
 _OTHER_FORM = Worry("form", "is only in the page's data, in another form")
 _MISSING = Worry("missing", "is missing, and no page that taught it lacked it")
@@ -104,6 +105,7 @@ class Jury:
         ):
             concerns.append(Concern(found))
         concerns += [Concern(_UNSOUND)] * (self.habit.unsound and bool(rows))
+        concerns += [Concern(_UNSURE)] * (self.habit.unsure and bool(rows))
         return [each for each in concerns if each.worry.kind not in self.habit.tolerated]
 
     def _shares(

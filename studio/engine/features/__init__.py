@@ -15,12 +15,17 @@ from studio.engine.features.fingerprint import PARENT, Fingerprint, landmarks
 from studio.engine.features.grid import spanning_into
 from studio.engine.features.likeness import Likeness, gist, is_amount, shape
 from studio.engine.features.lists import are_alike, evenly, list_signatures
+from studio.engine.features.names import Name, Vocabulary, names_of, plain
 from studio.engine.features.sampling import choose_pages
 from studio.engine.features.sorting import Sorter
 from studio.engine.features.traits import (
     CHARACTERS_READ,
+    OldTraits,
+    Shape,
+    Shares,
     Traits,
     how_like,
+    is_image,
     is_in_title,
     joins_texts,
     rarity,
@@ -38,8 +43,13 @@ __all__ = [
     "POSITIONS",
     "Fingerprint",
     "Likeness",
+    "Name",
+    "OldTraits",
+    "Shape",
+    "Shares",
     "Sorter",
     "Traits",
+    "Vocabulary",
     "are_alike",
     "as_caption",
     "caption_of",
@@ -50,11 +60,14 @@ __all__ = [
     "gist",
     "how_like",
     "is_amount",
+    "is_image",
     "is_in_title",
     "joins_texts",
     "landmarks",
     "list_signatures",
+    "names_of",
     "near",
+    "plain",
     "rarity",
     "rate",
     "shape",

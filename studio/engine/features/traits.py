@@ -6,23 +6,35 @@ share. Other values are like them as far as they have the same traits in the sam
 """
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import accumulate, chain
 from math import fsum, log
+from typing import Literal, TypeVar
 
 from studio.engine.features.captions import caption_of, near
 from studio.engine.features.cues import as_caption, cues, text_before
 from studio.engine.features.likeness import Likeness, shape
 from studio.engine.features.lists import evenly
-from studio.engine.page import TEXT, NodePlace, Page, collapse
+from studio.engine.features.names import Name, names_of
+from studio.engine.page import TEXT, NodePlace, Page, collapse, is_cancelled
+from studio.engine.stored import Count, Stored
 
+T = TypeVar("T")
 Shares = Mapping[str, float]
+Shape = Literal["text", "prose", "price", "code", "date", "url", "image"]
 
 CHARACTERS_READ = 60
 """A value's traits are those of its start, and its length."""
-_VALUES_READ = 15
+_VALUES_READ, _PLACES_NAMED = 15, 3
+# Traits travel in the extractor file, where a field's may take about a kilobyte.
+_EXAMPLE_BYTES, _NAMES_KEPT = 360, 5
+# A field varies if this share of its values differ, and has a shape if this share has it.
+_VARIED, _STEADY = 0.6, 0.8
+_TELLING_TAGS = frozenset({"h1", "h2", "h3", "h4", "time", "address", "blockquote"})
+_IMAGE = re.compile(r"(?i)^\S+\.(?:jpe?g|png|webp|avif|gif)\b\S*$")
 _WORD = re.compile(r"[^\W\d_]{2,}|\d+")
 _RUN = re.compile(r"(.)\1+")
 _KINDS = {"9": "digits", "A": "capitals", "a": "small letters", " ": "spaces"}
@@ -30,7 +42,81 @@ _KINDS = {"9": "digits", "A": "capitals", "a": "small letters", " ": "spaces"}
 _BOX = re.compile("t(able|body|head|[rdh])|d[ltd]|section|article")
 
 
-class Traits:
+class Traits(Stored, frozen=True):
+    """A kind's file has them written down, and a labelled field has them from its values."""
+
+    keys: tuple[str, ...] = ()
+    """In JSON-LD, microdata and `meta` tags, the best first: "Offer.price", "og:image"."""
+    words: tuple[str, ...] = ()
+    """What captions, classes and keys of data call it."""
+    hints: tuple[str, ...] = ()
+    """Words that may mean it, or something else."""
+    avoid: tuple[str, ...] = ()
+    """What they call its look-alikes."""
+    tags: tuple[str, ...] = ()
+    shape: Shape = "text"
+    length: tuple[Count, Count] = (1, 300)
+    """The shortest and the longest value, in characters."""
+    examples: tuple[str, ...] = ()
+    many: bool = False
+    """Whether a record has several values."""
+    varies: bool = True
+    """False if all pages of a site may well have the same value."""
+    in_title: bool = False
+    """Whether the page's `<title>` repeats it."""
+    struck: bool = False
+    telling: bool = False
+    """Whether a page that has it is of the kind. Any page has a title, but few have a price."""
+
+    @classmethod
+    def of(cls, witnesses: Sequence[Sequence[NodePlace]], *, many: bool) -> "Traits":
+        """From each witness's values. Those of the first are the field's."""
+        usual = [name for places in witnesses for name in _usual_names(places)]
+        own = evenly(witnesses[0], _VALUES_READ)
+        texts = [place.text for place in own]
+        distinct = list(dict.fromkeys(text[:CHARACTERS_READ] for text in texts))
+        room = bisect(list(accumulate(len(text.encode()) for text in distinct)), _EXAMPLE_BYTES)
+
+        def named(*sorts: str) -> tuple[str, ...]:
+            found = (n.text for n in usual if n.sort in sorts and not n.level)
+            return tuple(dict.fromkeys(t for t in found if len(t) <= CHARACTERS_READ))[:_NAMES_KEPT]
+
+        return cls(
+            keys=named("key"),
+            words=named("caption"),
+            hints=named("mark", "data", "attribute", *["heading"] * many),
+            tags=tuple(tag for tag in named("tag") if tag in _TELLING_TAGS),
+            shape=_shape_of(own),
+            length=(min(map(len, texts)), max(map(len, texts))),
+            examples=tuple(distinct[:room]),
+            many=many,
+            varies=len(distinct) >= _VARIED * len(texts) and len(texts) > 2,
+            in_title=sum(is_in_title(p.text, p.page) for p in own) * 2 > len(own),
+            struck=all(is_cancelled(place.node) for place in own),
+        )
+
+
+def _usual_names(places: Sequence[NodePlace]) -> list[Name]:
+    found = shares([dict.fromkeys(names_of(place)) for place in evenly(places, _PLACES_NAMED)])
+    return [name for name, share in found.items() if share > 0.5]
+
+
+def _shape_of(places: Sequence[NodePlace]) -> Shape:
+    if all(is_image(place) for place in places):
+        return "image"
+    ((name, count),) = Counter(shape(place.text) for place in places).most_common(1)
+    known: dict[str, Shape] = {"price": "price", "url": "url", "date": "date"}
+    if all(place.lens.attribute == "href" for place in places):
+        return "url"
+    return known.get(name, "text") if count >= _STEADY * len(places) else "text"
+
+
+def is_image(place: NodePlace) -> bool:
+    is_source = place.node.tag == "img" and place.lens.attribute.endswith(("src", "srcset"))
+    return is_source or _IMAGE.search(place.text) is not None
+
+
+class OldTraits:
     """Of the values at these places. Each part is worked out when it is first asked for."""
 
     def __init__(self, places: Sequence[NodePlace]) -> None:
@@ -67,7 +153,7 @@ class Traits:
         )
 
 
-def shares(values: Sequence[Iterable[str]]) -> Shares:
+def shares(values: Sequence[Iterable[T]]) -> Mapping[T, float]:
     """From each value's traits."""
     counts = Counter(chain.from_iterable(values))
     return {trait: count / len(values) for trait, count in counts.items()}

@@ -10,6 +10,7 @@ from studio.engine.fields.field import (
 )
 from studio.engine.fields.locales import conventions
 from studio.engine.fields.urls import SAVED_FOLDER, check_address
+from studio.engine.fields.value_maps import look_up
 
 __all__ = [
     "SAVED_FOLDER",
@@ -19,6 +20,7 @@ __all__ = [
     "conventions",
     "detect_type",
     "format_typed",
+    "look_up",
     "typed_forms",
     "typed_text",
 ]

@@ -1,10 +1,11 @@
 """What makes a row, and what is usual for each field. Both are read off the labelled extractor."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from studio.engine.extract import Cells, Extractor, usual
+from studio.engine.features import Traits
 from studio.engine.induce.evidence import Evidence
 from studio.engine.page import NodePlace, Page, comparable, in_tree
 from studio.engine.rules import ASTRAY, REFUSED, SKIPPED, Group, Habit, Match
@@ -81,7 +82,24 @@ def with_habits(extractor: Extractor, evidence: Sequence[Evidence], matches: Mat
         kinds = {p: {c.worry.kind for n, c in some if n == name} for p, some in concerns.items()}
         honoured = [each for each in said[name] if not _is_defied(each, rows)]
         habits[name] = habits[name].but(tolerated=_tolerated(kinds, honoured))
-    return having(habits)
+    return _with_traits(having(habits), filter(said.get, firsts), matches, rows)
+
+
+def _with_traits(
+    extractor: Extractor, fields: Iterable[str], matches: Matches, rows: Rows
+) -> Extractor:
+    captured = [value for match in matches.values() for value in match.captured]
+    changed = []
+    for name in fields:
+        cells = [row[name] for some in rows.values() for row in some if row.get(name)]
+        heard = sorted(extractor.witnesses(name), key=lambda each: -each.standing.weight)
+        witnesses = [[value for cell in cells for value in cell]]
+        witnesses += [[value for value in captured if value.group in w.groups] for w in heard]
+        places = [[v.place for v in some if isinstance(v.place, NodePlace)] for some in witnesses]
+        if places[0]:
+            traits = Traits.of(places, many=sum(len(cell) > 1 for cell in cells) * 2 > len(cells))
+            changed.append(extractor.template.by_name[extractor.labels[name][0]].but(traits=traits))
+    return replace(extractor, template=extractor.template.with_groups(*changed))
 
 
 def _surroundings(

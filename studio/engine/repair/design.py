@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from studio.engine.errors import LearningError
-from studio.engine.features import Fingerprint, Traits, gist
+from studio.engine.features import Fingerprint, OldTraits, gist
 from studio.engine.induce import frame, learn_nested
 from studio.engine.limits import Deadline
 from studio.engine.page import Node, NodePlace, Page, Reading, root_of
@@ -18,7 +18,7 @@ class Slot:
 
     def __init__(self, places: Iterable[NodePlace]) -> None:
         self.places = tuple(places)
-        self.traits = Traits(self.places)
+        self.traits = OldTraits(self.places)
 
     @cached_property
     def values(self) -> frozenset[tuple[int, str]]:

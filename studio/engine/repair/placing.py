@@ -12,7 +12,7 @@ from math import prod, sqrt
 from statistics import median
 from typing import NamedTuple
 
-from studio.engine.features import Traits, how_like, rarity
+from studio.engine.features import OldTraits, how_like, rarity
 from studio.engine.limits import Deadline
 from studio.engine.repair.design import Design, Slot, distinct
 from studio.engine.rules import Group, Route
@@ -60,7 +60,7 @@ class Placer:
     def __init__(self, old: Design, new: Design, deadline: Deadline) -> None:
         self._old, self._new, self._deadline = old, new, deadline
         # A page has thousands of slots. At first sight, each is known by one of its values.
-        self._firsts = {slot: Traits(slot.places[:1]) for slot in new.slots}
+        self._firsts = {slot: OldTraits(slot.places[:1]) for slot in new.slots}
         self._weight = cache(rarity([{**t.place, **t.values} for t in self._firsts.values()]))
 
     def place(self, routes: Mapping[Group, Route]) -> dict[Group, Offer]:
@@ -156,7 +156,7 @@ class Placer:
         """
         steady = {trait: share for trait, share in old.traits.place.items() if share >= _STEADY}
 
-        def nearness(traits: Traits) -> float:
+        def nearness(traits: OldTraits) -> float:
             return how_like(steady, traits.place, self._weight)
 
         slots = self._new.slots
@@ -171,7 +171,7 @@ class Placer:
         for tags in dict.fromkeys([*list(by_score)[:_FEW], *list(by_place)[:_FEW]]):
             self._deadline.check()
             yield (family := self._new.read(self._new.family(tags), route.reading))
-            scores = {place: nearness(Traits([place])) for place in family.places}
+            scores = {place: nearness(OldTraits([place])) for place in family.places}
             for least in nlargest(_FEW, set(scores.values())):
                 yield Slot(place for place, score in scores.items() if score >= least)
             best = {p.node.page: scores[p] for p in sorted(scores, key=scores.__getitem__)}

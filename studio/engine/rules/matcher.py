@@ -260,6 +260,7 @@ class _Walker:
         if STRUCK in reading.lens.without and reading.cut is None:
             is_mixed = (
                 len(node.content) > 1
+                and bool(group.likeness.shapes)  # A route that is being tried has no values yet.
                 and shape(reading.lens.read(node)) not in group.likeness.shapes
             )
             if is_cancelled(node) or (is_mixed and any(map(is_cancelled, node.children))):

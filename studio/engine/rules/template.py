@@ -10,7 +10,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import Meta, StructMeta
 
-from studio.engine.features import Fingerprint, Likeness
+from studio.engine.features import Fingerprint, Likeness, Traits
 from studio.engine.page import Page, Place
 from studio.engine.records import Value
 from studio.engine.rules.expression import FieldsOf, Part
@@ -42,6 +42,8 @@ class Habit(Stored, frozen=True):
     """Its values are a list of their own, as in a script's data, with one for each record."""
     unsound: bool = False
     """Its rule got even the pages that taught it wrong."""
+    unsure: bool = False
+    """Traits placed it on weak evidence, and nobody has checked it since."""
     heading: str = ""
     """The nearest heading above it, with the words that always began it: "h2 results for"."""
     opening: str = ""
@@ -67,6 +69,8 @@ class Group(Stored, frozen=True):
     item. Otherwise the two are a choice."""
     standing: Standing = Standing()
     habit: Habit = Habit()
+    traits: Traits | None = None
+    """On a field's first group: what the field looks like, for finding it on other sites."""
 
 
 class Witness(NamedTuple):

@@ -1,0 +1,50 @@
+"""A site's way of writing numbers and dates, where a placed field's values need it.
+
+`$3.499` is ambiguous. The page's data may have the same amount as `3499`, and else the page's
+language says how to read it.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from studio.engine.errors import ExtractorError
+from studio.engine.evidence.placing import Choice
+from studio.engine.fields import Field, FieldType, typed_text
+from studio.engine.page import NodePlace
+from studio.engine.records import Value
+
+# One for each decimal mark, and for each order of day and month.
+_USUAL = ("en-US", "de-DE")
+
+
+def localised(field: Field, choice: Choice) -> Field:
+    """The field, with a locale if some of its values cannot be read without one."""
+    places = choice.slot.some
+    if field.locale or field.type in (FieldType.TEXT, FieldType.URL) or not choice.offer:
+        return field
+    if all(_read(field, place) for place in places):
+        return field
+    html = places[0].page.document.find("html")
+    stated = {
+        place.node.page: _read(field, place)
+        for each in choice.offer.confirmers
+        for place in each.slot.some
+        if not each.slot.is_shown and _read(field, place)
+    }
+    candidates = [replace(field, locale=locale) for locale in _USUAL if stated]
+    with suppress(ExtractorError):  # No language is declared, or an unknown one.
+        declared = (html.attr("lang") if html is not None else None) or "?"
+        candidates.insert(0, replace(field, locale=declared))
+
+    def fit(candidate: Field) -> tuple[int, int]:
+        read = [(_read(candidate, place), stated.get(place.node.page)) for place in places]
+        return sum(own == other for own, other in read), sum(bool(own) for own, _ in read)
+
+    return max([field, *candidates], key=fit)
+
+
+def _read(field: Field, place: NodePlace) -> str:
+    """The amount or the day. Empty if it cannot be read."""
+    value = Value(place.text, "", 1, place)
+    field.apply(value, locale=None, page=place.page)
+    return "" if value.problem else typed_text(value).replace("T", " ").partition(" ")[0]

@@ -1,0 +1,324 @@
+"""An offer: how well one slot suits one field's traits, and why.
+
+    score = what speaks for it  x  how its values fit  x  where it stands
+
+Names speak for a slot, and so do its values if they are telling: a price, the page's title, or
+values that the field has on other sites. Each factor is from 0 to 1.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import sqrt
+from statistics import fmean, median
+
+from studio.engine.evidence.slots import Site, Slot
+from studio.engine.features import (
+    Name,
+    Shape,
+    Shares,
+    Traits,
+    Vocabulary,
+    gist,
+    how_like,
+    is_image,
+    is_in_title,
+    shares,
+    value_traits,
+)
+from studio.engine.fields import Field, look_up
+from studio.engine.page import NodePlace, is_cancelled
+
+# How much a name says, by its sort. Each entry is for one more element above the value.
+_SAYS: dict[str, tuple[float, ...]] = {
+    "caption": (0.85,),
+    "before": (0.7,),
+    "after": (0.55,),
+    "mark": (0.75, 0.6, 0.5, 0.35),
+    "attribute": (0.6,),
+    "data": (0.55, 0.35),
+    "heading": (0.35, 0.3),
+}
+# A list is named as a whole, by its heading or its box.
+_SAYS_OF_MANY = _SAYS | {"heading": (0.7, 0.7, 0.6, 0.5), "mark": (0.7, 0.7, 0.65, 0.6, 0.5)}
+# The first of a field's keys says it all, and the last this much.
+_LAST_KEY = 0.7
+_HINT, _TAG, _IN_TITLE, _MAPPED, _IN_COMMON = 0.6, 0.7, 0.55, 0.55, 0.8
+# What the shape alone says: a page has many texts, but few prices and few runs of paragraphs.
+_SHAPE_SAYS = {"price": 0.42, "prose": 0.5, "date": 0.35, "image": 0.2}
+# And what it says that values are just like the field's examples.
+_LOOKS = 0.5
+# What is left of a score, for a slot that is each of these.
+_AVOIDED, _ASIDE, _HIDDEN, _STRUCK, _CONSTANT, _UNSEEN_PRICE = 0.3, 0.4, 0.75, 0.1, 0.4, 0.65
+# The head rewords what the page says, for search engines.
+_REWORDED = 0.6
+# This many texts away from the main heading, a value has lost half of what distance can cost it.
+_FAR, _FARTHEST = 40, 0.3
+
+_AMOUNT = r"\d+(?:[.,'’ ]\d{2,3})*(?:[.,]\d|[.,]-+)?"
+_SIGN = (
+    r"(?:(?:[A-Z]{1,3} ?)?[$£€¥₹₪₽₺₴₩￥฿₫]|\b(?:USD|EUR|GBP|CHF|PLN|SEK|NOK|DKK|CZK|HUF|RON|AED"
+    r"|SAR|Rs|Rp|RM|kr)(?![a-z])\.?|(?i:zł|kč|ft|lei|kn|tl|руб|грн|лв)\b\.?|[元円원]|ر\.س|د\.إ)"
+)
+# Of a short text, the part that has the shape is the value: "Item # 418295", "Now $5 each".
+_PARTS: dict[Shape, re.Pattern[str]] = {
+    "price": re.compile(rf"{_SIGN} ?{_AMOUNT}(?: ?{_SIGN}$)?|{_AMOUNT} ?{_SIGN}"),
+    "code": re.compile(r"(?<![A-Za-z\d])(?=[\w./-]*\d)[A-Z\d][A-Za-z\d_./-]*[A-Za-z\d]$"),
+    "date": re.compile(
+        r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?"
+        r"|\d\d?(?:\.|\w\w)? (?:de )?[^\W\d]{3,10}\.?,? (?:de )?\d{4}|\w{3,9}\.? \d\d?\w*, \d{4}"
+    ),
+}
+_BARE: dict[Shape, re.Pattern[str]] = {
+    "price": re.compile(r"(?=.*[1-9])\d[\d.,'’ ]*-*"),
+    "code": re.compile(r"(?=.*\d)[A-Za-z\d][A-Za-z\d_./-]+"),
+    "url": re.compile(r"(?:https?:|www\.|\.{0,2}/)\S+|[\w%-]+[./?]\S+"),
+}
+_SHORT = 70
+# How well a text fits a field with a value map that has no entry for it.
+_UNMAPPED = 0.5
+# So many characters of paragraphs are half way to being a page's main text.
+_PROSE = 250
+
+
+@dataclass(eq=False)
+class Offer:
+    slot: Slot
+    grounds: list[tuple[float, str]]
+    """What speaks for it, the strongest first: how much, and in words."""
+    score: float
+    is_keyed: bool = False
+    """Whether a public vocabulary names it, which leaves little room for doubt."""
+    confirmers: list["Offer"] = field(default_factory=list)
+    """Offers from other parts of the page that have the same values."""
+    support: float = 0
+    """Its score, and a share of theirs."""
+
+
+class Wanted:
+    """A field that is looked for in a site."""
+
+    def __init__(self, own: Field, traits: Traits, weight: Callable[[str], float]) -> None:
+        """`weight` is how much a trait of values counts."""
+        self.field, self.traits, self._weight = own, traits, weight
+        self._words = Vocabulary((own.name, *traits.words))
+        self._hints = Vocabulary(map(_bare, traits.hints))
+        self._avoid = Vocabulary(traits.avoid)
+        self._keys = [key.casefold() for key in traits.keys]
+        self._examples = {gist(text) for text in traits.examples if _is_wordy(text)}
+        self._says = _SAYS_OF_MANY if traits.many else _SAYS
+        self._said: dict[Name, tuple[float, str]] = {}
+
+    @cached_property
+    def _looks(self) -> Shares:
+        known = self.traits
+        return shares([value_traits(text, len(text), known.in_title) for text in known.examples])
+
+    def offer(self, slot: Slot, site: Site, *, is_list: bool) -> Offer | None:
+        """With `is_list`, the pages have many records each."""
+        count = self._count(slot, is_list=is_list)
+        if not (count and (slot := self._cut(slot)).places and (fit := self._fit(slot))):
+            return None
+        grounds = self._named(slot, is_list=is_list)
+        if slot.is_constant and not grounds and not self.field.value_map:
+            return None
+        is_keyed = any(words.startswith("it has the key") for _, words in grounds)
+        likeness = self._likeness(slot)
+        grounds = sorted([*grounds, *self._shown_by(slot, likeness)], reverse=True)
+        if not grounds:
+            return None
+        said = grounds[0][0]
+        for weight, _ in grounds[1:3]:
+            said += (1 - said) * weight * 0.4
+        if is_keyed:
+            fit, count = fit**0.3, count**0.3
+        else:
+            fit *= (1 + likeness) / 2 if self.traits.examples else 1
+            count /= 1 + 0.2 * min(slot.among - 1, 5)
+        setting = self._setting(slot, site, is_keyed=is_keyed, is_list=is_list)
+        spread = (len(slot.by_page) / len(site.pages)) ** 0.25
+        return Offer(slot, grounds, said * fit * count * setting * spread, is_keyed)
+
+    def _count(self, slot: Slot, *, is_list: bool) -> float:
+        most, usual = slot.counts[-1], median(slot.counts)
+        if is_list:
+            return float(most > 1)
+        if self.traits.many:
+            return 0 if slot.among > 1 or slot.is_sifted else 1 - 0.6 / (usual + 0.2) ** 1.5
+        return float(most == 1)
+
+    def _cut(self, slot: Slot) -> Slot:
+        """Without captions, and whatever else stands around a value of the field's shape."""
+        if not slot.is_shown:
+            return slot
+        if pattern := _PARTS.get(self.traits.shape):
+            if all(len(text) > _SHORT or not pattern.search(text) for text in slot.texts):
+                return slot
+            return slot.having(filter(None, (_part(place, pattern) for place in slot.places)))
+        bare = slot.uncaptioned
+        if bare is not slot:
+            is_caption = len(set(slot.texts)) > 1 or self._words.match(
+                slot.texts[0][: -len(bare.texts[0])]
+            )
+            return bare if is_caption else slot
+        lead, _, rest = slot.texts[0].partition(" ")
+        is_led = rest and self._words.match(lead) == 1 and not self.traits.in_title
+        if is_led and all(place.text.startswith(f"{lead} ") for place in slot.places):
+            return slot.having(p._replace(start=p.start + len(lead) + 1) for p in slot.places)
+        return slot
+
+    def _fit(self, slot: Slot) -> float:
+        fits = [self._fits(p, text, slot) for p, text in zip(slot.some, slot.texts, strict=True)]
+        return fmean(fits)
+
+    def _fits(self, place: NodePlace, text: str, slot: Slot) -> float:
+        shape, (shortest, longest) = self.traits.shape, self.traits.length
+        if self.field.value_map and len(text) <= longest and look_up(self.field.value_map, text):
+            return 1
+        if self.field.value_map and not self.traits.examples:
+            return _UNMAPPED * (len(text) <= longest and slot.is_shown and _is_wordy(text))
+        is_address = place.lens.attribute in ("href", "src") or text.startswith(("http", "//"))
+        if shape == "image":
+            is_data = not slot.is_shown and place.node.tag != "a"
+            return float(is_data and (is_image(place) or text.startswith(("http", "/"))))
+        if shape == "url":
+            return float(place.node.tag != "img" and bool(_BARE["url"].fullmatch(text)))
+        if is_address or not any(map(str.isalnum, text)):
+            return 0
+        size = min(len(text) / (shortest or 1), longest / len(text), 1)
+        if shape == "prose":
+            own = sum(len(c.text) for c in place.node.children if c.tag in ("p", "#text"))
+            return size * (own / (own + _PROSE) if slot.is_shown else 0.8)
+        if shape in _PARTS:
+            if _PARTS[shape].fullmatch(text):
+                return size
+            is_bare = shape in _BARE and _BARE[shape].fullmatch(text)
+            if shape == "date":
+                return 0.5 * (len(text) < _SHORT and any(map(str.isdigit, text)))
+            return size * (0.8 if slot.is_shown else 1) if is_bare else 0
+        if self.traits.examples:
+            return sqrt(size)
+        return size**2 * any(map(str.isalpha, text))
+
+    def _named(self, slot: Slot, *, is_list: bool) -> list[tuple[float, str]]:
+        """The best name of each sort."""
+        best: dict[str, tuple[float, str]] = {}
+        for name, share in slot.names.items():
+            if name not in self._said:
+                self._said[name] = self._saying(name)
+            weight, words = self._said[name]
+            if weight and not (is_list and name.text == "h1" and slot.counts[0] == 1):
+                best[name.sort] = max(best.get(name.sort, (0, "")), (weight * share, words))
+        if "key" in best:
+            return [best["key"]]
+        return list(best.values())
+
+    def _saying(self, name: Name) -> tuple[float, str]:
+        sort, text, level = name
+        if sort == "key":
+            own = text.casefold()
+            ranks = (n for n, key in enumerate(self._keys) if _is_key(own, key))
+            if (rank := next(ranks, None)) is None:
+                return 0, ""
+            return 1 - (1 - _LAST_KEY) * rank / max(len(self._keys), 6), f"it has the key {text}"
+        if sort == "tag":
+            tags = self.traits.tags
+            weight = _TAG * 0.75 ** (level + (text != "h1")) if text in tags and level < 2 else 0
+            return weight, f"it is in an <{text}> element"
+        bare = _bare(text) if sort == "mark" else text
+        match = max(self._words.match(bare), _HINT * self._hints.match(bare) ** 3)
+        weights = self._says[sort]
+        return match * weights[level] if level < len(weights) else 0, _WORDING[sort].format(text)
+
+    def _likeness(self, slot: Slot) -> float:
+        if not self._looks:
+            return 0
+        there, back = (self._looks, slot.looks), (slot.looks, self._looks)
+        return sqrt(how_like(*there, self._weight) * how_like(*back, self._weight))
+
+    def _shown_by(self, slot: Slot, likeness: float) -> Iterator[tuple[float, str]]:
+        """What its values say for it."""
+        traits, texts = self.traits, slot.texts
+        is_picture = slot.places[0].node.tag == "img" and traits.shape == "image"
+        if not (slot.is_shown or is_picture):
+            return
+        if traits.in_title and all(is_in_title(p.text, p.page) for p in slot.some):
+            yield _IN_TITLE * min(fmean(map(len, texts)) / 12, 1), "the page's title repeats it"
+        if self.field.value_map and all(look_up(self.field.value_map, text) for text in texts):
+            yield _MAPPED, "its words are known values of the field"
+        if common := self._examples.intersection(map(gist, texts)):
+            share = len(common) / len(set(texts))
+            yield _IN_COMMON * (1 + share) / 2, "it has values that the field has elsewhere"
+        pattern = _PARTS.get(traits.shape)
+        if traits.shape in _SHAPE_SAYS and (not pattern or pattern.fullmatch(texts[0])):
+            yield _SHAPE_SAYS[traits.shape], f"it has the shape of {_SHAPES[traits.shape]}"
+        elif likeness:
+            yield _LOOKS * likeness, "its values look like the field's"
+
+    def _setting(self, slot: Slot, site: Site, *, is_keyed: bool, is_list: bool) -> float:
+        traits, node = self.traits, slot.places[0].node
+        left = _ASIDE if slot.is_aside else 1.0
+        if not is_keyed and slot.source == "head":
+            left *= _REWORDED
+        if slot.is_constant and traits.varies:
+            left *= _CONSTANT ** (0.5 if len(slot.by_page) == 2 or is_keyed else 1)
+        if traits.shape == "price" and not slot.is_shown:
+            left *= _UNSEEN_PRICE  # Data goes stale, and a reader pays what the page shows.
+        if (
+            not is_keyed
+            and any(
+                name.level < 2
+                and name.sort not in ("tag", "heading", "after")
+                and share > 0.5
+                and self._avoid.match(name.text)
+                for name, share in slot.names.items()
+            )
+        ) or (self.field.value_map and self._avoid.match(slot.texts[0])):
+            left *= _AVOIDED
+        if slot.is_shown:
+            left *= _HIDDEN**3 if slot.is_hidden and slot.is_constant else 1
+            if traits.shape == "price" and is_cancelled(node) != traits.struck:
+                left *= _STRUCK
+            left *= _HIDDEN if slot.is_hidden else 1
+        if slot.source == "page" and not (is_list or is_keyed or traits.many):
+            firsts = (site.distance(some[0].node) for some in slot.by_page.values())
+            if distances := [each for each in firsts if each is not None]:
+                left *= 1 - _FARTHEST * (far := median(distances)) / (far + _FAR)
+        return left
+
+
+_WORDING = {
+    "caption": "it has the caption “{}”",
+    "before": "it follows “{}”",
+    "after": "it is followed by “{}”",
+    "heading": "it stands under “{}”",
+    "mark": "the page marks it {}",
+    "attribute": "it is in the attribute data-{}",
+    "data": "the page's data calls it {}",
+}
+_SHAPES = {"price": "a price", "prose": "a main text", "date": "a date", "image": "an image"}
+
+
+def _bare(mark: str) -> str:
+    return mark.rpartition("=")[2]
+
+
+def _is_key(own: str, known: str) -> bool:
+    """ "Article.headline" is also a NewsArticle's, and ".headline" anything's."""
+    return own == known or ("." in known and own.endswith(known))
+
+
+def _is_wordy(text: str) -> bool:
+    """Two sites have a short number in common by chance."""
+    return len(text) > 7 or sum(map(str.isalpha, text)) > 2
+
+
+def _part(place: NodePlace, pattern: re.Pattern[str]) -> NodePlace | None:
+    text = place.text
+    found = list(pattern.finditer(text)) if len(text) <= _SHORT else []
+    if len(found) != 1:
+        return None if found else place
+    if not any(map(str.isalpha, text.replace(found[0][0], ""))):
+        return place
+    return place._replace(start=place.start + found[0].start(), end=place.start + found[0].end())

@@ -1,0 +1,251 @@
+"""Placing: which slot each field takes.
+
+Offers that have the same values support one another, so the price that the JSON-LD repeats beats a
+related item's. The best supported offers are taken first, and no two fields take the same values.
+Pages are read both as one record and as a list, and the reading that finds more is kept.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from heapq import nlargest
+from operator import itemgetter
+
+from studio.engine.evidence.kind import Kind
+from studio.engine.evidence.offers import Offer, Wanted
+from studio.engine.evidence.slots import Site, Slot
+from studio.engine.features import evenly, gist, rarity
+from studio.engine.fields import Field, FieldType, typed_text
+from studio.engine.induce import Evidence
+from studio.engine.page import Node, NodePlace
+from studio.engine.records import Value
+
+# An offer with less support than the first is refused, and one with less than the second doubted.
+_LEAST, _SURE = 0.26, 0.5
+# A rival with this share of the winner's support casts doubt on it.
+_CLOSE = 0.87
+# On a page that lacks the winner, an offer with this share of its score may stand in.
+_STAND_IN = 0.6
+# What a confirmer adds, as a share of its score. Texts are copied all over a page, wrong ones too.
+_CONFIRMING = {"price": 0.5, "code": 0.3, "date": 0.3}
+_CONFIRMING_TEXT = 0.08
+_SHORTLIST, _SLOTS_WEIGHED = 30, 150
+# A page's main list has this share of its texts, or counts for less.
+_MAIN_LIST = 0.35
+
+_NO_SLOT = Slot(())
+_first = itemgetter(0)
+Offers = Mapping[str, list[Offer]]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A field's place. With no offer, it has none."""
+
+    offer: Offer | None = None
+    slot: Slot = _NO_SLOT
+    """The offer's values, and on pages that lack them those of a stand-in."""
+    others: Sequence[Offer] = ()
+    """The best offers that have other values."""
+    doubt: str = ""
+
+
+class Placer:
+    def __init__(self, site: Site, kind: Kind) -> None:
+        self._site, self._kind = site, kind
+        has_examples = any(traits.examples for traits in kind.traits.values())
+        usual = evenly([s for s in site.slots if s.is_shown], _SLOTS_WEIGHED)
+        weight = cache(rarity([slot.looks for slot in usual if has_examples]))
+        self._wanted = {f.name: Wanted(f, kind.traits[f.name], weight) for f in kind.fields}
+        self.is_list = False
+
+    def choices(self, *, is_list: bool | None = None) -> dict[str, Choice]:
+        """Give `is_list` if it is known whether the pages have several records."""
+        offers = self._offers(self._site.slots, is_list=False) if not is_list else {}
+        single = self._chosen(offers)
+        if is_list or (is_list is None and self.told(single) < 2 * _SURE):
+            listed, worth = self._main_list()
+            if is_list or worth > self.told(single):
+                self.is_list = True
+                return self._chosen(listed)
+        if weak := [name for name, each in single.items() if each.doubt or not each.offer]:
+            more = self._offers(self._site.script_slots, weak, is_list=False)
+            return self._chosen({name: some + more.get(name, []) for name, some in offers.items()})
+        return single
+
+    def told(self, choices: Mapping[str, Choice]) -> float:
+        """How much speaks for the fields that make a page one of this kind."""
+        found = (each.offer for name, each in choices.items() if self._kind.traits[name].telling)
+        return sum(o.score for o in found if o and o.slot.among < 3 and o.slot.source != "head")
+
+    def likeness(self) -> float:
+        """From 0 to 1: how far the pages have the fields that tell this kind."""
+        choices = self.choices()
+        telling = [each.offer for name, each in choices.items() if self._kind.traits[name].telling]
+        return max((offer.score for offer in telling if offer), default=0)
+
+    def evidence(self, choices: Mapping[str, Choice]) -> Iterator[Evidence]:
+        for name, choice in choices.items():
+            is_single = self.is_list and not self._kind.traits[name].many
+            for number, page in self._site.pages.items() if choice.offer else ():
+                places = tuple(choice.slot.by_page.get(number, ()))
+                texts = tuple(place.text for place in places)
+                cells = tuple((text,) for text in texts) if is_single else (texts,)
+                yield Evidence(page, name, cells, places, is_checked=False)
+
+    def _offers(
+        self, slots: Sequence[Slot], fields: Sequence[str] = (), *, is_list: bool
+    ) -> dict[str, list[Offer]]:
+        found = {}
+        for name in fields or self._wanted:
+            made = (self._wanted[name].offer(s, self._site, is_list=is_list) for s in slots)
+            found[name] = nlargest(_SHORTLIST, filter(None, made), key=lambda each: each.score)
+        return found
+
+    def _main_list(self) -> tuple[Offers, float]:
+        """The offers in the list that suits the fields best, and what that list is worth."""
+        offers = self._offers(self._site.slots, is_list=True)
+        lists = {
+            (_box(places), len(places)): None
+            for some in offers.values()
+            for offer in some[:5]
+            for places in [max(offer.slot.by_page.values(), key=len)]
+        }
+        best: tuple[Offers, float] = {key: [] for key in offers}, 0
+        most = 0.0
+        for box, size in lists:
+            inside = {name: self._within(name, some, box, size) for name, some in offers.items()}
+            scores = {name: max(o.score for o in some) for name, some in inside.items() if some}
+            scores = {name: score for name, score in scores.items() if score >= _LEAST}
+            weight = min(self._site.share_of(box) / _MAIN_LIST, 1) * size / (size + 0.5)
+            if (total := weight * sum(scores.values())) > most:
+                telling = sum(s for name, s in scores.items() if self._kind.traits[name].telling)
+                is_rich = len(scores) > 1 or len(offers) == 1
+                most, best = total, (inside, weight * max(telling, _SURE) * is_rich)
+        return best
+
+    def _within(self, name: str, offers: list[Offer], box: Node, size: int) -> list[Offer]:
+        """Those that have about a value for each of the `size` records in `box`."""
+        found = []
+        for offer in offers:
+            places = offer.slot.by_page.get(box.page, [])
+            if places and box.holds(places[0].node) and box.holds(places[-1].node):
+                share = len(places) / size
+                surplus = 1 if self._kind.traits[name].many else share**-2
+                found.append(replace(offer, score=offer.score * min(share**0.3, surplus)))
+        return found
+
+    def _chosen(self, offers: Offers) -> dict[str, Choice]:
+        polls = {
+            name: _Poll(self._wanted[name], some, len(self._site.pages))
+            for name, some in offers.items()
+        }
+        taken: dict[str, Offer] = {}
+        every = [(name, offer) for name, poll in polls.items() for offer in poll.offers]
+
+        def is_free(offer: Offer, field: str) -> bool:
+            return all(o.slot.overlap(offer.slot) <= 0.5 for n, o in taken.items() if n != field)
+
+        for name, offer in sorted(every, key=lambda each: -each[1].support):
+            if name not in taken and offer.support >= _LEAST and is_free(offer, name):
+                taken[name] = offer
+        return {
+            name: poll.choice(taken.get(name), [o for o in poll.offers if is_free(o, name)])
+            for name, poll in polls.items()
+        }
+
+
+class _Poll:
+    """One field's offers, with what each says on each page."""
+
+    def __init__(self, wanted: Wanted, offers: list[Offer], pages: int) -> None:
+        self._field, self._traits = wanted.field, wanted.traits
+        self._said = cache(self._meanings)
+        offers = [each for each in offers if each.score >= _LEAST / 2]
+        share = _CONFIRMING.get(self._traits.shape, _CONFIRMING_TEXT)
+        for offer in offers:
+            best: dict[object, tuple[float, Offer]] = {}
+            for other in offers:
+                if _part(other) != _part(offer) and self._agree(offer, other):
+                    worth = other.score * sum(self._same(offer, other)) / pages
+                    best[_part(other)] = max(
+                        best.get(_part(other), (0, other)), (worth, other), key=_first
+                    )
+            ranked = sorted(best.values(), key=_first, reverse=True)
+            is_settled = offer.is_keyed and self._traits.shape not in _CONFIRMING
+            offer.confirmers = [other for _, other in ranked]
+            offer.support = offer.score + share * sum(map(_first, ranked[:2])) * (not is_settled)
+        self.offers = sorted(offers, key=lambda each: -each.support)
+
+    def _meanings(self, slot: Slot) -> dict[int, list[str]]:
+        return {n: [meaning(self._field, p) for p in some[:8]] for n, some in slot.by_page.items()}
+
+    def _same(self, one: Offer, other: Offer) -> list[bool]:
+        """For each page that has both."""
+        a, b = self._said(one.slot), self._said(other.slot)
+        return [a[page] == b[page] for page in a.keys() & b.keys()]
+
+    def _agree(self, one: Offer, other: Offer) -> bool | None:
+        """On most pages that have both. None if there are no such pages."""
+        same = self._same(one, other)
+        return sum(same) * 2 > len(same) if same else None
+
+    def choice(self, winner: Offer | None, free: list[Offer]) -> Choice:
+        if winner is None:
+            return Choice(others=free)
+        if self._traits.shape == "price" and not winner.slot.is_shown:
+            winner = self._as_shown(winner)
+        others = [each for each in free if self._agree(winner, each) is False]
+        pages = dict(winner.slot.by_page)
+        for each in free:
+            is_near = (
+                each.score >= max(_STAND_IN * winner.score, _LEAST) and not each.slot.is_hidden
+            )
+            if is_near and each not in others:
+                pages = each.slot.by_page | pages
+        slot = winner.slot.having(place for some in pages.values() for place in some)
+        return Choice(winner, slot, others, self._doubt(winner, others))
+
+    def _as_shown(self, winner: Offer) -> Offer:
+        """The price where a reader sees it, so that stale data cannot pass for it later."""
+        pages = winner.slot.by_page.keys()
+        shown = (o for o in self.offers if o.slot.is_shown and o.slot.by_page.keys() >= pages)
+        said = self._said(winner.slot).items()
+        same = next((o for o in shown if said <= self._said(o.slot).items()), None)
+        return replace(same, support=winner.support, confirmers=[winner]) if same else winner
+
+    def _doubt(self, winner: Offer, others: list[Offer]) -> str:
+        is_stated = any(each.is_keyed for each in (winner, *winner.confirmers))
+        is_denied = any(each.is_keyed and each.slot.among == 1 for each in others)
+        if self._traits.shape == "price" and is_denied and not is_stated:
+            return "the page's data states another price"
+        if winner.support < _SURE:
+            return "little speaks for it"
+        if not winner.is_keyed and others and others[0].support >= _CLOSE * winner.support:
+            return "another place is nearly as likely"
+        if winner.slot.among > 1 and self._traits.shape != "image":
+            return "it is the first of several"
+        return ""
+
+
+def meaning(field: Field, place: NodePlace) -> str:
+    """A value without its form: the same for "$12.50" and "12.5", or "En stock" and "InStock"."""
+    if field.type is FieldType.PRICE or not field.is_typed:
+        return gist(place.text.strip(), with_unit=False)
+    value = Value(place.text, "", 1, place)
+    field.apply(value, locale=None, page=place.page)
+    text = typed_text(value)
+    return text[: len("2000-01-01")] if field.type is FieldType.DATE else gist(text)
+
+
+def _part(offer: Offer) -> object:
+    """Copies within one part of a page go wrong together."""
+    return offer.slot.source, offer.slot.is_shown
+
+
+def _box(places: Sequence[NodePlace]) -> Node:
+    """The smallest node that holds them all."""
+    box = places[0].node
+    while box.parent and not box.holds(places[-1].node):
+        box = box.parent
+    return box

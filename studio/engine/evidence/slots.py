@@ -1,0 +1,346 @@
+"""Slots: the values that play one part in some pages, such as all prices or all links of a menu.
+
+They need no template, so one page is enough. The nodes at one path of tags are a slot. If a page
+has several, they are divided by their marks, then by their captions, then by shape or position,
+and each part is a slot too: nothing says yet whether a list is wanted or one of its items.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+
+from studio.engine.features import (
+    CHARACTERS_READ,
+    Name,
+    Shares,
+    Vocabulary,
+    as_caption,
+    caption_of,
+    cues,
+    evenly,
+    first_class,
+    gist,
+    is_in_title,
+    names_of,
+    shape,
+    shares,
+    value_traits,
+)
+from studio.engine.limits import Deadline
+from studio.engine.page import (
+    LINKED,
+    MAX_DEPTH,
+    STATE,
+    TEXT,
+    VISIBLE,
+    Lens,
+    Node,
+    NodePlace,
+    Page,
+    is_hidden,
+    is_json,
+    root_of,
+)
+from studio.engine.rules import Source, source_of
+
+_VALUES_READ, _PLACES_NAMED = 12, 3
+# An element with more nodes in it than this is no one value, unless it is made of paragraphs.
+_VALUE_SIZE = 25
+# What all pages have word for word, with this many links in it, is the site's frame.
+_FRAME_LINKS = 6
+# Of like values in a page, only the first few are offered one by one.
+_POSITIONS = 3
+# Scripts' data is vast. What a page is about stands near the top of it.
+_DATA_NODES = 1500
+_PASSED = frozenset({"nav", "select", "noscript", "br"})
+_ATTRIBUTES = {"a": "href", "link": "href", "input": "value", "time": "datetime"}
+_ASIDE_WORDS = """nav navigation navbar menu footer sidebar aside breadcrumb related similar
+    recommended recommendation upsell crosssell carousel recently comment review minicart modal
+    popup cookie newsletter sponsored"""
+_ASIDES = Vocabulary(_ASIDE_WORDS.split())
+_CAPTIONED = re.compile(r"[^:：]{1,40}[:：]\s*(?=\S)(?!//)")
+
+Path = tuple[str, ...]
+
+
+class Slot:
+    is_sifted = False
+    """Whether like values beside its own were left out, for their shape or position."""
+
+    def __init__(self, places: Iterable[NodePlace], *, is_aside: bool = False, among: int = 1):
+        self.places = tuple(places)
+        self.is_aside = is_aside
+        """Whether it stands in a menu, a footer, a list of related items or the like."""
+        self.among = among
+        """If only its position singles it out: how many different values it is one of."""
+
+    def having(self, places: Iterable[NodePlace]) -> "Slot":
+        return Slot(places, is_aside=self.is_aside, among=self.among)
+
+    @cached_property
+    def by_page(self) -> dict[int, list[NodePlace]]:
+        found: dict[int, list[NodePlace]] = {}
+        for place in self.places:
+            found.setdefault(place.node.page, []).append(place)
+        return found
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """How many values there are on each page that has any, the fewest first."""
+        return sorted(map(len, self.by_page.values()))
+
+    @cached_property
+    def some(self) -> list[NodePlace]:
+        return evenly(self.places, _VALUES_READ)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Of some of its values."""
+        return [place.text for place in self.some]
+
+    @cached_property
+    def values(self) -> frozenset[tuple[int, str]]:
+        """Each value's page and gist."""
+        return frozenset((place.node.page, gist(place.text)) for place in self.places)
+
+    @cached_property
+    def is_constant(self) -> bool:
+        firsts = {(len(some), some[0].text, some[-1].text) for some in self.by_page.values()}
+        return len(firsts) == 1 < len(self.by_page)
+
+    @cached_property
+    def names(self) -> Mapping[Name, float]:
+        """With the share of its values that has each."""
+        return shares([dict.fromkeys(names_of(p)) for p in evenly(self.places, _PLACES_NAMED)])
+
+    @cached_property
+    def looks(self) -> Shares:
+        """The shapes, lengths, characters and words of its values."""
+        return shares(
+            [
+                value_traits(text[:CHARACTERS_READ], len(text), is_in_title(text, place.page))
+                for text, place in zip(self.texts, self.some, strict=True)
+            ]
+        )
+
+    @cached_property
+    def tags(self) -> Path:
+        return tuple(node.tag for node in self.places[0].node.lineage())
+
+    @cached_property
+    def source(self) -> Source:
+        return source_of(self.tags)
+
+    @cached_property
+    def is_shown(self) -> bool:
+        return self.source == "page" and not self.places[0].lens.attribute
+
+    @cached_property
+    def is_hidden(self) -> bool:
+        above = self.places[0].node.lineage()
+        return any(node.element is not None and is_hidden(node.element) for node in above)
+
+    @cached_property
+    def uncaptioned(self) -> "Slot":
+        """Without a caption that all its texts start with: "Bosch" for "Brand: Bosch"."""
+        first = _CAPTIONED.match(self.texts[0]) if self.is_shown else None
+        if not (first and all(place.text.startswith(first[0]) for place in self.places)):
+            return self
+        return self.having(p._replace(start=p.start + first.end()) for p in self.places)
+
+    def overlap(self, other: "Slot") -> float:
+        """The share of the smaller one's values that are the other's too."""
+        return len(self.values & other.values) / min(len(self.values), len(other.values))
+
+
+def distinct(slots: Iterable[Slot]) -> list[Slot]:
+    """The first of those that have the same places, and none that has no place."""
+    found: dict[object, Slot] = {}
+    for slot in slots:
+        found.setdefault(slot.places, slot)
+    return [slot for slot in found.values() if slot.places]
+
+
+class Site:
+    """Some pages of one template, and their slots."""
+
+    def __init__(self, pages: Sequence[Page], deadline: Deadline) -> None:
+        self.pages = {root_of(page).page: page for page in pages}
+        self._deadline = deadline
+        self._texts = {number: page.document.text for number, page in self.pages.items()}
+        self._families: dict[tuple[Path, Lens, bool], list[Node]] = {}
+        self._valued: set[Path] = set()
+        self._order: dict[Node, int] = {}
+        self._sizes: dict[Node, int] = {}
+        self._titles: dict[int, list[int]] = {}
+        self._said = 0
+        for page in self.pages.values():
+            root, said = root_of(page), self._said
+            self._heads = {n for h in page.document.select("h1") for n in _above(root.find(h))}
+            for top in (*root.children, *root.named(LINKED)):
+                self._visit(top, (), is_aside=False)
+            self._sizes[root] = self._said - said
+        self.slots = self._gathered()
+
+    @cached_property
+    def script_slots(self) -> list[Slot]:
+        for page in self.pages.values():
+            queue = [(top, (top.tag, *top.marks), False) for top in root_of(page).named(STATE)]
+            for node, path, is_aside in islice(queue, _DATA_NODES):
+                self._deadline.check()
+                if node.datum and isinstance(node.datum.value, dict | list):
+                    is_aside = is_aside or bool(_ASIDES.match(node.tag))
+                    queue += [(child, (*path, child.tag), is_aside) for child in node.children]
+                else:
+                    self._families.setdefault((path, VISIBLE, is_aside), []).append(node)
+                    self._valued.add(path)
+        return self._gathered()
+
+    def distance(self, node: Node) -> int | None:
+        """How many texts stand between a node and its page's main heading, if there is one."""
+        own = self._order.get(node)
+        titles = self._titles.get(node.page, ()) if own is not None else ()
+        return min((max(own - at, 2 * (at - own)) for at in titles if own), default=None)
+
+    def share_of(self, node: Node) -> float:
+        """Of its page's texts outside the site's frame, the share that is in a node."""
+        return self._sizes.get(node, 0) / (self._sizes[root_of(self.pages[node.page])] or 1)
+
+    def _visit(self, node: Node, above: Path, *, is_aside: bool) -> int:
+        """Note the values at and below a node. Gives the number of nodes there."""
+        path, self._order[node] = (*above, node.tag), self._said
+        if node.tag == TEXT:
+            self._said += 1
+            if len(node.siblings) > 1:
+                self._families.setdefault((path, VISIBLE, is_aside), []).append(node)
+                self._valued.add(path)
+            return 1
+        if node not in self._heads:
+            if node.tag in _PASSED or len(path) >= MAX_DEPTH or self._is_frame(node):
+                return _VALUE_SIZE * bool(node.content)
+            is_aside = is_aside or any(map(_ASIDES.match, (node.tag, *node.marks)))
+        elif node.tag == "h1" and node.text:
+            self._titles.setdefault(node.page, []).append(self._said)
+        self._deadline.check()
+        for lens in _lenses(node):
+            self._families.setdefault((path, lens, is_aside), []).append(node)
+            self._valued.add(path)
+        said, children = self._said, node.children
+        size = 1 + sum(self._visit(child, path, is_aside=is_aside) for child in children)
+        self._sizes[node] = self._said - said
+        is_prose = sum(child.tag == "p" for child in children) > 1
+        if node.datum or (self._said > said and (size <= _VALUE_SIZE or is_prose)):
+            self._families.setdefault((path, VISIBLE, is_aside), []).append(node)
+            if node.datum or len(children) > 1 or children[0].tag == TEXT:
+                self._valued.add(path)  # Else it only wraps the element that has the value.
+        return size
+
+    def _is_frame(self, node: Node) -> bool:
+        element = node.element
+        if element is None or len(self.pages) == 1 or len(node.content) < 2 or node.is_inline:
+            return False
+        if len(element.select("a")) < _FRAME_LINKS:
+            return False
+        text = element.text
+        return all(text in whole for page, whole in self._texts.items() if page != node.page)
+
+    def _gathered(self) -> list[Slot]:
+        slots: list[Slot] = []
+        for (path, lens, is_aside), nodes in self._families.items():
+            if path in self._valued:
+                self._deadline.check()
+                places = [
+                    NodePlace(self.pages[node.page], node, lens, 0, len(text))
+                    for node in nodes
+                    if (text := lens.read(node)).strip(":：|,") and not is_json(text)
+                ]
+                slots += _divided(Slot(places, is_aside=is_aside), _DIVIDERS) if places else ()
+        self._families = {}
+        return slots
+
+
+def _above(node: Node | None) -> list[Node]:
+    return node.lineage() if node else []
+
+
+def _lenses(node: Node) -> Iterator[Lens]:
+    if node.tag == "img":
+        yield Lens("src", "image")
+    for name in node.element.attrs if node.element is not None else ():
+        if name in ("content", _ATTRIBUTES.get(node.tag)) or name.startswith("data-"):
+            yield Lens(name)
+
+
+def _marks(place: NodePlace) -> Hashable:
+    node = place.node
+    found: list[Hashable] = []
+    while node.parent and len(found) < 3:
+        found.append(node.marks[:1] if node.marks and "=" in node.marks[0] else first_class(node))
+        node = node.parent
+    return tuple(found)
+
+
+def _caption(place: NodePlace) -> Hashable:
+    if place.node.datum or place.lens.attribute:
+        return place.node.marks
+    if own := _CAPTIONED.match(place.text):
+        return own[0]
+    if caption := caption_of(place):
+        return as_caption(caption)
+    pairs = (node for node in place.node.lineage()[:-3:-1] if len(node.siblings) == 2)
+    return next((cues(node, "after") for node in pairs if node.position), None) or None
+
+
+def _heading(place: NodePlace) -> Hashable:
+    under = (cues(node, "under") for node in place.node.lineage()[:-5:-1] if not node.datum)
+    return next(filter(None, under), ())[-1:]
+
+
+def _column(place: NodePlace) -> Hashable:
+    """Its position in its record: among its like, and its parent's if that is a table's cell."""
+    above = place.node.lineage()[:-4:-1]
+    return cues(next((node for node in above if node.tag == "td"), place.node), "nth")[0]
+
+
+def _shape(place: NodePlace) -> Hashable:
+    return shape(place.text)
+
+
+Divider = Callable[[NodePlace], Hashable]
+# Each divides the parts that the step before it has left. Within a step they are alternatives.
+_DIVIDERS: Sequence[Sequence[Divider]] = ([_marks], [_caption, _heading], [_shape, _column])
+
+
+def _divided(slot: Slot, steps: Sequence[Sequence[Divider]]) -> Iterator[Slot]:
+    """The slot and its parts."""
+    yield slot
+    if slot.counts[-1] == 1:
+        return
+    for number, step in enumerate(steps):
+        ways = [parts for divider in step if (parts := _parts(slot, divider))]
+        for part in distinct(part for parts in ways for part in parts):
+            yield from _divided(part, steps[number + 1 :])
+        if ways and not number and len(steps) == len(_DIVIDERS):
+            return
+    among = max(len({place.text for place in some}) for some in slot.by_page.values())
+    for index in range(min(among, _POSITIONS)):
+        places = (some[index] for some in slot.by_page.values() if index < len(some))
+        yield Slot(places, is_aside=slot.is_aside, among=among + index)
+
+
+def _parts(slot: Slot, divider: Divider) -> list[Slot]:
+    """None if all values are alike in this. What only one page of several has is no part."""
+    parts: dict[Hashable, list[NodePlace]] = {}
+    for place in slot.places:
+        parts.setdefault(divider(place), []).append(place)
+    found = [slot.having(places) for places in parts.values()] if len(parts) > 1 else []
+    for part in found:
+        part.is_sifted = divider in (_shape, _column)
+    if divider is _column:
+        among = len(Counter(slot.texts[: slot.counts[-1]]))
+        for part in found:
+            part.among = among if part.counts[-1] == 1 else 1
+    is_free = divider is _marks or len(slot.by_page) == 1
+    return [part for part in found if is_free or len(part.by_page) > 1]
