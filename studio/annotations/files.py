@@ -11,6 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 
 from studio import engine
 from studio.annotations import history, merging, services, storage
@@ -26,7 +27,7 @@ from studio.formats.annotations import (
     read_annotations,
     write_annotations,
 )
-from studio.pagesets.models import PageSet, named
+from studio.pagesets.models import Page, PageSet
 from studio.pagesets.writing import turn
 from studio.projects.access import Ability
 from studio.projects.services import ensure_fields, field_names
@@ -76,11 +77,12 @@ def import_annotations(
         raise FILE_SIZE.exceeded("The file")
     fields = list(page_set.project.fields.all())
     names = {each.key: each.name for each in fields}
+    pages = _pages_by_name(page_set)
     file = read_annotations(
         path.read_bytes(),
-        dict(page_set.pages.values_list("name", "blob_id")),
+        {name: page.blob_id for name, page in pages.items()},
         fields=[each.to_engine() for each in fields],
-        load=lambda name: page_set.pages.select_related("blob").get(named(name)).to_engine(),
+        load=lambda name: Page.objects.get(pk=pages[name].pk).to_engine(),
     )
     problems = [each for each in file.problems if each.kind is not ProblemKind.UNKNOWN_FIELD]
     claims = list(_claims(file, tuple(names.values()), empty_rows, problems))
@@ -108,6 +110,15 @@ def import_annotations(
         "problems": sorted(problems, key=lambda each: each.row),
         "stamp": stamp_now.hexdigest(),
         "step": step and step.pk,
+    }
+
+
+def _pages_by_name(page_set: PageSet) -> dict[str, Page]:
+    """The pages, and the earlier captures that are annotated, under names that tell them apart."""
+    wanted = page_set.captures.filter(Q(ended_at=None) | Q(annotation__isnull=False))
+    return {
+        f"{page.name} (capture {page.pk})" if page.ended_at else page.name: page
+        for page in wanted.only("page_set", "name", "blob", "ended_at")
     }
 
 
@@ -149,7 +160,7 @@ def _plan(
     file: Imported,
     problems: list[Problem],
 ) -> list[Planned]:
-    page_ids = dict(page_set.pages.values_list("name", "pk"))
+    page_ids = {name: page.pk for name, page in _pages_by_name(page_set).items()}
     plan = []
     for start in range(0, len(claims), history.PAGES_A_TURN):
         some = claims[start : start + history.PAGES_A_TURN]
@@ -222,7 +233,7 @@ def _carry_out(
         batch = {each[0].page: each for each in work[start : start + history.PAGES_A_TURN]}
         with turn(), history.changing(step, batch):
             stored = Annotation.objects.in_bulk(batch, field_name="page_id")
-            present = set(page_set.pages.filter(pk__in=batch).values_list("pk", flat=True))
+            present = set(page_set.captures.filter(pk__in=batch).values_list("pk", flat=True))
             rows = []
             for page, (planned, result) in batch.items():
                 row = stored.get(page) or Annotation(page_id=page)
@@ -246,11 +257,14 @@ def _carry_out(
 
 def save_all(page_set: PageSet, author: User, annotations: Sequence[engine.Annotation]) -> None:
     """Annotate pages that nobody has begun, and create the fields."""
-    page_ids = dict(page_set.pages.values_list("name", "pk"))
+    page_ids = {name: page.pk for name, page in _pages_by_name(page_set).items()}
     plan = [_new(page_ids[each.page], each) for each in annotations]
     _carry_out(page_set, author, plan, field_names(page_set.project), "annotations")
 
 
 def export_annotations(page_set: PageSet, format: str) -> Iterator[bytes]:
     columns = list(field_names(page_set.project).values())
-    return write_annotations(format, services.annotations_of(page_set).values(), columns)
+    names = {page.pk: name for name, page in _pages_by_name(page_set).items()}
+    found = services.annotations_of(page_set).items()
+    annotations = [replace(each, page=names.get(pk, each.page)) for pk, each in found]
+    return write_annotations(format, annotations, columns)

@@ -44,12 +44,12 @@ def _conditions(user: User) -> dict[str, Q]:
 
 
 def at_stage(page_set: PageSet, user: User, stage: str = "all") -> QuerySet[Page]:
-    return page_set.pages.filter(_conditions(user)[stage])
+    return page_set.captures.filter(_conditions(user)[stage])
 
 
 def counts(page_set: PageSet, user: User) -> dict[str, int]:
     totals = {stage: Count("pk", filter=q) for stage, q in _conditions(user).items()}
-    return page_set.pages.aggregate(**totals)
+    return page_set.captures.aggregate(**totals)
 
 
 def waiting_for(user: User, project: Project) -> list[dict[str, int]]:
@@ -91,16 +91,16 @@ def assign(
     member = members_who_can(page_set.project_id, Ability.ANNOTATE).filter(pk=user).first()
     if member is None:
         raise StudioError("Pages can be assigned only to a member who may annotate.")
-    if page_set.pages.filter(pk__in=pages).count() < len(set(pages)):
+    if page_set.captures.filter(pk__in=pages).count() < len(set(pages)):
         raise StudioError("Some of the chosen pages are not in this page set.")
     if second_opinion:
         seen = Change.objects.filter(page=OuterRef("pk"), subject=ANNOTATION, step__author=member)
         theirs = Q(annotation__author=member) | Q(assignment__user=member) | Q(Exists(seen))
-        offered = page_set.pages.exclude(theirs | _has_opinion(author=member))
+        offered = page_set.captures.exclude(theirs | _has_opinion(author=member))
         if not pages:
             offered = offered.exclude(annotation__isnull=True, assignment__isnull=True)
     else:
-        offered = page_set.pages.all() if pages else free_pages(page_set)
+        offered = page_set.captures.all() if pages else free_pages(page_set)
         offered = offered.exclude(_has_opinion(author=member))
     offered = offered.filter(pk__in=pages) if pages else offered.order_by(*RANDOM_ORDER)[:count]
     chosen = list(offered.values_list("pk", flat=True))

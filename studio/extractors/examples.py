@@ -31,19 +31,19 @@ def without_test_pages(items: Sequence[T]) -> list[T]:
 
 
 def page_of(page_set: PageSet, pk: int) -> StoredPage:
-    if (page := page_set.pages.filter(pk=pk).first()) is None:
+    if (page := page_set.captures.filter(pk=pk).first()) is None:
         raise StudioError("This page set has no such page.")
     return page
 
 
 def learning_pages(page_set: PageSet, hashes: Collection[str]) -> list[Page]:
-    one_each = dict(page_set.pages.filter(blob__in=hashes).values_list("blob_id", "pk"))
+    one_each = dict(page_set.captures.filter(blob__in=hashes).values_list("blob_id", "pk"))
     return [page.to_engine() for page in pages.load(one_each.values())]
 
 
 def on_screen(page_set: PageSet, hashes: Sequence[str]) -> dict[str, Page]:
     """Those that are still in the set, by hash. They stay parsed for the next change."""
-    one_each = {page.blob_id: page for page in page_set.pages.filter(blob__in=hashes)}
+    one_each = {page.blob_id: page for page in page_set.captures.filter(blob__in=hashes)}
     return {each: parsed.page(one_each[each]) for each in dict.fromkeys(hashes) if each in one_each}
 
 
@@ -75,6 +75,6 @@ def annotated(page_set: PageSet, seen: Collection[str], chosen: Collection[int])
 
 def taught_by(page_set: PageSet, hashes: Collection[str]) -> list[Example]:
     """A few of the annotated pages among those that chose the labels."""
-    stored = {page.pk: page for page in page_set.pages.filter(blob__in=hashes)}
+    stored = {page.pk: page for page in page_set.captures.filter(blob__in=hashes)}
     annotations = spread(list(annotations_of(page_set, stored).items()), OPEN_PAGES)
     return [(parsed.page(stored[pk]), annotation) for pk, annotation in annotations]

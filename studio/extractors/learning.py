@@ -39,7 +39,7 @@ def start_learning(
         raise StudioError(f"The learner is one of {', '.join(LEARNERS)}.")
     if not page_set.pages.exists():
         raise StudioError("This page set has no pages to learn from. Upload some first.")
-    if page_set.pages.filter(pk__in=pages).count() < len(set(pages)):
+    if page_set.captures.filter(pk__in=pages).count() < len(set(pages)):
         raise StudioError("Some of the chosen pages are not in this page set.")
     _engine_options(**(options or {}))  # Raises for parameters that do not go together.
     parameters = {"learner": learner, "options": options or {}, "pages": pages}
@@ -56,7 +56,7 @@ def learn_as_before(page_set: PageSet, author: User) -> Job:
 
 def start_labelling(page_set: PageSet, author: User, pages: Sequence[int] = ()) -> Job:
     drafts.draft_of(page_set)
-    annotated = page_set.pages.filter(annotation__in=true_annotations(page_set))
+    annotated = page_set.captures.filter(annotation__in=true_annotations(page_set))
     if not annotated.exists():
         raise StudioError("No page is annotated yet. Import annotations, or type some.")
     if annotated.filter(pk__in=pages).count() < len(set(pages)):

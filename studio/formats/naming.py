@@ -9,6 +9,12 @@ SORT_KEY_BYTES = 2000
 
 _DIGITS = re.compile(r"0*([0-9]+)")
 _ENDING = re.compile(r"(?i)(?:\.(?:[xsm]?html?|mht|php|aspx?|jsp|txt))?\Z")
+_NUMBERED = re.compile(rf"(?i) \(\d+\)(?={_ENDING.pattern.removeprefix('(?i)')})")
+
+
+def unnumbered(name: str) -> str:
+    """The name that "a (2).html" came with."""
+    return _NUMBERED.sub("", name)
 
 
 def page_order(name: str) -> bytes:

@@ -1,19 +1,75 @@
 """Making a batch of an upload's arrivals, and deleting one."""
 
 from dataclasses import asdict
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from studio.activity.services import record
 from studio.formats.naming import PageNames, page_order
+from studio.pagesets import captures
+from studio.pagesets.identity import Card, Matching
 from studio.pagesets.models import Arrival, Batch, Page, PageSet, Upload
-from studio.pagesets.reports import Report, count_pages
-from studio.pagesets.writing import delete_in_turns, insert
+from studio.pagesets.reports import SHELL, Report, count_pages
+from studio.pagesets.writing import insert
 
-_COLUMNS = ("name", "sort_key", "blob_id", "is_shell", "size", "url", "encoding", "served_encoding")
+_AS_ARRIVED = ("blob_id", "is_shell", "size", "url", "heading", "encoding", "served_encoding")
+_COLUMNS = (*_AS_ARRIVED, "name", "sort_key", "page_set_id", "created_at", "ended_at", "is_gone")
+
+
+class _Placing:
+    """Decides, arrival by arrival, what a batch adds to its set."""
+
+    def __init__(self, matching: Matching, report: Report) -> None:
+        self._matching, self._report = matching, report
+        self._names = PageNames((page.name, page.sha256) for page in matching.known)
+        self._known = {page.name: page for page in matching.known}
+        self._unsure = {arrival.pk for arrival, _ in matching.unsure}
+        self._crawled: dict[str, str] = {}
+        self.newest = {page.name: page.sha256 for page in matching.known}
+        self.brought: set[str] = set()
+        """The names of the batch's pages."""
+        self.added: list[tuple[int, str]] = []
+        """Each arrival that becomes a capture, with its page's name."""
+
+    def take(self, arrival: Card) -> None:
+        page, report = self._matching.same.get(arrival.pk), self._report
+        name = page.name if page else self._crawled.get(arrival.address, "")
+        if name and self.newest[name] != arrival.sha256:
+            report.updated += name not in self.brought
+        elif name or not (name := self._names.admit(arrival.name, arrival.sha256) or ""):
+            self.brought.add(name or self._names.holder(arrival.name, arrival.sha256))
+            report.duplicates.add(arrival.name, "Already in this page set, so not added again.")
+            return
+        else:
+            report.added += 1
+            if original := self._names.original(name):
+                report.duplicates.add(name, f"Added, but it has the same content as {original}.")
+            if arrival.pk in self._unsure:
+                report.namesakes.add(arrival.name, f"It may be another page, so it is now {name}.")
+        if arrival.is_crawled:
+            self._crawled[arrival.address] = name
+        self.newest[name] = arrival.sha256
+        self.brought.add(name)
+        self.added.append((arrival.pk, name))
+
+    def replaced(self) -> list[int]:
+        """Release 0.1.0 made two pages of an address that was crawled twice. Both end here."""
+        names = {name for _, name in self.added}
+        crawled = {each.address for each in self._matching.arrivals if each.is_crawled}
+        return [
+            page.pk
+            for page in self._matching.known
+            if page.name in names
+            or (page.is_crawled and page.address in crawled and page.name not in self.brought)
+        ]
+
+    def unchanged(self) -> list[int]:
+        names = self.brought.difference(name for _, name in self.added)
+        return [self._known[name].pk for name in names]
 
 
 def place(
@@ -22,47 +78,63 @@ def place(
     """Call this in the transaction that ends the upload, so that its pages appear just once."""
     # Uploads to one set take turns here, so that each knows the names that the others took.
     PageSet.objects.select_for_update().get(pk=page_set.pk)
-    known = list(page_set.pages.order_by("pk").values_list("pk", "name", "blob_id"))
-    names = PageNames((name, sha256) for _, name, sha256 in known)
-    report, rows, brought = Report.of(upload.report), [], set()
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
-    for given, sort_key, sha256, is_shell, *others in arrivals.values_list(*_COLUMNS):
-        name = names.admit(given, sha256)
-        if name is None:
-            brought.add(names.holder(given, sha256))
-            report.duplicates.add(given, "Already in this page set, so not added again.")
-            continue
-        if original := names.original(name):
-            report.duplicates.add(name, f"Added, but it has the same content as {original}.")
-        if is_shell:
-            report.shells.add(name, "It has scripts, and next to no text.")
-        key = sort_key if name == given else page_order(name)
-        rows.append((name, key, sha256, is_shell, *others, page_set.pk, now))
-    insert(Page, (*_COLUMNS, "page_set_id", "created_at"), rows)
-    report.added = len(rows)
+    report, matching = Report.of(upload.report), Matching(arrivals, page_set, upload.namesakes)
+    placing = _Placing(matching, report)
+    for arrival in matching.arrivals:
+        placing.take(arrival)
 
-    batch = page_set.batches.create(upload=upload, name=upload.name, report=asdict(report))
-    newer = page_set.pages.filter(pk__gt=known[-1][0] if known else 0).order_by()
-    members = [pk for pk, name, _ in known if name in brought]
-    members += newer.values_list("pk", flat=True)
+    batch = page_set.batches.create(upload=upload, name=upload.name)
+    overridden = page_set.pages.exclude(encoding=F("served_encoding"))
+    chosen = dict(overridden.values_list("name", "encoding"))
+    last_before = page_set.captures.aggregate(last=Max("pk", default=0))["last"]
+    captures.end(placing.replaced(), batch)
+    adapt = connection.ops.adapt_datetimefield_value
+    now, ended = adapt(timezone.now()), adapt(batch.created_at)
+    arrived = {row["pk"]: row for row in arrivals.values("pk", "name", "sort_key", *_AS_ARRIVED)}
+    last = {name: pk for pk, name in placing.added}
+    rows: list[list[Any]] = []
+    for pk, name in placing.added:
+        row = arrived[pk]
+        row["encoding"] = chosen.get(name, row["encoding"])
+        key = row["sort_key"] if name == row["name"] else page_order(name)
+        own = [name, key, page_set.pk, now, None if last[name] == pk else ended, False]
+        rows.append([*(row[column] for column in _AS_ARRIVED), *own])
+        if row["is_shell"]:
+            report.shells.add(name, SHELL)
+    insert(Page, _COLUMNS, rows)
+
+    newer = page_set.captures.filter(pk__gt=last_before).order_by().values_list("pk", flat=True)
+    members = [*placing.unchanged(), *newer]
     insert(Batch.pages.through, ("batch_id", "page_id"), ((batch.pk, pk) for pk in members))
     if upload.encoding:
         batch.pages.exclude(encoding=upload.encoding).update(encoding=upload.encoding)
-    summary = f"Added {count_pages(report.added)} from {upload.name}"
+    batch.report = asdict(report)
+    batch.save(update_fields=["report"])
+    also = f", and new captures of {report.updated:,}," if report.updated else ""
+    summary = f"Added {count_pages(report.added)}{also} from {upload.name}"
     record(page_set.project, user, "uploaded", summary, page_set)
     return batch
 
 
 def own_pages(batch: Batch) -> QuerySet[Page]:
-    """Those that no other batch brought."""
+    """The captures that no other batch brought."""
     elsewhere = Batch.pages.through.objects.filter(page=OuterRef("pk")).exclude(batch=batch)
     return batch.pages.filter(~Exists(elsewhere))
 
 
+@transaction.atomic
+def take_as_whole(batch: Batch, user: User) -> int:
+    if count := captures.take_as_whole(batch):
+        summary = f"Marked {count_pages(count)} that {batch.name} lacks as gone"
+        record(batch.page_set.project, user, "changed", summary, batch.page_set)
+    return count
+
+
 def delete_batch(batch: Batch, user: User) -> None:
     count = own_pages(batch).count()
-    delete_in_turns(own_pages(batch))
+    captures.delete(own_pages(batch))
     with transaction.atomic():
+        captures.forget_gone(batch)
         summary = f"Deleted the batch {batch.name}, with {count_pages(count)}"
         record(batch.page_set.project, user, "deleted", summary, batch.page_set)
         batch.delete()

@@ -51,6 +51,11 @@ class PageSet(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def pages(self) -> "models.QuerySet[Page]":
+        """The newest capture of each page that is not gone. `captures` has them all."""
+        return self.captures.filter(ended_at=None)
+
 
 class PageFile(models.Model):
     """What is known of a page as it arrives."""
@@ -67,6 +72,9 @@ class PageFile(models.Model):
         max_length=40, blank=True, default="", help_text="What its capture's headers declared."
     )
     is_shell = models.BooleanField(default=False, help_text="Only scripts would give it content.")
+    heading = models.CharField(
+        max_length=16, blank=True, default="", help_text="A hash of its title and first heading."
+    )
 
     class Meta:
         abstract = True
@@ -81,15 +89,23 @@ class PageFile(models.Model):
 
 
 class Page(PageFile):
-    page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="pages")
+    """One capture of a page. Its bytes never change, so what is said of it stays true."""
+
+    page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="captures")
     created_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(
+        null=True, default=None, help_text="When a newer capture came, or the page went."
+    )
+    is_gone = models.BooleanField(default=False, help_text="The site no longer had the page.")
 
     class Meta:
-        ordering = ["sort_key"]
+        ordering = ["sort_key", "id"]
         indexes = [models.Index(fields=["page_set", "sort_key"])]
         constraints = [
             models.UniqueConstraint(
-                fields=["page_set", "name"], condition=_HAS_SHORT_NAME, name="one_page_a_name"
+                fields=["page_set", "name"],
+                condition=_HAS_SHORT_NAME & models.Q(ended_at=None),
+                name="one_page_a_name",
             )
         ]
 
@@ -97,17 +113,32 @@ class Page(PageFile):
     def project_id(self) -> int:
         return self.page_set.project_id
 
+    @property
+    def chosen_encoding(self) -> str:
+        """What someone set in place of what was declared. The next capture inherits it."""
+        return self.encoding if self.encoding != self.served_encoding else ""
+
+
+class Namesakes(models.TextChoices):
+    """What to make of files that have the names of the set's pages, but other bytes."""
+
+    ASK = "ask"
+    CAPTURES = "captures"
+    PAGES = "pages"
+
 
 class UploadState(models.TextChoices):
     RECEIVING = "receiving"
     UNPACKING = "unpacking"
     SORTED = "sorted"
+    ASKING = "asking"
     DONE = "done"
     FAILED = "failed"
     CANCELLED = "cancelled"
 
 
-UNDER_WAY = [UploadState.RECEIVING, UploadState.UNPACKING, UploadState.SORTED]
+WAITING = [UploadState.SORTED, UploadState.ASKING]
+UNDER_WAY = [UploadState.RECEIVING, UploadState.UNPACKING, *WAITING]
 
 
 class Upload(models.Model):
@@ -123,11 +154,15 @@ class Upload(models.Model):
     sort = models.BooleanField(
         default=False, help_text="If the pages are of several templates, wait for their placing."
     )
+    namesakes = models.CharField(max_length=10, choices=Namesakes, blank=True, default="")
     state = models.CharField(max_length=20, choices=UploadState, default=UploadState.RECEIVING)
     error = models.TextField(blank=True, default="", help_text="Why the upload failed.")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     report = models.JSONField(default=dict)
     piles = models.JSONField(default=list)
+    question = models.JSONField(
+        null=True, default=None, help_text="The namesakes in doubt, and the placements that wait."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     seen_at = models.DateTimeField(default=timezone.now, help_text="When its latest part came.")
 

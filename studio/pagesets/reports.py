@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 LISTED_FILES = 100
+SHELL = "It has scripts, and next to no text."
 
 
 @dataclass
@@ -20,16 +21,23 @@ class Notes:
 @dataclass
 class Report:
     added: int = 0
+    updated: int = 0
+    gone: int = 0
+    is_cut: bool = False
+    """Whether a limit ended the fetch before it had been everywhere."""
     assets: int = 0
     duplicates: Notes = field(default_factory=Notes)
     skipped: Notes = field(default_factory=Notes)
     failed: Notes = field(default_factory=Notes)
     shells: Notes = field(default_factory=Notes)
+    namesakes: Notes = field(default_factory=Notes)
 
     def include(self, other: "Report") -> None:
         """Count in what placing some of the upload's pages in a page set came to."""
         self.added += other.added
-        for mine, theirs in ((self.duplicates, other.duplicates), (self.shells, other.shells)):
+        self.updated += other.updated
+        for name in ("duplicates", "shells", "namesakes"):
+            mine, theirs = getattr(self, name), getattr(other, name)
             mine.count += theirs.count
             mine.files = [*mine.files, *theirs.files][:LISTED_FILES]
 

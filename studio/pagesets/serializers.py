@@ -17,6 +17,9 @@ def id_field(**options: Any) -> serializers.IntegerField:
 
 class PageSetSerializer(serializers.ModelSerializer[PageSet]):
     page_count = serializers.IntegerField(read_only=True)
+    ended_count = serializers.IntegerField(
+        read_only=True, help_text="Earlier captures, and those of pages that are gone."
+    )
     annotation_count = serializers.IntegerField(read_only=True)
     has_draft = serializers.BooleanField(read_only=True)
     latest_job = serializers.SerializerMethodField()
@@ -30,6 +33,7 @@ class PageSetSerializer(serializers.ModelSerializer[PageSet]):
             "locale",
             "address",
             "page_count",
+            "ended_count",
             "annotation_count",
             "has_draft",
             "latest_job",
@@ -61,6 +65,7 @@ class PageSetInputSerializer(serializers.ModelSerializer[PageSet]):
 class PageSerializer(serializers.ModelSerializer[Page]):
     sha256 = serializers.CharField(source="blob_id", read_only=True)
     annotated = serializers.BooleanField(read_only=True)
+    capture_count = serializers.IntegerField(read_only=True, help_text="How many its page has.")
 
     class Meta:
         model = Page
@@ -74,6 +79,10 @@ class PageSerializer(serializers.ModelSerializer[Page]):
             "encoding",
             "is_shell",
             "annotated",
+            "created_at",
+            "ended_at",
+            "is_gone",
+            "capture_count",
         ]
         read_only_fields = fields
 
@@ -94,7 +103,10 @@ class PageFilterSerializer(serializers.Serializer[Any]):
     )
     annotated = serializers.BooleanField(required=False)
     is_shell = serializers.BooleanField(required=False)
-    batch = id_field(required=False)
+    batch = id_field(required=False, help_text="Its captures, be they the newest or not.")
+    ended = serializers.BooleanField(
+        required=False, help_text="The earlier captures and those of gone pages, not the newest."
+    )
 
 
 class PageSourceSerializer(serializers.Serializer[Any]):

@@ -7,6 +7,7 @@ from django.db.models import F, Q, QuerySet
 
 from studio.activity.services import record
 from studio.formats.preview import render_preview
+from studio.pagesets import captures
 from studio.pagesets.models import Arrival, Asset, Blob, Page, PageSet, Upload, named
 from studio.pagesets.reports import count_pages
 from studio.pagesets.writing import delete_in_turns
@@ -81,14 +82,16 @@ def set_encoding(page_set: PageSet, pages: QuerySet[Page], encoding: str, user: 
 def delete_pages(page_set: PageSet, pages: QuerySet[Page], user: User) -> int:
     count = pages.count()
     what = pages.get().name if count == 1 else count_pages(count)
-    delete_in_turns(pages)
+    chosen = captures.with_earlier(pages).order_by("pk").values_list("pk", flat=True)
+    for some in captures.in_parts(chosen):  # Oldest first, so that an interruption hides none.
+        delete_in_turns(Page.objects.filter(pk__in=some))
     if count:
         record(page_set.project, user, "deleted", f"Deleted {what}", page_set)
     return count
 
 
 def delete_page_set(page_set: PageSet, user: User) -> None:
-    delete_in_turns(page_set.pages.all())
+    delete_in_turns(page_set.captures.all())
     with transaction.atomic():
         record(page_set.project, user, "deleted", f"Deleted the page set {page_set.name}")
         page_set.delete()

@@ -5,7 +5,6 @@ writes the same rows, so work that was cut short is simply done again.
 """
 
 import hashlib
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 
@@ -14,16 +13,15 @@ from studio.engine.limits import MB
 from studio.engine.page import is_shell
 from studio.formats.naming import page_order
 from studio.formats.pages import Budget, Crawl, Entry, Skipped, read_pages
+from studio.pagesets.identity import heading_hash
 from studio.pagesets.models import Arrival, Asset, Blob, Upload
 from studio.pagesets.parts import stored_files
 from studio.pagesets.piles import Piles
 from studio.pagesets.reports import Report, count_pages
-from studio.pagesets.writing import turn
+from studio.pagesets.writing import compressed, save_blobs, turn
 
 FILES_A_TURN = 100
 BYTES_A_TURN = 2 * MB
-# On HTML, higher levels take twice the time to save a tenth of the space.
-COMPRESSION_LEVEL = 3
 
 OnProgress = Callable[[float, str], None]
 
@@ -67,6 +65,7 @@ def unpack(upload: Upload, found: Iterable[Entry], piles: Piles | None = None) -
                 encoding=entry.given_encoding or "",
                 served_encoding="" if upload.encoding else entry.given_encoding or "",
                 is_shell=is_shell(entry),
+                heading=heading_hash(entry.raw),
             )
             writer.add(arrival, entry.raw)
             number += 1
@@ -78,20 +77,6 @@ def unpack(upload: Upload, found: Iterable[Entry], piles: Piles | None = None) -
     writer.flush()
     report.assets = len(asset_names)
     return report
-
-
-def compressed(raw: bytes) -> bytes:
-    return zlib.compress(raw, COMPRESSION_LEVEL)
-
-
-def save_blobs(blobs: Iterable[Blob]) -> None:
-    """Updating locks a blob that exists, so that it is not swept away as unused meanwhile."""
-    Blob.objects.bulk_create(
-        sorted(blobs, key=lambda blob: blob.sha256),
-        update_conflicts=True,
-        update_fields=["compressed"],
-        unique_fields=["sha256"],
-    )
 
 
 class _Writer:

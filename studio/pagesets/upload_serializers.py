@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from studio.engine.page import ADVICE
 from studio.jobs.serializers import JobSerializer
-from studio.pagesets.models import Arrival, Batch, Upload, UploadState
+from studio.pagesets.models import Arrival, Batch, Namesakes, Upload, UploadState
 from studio.pagesets.piles import MOST_PILES
 from studio.pagesets.reports import Report
 from studio.pagesets.serializers import EncodingField, id_field
@@ -26,6 +26,12 @@ class UploadOptionsSerializer(Serializer):
     encoding = EncodingField(required=False)
     sort = serializers.BooleanField(
         default=False, help_text="Wait for `confirm/` if the pages are of other templates."
+    )
+    namesakes = serializers.ChoiceField(
+        Namesakes.values,
+        required=False,
+        help_text="For files that have the names of the set's pages, other bytes and no address. "
+        "By default they are new captures if their titles show it, and else pages of their own.",
     )
 
 
@@ -96,6 +102,25 @@ class UploadConfirmSerializer(Serializer):
     )
 
 
+class UploadAnswerSerializer(Serializer):
+    same_pages = serializers.BooleanField(
+        help_text="Whether the namesakes are new captures of the set's pages, or other pages."
+    )
+
+
+class NamesakeSerializer(Serializer):
+    name = serializers.CharField()
+    arrival = serializers.IntegerField()
+    title = serializers.CharField(help_text="The uploaded file's.")
+    page = serializers.IntegerField(help_text="The set's page of that name.")
+    page_title = serializers.CharField()
+
+
+class QuestionSerializer(Serializer):
+    count = serializers.IntegerField(help_text="How many files may be either.")
+    examples = NamesakeSerializer(many=True)
+
+
 class FileNoteSerializer(Serializer):
     name = serializers.CharField()
     reason = serializers.CharField()
@@ -108,6 +133,9 @@ class FileNotesSerializer(Serializer):
 
 class UploadReportSerializer(Serializer):
     added = serializers.IntegerField(help_text="How many pages were added.")
+    updated = serializers.IntegerField(help_text="How many pages got a new capture.")
+    gone = serializers.IntegerField(help_text="How many of the set's pages it found gone.")
+    namesakes = FileNotesSerializer(help_text="Pages added beside one of the same name.")
     assets = serializers.IntegerField(help_text="Styles and images kept for the preview.")
     duplicates = FileNotesSerializer(
         help_text="Pages already there are not added again; copies under a new name are."
@@ -142,6 +170,7 @@ class PlacedSerializer(Serializer):
     page_set = serializers.IntegerField(source="page_set_id")
     name = serializers.CharField(source="page_set.name", help_text="The page set's.")
     added = serializers.IntegerField(source="report.added")
+    updated = serializers.IntegerField(source="report.updated", default=0)
 
 
 class UploadSerializer(UploadReportSerializer):
@@ -156,6 +185,7 @@ class UploadSerializer(UploadReportSerializer):
     batch = serializers.IntegerField(allow_null=True, help_text="The batch in its own page set.")
     placed = PlacedSerializer(many=True, help_text="Its batch in each page set.")
     piles = PileSerializer(many=True, help_text="The page sets proposed for a mixed upload.")
+    question = QuestionSerializer(allow_null=True, help_text="What `answer/` is to answer.")
     created_at = serializers.DateTimeField()
 
     def to_representation(self, instance: Upload) -> dict[str, Any]:
@@ -190,6 +220,10 @@ class ArrivalSerializer(serializers.ModelSerializer[Arrival]):
         model = Arrival
         fields = ["id", "name", "url", "size", "pile"]
         read_only_fields = fields
+
+
+class LackedSerializer(Serializer):
+    count = serializers.IntegerField(help_text="How many pages it, and every later batch, lacks.")
 
 
 class BatchSerializer(serializers.ModelSerializer[Batch]):

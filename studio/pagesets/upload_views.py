@@ -7,12 +7,14 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studio.pagesets import batches, uploading
+from studio.pagesets import batches, captures, uploading
 from studio.pagesets.models import UNDER_WAY, Arrival, Batch, Upload, UploadState
 from studio.pagesets.upload_serializers import (
     ArrivalFilterSerializer,
     ArrivalSerializer,
     BatchSerializer,
+    LackedSerializer,
+    UploadAnswerSerializer,
     UploadConfirmSerializer,
     UploadFilterSerializer,
     UploadFinishSerializer,
@@ -125,6 +127,14 @@ class UploadConfirm(UploadView):
         return _describe(self.target)
 
 
+class UploadAnswer(UploadView):
+    @extend_schema(request=UploadAnswerSerializer, responses=UploadSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Answers the `question` of an upload that is `asking`, and adds its pages."""
+        uploading.answer(self.target, self.user, **self.read(UploadAnswerSerializer))
+        return _describe(self.target)
+
+
 class UploadCancel(UploadView):
     @extend_schema(request=None, responses=UploadSerializer)
     def post(self, request: Request, id: int) -> Response:
@@ -170,3 +180,20 @@ class BatchDetail(MemberView[Batch]):
         """Deletes the batch, with the pages that no other batch brought, and their annotations."""
         batches.delete_batch(self.target, self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class BatchLacked(MemberView[Batch]):
+    queryset = Batch.objects.select_related("page_set__project")
+
+    @extend_schema(responses=LackedSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """Counts the set's pages that have not come since before this batch."""
+        return Response({"count": captures.lacked_by(self.target).count()})
+
+    @extend_schema(request=None, responses=LackedSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Takes the batch for the whole site: the pages that it lacks are gone, unless they failed.
+
+        They keep their captures, and deleting the batch brings them back.
+        """
+        return Response({"count": batches.take_as_whole(self.target, self.user)})

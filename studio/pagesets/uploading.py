@@ -12,30 +12,36 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, Sum, TextChoices
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum, TextChoices
 from django.utils import timezone
 
 from studio.activity.services import record
 from studio.api.errors import ConflictError
 from studio.engine import LimitError, StudioError
+from studio.engine.features import evenly
 from studio.engine.limits import MB
 from studio.formats.pages import Budget, Entry
+from studio.formats.sorting import title_of
 from studio.jobs import services as jobs
 from studio.jobs.models import JobState
 from studio.jobs.running import Attempt
 from studio.pagesets import parts, unpacking
 from studio.pagesets.batches import place
+from studio.pagesets.identity import Matching
 from studio.pagesets.models import (
     UNDER_WAY,
+    WAITING,
     Arrival,
     Asset,
     Batch,
     Chunk,
+    Namesakes,
+    Page,
     PageSet,
     Upload,
     UploadState,
 )
-from studio.pagesets.piles import Piles
+from studio.pagesets.piles import TITLE_LENGTH, Piles
 from studio.pagesets.reports import Report
 from studio.pagesets.services import create_page_set
 from studio.pagesets.writing import delete_in_turns
@@ -45,6 +51,8 @@ from studio.projects.models import NAME_LENGTH
 SENT_AT_ONCE = 8 * MB
 UNPACKED_AT_ONCE = 32 * MB
 FILES_AT_ONCE = 1000
+# Enough to see whether the namesakes are the same pages.
+NAMESAKES_SHOWN = 5
 ABANDONED_AFTER = timedelta(minutes=30)
 _NEVER_FINISHED = "Its files stopped coming before all had been sent. Upload them again."
 
@@ -122,11 +130,53 @@ def _conclude(upload: Upload) -> None:
         _move(upload, UploadState.SORTED, report=upload.report, piles=upload.piles)
     elif has_pages and page_set is None:
         _move(upload, UploadState.FAILED, error="The page set was deleted during the upload.")
+    elif page_set and (question := _question(upload, [(page_set, upload.arrivals.all())])):
+        _move(upload, UploadState.ASKING, report=upload.report, question=question)
     else:
         is_ours = _move(upload, UploadState.DONE, report=upload.report)
         if is_ours and page_set and (has_pages or upload.assets.exists()):
             batch = place(upload, upload.arrivals.all(), page_set, upload.author)
             Upload.objects.filter(pk=upload.pk).update(report=batch.report)
+
+
+def _question(
+    upload: Upload, bound: Iterable[tuple[PageSet, QuerySet[Arrival]]]
+) -> dict[str, Any] | None:
+    """What to ask before these arrivals go to these sets, if anything."""
+    if upload.namesakes != Namesakes.ASK:
+        return None
+    pairs = [pair for to, some in bound for pair in Matching(some, to, upload.namesakes).unsure]
+
+    def title(row: Arrival | Page) -> str:
+        return title_of(row.to_engine())[:TITLE_LENGTH]
+
+    examples = [
+        {
+            "name": arrival.name,
+            "arrival": arrival.pk,
+            "title": title(upload.arrivals.get(pk=arrival.pk)),
+            "page": page.pk,
+            "page_title": title(Page.objects.get(pk=page.pk)),
+        }
+        for arrival, page in evenly(pairs, NAMESAKES_SHOWN)
+    ]
+    return {"count": len(pairs), "examples": examples} if pairs else None
+
+
+def answer(upload: Upload, user: User, *, same_pages: bool) -> None:
+    """Go on with an upload that asked what its namesakes are."""
+    with transaction.atomic():
+        question = upload.question or {}
+        upload.namesakes = Namesakes.CAPTURES if same_pages else ""
+        after = UploadState.SORTED if upload.piles else UploadState.RECEIVING
+        if upload.state != UploadState.ASKING or not _move(upload, after, question=None):
+            raise ConflictError("This upload is not waiting for an answer.")
+        upload.state = after
+        if upload.piles:
+            _confirm(upload, [Placement(**each) for each in question["placements"]], user)
+        else:
+            _conclude(upload)
+    _clear(upload)
 
 
 @dataclass(frozen=True)
@@ -140,25 +190,37 @@ class Placement:
 
 def confirm(upload: Upload, placements: Sequence[Placement], user: User) -> None:
     """Make a batch for each placement. The piles that none names are discarded."""
-    named = [number for placement in placements for number in placement.piles]
     with transaction.atomic():
-        if upload.state != UploadState.SORTED or not _move(upload, UploadState.DONE):
-            raise ConflictError("This upload is not waiting for its pages to be placed.")
-        if len(set(named)) < len(named) or not set(named) <= set(range(len(upload.piles))):
-            raise StudioError("Name only this upload's piles, and each at most once.")
-        piles_by_set: dict[PageSet, list[int]] = {}
-        for placement in placements:
+        _confirm(upload, placements, user)
+    _clear(upload)
+
+
+def _confirm(upload: Upload, placements: Sequence[Placement], user: User) -> None:
+    named = [number for placement in placements for number in placement.piles]
+    if upload.state != UploadState.SORTED or not _move(upload, UploadState.DONE):
+        raise ConflictError("This upload is not waiting for its pages to be placed.")
+    if len(set(named)) < len(named) or not set(named) <= set(range(len(upload.piles))):
+        raise StudioError("Name only this upload's piles, and each at most once.")
+    row = Upload.objects.filter(pk=upload.pk)
+    piles_by_set: dict[PageSet, list[int]] = {}
+
+    def bind(some: Iterable[Placement]) -> list[tuple[PageSet, QuerySet[Arrival]]]:
+        for placement in some:
             page_set = _destination(upload, placement, user)
             piles_by_set.setdefault(page_set, []).extend(placement.piles)
-        report = Report.of(upload.report)
-        for name, pile in upload.arrivals.exclude(pile__in=named).values_list("name", "pile"):
-            report.skipped.add(name, f"Left out with the pile “{upload.piles[pile]['name']}”.")
-        upload.report = asdict(report)
-        for page_set, numbers in piles_by_set.items():
-            batch = place(upload, upload.arrivals.filter(pile__in=numbers), page_set, user)
-            report.include(Report.of(batch.report))
-        Upload.objects.filter(pk=upload.pk).update(report=asdict(report))
-    _clear(upload)
+        return [(to, upload.arrivals.filter(pile__in=n)) for to, n in piles_by_set.items()]
+
+    if question := _question(upload, bind(each for each in placements if each.page_set)):
+        question["placements"] = list(map(asdict, placements))
+        row.update(state=UploadState.ASKING, question=question)
+        return
+    report = Report.of(upload.report)
+    for name, pile in upload.arrivals.exclude(pile__in=named).values_list("name", "pile"):
+        report.skipped.add(name, f"Left out with the pile “{upload.piles[pile]['name']}”.")
+    upload.report = asdict(report)
+    for page_set, arrivals in bind(each for each in placements if not each.page_set):
+        report.include(Report.of(place(upload, arrivals, page_set, user).report))
+    row.update(report=asdict(report))
 
 
 def _destination(upload: Upload, placement: Placement, user: User) -> PageSet:
@@ -213,7 +275,7 @@ def _clear(upload: Upload) -> None:
     if upload.state in (UploadState.RECEIVING, UploadState.UNPACKING):
         return
     parts.delete(upload.chunks.all())
-    if upload.state != UploadState.SORTED:
+    if upload.state not in WAITING:
         delete_in_turns(upload.arrivals.all())
         if not upload.batches.exists():
             delete_in_turns(upload.assets.all())

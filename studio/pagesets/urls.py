@@ -12,6 +12,7 @@ page_set = [
 ]
 page = [
     path("", views.PageDetail.as_view()),
+    path("captures/", views.PageCaptures.as_view()),
     path("source/", views.PageSource.as_view()),
     path("preview/", views.PagePreview.as_view()),
 ]
@@ -21,6 +22,7 @@ upload = [
     path("finish/", upload_views.UploadFinish.as_view()),
     path("arrivals/", upload_views.UploadArrivals.as_view()),
     path("confirm/", upload_views.UploadConfirm.as_view()),
+    path("answer/", upload_views.UploadAnswer.as_view()),
     path("cancel/", upload_views.UploadCancel.as_view()),
 ]
 
@@ -32,4 +34,5 @@ urlpatterns = [
     path("api/v1/uploads/<int:id>/", include(upload)),
     path("api/v1/arrivals/<int:id>/preview/", upload_views.ArrivalPreview.as_view()),
     path("api/v1/batches/<int:id>/", upload_views.BatchDetail.as_view()),
+    path("api/v1/batches/<int:id>/lacked/", upload_views.BatchLacked.as_view()),
 ]

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from studio.engine.page import ADVICE
 from studio.formats.preview import PREVIEW_CSP
 from studio.jobs.models import Job
-from studio.pagesets import services
+from studio.pagesets import captures, services
 from studio.pagesets.models import Arrival, Page, PageSet
 from studio.pagesets.serializers import (
     PageChoiceSerializer,
@@ -36,8 +36,11 @@ _IS_ANNOTATED = Q(annotation__isnull=False, annotation__state__in=_TRUE_STATES)
 def _page_sets() -> QuerySet[PageSet]:
     return (
         PageSet.objects.annotate(
-            page_count=Count("pages"),
-            annotation_count=Count("pages", filter=Q(pages__annotation__state__in=_TRUE_STATES)),
+            page_count=Count("captures", filter=Q(captures__ended_at=None)),
+            ended_count=Count("captures__ended_at"),
+            annotation_count=Count(
+                "captures", filter=Q(captures__annotation__state__in=_TRUE_STATES)
+            ),
             has_draft=Exists(PageSet.objects.filter(pk=OuterRef("pk"), draft__isnull=False)),
         )
         .prefetch_related(Prefetch("jobs", _EXCLUSIVE_JOBS[:1], to_attr="latest_jobs"))
@@ -45,8 +48,8 @@ def _page_sets() -> QuerySet[PageSet]:
     )
 
 
-def _pages() -> QuerySet[Page]:
-    return Page.objects.annotate(annotated=_IS_ANNOTATED)
+def _described(pages: QuerySet[Page]) -> QuerySet[Page]:
+    return pages.annotate(annotated=_IS_ANNOTATED, capture_count=captures.counted())
 
 
 def describe(page_set: PageSet, code: int = status.HTTP_200_OK) -> Response:
@@ -58,7 +61,7 @@ class PageSetView(MemberView[PageSet]):
 
 
 class PageView(MemberView[Page]):
-    queryset = _pages().select_related("page_set__project")
+    queryset = _described(Page.objects.all()).select_related("page_set__project")
 
 
 class PageSets(ProjectView):
@@ -77,7 +80,11 @@ class PageSets(ProjectView):
 
 
 def _chosen(page_set: PageSet, wanted: dict[str, Any]) -> QuerySet[Page]:
-    pages = page_set.pages.all()
+    pages = page_set.captures.all()
+    if "ended" in wanted:
+        pages = pages.filter(ended_at__isnull=not wanted["ended"])
+    elif not (wanted.keys() & {"batch", "pages"} or wanted.get("annotated")):
+        pages = page_set.pages
     if search := wanted.get("search"):
         pages = pages.filter(Q(name__icontains=search) | Q(url__icontains=search))
     if "annotated" in wanted:
@@ -91,13 +98,13 @@ class Pages(PageSetView):
     def get(self, request: Request, id: int) -> Response:
         """The set's pages, in the order of their names. Every filter that is given must hold."""
         pages = _chosen(self.target, self.query(PageFilterSerializer))
-        return self.paged(PageSerializer, pages.annotate(annotated=_IS_ANNOTATED))
+        return self.paged(PageSerializer, _described(pages))
 
 
 class PagesDeletion(PageSetView):
     @extend_schema(request=PageChoiceSerializer, responses=PageCountSerializer)
     def post(self, request: Request, id: int) -> Response:
-        """Deletes pages with their annotations."""
+        """Deletes pages with their captures and annotations."""
         pages = _chosen(self.target, self.read(PageChoiceSerializer))
         return Response({"count": services.delete_pages(self.target, pages, self.user)})
 
@@ -128,9 +135,16 @@ class PageDetail(PageView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        """Deletes the page with its annotation."""
+        """Deletes the page with its captures and annotations, or one earlier capture alone."""
         services.delete_pages(self.target.page_set, Page.objects.filter(pk=id), self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class PageCaptures(PageView):
+    @extend_schema(responses=PageSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        """Every capture of the page, newest first. Each has an id, and is used as a page is."""
+        return self.paged(PageSerializer, _described(captures.of(self.target)))
 
 
 class PageSource(PageView):

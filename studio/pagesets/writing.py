@@ -1,6 +1,7 @@
 """Writing many rows without keeping other writers waiting: SQLite has one lock for them all."""
 
 import time
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -8,7 +9,11 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Model, QuerySet
 
+from studio.pagesets.models import Blob
+
 ROWS_A_TURN = 500
+# On HTML, higher levels take twice the time to save a tenth of the space.
+COMPRESSION_LEVEL = 3
 
 
 @contextmanager
@@ -37,3 +42,17 @@ def insert(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
     marks = ", ".join(["%s"] * len(columns))
     with connection.cursor() as cursor:
         cursor.executemany(f"INSERT INTO {table} ({names}) VALUES ({marks})", list(rows))
+
+
+def compressed(raw: bytes) -> bytes:
+    return zlib.compress(raw, COMPRESSION_LEVEL)
+
+
+def save_blobs(blobs: Iterable[Blob]) -> None:
+    """Updating locks a blob that exists, so that it is not swept away as unused meanwhile."""
+    Blob.objects.bulk_create(
+        sorted(blobs, key=lambda blob: blob.sha256),
+        update_conflicts=True,
+        update_fields=["compressed"],
+        unique_fields=["sha256"],
+    )

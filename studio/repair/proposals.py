@@ -42,7 +42,7 @@ def waiting(page_set: PageSet, pk: int | None = None) -> Proposal:
 
 
 def changed_pages(proposal: Proposal) -> QuerySet[Page]:
-    return proposal.page_set.pages.filter(blob__in=proposal.changed)
+    return proposal.page_set.captures.filter(blob__in=proposal.changed)
 
 
 def _names(proposal: Proposal) -> dict[str, str]:

@@ -86,7 +86,7 @@ def _old_pages(version: Version, suspect: Sequence[int]) -> list[int]:
 
     It may have been learnt from changed pages too, so those that its baseline has are preferred.
     """
-    all_pages = version.page_set.pages.all()
+    all_pages = version.page_set.captures.all()
     seen = all_pages.filter(blob__in=version.pages_seen)
     return (
         pages.ids(seen.filter(blob__in=version.baseline_pages))

@@ -41,8 +41,8 @@ def positions(
     The pages up to the one named by `after` come last.
     """
     scored = scoring.scope(scope)
-    if after and (last := scoring.page_set.pages.filter(pk=after).first()):
-        later = set(pages.ids(scoring.page_set.pages.filter(sort_key__gt=last.sort_key)))
+    if after and (last := scoring.page_set.captures.filter(pk=after).first()):
+        later = set(pages.ids(scoring.page_set.captures.filter(sort_key__gt=last.sort_key)))
         scored = sorted(scored, key=lambda each: each.page not in later)
     return [
         (each.page, position)

@@ -56,7 +56,7 @@ def _most_informative(
     page_set: PageSet, extractor: Extractor | None, candidates: list[int]
 ) -> Offer:
     kept: dict[int, Appraisal] = memo("appraisals", page_set.pk, extractor)
-    newest = page_set.pages.filter(work.IS_TRUE).order_by("-annotation__updated_at")
+    newest = page_set.captures.filter(work.IS_TRUE).order_by("-annotation__updated_at")
     annotated = pages.ids(newest[:CANDIDATES])
     for group, seconds in ((annotated, SECONDS / 2), (candidates, SECONDS)):
         for page in within(seconds, pages.load(pk for pk in group if pk not in kept)):

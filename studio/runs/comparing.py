@@ -142,12 +142,12 @@ def _changes(
 
 def _sample_pages(page_set: PageSet, design: _Design) -> list[EnginePage]:
     """The same for both sides: some that each was learnt from, or else some of the set's."""
-    everything = page_set.pages.all()
+    everything = page_set.captures.all()
     ids = [
         pk
         for side in filter(None, (design.old, design.new))
         for pk in pages.ids(everything.filter(blob__in=side.template.learnt_from)[:SAMPLE_PAGES])
-        or pages.ids(everything[:SAMPLE_PAGES])
+        or pages.ids(page_set.pages[:SAMPLE_PAGES])
     ]
     return [page.to_engine() for page in pages.load(dict.fromkeys(ids))]
 

@@ -6,7 +6,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import IO, Any
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from studio.api.errors import ConflictError
 from studio.formats.tables import PageResult, TableOptions, stream_table
@@ -60,7 +61,7 @@ def _not_run_again(rows: QuerySet[Result]) -> QuerySet[Result]:
     later = Result.objects.filter(
         page=OuterRef("page"), run__gt=OuterRef("run"), run__finished_at__isnull=False
     )
-    return rows.filter(~Exists(later), page__isnull=False)
+    return rows.filter(~Exists(later), page__isnull=False, page__ended_at=None)
 
 
 def project_runs(project: Project, *, latest_only: bool) -> list[Run]:
@@ -93,7 +94,7 @@ def warnings(project: Project, runs: Sequence[Run], *, latest_only: bool) -> lis
     """Why the table of these runs may be wrong, or lack something."""
     covering = "its latest run has not" if latest_only else "no run has"
     covered = Result.objects.filter(page=OuterRef("pk"), run__in=runs)
-    missing = Page.objects.filter(~Exists(covered), page_set__project=project)
+    missing = Page.objects.filter(~Exists(covered), page_set__project=project, ended_at=None)
     left_out = (
         missing.order_by("page_set").values_list("page_set", "page_set__name").annotate(Count("pk"))
     )
@@ -109,9 +110,10 @@ def warnings(project: Project, runs: Sequence[Run], *, latest_only: bool) -> lis
 def project_table(
     project: Project, runs: Sequence[Run], format: str, options: TableOptions
 ) -> IO[bytes]:
-    """Each page once, as the last of `runs` to cover it read it, under today's field names."""
+    """Each page's newest capture, as the last of `runs` to cover it read it, in today's names."""
     names = field_names(project)
     run_ids = [run.pk for run in runs]
+    is_newest = Q(page__ended_at=None) | Q(page__ended_at__gt=timezone.now())
 
     def pages() -> Iterator[PageResult]:
         for run in runs:
@@ -120,7 +122,7 @@ def project_table(
             later = Result.objects.filter(
                 page=OuterRef("page"), run__in=[pk for pk in run_ids if pk > run.pk]
             )
-            for row in _in_order(run.results.filter(~Exists(later), page__isnull=False)):
+            for row in _in_order(run.results.filter(~Exists(later), is_newest, page__isnull=False)):
                 result = results.from_row(row, run.version.number)
                 yield replace(
                     result,

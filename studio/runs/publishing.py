@@ -134,7 +134,7 @@ def _chosen_pages(page_set: PageSet, batch: int | None, run: int | None) -> list
     if not (batch or run):
         return []
     chosen = pages.ids(running.batch_of(page_set, batch).pages.all()) if batch else []
-    chosen += pages.ids(page_set.pages.filter(results__run=run)) if run else []
+    chosen += pages.ids(page_set.captures.filter(results__run=run)) if run else []
     if not chosen:
         raise StudioError("None of the pages that were to be the baseline is in this page set.")
     return chosen

@@ -18,6 +18,7 @@ from studio.jobs import services as jobs
 from studio.jobs.chunks import ChunkAttempt
 from studio.jobs.models import UNFINISHED
 from studio.jobs.running import Attempt
+from studio.pagesets import captures
 from studio.pagesets import services as pages
 from studio.pagesets.models import Batch, Page, PageSet
 from studio.runs import results, versions
@@ -41,7 +42,7 @@ def batch_of(page_set: PageSet, pk: int) -> Batch:
 
 
 def _pages(page_set: PageSet, batch: Batch | None) -> QuerySet[Page]:
-    return batch.pages.all() if batch else page_set.pages.all()
+    return captures.last_in(batch) if batch else page_set.pages.all()
 
 
 def _last_number(page_set: PageSet) -> int:

@@ -55,9 +55,8 @@ class Trial:
 
 def sample(page_set: PageSet, hashes: Collection[str]) -> set[int]:
     """Pages from all over the set, of its newest batches, and with these hashes."""
-    everything = page_set.pages.all()
-    chosen = set(evenly(pages.ids(everything), SAMPLE_PAGES))
-    chosen.update(evenly(pages.ids(everything.filter(blob__in=hashes)), SAMPLE_PAGES))
+    chosen = set(evenly(pages.ids(page_set.pages), SAMPLE_PAGES))
+    chosen.update(evenly(pages.ids(page_set.captures.filter(blob__in=hashes)), SAMPLE_PAGES))
     for batch in page_set.batches.all()[:NEWEST_BATCHES]:
         chosen.update(evenly(pages.ids(batch.pages.all()), PAGES_OF_EACH))
     return chosen

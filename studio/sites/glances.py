@@ -58,7 +58,7 @@ def sites(project: Project) -> list[Site]:
     fields, names = list(project.fields.values_list()), field_names(project)
     draft_of = {each.page_set_id: each for each in Draft.objects.filter(page_set__project=project)}
     pages = (
-        Page.objects.filter(page_set__project=project)
+        Page.objects.filter(page_set__project=project, ended_at=None)
         .order_by()
         .values("page_set")
         .annotate(count=Count("pk"), size=Sum("size"), last=Max("pk"))

@@ -9,8 +9,8 @@ from studio.pagesets.models import Batch, PageSet
 from studio.projects.models import Field, Project
 
 IN_A_PAGE_SET = {
-    "page": "pages",
-    "annotation": "pages__annotation",
+    "page": "captures",
+    "annotation": "captures__annotation",
     "draft extractor": "draft",
     "published version": "versions",
     "run": "runs",

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from studio.pagesets.models import Blob
 from studio.pagesets.services import PAGES_A_QUERY
-from studio.pagesets.unpacking import COMPRESSION_LEVEL
+from studio.pagesets.writing import COMPRESSION_LEVEL
 from studio.projects.models import Project
 from studio.transfer.tables import FORMAT, FORMAT_VERSION, MANIFEST, TABLES, Table, file_path
 

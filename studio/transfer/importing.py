@@ -24,8 +24,8 @@ from studio.annotations.agreement import measure_anew
 from studio.annotations.models import Assignment, Opinion, State
 from studio.engine import StudioError
 from studio.pagesets.models import Blob, Page
-from studio.pagesets.unpacking import BYTES_A_TURN, compressed, save_blobs
-from studio.pagesets.writing import delete_in_turns, turn
+from studio.pagesets.unpacking import BYTES_A_TURN
+from studio.pagesets.writing import compressed, delete_in_turns, save_blobs, turn
 from studio.projects.models import NAME_LENGTH, Field, Membership, Project, Role
 from studio.repair.upgrading import find_repair_in_draft
 from studio.runs.models import Result

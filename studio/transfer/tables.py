@@ -57,7 +57,7 @@ TABLES = (
     Table("members", Membership, "project"),
     Table("fields", Field, "project"),
     Table("page_sets", PageSet, "project"),
-    Table("uploads", Upload, "project", ("job", "piles"), Q(state=UploadState.DONE)),
+    Table("uploads", Upload, "project", ("job", "piles", "question"), Q(state=UploadState.DONE)),
     Table("batches", Batch, _IN_SET),
     Table("assets", Asset, "upload__project", only=Q(upload__state=UploadState.DONE)),
     Table("pages", Page, _IN_SET, ("sort_key",)),

@@ -158,6 +158,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/batches/{id}/lacked/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Counts the set's pages that have not come since before this batch. */
+        get: operations["batches_lacked_retrieve"];
+        put?: never;
+        /**
+         * @description Takes the batch for the whole site: the pages that it lacks are gone, unless they failed.
+         *
+         *     They keep their captures, and deleting the batch brings them back.
+         */
+        post: operations["batches_lacked_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/fields/{id}/": {
         parameters: {
             query?: never;
@@ -803,7 +825,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Deletes pages with their annotations. */
+        /** @description Deletes pages with their captures and annotations. */
         post: operations["page_sets_pages_delete_create"];
         delete?: never;
         options?: never;
@@ -1336,7 +1358,7 @@ export interface paths {
         get: operations["pages_retrieve"];
         put?: never;
         post?: never;
-        /** @description Deletes the page with its annotation. */
+        /** @description Deletes the page with its captures and annotations, or one earlier capture alone. */
         delete: operations["pages_destroy"];
         options?: never;
         head?: never;
@@ -1424,6 +1446,23 @@ export interface paths {
         put?: never;
         /** @description Takes back the last change of the annotation, if it was yours: its records, its state, its author and its approval. */
         post: operations["pages_annotation_undo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/captures/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Every capture of the page, newest first. Each has an id, and is used as a page is. */
+        get: operations["pages_captures_list"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2271,6 +2310,23 @@ export interface paths {
         get: operations["uploads_retrieve"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/uploads/{id}/answer/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Answers the `question` of an upload that is `asking`, and adds its pages. */
+        post: operations["uploads_answer_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3158,6 +3214,10 @@ export interface components {
             /** @description The annotated pages to label from. By default some are kept for scoring. */
             pages?: number[];
         };
+        Lacked: {
+            /** @description How many pages it, and every later batch, lacks. */
+            count: number;
+        };
         LastRun: {
             id: number;
             number: number;
@@ -3245,6 +3305,15 @@ export interface components {
         Named: {
             id: number;
             name: string;
+        };
+        Namesake: {
+            name: string;
+            arrival: number;
+            /** @description The uploaded file's. */
+            title: string;
+            /** @description The set's page of that name. */
+            page: number;
+            page_title: string;
         };
         NewInvitation: {
             /** @description Given this once. Whoever has it can use it. */
@@ -3360,6 +3429,17 @@ export interface components {
             /** @description Only scripts would give it content. */
             readonly is_shell: boolean;
             readonly annotated: boolean;
+            /** Format: date-time */
+            readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description When a newer capture came, or the page went.
+             */
+            readonly ended_at: string | null;
+            /** @description The site no longer had the page. */
+            readonly is_gone: boolean;
+            /** @description How many its page has. */
+            readonly capture_count: number;
         };
         PageChanges: {
             page: number;
@@ -3386,8 +3466,13 @@ export interface components {
             search?: string;
             annotated?: boolean;
             is_shell?: boolean;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Its captures, be they the newest or not.
+             */
             batch?: number;
+            /** @description The earlier captures and those of gone pages, not the newest. */
+            ended?: boolean;
             pages?: number[];
             /**
              * @description Needed if `pages` is not given.
@@ -3418,6 +3503,17 @@ export interface components {
             /** @description Only scripts would give it content. */
             readonly is_shell: boolean;
             readonly annotated: boolean;
+            /** Format: date-time */
+            readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description When a newer capture came, or the page went.
+             */
+            readonly ended_at: string | null;
+            /** @description The site no longer had the page. */
+            readonly is_gone: boolean;
+            /** @description How many its page has. */
+            readonly capture_count: number;
             /** @description Its place in its set, from 0. */
             readonly position: number;
         };
@@ -3427,8 +3523,13 @@ export interface components {
             search?: string;
             annotated?: boolean;
             is_shell?: boolean;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Its captures, be they the newest or not.
+             */
             batch?: number;
+            /** @description The earlier captures and those of gone pages, not the newest. */
+            ended?: boolean;
             pages?: number[];
             /**
              * @description Needed if `pages` is not given.
@@ -3480,6 +3581,8 @@ export interface components {
             /** @description For the links of pages with no URL. */
             readonly address: string;
             readonly page_count: number;
+            /** @description Earlier captures, and those of pages that are gone. */
+            readonly ended_count: number;
             readonly annotation_count: number;
             readonly has_draft: boolean;
             readonly latest_job: components["schemas"]["Job"] | null;
@@ -4040,6 +4143,8 @@ export interface components {
             /** @description The page set's. */
             name: string;
             added: number;
+            /** @default 0 */
+            updated: number;
         };
         PlacedMismatch: {
             page: number;
@@ -4203,6 +4308,11 @@ export interface components {
             all: components["schemas"]["Scores"];
             /** @description Pages not scored yet. Ask again until it is 0. */
             pending: number;
+        };
+        Question: {
+            /** @description How many files may be either. */
+            count: number;
+            examples: components["schemas"]["Namesake"][];
         };
         ReadRevisionRequest: {
             /** @description The revision that you read; 409 if it is not the latest. */
@@ -4716,6 +4826,12 @@ export interface components {
         Upload: {
             /** @description How many pages were added. */
             added: number;
+            /** @description How many pages got a new capture. */
+            updated: number;
+            /** @description How many of the set's pages it found gone. */
+            gone: number;
+            /** @description Pages added beside one of the same name. */
+            namesakes: components["schemas"]["FileNotes"];
             /** @description Styles and images kept for the preview. */
             assets: number;
             /** @description Pages already there are not added again; copies under a new name are. */
@@ -4735,12 +4851,13 @@ export interface components {
              * @description * `receiving` - receiving
              *     * `unpacking` - unpacking
              *     * `sorted` - sorted
+             *     * `asking` - asking
              *     * `done` - done
              *     * `failed` - failed
              *     * `cancelled` - cancelled
              * @enum {string}
              */
-            state: "receiving" | "unpacking" | "sorted" | "done" | "failed" | "cancelled";
+            state: "receiving" | "unpacking" | "sorted" | "asking" | "done" | "failed" | "cancelled";
             /** @description Why it failed. */
             error: string;
             /** @description The job that unpacks a large upload. */
@@ -4751,8 +4868,14 @@ export interface components {
             placed: components["schemas"]["Placed"][];
             /** @description The page sets proposed for a mixed upload. */
             piles: components["schemas"]["Pile"][];
+            /** @description What `answer/` is to answer. */
+            question: components["schemas"]["Question"] | null;
             /** Format: date-time */
             created_at: string;
+        };
+        UploadAnswerRequest: {
+            /** @description Whether the namesakes are new captures of the set's pages, or other pages. */
+            same_pages: boolean;
         };
         UploadConfirmRequest: {
             /** @description Other piles are discarded. */
@@ -4778,6 +4901,12 @@ export interface components {
         UploadReport: {
             /** @description How many pages were added. */
             added: number;
+            /** @description How many pages got a new capture. */
+            updated: number;
+            /** @description How many of the set's pages it found gone. */
+            gone: number;
+            /** @description Pages added beside one of the same name. */
+            namesakes: components["schemas"]["FileNotes"];
             /** @description Styles and images kept for the preview. */
             assets: number;
             /** @description Pages already there are not added again; copies under a new name are. */
@@ -4799,6 +4928,15 @@ export interface components {
              * @default false
              */
             sort: boolean;
+            /**
+             * @description For files that have the names of the set's pages, other bytes and no address. By default they are new captures if their titles show it, and else pages of their own.
+             *
+             *     * `ask` - ask
+             *     * `captures` - captures
+             *     * `pages` - pages
+             * @enum {string}
+             */
+            namesakes?: "ask" | "captures" | "pages";
             /**
              * Format: int64
              * @description Without it, the pages are always sorted.
@@ -4900,6 +5038,15 @@ export interface components {
              * @default false
              */
             sort: boolean;
+            /**
+             * @description For files that have the names of the set's pages, other bytes and no address. By default they are new captures if their titles show it, and else pages of their own.
+             *
+             *     * `ask` - ask
+             *     * `captures` - captures
+             *     * `pages` - pages
+             * @enum {string}
+             */
+            namesakes?: "ask" | "captures" | "pages";
         };
         Witness: {
             field: string;
@@ -5230,6 +5377,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    batches_lacked_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lacked"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    batches_lacked_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lacked"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -6653,7 +6860,10 @@ export interface operations {
         parameters: {
             query?: {
                 annotated?: boolean;
+                /** @description Its captures, be they the newest or not. */
                 batch?: number;
+                /** @description The earlier captures and those of gone pages, not the newest. */
+                ended?: boolean;
                 is_shell?: boolean;
                 /** @description Number of results to return per page. */
                 limit?: number;
@@ -8228,6 +8438,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Annotation"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_captures_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedPageList"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -10315,6 +10560,40 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upload"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    uploads_answer_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UploadAnswerRequest"];
+            };
+        };
         responses: {
             200: {
                 headers: {

@@ -12,6 +12,7 @@ import { Segments } from "../kit/Segments";
 import { useAction } from "../kit/useAction";
 import { type KeyHelp, REPEATS, useKeyHelp, useShortcut } from "../kit/useShortcut";
 import { DataTreeView, PageView, type Span } from "../page-view";
+import { day } from "./dates";
 import { useChoice } from "./routing";
 import { Shortcuts } from "./Shortcuts";
 import { usePageSet } from "./scopes";
@@ -110,6 +111,11 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
           <span class="clip">{page.name}</span>
           <Icon name="down" size={12} />
         </button>
+        {page.ended_at && (
+          <span class="badge warn" title="Tables no longer show this capture.">
+            as on {day(page.created_at)}
+          </span>
+        )}
         {badge}
         <span class="push" />
         <Segments label="Show the page" options={MODES} value={mode} onChange={setMode} />

@@ -13,10 +13,12 @@ import { Confirm } from "../../shell/Confirm";
 import { tabAddress } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import { type PageChoice, removePage, removePages } from "./api";
+import { CaptureBadge, Captures } from "./Captures";
 import { EncodingDialog } from "./EncodingDialog";
 import type { Listing } from "./listing";
 
 const PAGES_SHOWN = 50;
+const ENDED = { caption: "earlier captures, and pages that are gone", filter: { ended: true } };
 
 interface Props extends Listing {
   /** The ids of the ticked pages. */
@@ -63,6 +65,11 @@ export function PageList({ chosen, onChoose, changes, narrowing, onNarrow, onDel
           >
             <span class="clip">Only {narrowing.caption}</span>
             <Icon name="close" size={12} />
+          </button>
+        )}
+        {!narrowing && pageSet.ended_count > 0 && (
+          <button type="button" class="button quiet" onClick={() => onNarrow(ENDED)}>
+            {count(pageSet.ended_count, "earlier capture")}
           </button>
         )}
         <span class="push" />
@@ -145,7 +152,7 @@ function Actions({ first, onDeleted, ...chosen }: ActionsProps) {
         subject={subject}
         onConfirm={() => removePages(pageSet.id, chosen.choice).then(onDeleted)}
       >
-        Their annotations go with them. This cannot be undone.
+        Their annotations and earlier captures go with them. This cannot be undone.
       </Confirm>
       {example && (
         <EncodingDialog {...chosen} example={example} onClose={() => setExample(undefined)} />
@@ -163,6 +170,7 @@ interface RowProps extends Pick<Listing, "onDeleted"> {
 function PageRow({ page, chosen, onChoose, onDeleted }: RowProps) {
   const { pageSet } = usePageSet();
   const canEdit = useCan("edit");
+  const [showsCaptures, showCaptures] = useState(false);
   return (
     <tr>
       {canEdit && (
@@ -182,6 +190,13 @@ function PageRow({ page, chosen, onChoose, onDeleted }: RowProps) {
         {page.url !== page.name && <span class="hint page-url">{page.url}</span>}
       </th>
       <td class="tight number">
+        <CaptureBadge page={page} />{" "}
+        {page.capture_count > 1 && (
+          <button type="button" class="badge" onClick={() => showCaptures(true)}>
+            {count(page.capture_count, "capture")}
+          </button>
+        )}{" "}
+        {showsCaptures && <Captures page={page} onClose={() => showCaptures(false)} />}
         {page.is_shell && <span class="badge warn">script shell</span>}{" "}
         {page.encoding && <span class="badge">{page.encoding}</span>}{" "}
         {page.annotated && <span class="badge good">annotated</span>}
@@ -192,7 +207,11 @@ function PageRow({ page, chosen, onChoose, onDeleted }: RowProps) {
           <DeleteButton
             name={page.name}
             consequence={
-              page.annotated ? "Its annotation goes with it." : "It leaves this page set."
+              page.capture_count > 1 && !page.ended_at
+                ? "All its captures go with it, and their annotations."
+                : page.annotated
+                  ? "Its annotation goes with it."
+                  : "It leaves this page set."
             }
             onDelete={() => removePage(page.id).then(onDeleted)}
           />

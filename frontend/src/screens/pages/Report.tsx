@@ -17,10 +17,13 @@ export function Outcome({ upload, onDismiss }: { upload: Upload; onDismiss: () =
       </Banner>
     );
   }
-  const { added, assets, failed, piles, placed, project } = upload;
+  const { added, updated, assets, failed, piles, placed, project } = upload;
   return (
-    <Banner tone={failed.count || !added ? "warn" : "good"} onDismiss={onDismiss}>
-      <strong>Added {count(added, "page")}.</strong>
+    <Banner tone={failed.count || !(added || updated) ? "warn" : "good"} onDismiss={onDismiss}>
+      <strong>
+        {(added > 0 || !updated) && `Added ${count(added, "page")}.`}
+        {updated > 0 && ` ${count(updated, "page has", "pages have")} a new capture.`}
+      </strong>
       {assets > 0 &&
         ` Kept ${count(assets, "style or image", "styles and images")} for the preview.`}
       {piles.length > 0 &&
@@ -28,14 +31,15 @@ export function Outcome({ upload, onDismiss }: { upload: Upload; onDismiss: () =
         ` They went to ${placed.length} page sets.`}
       {piles.length > 0 && placed.length <= SETS_NAMED && (
         <ul>
-          {placed.map(({ page_set: id, name, added }) => (
+          {placed.map(({ page_set: id, name, added, updated = 0 }) => (
             <li key={id}>
-              {count(added, "page")} to <a href={tabAddress({ id, project }, "pages")}>{name}</a>
+              {count(added + updated, "page")} to{" "}
+              <a href={tabAddress({ id, project }, "pages")}>{name}</a>
             </li>
           ))}
         </ul>
       )}
-      <FileNotes report={upload} showSkipped={!added} />
+      <FileNotes report={upload} showSkipped={!(added || updated)} />
     </Banner>
   );
 }
@@ -51,6 +55,7 @@ export function FileNotes({
     <>
       <Notes notes={report.failed} fate="could not be read" open />
       <Notes notes={report.duplicates} fate="already in the set" />
+      <Notes notes={report.namesakes} fate="added beside a page of the same name" />
       <Notes notes={report.shells} fate="with scripts and no content" />
       <Notes notes={report.skipped} fate="skipped" open={showSkipped} />
     </>

@@ -9,6 +9,7 @@ import { useAction } from "../../kit/useAction";
 import { useProject } from "../../shell/scopes";
 import type { Upload } from "./api";
 import { chosenFiles, droppedFiles, type PathFile } from "./dropped";
+import { Namesakes } from "./Namesakes";
 import { Outcome } from "./Report";
 import { Sorting } from "./Sorting";
 import { type Entry, useUploads } from "./useUploads";
@@ -74,8 +75,12 @@ export function Uploader({ pageSet, welcome, isFolded, onAdded, children }: Prop
     if (upload.state === "receiving" || upload.state === "unpacking") {
       return <Progress key={upload.id} {...entry} onCancel={onCancel} />;
     }
+    const onPlaced = (placed: Entry["upload"]) => show({ upload: placed });
+    if (upload.state === "asking" && upload.question) {
+      const asked = { upload, question: upload.question, onCancel };
+      return <Namesakes key={upload.id} {...asked} onAnswered={onPlaced} />;
+    }
     if (upload.state === "sorted") {
-      const onPlaced = (placed: Entry["upload"]) => show({ upload: placed });
       return <Sorting key={upload.id} upload={upload} onPlaced={onPlaced} onCancel={onCancel} />;
     }
     return <Outcome key={upload.id} upload={upload} onDismiss={() => dismiss(entry)} />;

@@ -21,7 +21,7 @@ export const uploads = {
     data(
       http.POST("/api/v1/projects/{id}/uploads/", {
         ...at(project),
-        body: { page_set, name, sort: true },
+        body: { page_set, name, sort: true, namesakes: "ask" },
       }),
     ),
   send(id: number, number: number, part: Part, onProgress: (sent: number) => void) {
@@ -38,6 +38,8 @@ export const uploads = {
     data(http.POST("/api/v1/uploads/{id}/finish/", { ...at(id), body: { parts } })),
   confirm: (id: number, placements: Placement[]) =>
     data(http.POST("/api/v1/uploads/{id}/confirm/", { ...at(id), body: { placements } })),
+  answer: (id: number, same_pages: boolean) =>
+    data(http.POST("/api/v1/uploads/{id}/answer/", { ...at(id), body: { same_pages } })),
   cancel: (id: number) => data(http.POST("/api/v1/uploads/{id}/cancel/", at(id))),
   arrivals: (id: number, query: Window & { pile: number }) =>
     data(http.GET("/api/v1/uploads/{id}/arrivals/", asking(id, query))),
@@ -50,6 +52,11 @@ export const lossesOfBatch = (id: number) =>
   data(http.GET("/api/v1/batches/{id}/deletion/", at(id)));
 export const removeBatch = (id: number) => data(http.DELETE("/api/v1/batches/{id}/", at(id)));
 
+export const countLacked = (id: number) => data(http.GET("/api/v1/batches/{id}/lacked/", at(id)));
+export const endLacked = (id: number) => data(http.POST("/api/v1/batches/{id}/lacked/", at(id)));
+
+export const listCaptures = (page: number, window: Window) =>
+  data(http.GET("/api/v1/pages/{id}/captures/", asking(page, window)));
 export const getShells = (pageSet: number) =>
   data(http.GET("/api/v1/page-sets/{id}/shells/", at(pageSet)));
 export const removePage = (id: number) => data(http.DELETE("/api/v1/pages/{id}/", at(id)));

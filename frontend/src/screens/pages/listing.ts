@@ -9,5 +9,5 @@ export interface Listing {
 
 export interface Narrowing {
   caption: string;
-  filter: { batch?: number; is_shell?: boolean };
+  filter: { batch?: number; is_shell?: boolean; ended?: boolean };
 }
