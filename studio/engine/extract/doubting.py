@@ -10,7 +10,7 @@ from studio.engine.extract.rows import Cells, kinship
 from studio.engine.extract.vote import Voice, vote
 from studio.engine.features import gist, shape
 from studio.engine.page import NodePlace, in_tree
-from studio.engine.rules import Captured, Group, Match, Source, Witness, Worry
+from studio.engine.rules import Captured, FieldsOf, Group, Match, Source, Template, Witness, Worry
 
 # A shape is a habit once this many values all had it. Plain text has too many forms for that.
 _SHAPE_SEEN = 3
@@ -230,6 +230,20 @@ def spread(concerns: list[tuple[str, Concern]], rows: list[Cells]) -> list[tuple
         if index is not None and count >= len(rows[index]):
             found += [(name, Concern(_NO_RECORD, index)) for name in rows[index]]
     return found
+
+
+def shifted(
+    concerns: list[tuple[str, Concern]], rows: list[Cells], template: Template, labels: FieldsOf
+) -> Iterator[tuple[str, Concern]]:
+    """Of `<i>Acme</i><i>Oslo</i>` only `<i>Oslo</i>` is left. The town is missing, it seems, but
+    the company is what is wrong."""
+    for name, (worry, index, _) in concerns:
+        if index is not None and worry.kind in ("missing", "several"):
+            reason = f"may be wrong: only its position tells it from {name}, which is amiss"
+            for other, [value, *_] in rows[index].items():
+                is_own = other != name and value.group in template.by_name
+                if is_own and template.may_take_the_place(value.group, labels[name][0]):
+                    yield other, Concern(Worry("shifted", reason), index)
 
 
 def _is_bare(value: Captured) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from studio.engine.errors import ExtractorError, StudioError
 from studio.engine.extract import extractor_file
-from studio.engine.extract.doubting import Concern, Jury, spread
+from studio.engine.extract.doubting import Concern, Jury, shifted, spread
 from studio.engine.extract.extractor_file import Layout
 from studio.engine.extract.profile import Baseline, Profile
 from studio.engine.extract.rows import Cells, build_rows
@@ -230,6 +230,7 @@ class Extractor:
             for _, jury in self._juries
             for concern in jury.settle(rows, seconds, match, is_list=bool(repetition))
         ]
+        concerns += list(shifted(concerns, rows, self.template, self.labels))
         return rows if any(rows) else [], concerns + spread(concerns, rows) * bool(repetition)
 
     def assemble(self, page: Page, match: Match) -> Extraction:

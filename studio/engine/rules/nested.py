@@ -100,6 +100,11 @@ class NestedTemplate(Template, frozen=True):
             rules=tuple(rules),
         )
 
+    def may_take_the_place(self, group: str, of: str) -> bool:
+        pairs = zip(self.route(group).path, self.route(of).path, strict=False)
+        parting = next(((a, b) for a, b in pairs if a != b), None)
+        return bool(parting and parting[0].tag == parting[1].tag and parting[0].goes_by_order)
+
     def only(self, groups: Collection[str]) -> Self:
         return self.with_routes(dict(self._routes(groups)))
 

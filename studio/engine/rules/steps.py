@@ -152,6 +152,11 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
             condition.cue in POSITIONS and not condition.negated for condition in self.conditions
         )
 
+    @property
+    def goes_by_order(self) -> bool:
+        has_neighbour = any(each.cue in ("previous", "next") for each in self.conditions)
+        return not self.is_named and (self.is_positional or has_neighbour)
+
     @cached_property
     def is_paragraph(self) -> bool:
         return self.tag in ("p", TEXT) and not (self.mark or self.conditions or self.is_positional)

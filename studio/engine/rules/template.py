@@ -181,6 +181,10 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
         """With these in place of the groups of their names."""
         return self.but(groups=tuple((self.by_name | {g.name: g for g in changed}).values()))
 
+    def may_take_the_place(self, group: str, of: str) -> bool:
+        """Whether nothing but their order tells the two groups' values apart."""
+        return False
+
     def only(self, groups: Collection[str]) -> Self:
         """Without whatever is not needed to match these groups."""
         return self

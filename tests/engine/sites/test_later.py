@@ -112,3 +112,19 @@ def test_a_sale_in_a_scripts_data_is_offered():
 
     [doubt] = learnt(product).extract(framed(stated("Oak", "20.50", "15.25")).encode()).doubts
     assert (doubt["field"], doubt["alternatives"]) == ("price", [["15.25"]])
+
+
+@pytest.mark.parametrize("spans", [["Oslo"], ["Remote", "Acme", "Oslo"]])
+def test_values_that_only_their_order_names_are_doubted_together(spans):
+    def job(name, *facts):
+        return f"<li><h3>{name}</h3><div>{each(facts, '<span>{}</span>')}</div></li>"
+
+    def jobs(d):
+        found = [(d.title(), d.title(), d.title()) for _ in d.some()]
+        return listing(
+            ((job(n, c, t), record(name=n, company=c, town=t)) for n, c, t in found), RESULTS
+        )
+
+    result = learnt(jobs).extract(results(job("Cook", "Inn", "Bergen"), job("Clerk", *spans)))
+    assert where(result) >= {("company", 1), ("town", 1)}
+    assert all(index == 1 for _, index in where(result))
