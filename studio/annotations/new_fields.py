@@ -56,6 +56,17 @@ def delete_if_unused(
     """Delete a field that is still as it was `made`, and that only its maker has used."""
     as_made = {name: made[name] for name in _STATE if name != "position"}
     field = project.fields.filter(pk=key, **as_made).first()
+    if field is None or is_used(project, key, but_step=but_step, but_draft_of=but_draft_of):
+        return False
+    projects.delete_field(field, None)
+    agreement.recount(field.project)
+    return True
+
+
+def is_used(
+    project: Project, key: str, *, but_step: Step | None = None, but_draft_of: PageSet | None = None
+) -> bool:
+    """Whether a draft, a version or an annotation has the field."""
     sets = project.page_sets.all()
     drafts = sets.exclude(pk=but_draft_of.pk) if but_draft_of else sets
     in_project = Q(page__page_set__project=project)
@@ -66,13 +77,8 @@ def delete_if_unused(
         .exclude(step=but_step)
         .values_list("other__checked", flat=True),
     )
-    if (
-        field is None
-        or drafts.filter(draft__steps__labels__has_key=key).exists()
+    return (
+        drafts.filter(draft__steps__labels__has_key=key).exists()
         or sets.filter(versions__field_names__has_key=key).exists()
         or any(key in (keys or ()) for rows in checked for keys in rows)
-    ):
-        return False
-    projects.delete_field(field, None)
-    agreement.recount(field.project)
-    return True
+    )

@@ -15,6 +15,7 @@ from studio.cli.output import is_standard_output, open_output, refuse_overwritin
 from studio.cli.parallel import available_cores, extract_all
 from studio.engine import Extractor, Status, StudioError
 from studio.engine.drift import DriftReport, compare
+from studio.engine.survey import with_likely_fields
 from studio.formats.paths import StoredPage
 from studio.formats.tables import (
     DELIMITER_NAMES,
@@ -52,6 +53,11 @@ PAGES_NAMED = 3
 @click.option("--with-url", is_flag=True, help="Add each page's URL, where it is known.")
 @click.option("--with-version", is_flag=True, help="Add the extractor's version number.")
 @click.option(
+    "--all-groups",
+    is_flag=True,
+    help="If FILE has no labels: a column for every group that varies, not only the likely ones.",
+)
+@click.option(
     "--drift-report",
     type=inputs.OUTPUT_FILE,
     help="Write the comparison with the baseline as JSON.",
@@ -72,6 +78,7 @@ def extract(
     with_doubts: bool,
     with_url: bool,
     with_version: bool,
+    all_groups: bool,
     drift_report: Path | None,
     jobs: int | None,
 ) -> None:
@@ -107,15 +114,20 @@ def extract(
         raise StudioError(f"{file} has no baseline, so there can be no drift report.")
 
     tally, reports = _Tally(), dict[str, DriftReport]()
-    columns = list(dict.fromkeys(name for each in sites.values() for name in each.columns))
     with (
         inputs.open_pages(pages, encoding) as listing,
         open_output(output) as table,
         Bar("Extracting", visible=not is_on_screen) as bar,
-        closing(_results(sites, listing.pages, jobs or available_cores(), reports)) as results,
     ):
-        watched = tally.watch(bar.track(results, len(listing.pages)))
-        table.writelines(stream_table(format, columns, watched, options))
+        if format != "jsonl" and not all_groups:
+            sites = {
+                name: with_likely_fields(each, listing.pages, StoredPage.load)
+                for name, each in sites.items()
+            }
+        columns = list(dict.fromkeys(name for each in sites.values() for name in each.columns))
+        with closing(_results(sites, listing.pages, jobs or available_cores(), reports)) as results:
+            watched = tally.watch(bar.track(results, len(listing.pages)))
+            table.writelines(stream_table(format, columns, watched, options))
     unread = sum(entry.failed for entry in listing.skipped)
     note(tally.summary() + (f" {counted(unread, 'file')} could not be read." if unread else ""))
     if tally.doubts:

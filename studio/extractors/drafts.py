@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
+from zlib import crc32
 
 import msgspec
 from django.db.models import Q
@@ -114,6 +115,10 @@ def options(draft: Draft) -> dict[str, Any]:
     return dict(Template.objects.only("options").get(pk=draft.template_id).options)
 
 
+def why_learnt(draft: Draft) -> str:
+    return Template.objects.only("why_learnt").get(pk=draft.template_id).why_learnt
+
+
 def pages_seen(draft: Draft) -> set[str]:
     """The hashes of the pages that the draft was learnt or labelled from."""
     return {*_template(draft.template_id).learnt_from, *draft.labelled_from}
@@ -136,6 +141,7 @@ def describe(draft: Draft) -> dict[str, object]:
         "page_set": draft.page_set_id,
         "revision": draft.revision,
         "template": draft.template_id,
+        "groups_stamp": _groups_stamp(extractor.template),
         "learner": extractor.template.learner,
         "options": template.options,
         "learning_page_count": len(extractor.template.learnt_from),
@@ -150,6 +156,11 @@ def describe(draft: Draft) -> dict[str, object]:
         "settings": draft.page_set,
         "project_fields": draft.page_set.project.fields.all(),
     }
+
+
+def _groups_stamp(template: engine.Template) -> str:
+    told = (template.learner, *template.learnt_from, *template.group_names)
+    return f"{crc32(' '.join(told).encode()):08x}"
 
 
 def check(draft: Draft, revision: int | None) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
+from studio.annotations.new_fields import is_used
 from studio.engine import Extractor, StudioError
 from studio.extractors import designs, drafts, examples, groups, history, witnesses
 from studio.extractors.models import Draft
@@ -17,12 +18,16 @@ from studio.projects.services import create_field
 # An adopted template is surveyed while its user waits.
 SURVEYED_AT_ONCE = 10
 
+Changes = dict[str, Any]
+
 
 def edit(page_set: PageSet, user: User, revision: int | None = None, **changes: Any) -> Draft:
     """Make all of `changes`, which `DraftInputSerializer` describes, in one step, or none."""
     lesson = Lesson(drafts.draft_of(page_set))
     before = lesson.extractor
     drafts.check(lesson.old, revision)
+    if "relabel" in changes:
+        changes |= _relabelled(page_set, before, **changes["relabel"])
     said = list(_describe(before, changes))
     lesson.name(changes.get("labels", before.labels), changes.get("row", before.row) or None)
     if switch := changes.get("witness"):
@@ -39,6 +44,26 @@ def edit(page_set: PageSet, user: User, revision: int | None = None, **changes: 
             PageSet.objects.filter(pk=page_set.pk).update(**settings)
             draft.page_set.refresh_from_db(fields=settings)
     return draft
+
+
+def _relabelled(page_set: PageSet, before: Extractor, groups: list[str], field: str) -> Changes:
+    """The change that makes these groups feed just this field.
+
+    If they are all of another field, and no other work uses that, it takes the name instead, and so
+    keeps its type and leaves no empty column.
+    """
+    fed = [name for name, some in before.labels.items() if set(some) & set(groups)]
+    others = {each.name.casefold() for each in before.fields if each.name not in fed}
+    if (
+        len(fed) == 1
+        and set(before.labels[fed[0]]) <= set(groups)
+        and field.casefold() not in others
+    ):
+        key = page_set.project.fields.get(name=fed[0]).key
+        if not is_used(page_set.project, key, but_draft_of=page_set):
+            return {"field_changes": {fed[0]: {"name": field}}}
+    labels = {name: [g for g in some if g not in groups] for name, some in before.labels.items()}
+    return {"labels": labels | {field: [*labels.get(field, ()), *groups]}}
 
 
 def _describe(before: Extractor, changes: Mapping[str, Any]) -> Iterable[str]:

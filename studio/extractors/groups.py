@@ -1,44 +1,58 @@
 """The summaries of a template's groups, as they are stored and as a person is offered them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from studio.engine import Page
 from studio.engine import rules as engine
 from studio.engine.survey import GroupSummary, KnownField, known_name, survey
-from studio.extractors import drafts
+from studio.extractors import drafts, examples
 from studio.extractors.models import Draft, Template
 from studio.pagesets.models import PageSet
 
 # Each of the other page sets costs the reading of all its summaries.
 SETS_CONSULTED = 8
+_FACTS = {each.name for each in fields(GroupSummary)}
 
 
 def surveyed(
     page_set: PageSet, template: engine.Template, pages: Sequence[Page], options: Mapping[str, Any]
 ) -> Template:
-    summaries = [asdict(group) for group in survey(template, pages)]
-    return drafts.new_template(page_set, template, summaries, options)
+    stored = [asdict(group) for group in survey(template, pages)]
+    return drafts.new_template(page_set, template, stored, options)
 
 
 def extended(draft: Draft, template: engine.Template, pages: Sequence[Page]) -> Template:
     """The draft's template with more groups. They are folded, so they show only while labelled."""
     known = drafts.groups(draft)
     added = set(template.group_names).difference(group["name"] for group in known)
-    fresh = [{**asdict(group), "folded": True} for group in survey(template, pages, added)]
-    return drafts.new_template(draft.page_set, template, [*fresh, *known], drafts.options(draft))
+    fresh = survey(template, pages, added) if added else []
+    aside = [asdict(replace(group, folded=True, likely=False)) for group in fresh]
+    row = drafts.new_template(draft.page_set, template, [*aside, *known], drafts.options(draft))
+    row.why_learnt = drafts.why_learnt(draft)
+    return row
+
+
+def summaries(draft: Draft) -> list[GroupSummary]:
+    """Likeliest data first. Those that an earlier release stored lack facts, and are made again."""
+    stored = drafts.groups(draft)
+    if not all(group.keys() == _FACTS for group in stored):
+        template = drafts.to_engine(draft).template
+        pages = examples.open_pages(draft.page_set, template.learnt_from)
+        stored = [asdict(group) for group in survey(template, pages)]
+        Template.objects.filter(pk=draft.template_id).update(groups=stored)
+    return [GroupSummary(**group) for group in stored]
 
 
 def listed(draft: Draft) -> list[GroupSummary]:
     """Likeliest data first. A group that is like one of the project's fields suggests it."""
     known = list(_known_fields(draft.page_set))
-    summaries = (GroupSummary(**group) for group in drafts.groups(draft))
     return [
         replace(group, names=[name, *group.names])
         if not group.folded and (name := known_name(group.names, group.samples, known))
         else group
-        for group in summaries
+        for group in summaries(draft)
     ]
 
 

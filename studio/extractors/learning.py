@@ -13,7 +13,7 @@ from studio.engine import Extractor, LearningError, Page, StudioError, learn
 from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS
 from studio.engine.limits import LEARNING_PAGES
 from studio.engine.papers import Options, Tokenisation
-from studio.extractors import carrying, drafts, evidence, examples, groups, history
+from studio.extractors import carrying, drafts, evidence, examples, groups, history, sampling
 from studio.extractors.carrying import Outcome
 from studio.extractors.models import Draft, JobKind, Template
 from studio.jobs import services as jobs
@@ -76,7 +76,8 @@ def run_learning(attempt: Attempt) -> None:
         options=_engine_options(**parameters["options"]),
         progress=lambda part, message: attempt.report(READ + part * (LEARNT - READ), message),
     )
-    _despite_edits(lambda: _adopt(attempt, learnt))
+    why = sampling.why(page_set, learnt.template, chosen, ticked=bool(parameters["pages"]))
+    _despite_edits(lambda: _adopt(attempt, learnt, why))
 
 
 def run_labelling(attempt: Attempt) -> None:
@@ -104,7 +105,7 @@ def _despite_edits(step: Callable[[], None]) -> None:
             return step()
 
 
-def _adopt(attempt: Attempt, learnt: Extractor) -> None:
+def _adopt(attempt: Attempt, learnt: Extractor, why: str) -> None:
     """Make a new template the draft's, labelled from the annotations and the labels so far."""
     attempt.report(LEARNT, "Labelling the groups")
     page_set = _page_set(attempt)
@@ -116,6 +117,7 @@ def _adopt(attempt: Attempt, learnt: Extractor) -> None:
     learnt = replace(learnt, fields=fields, locale=page_set.locale or None)
     outcome = carrying.carried(old, learnt, shown, pages)
     template = _surveyed(attempt, outcome.extractor, pages, attempt.job.parameters["options"])
+    template.why_learnt = why
     _save(attempt, old, template, outcome, shown, f"Learnt from {_count(len(pages), 'page')}")
 
 
@@ -139,6 +141,7 @@ def _relabel(attempt: Attempt) -> None:
         problems=_unplaced(outcome),
     )
     template = _surveyed(attempt, after, pages, drafts.options(old))
+    template.why_learnt = drafts.why_learnt(old)
     message = f"Labelled {_count(len(found), 'field')} from {_count(len(shown), 'page')}"
     _save(attempt, old, template, outcome, shown, message)
 

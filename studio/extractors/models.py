@@ -21,6 +21,9 @@ class Template(models.Model):
     tree = models.TextField(help_text="The engine's template, as JSON.")
     groups = models.JSONField(help_text="A summary of each group, likeliest data first.")
     options = models.JSONField(help_text="The learner's parameters.")
+    why_learnt = models.TextField(
+        blank=True, default="", help_text="Why it was learnt from just those pages."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -12,6 +12,7 @@ from studio.projects.serializers import FieldInputSerializer, FieldSerializer
 
 PIECE_KINDS = ["literal", "group", "operator", "skip"]
 MAX_CHOSEN_PAGES = 500
+LONGEST_SEARCH = 500
 MAX_TOKENS = 10_000_000
 
 Serializer = serializers.Serializer[Any]
@@ -73,6 +74,7 @@ class DraftSerializer(Serializer):
     page_set = serializers.IntegerField()
     revision = serializers.IntegerField()
     template = serializers.UUIDField(help_text="Changes whenever the groups do.")
+    groups_stamp = serializers.CharField(help_text="Changes when groups come or go.")
     learner = serializers.CharField()
     options = OptionsSerializer()
     learning_page_count = serializers.IntegerField()
@@ -118,7 +120,17 @@ class SwitchSerializer(Serializer):
     off = serializers.BooleanField()
 
 
+class RelabelSerializer(Serializer):
+    groups = _names(min_length=1)
+    field = serializers.CharField(max_length=NAME_LENGTH)
+
+
 class DraftInputSerializer(RevisionSerializer):
+    relabel = RelabelSerializer(
+        required=False,
+        help_text="In place of `labels`: these groups feed just this field. If they are all of "
+        "another field that nothing else uses, that one is renamed.",
+    )
     labels = serializers.DictField(
         child=_names(), required=False, help_text="All labels. A new name creates its field."
     )
@@ -146,6 +158,43 @@ class GroupSerializer(Serializer):
     suggestion = serializers.CharField(allow_null=True, help_text="A name for its field.")
     attribute = serializers.CharField(help_text="The attribute that it reads. Empty for text.")
     folded = serializers.BooleanField(help_text="Navigation, tracking, constant or a duplicate.")
+    likely = serializers.BooleanField(help_text="Whether it is probably the pages' data.")
+    caption = serializers.CharField()
+    place = serializers.CharField(help_text="The elements around it.")
+    twins = _names(help_text="If it has only some records of a list: all groups of its column.")
+
+
+class LinesQuerySerializer(Serializer):
+    show = serializers.CharField(
+        default="", allow_blank=True, help_text="Further groups to unfold, separated by commas."
+    )
+
+
+class SignSerializer(Serializer):
+    kind = serializers.ChoiceField([*PIECE_KINDS, "fold"])
+    text = serializers.CharField(help_text="Of a fold, only if it holds no group.")
+    groups = _names(help_text="A group and its twins, or a fold's likeliest groups.")
+    count = serializers.IntegerField(help_text="How many groups a fold holds.")
+
+
+class LineSerializer(Serializer):
+    depth = serializers.IntegerField()
+    signs = SignSerializer(many=True)
+
+
+class LinesSerializer(Serializer):
+    lines = LineSerializer(many=True)
+
+
+class LearningPageSerializer(Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+class LearningPagesSerializer(Serializer):
+    count = serializers.IntegerField()
+    reason = serializers.CharField(help_text="Why these. Empty for a template from a file.")
+    pages = LearningPageSerializer(many=True, help_text="Those that are still in the set.")
 
 
 class ExpressionQuerySerializer(Serializer):
@@ -215,6 +264,23 @@ class GroupValueSerializer(Serializer):
     span = SpanSerializer()
 
 
+class SearchQuerySerializer(Serializer):
+    text = serializers.CharField(max_length=LONGEST_SEARCH, default="", allow_blank=True)
+    offset = serializers.IntegerField(min_value=0, default=0, help_text="The last `searched`.")
+
+
+class HitSerializer(Serializer):
+    page = serializers.IntegerField()
+    page_name = serializers.CharField()
+    value = GroupValueSerializer()
+
+
+class SearchSerializer(Serializer):
+    pages = serializers.IntegerField()
+    searched = serializers.IntegerField(help_text="Ask again from here until it is `pages`.")
+    hits = HitSerializer(many=True, help_text="Each group's first value that has the text.")
+
+
 class DraftDoubtSerializer(Serializer):
     field = serializers.CharField()
     record = serializers.IntegerField(
@@ -266,6 +332,12 @@ class DataLineSerializer(Serializer):
 class PageDataSerializer(Serializer):
     page = serializers.IntegerField()
     lines = DataLineSerializer(many=True)
+
+
+class RecordsQuerySerializer(Serializer):
+    likely = serializers.BooleanField(
+        default=False, help_text="With no labels: only the likely groups, under suggested names."
+    )
 
 
 class ExtractionSerializer(Serializer):

@@ -7,11 +7,13 @@ from studio.api.pagination import ExtractionPagination
 from studio.api.views import ApiView
 from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
 from studio.engine.page import data_outline
+from studio.engine.survey import with_suggested_names
 from studio.extractors import (
     doubts,
     drafts,
     editing,
     evidence,
+    expression,
     groups,
     history,
     learning,
@@ -20,6 +22,8 @@ from studio.extractors import (
     proposing,
     records,
     sample,
+    sampling,
+    searching,
     tallies,
     witnesses,
 )
@@ -35,7 +39,10 @@ from studio.extractors.serializers import (
     GroupSerializer,
     LabelSerializer,
     LearnersSerializer,
+    LearningPagesSerializer,
     LearnSerializer,
+    LinesQuerySerializer,
+    LinesSerializer,
     OutlineNodeSerializer,
     PageDataSerializer,
     PageValuesSerializer,
@@ -43,7 +50,10 @@ from studio.extractors.serializers import (
     PatternSerializer,
     PatternTallySerializer,
     PickSerializer,
+    RecordsQuerySerializer,
     RecordsTallySerializer,
+    SearchQuerySerializer,
+    SearchSerializer,
     TravelSerializer,
 )
 from studio.jobs.serializers import JobSerializer
@@ -155,6 +165,31 @@ class Groups(PageSetView):
         return self.paged(GroupSerializer, groups.listed(drafts.draft_of(self.target)))
 
 
+class GroupSearch(PageSetView):
+    @extend_schema(parameters=[SearchQuerySerializer], responses=SearchSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """The groups that have a text in a value, in any case, on the next stretch of pages."""
+        found = searching.search(self.target, **self.query(SearchQuerySerializer))
+        return Response(SearchSerializer(found).data)
+
+
+class LearningPages(PageSetView):
+    @extend_schema(responses=LearningPagesSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """The pages that the template was learnt from, and why those."""
+        described = sampling.describe(drafts.draft_of(self.target))
+        return Response(LearningPagesSerializer(described).data)
+
+
+class ExpressionLines(PageSetView):
+    @extend_schema(parameters=[LinesQuerySerializer], responses=LinesSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """The expression in indented lines, with the likely and the labelled groups unfolded."""
+        show = self.query(LinesQuerySerializer)["show"].split(",")
+        lines = expression.lines(drafts.draft_of(self.target), show)
+        return Response(LinesSerializer({"lines": lines}).data)
+
+
 class Expression(PageSetView):
     @extend_schema(parameters=[ExpressionQuerySerializer], responses=ExpressionSerializer)
     def get(self, request: Request, id: int) -> Response:
@@ -183,11 +218,13 @@ class Outline(PageSetView):
 class Records(PageSetView):
     pagination_class = ExtractionPagination
 
-    @extend_schema(responses=ExtractionSerializer(many=True))
+    @extend_schema(parameters=[RecordsQuerySerializer], responses=ExtractionSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """Each page's records, status and doubts, extracted now with the draft as it stands."""
         draft = drafts.draft_of(self.target)
         extractor, empty = drafts.served(draft), evidence.said_empty(draft)
+        if self.query(RecordsQuerySerializer)["likely"] and not extractor.is_labelled:
+            extractor = with_suggested_names(extractor, groups.listed(draft))
         pages = self.window(self.target.pages.all())
         results = (records.preview(extractor, page, empty) for page in pages)
         return self.get_paginated_response(ExtractionSerializer(results, many=True).data)

@@ -7,7 +7,9 @@ from dataclasses import replace
 from studio.api.errors import ConflictError
 from studio.engine import Extractor
 from studio.engine.extract import sampled
+from studio.engine.survey import with_likely_fields
 from studio.extractors import drafts
+from studio.extractors.examples import page_of
 from studio.formats.tables import PageResult, TableOptions, stream_table
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
@@ -39,10 +41,12 @@ def check(page_set: PageSet, extractor: Extractor) -> Check:
 
 
 def table(
-    page_set: PageSet, extractor: Extractor, format: str, options: TableOptions
+    page_set: PageSet, extractor: Extractor, format: str, options: TableOptions, *, all_groups: bool
 ) -> Iterator[bytes]:
     """It is sent as it is extracted, which for a large set takes minutes."""
     ids = pages.ids(page_set.pages.all())
+    if format != "jsonl" and not all_groups:
+        extractor = with_likely_fields(extractor, ids, lambda pk: page_of(page_set, pk).to_engine())
 
     def results() -> Iterator[PageResult]:
         left = len(ids)

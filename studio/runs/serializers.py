@@ -351,6 +351,12 @@ class ProjectRunsQuerySerializer(Serializer):
     )
 
 
+class DraftTableOptionsSerializer(TableOptionsSerializer):
+    all_groups = serializers.BooleanField(
+        default=False, help_text="With no labels: every group that varies, not the likely ones."
+    )
+
+
 class ProjectTableOptionsSerializer(ProjectRunsQuerySerializer, TableOptionsSerializer):
     url = serializers.BooleanField(default=True, help_text="Add `_url`.")
     version = serializers.BooleanField(default=True, help_text="Add `_version`.")

@@ -19,8 +19,8 @@ GOOD, PASSABLE = 0.8, 0.5
 FIRST = (10, 20)
 
 
-def ranks(page_set, learner):
-    """Each true field's rank from 1, or None; and the groups, in order."""
+def surveyed(page_set, learner):
+    """The template, its groups in order, each group's values, and the true records."""
     examples = page_set.examples[:PAGES]
     pages = [Page(example.raw, example.name) for example in examples]
     template = learn(pages, learner=learner).template
@@ -28,15 +28,30 @@ def ranks(page_set, learner):
     for number, page in enumerate(pages):
         for value in group_values(template, page):
             given[value.group].add((number, plain(value.text)))
-    groups = survey(template, pages)
-    truth = [example.records for example in examples]
+    return template, survey(template, pages), given, [example.records for example in examples]
+
+
+def fits_of(given, truth):
+    """By true field, each group's F1."""
+    true = {field: distinct_values(truth, field) for field in fields_in(truth)}
+    return {
+        field: {group: compare_values(found, values).f1 for group, found in given.items()}
+        for field, values in true.items()
+    }
+
+
+def enough(fits):
+    return max(PASSABLE, min(GOOD, max(fits.values())))
+
+
+def ranks(page_set, learner):
+    """Each true field's rank from 1, or None; and the groups, in order."""
+    _, groups, given, truth = surveyed(page_set, learner)
     found = {}
-    for field in fields_in(truth):
-        true = distinct_values(truth, field)
-        fits = [compare_values(given[group.name], true).f1 for group in groups]
-        enough = max(PASSABLE, min(GOOD, max(fits)))
-        good = (n for n, fit in enumerate(fits) if fit >= enough and not groups[n].folded)
-        found[field] = next((n + 1 for n in good), None)
+    for field, fits in fits_of(given, truth).items():
+        least = enough(fits)
+        good = (n for n, g in enumerate(groups, 1) if fits[g.name] >= least and not g.folded)
+        found[field] = next(good, None)
     return found, groups
 
 

@@ -74,11 +74,16 @@ def test_six_fields_two_doubts_and_the_command_lines_csv(
     check_accessibility(tab)
 
     records.get_by_role("button", name="Tom Ash").click()
+    expect(tab.get_by_text("This value is in the page itself.")).to_be_visible()
+    expect(tab.get_by_role("button", name="Data")).to_have_attribute("aria-pressed", "true")
+    press(tab, "Show it there")
     expect(tab.get_by_role("button", name="Rendered")).to_have_attribute("aria-pressed", "true")
     records.get_by_role("button", name="Valley Ryeish").click()
+    press(tab, "Show it there")
     expect(tab.get_by_role("treeitem", selected=True)).to_contain_text("Valley Ryeish")
 
     expect(records.get_by_role("button", name="Doubt: cook is")).to_contain_text("Or: Old Hand")
+    press(tab, "Rendered")
     tab.keyboard.press("d")
     expect(doubts).to_contain_text("cook is “Ana Ruiz” in the page, but “Old Hand” in the JSON-LD")
     expect(tab.locator(".page-view-labels")).to_contain_text("cook?")

@@ -92,14 +92,11 @@ def label_a_group(tab, check):
     cell = records.get_by_role("button", name=title, exact=True).first
     cell.click()
     group = cell.get_attribute("data-groups")
-    tab.get_by_label(f"Field for group {group}", exact=True).fill("title")
-    tab.keyboard.press("Enter")
+    tab.locator(f".line[data-groups~={group}] .chip").click()
+    tab.keyboard.type("title\n")
     expect(records.get_by_role("columnheader")).to_have_text(["Page", "title", "Status"])
     expect(records).to_contain_text(title)
     expect(records).not_to_contain_text(TRUE_ROWS[0]["author"])
-    check(tab)
-
-    tab.get_by_text("Expression", exact=True).click()
     expect(tab.get_by_role("region", name="Expression")).to_contain_text("title")
     check(tab)
 

@@ -70,7 +70,7 @@ def test_a_value_a_part_and_a_link_by_mouse(tab, records, check_accessibility):
     select_span(tab, span("Oslo"))
     name_the_pick(tab, "town")
     click_span(tab, span("Manual"))
-    pick_menu(tab).get_by_label("What to take").select_option(label="Link address: /manuals/0.pdf")
+    pick_menu(tab).get_by_role("radio", name="Link address /manuals/0.pdf").click()
     name_the_pick(tab, "manual")
 
     expect_columns(records, "title", "town", "manual")
@@ -104,7 +104,7 @@ def test_by_keyboard_alone_with_undo_and_redo(tab, records, check_accessibility)
     keys.press("Enter")
     expect(records.get_by_role("columnheader")).to_have_count(3)
     keys.press("Control+z")
-    expect(tab.get_by_text("Click a value in the page, and name it.")).to_be_visible()
+    expect(tab.get_by_text("Name a group below, or click a value in the page.")).to_be_visible()
 
     keys.press("Shift+Tab")
     keys.press("/")
@@ -157,14 +157,6 @@ def test_a_value_that_fails_its_type_is_flagged_and_kept(tab, records, check_acc
     press(tab, "Undo: Changed the field price (type); Changed the locale")
     expect(records).to_contain_text("12,50 €")
     assert call_api(tab, "GET", f"page-sets/{page_set}/")["locale"] == ""
-
-
-def test_the_pattern_says_on_how_many_pages_it_agrees(tab, records):
-    click_span(tab, span("Arc lamp"))
-    name_the_pick(tab, "title")
-    tab.get_by_text("Expression", exact=True).click()
-    tab.get_by_text("Raw pattern").click()
-    expect(tab.get_by_text("It gives the table's values on 3 of 3 pages.")).to_be_visible()
 
 
 def test_the_source_stands_beside_the_page_and_both_take_picks(tab, records, check_accessibility):

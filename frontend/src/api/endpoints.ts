@@ -10,6 +10,8 @@ export const fields = {
     all((window) => data(http.GET("/api/v1/projects/{id}/fields/", asking(project, window)))),
   create: (project: number, name: string) =>
     data(http.POST("/api/v1/projects/{id}/fields/", { ...at(project), body: { name } })),
+  losses: (id: number) => data(http.GET("/api/v1/fields/{id}/deletion/", at(id))),
+  remove: (id: number) => data(http.DELETE("/api/v1/fields/{id}/", at(id))),
 };
 
 export const pageSets = {

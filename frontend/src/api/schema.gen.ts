@@ -663,6 +663,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/expression/lines/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The expression in indented lines, with the likely and the labelled groups unfolded. */
+        get: operations["page_sets_expression_lines_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/extractor.json": {
         parameters: {
             query?: never;
@@ -689,6 +706,23 @@ export interface paths {
         };
         /** @description The template's groups, likeliest data first. */
         get: operations["page_sets_groups_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/groups/search/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The groups that have a text in a value, in any case, on the next stretch of pages. */
+        get: operations["page_sets_groups_search_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -725,6 +759,23 @@ export interface paths {
         put?: never;
         /** @description Learns the template. Annotations and earlier labels, if any, label the new one. */
         post: operations["page_sets_learn_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/learning-pages/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The pages that the template was learnt from, and why those. */
+        get: operations["page_sets_learning_pages_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2765,6 +2816,8 @@ export interface components {
              * @description Changes whenever the groups do.
              */
             template: string;
+            /** @description Changes when groups come or go. */
+            groups_stamp: string;
             learner: string;
             options: components["schemas"]["Options"];
             learning_page_count: number;
@@ -3027,6 +3080,13 @@ export interface components {
             attribute: string;
             /** @description Navigation, tracking, constant or a duplicate. */
             folded: boolean;
+            /** @description Whether it is probably the pages' data. */
+            likely: boolean;
+            caption: string;
+            /** @description The elements around it. */
+            place: string;
+            /** @description If it has only some records of a list: all groups of its column. */
+            twins: string[];
         };
         GroupValue: {
             group: string;
@@ -3055,6 +3115,11 @@ export interface components {
             scores: components["schemas"]["VersionScores"] | null;
             /** @description The latest few, newest first. */
             runs: components["schemas"]["Run"][];
+        };
+        Hit: {
+            page: number;
+            page_name: string;
+            value: components["schemas"]["GroupValue"];
         };
         ImportProjectRequest: {
             /**
@@ -3251,6 +3316,24 @@ export interface components {
         Learners: {
             learners: string[];
             default: string;
+        };
+        LearningPage: {
+            id: number;
+            name: string;
+        };
+        LearningPages: {
+            count: number;
+            /** @description Why these. Empty for a template from a file. */
+            reason: string;
+            /** @description Those that are still in the set. */
+            pages: components["schemas"]["LearningPage"][];
+        };
+        Line: {
+            depth: number;
+            signs: components["schemas"]["Sign"][];
+        };
+        Lines: {
+            lines: components["schemas"]["Line"][];
         };
         Link: {
             /** @description Given this once. Whoever has it can use it. */
@@ -4041,6 +4124,8 @@ export interface components {
         PatchedDraftInputRequest: {
             /** @description The revision that you edited; 409 if it is not the latest. */
             revision?: number;
+            /** @description In place of `labels`: these groups feed just this field. If they are all of another field that nothing else uses, that one is renamed. */
+            relabel?: components["schemas"]["RelabelRequest"];
             /** @description All labels. A new name creates its field. */
             labels?: {
                 [key: string]: string[];
@@ -4354,6 +4439,10 @@ export interface components {
         RejectedPage: {
             page: number;
         };
+        RelabelRequest: {
+            groups: string[];
+            field: string;
+        };
         RepairCounts: {
             pages: number;
             matched: number;
@@ -4561,6 +4650,13 @@ export interface components {
             /** @description Null unless some values are right, some wrong. */
             roc: components["schemas"]["Roc"] | null;
         };
+        Search: {
+            pages: number;
+            /** @description Ask again from here until it is `pages`. */
+            searched: number;
+            /** @description Each group's first value that has the text. */
+            hits: components["schemas"]["Hit"][];
+        };
         SeenRepairRequest: {
             /** @description The id of the proposal that you saw. If another has replaced it, 409. */
             proposal?: number;
@@ -4599,6 +4695,23 @@ export interface components {
             count: number;
             /** @description What to do about them, if there are any. */
             advice: string;
+        };
+        Sign: {
+            /**
+             * @description * `literal` - literal
+             *     * `group` - group
+             *     * `operator` - operator
+             *     * `skip` - skip
+             *     * `fold` - fold
+             * @enum {string}
+             */
+            kind: "literal" | "group" | "operator" | "skip" | "fold";
+            /** @description Of a fold, only if it holds no group. */
+            text: string;
+            /** @description A group and its twins, or a fold's likeliest groups. */
+            groups: string[];
+            /** @description How many groups a fold holds. */
+            count: number;
         };
         Site: {
             /** @description Whether the current version runs on each new batch. */
@@ -6553,6 +6666,39 @@ export interface operations {
             };
         };
     };
+    page_sets_expression_lines_retrieve: {
+        parameters: {
+            query?: {
+                /** @description Further groups to unfold, separated by commas. */
+                show?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lines"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "page_sets_extractor.json_retrieve": {
         parameters: {
             query?: never;
@@ -6605,6 +6751,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PaginatedGroupList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_groups_search_retrieve: {
+        parameters: {
+            query?: {
+                /** @description The last `searched`. */
+                offset?: number;
+                text?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Search"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -6673,6 +6853,36 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_learning_pages_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearningPages"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -7186,6 +7396,8 @@ export interface operations {
     page_sets_records_list: {
         parameters: {
             query?: {
+                /** @description With no labels: only the likely groups, under suggested names. */
+                likely?: boolean;
                 /** @description Number of results to return per page. */
                 limit?: number;
                 /** @description The initial index from which to return the results. */
@@ -7221,6 +7433,8 @@ export interface operations {
     "page_sets_records.csv_retrieve": {
         parameters: {
             query?: {
+                /** @description With no labels: every group that varies, not the likely ones. */
+                all_groups?: boolean;
                 /**
                  * @description * `,` - ,
                  *     * `;` - ;
@@ -7277,6 +7491,8 @@ export interface operations {
     "page_sets_records.jsonl_retrieve": {
         parameters: {
             query?: {
+                /** @description With no labels: every group that varies, not the likely ones. */
+                all_groups?: boolean;
                 /**
                  * @description * `,` - ,
                  *     * `;` - ;
@@ -7333,6 +7549,8 @@ export interface operations {
     "page_sets_records.xlsx_retrieve": {
         parameters: {
             query?: {
+                /** @description With no labels: every group that varies, not the likely ones. */
+                all_groups?: boolean;
                 /**
                  * @description * `,` - ,
                  *     * `;` - ;

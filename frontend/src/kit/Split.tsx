@@ -15,11 +15,13 @@ interface Props {
   label: string;
   stacked?: boolean;
   initial: number;
+  /** The pixels that each pane needs. They hold whatever the handle says, and in a small window. */
+  least?: [number, number];
   children: [ComponentChildren, ComponentChildren];
 }
 
 /** Two panes with a handle between them. */
-export function Split({ label, stacked = false, initial, children }: Props) {
+export function Split({ label, stacked = false, initial, least = [0, 0], children }: Props) {
   const key = `split:${label}`;
   const [percent, setPercent] = useState(() => Number(localStorage.getItem(key)) || initial);
   const frame = useRef<HTMLDivElement>(null);
@@ -43,7 +45,10 @@ export function Split({ label, stacked = false, initial, children }: Props) {
     <div
       ref={frame}
       class={stacked ? "split stacked" : "split"}
-      style={{ "--first": `${percent}fr`, "--second": `${100 - percent}fr` }}
+      style={{
+        "--first": `minmax(min(${least[0]}px, 49%), ${percent}fr)`,
+        "--second": `minmax(min(${least[1]}px, 49%), ${100 - percent}fr)`,
+      }}
     >
       {children[0]}
       <hr
@@ -57,6 +62,7 @@ export function Split({ label, stacked = false, initial, children }: Props) {
           event.currentTarget.setPointerCapture(event.pointerId);
         }}
         onPointerMove={drag}
+        onDblClick={() => move(initial)}
         onKeyDown={(event) => move(percent + (KEY_STEPS[event.key] ?? 0))}
       />
       {children[1]}

@@ -17,3 +17,14 @@ export function fileSize(bytes: number): string {
   if (bytes < 1024 ** 2) return `${number(Math.ceil(bytes / 1024))} KB`;
   return `${(bytes / 1024 ** 2).toFixed(1)} MB`;
 }
+
+/** Controls, icon fonts' characters and others that no font draws. Joiners shape text, and stay. */
+const UNDRAWN = /[\p{Cc}\p{Co}\p{Cn}\p{Cs}\ufff9-\ufffc]/gu;
+
+/** A page's text for the screen, without the characters that would show as boxes. */
+export function legible(text: string): string {
+  const drawn = text.replace(UNDRAWN, (each) => (/\s/.test(each) ? each : ""));
+  if (drawn.trim() || drawn === text) return drawn;
+  const codes = [...text.trim()].map((each) => each.codePointAt(0)?.toString(16).padStart(4, "0"));
+  return codes.map((code) => `U+${code?.toUpperCase()}`).join(" ");
+}

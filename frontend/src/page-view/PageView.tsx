@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { legible } from "../kit/format";
 import { nextValue, nextWord, resize } from "./cursor";
 import { Finder } from "./Finder";
 import { Labels } from "./Labels";
@@ -110,6 +111,8 @@ export function PageView(props: PageViewProps) {
     if (goal) surface?.scrollTo(goal);
   }, [surface, goal, revealed]);
 
+  const isGoalHidden = useMemo(() => goal && surface?.isHidden(goal), [surface, goal]);
+
   function moveTo(stretch: Stretch | null) {
     if (!surface) return;
     setCursor(stretch);
@@ -191,8 +194,16 @@ export function PageView(props: PageViewProps) {
         )}
         {surface && <Labels surface={surface} marks={named} all={marks} revealed={revealed} />}
       </div>
+      {props.offersGoal && isGoalHidden && !revealed && (
+        <p class="page-offer" role="status">
+          The page hides this value.{" "}
+          <button type="button" class="link" onClick={() => setRevealed(true)}>
+            Show it
+          </button>
+        </p>
+      )}
       <span class="page-view-spoken" aria-live="polite">
-        {atCursor[0]?.text} {cursorMark?.label}
+        {legible(atCursor[0]?.text ?? "")} {cursorMark?.label}
       </span>
     </div>
   );

@@ -1,3 +1,4 @@
+import { legible } from "../kit/format";
 import type { Stretch } from "./reading";
 import { choiceOf, type Surface } from "./surface";
 import type { Choice, Mark, PagePick } from "./types";
@@ -44,7 +45,10 @@ export function pickOf(
   const others = [run, ...surface.around(offset), markedPart(surface, mark)];
   const alternatives: Choice[] = [];
   for (const other of others) {
-    const isSame = ({ start, end }: Choice) => start === other?.start && end === other.end;
+    // The nearest place that gives a value is the one to take it from.
+    const isSame = ({ text, label }: Choice) =>
+      legible(text) === legible(other?.text ?? "") && (label === other?.label || !isAttribute);
+    const isAttribute = other?.kind !== "text" && other?.kind !== "selection";
     if (other?.text && ![choice, ...alternatives].some(isSame)) alternatives.push(other);
   }
   return { ...choice, markId: mark?.id ?? null, rect, alternatives };

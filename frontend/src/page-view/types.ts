@@ -44,6 +44,8 @@ export interface PageViewProps {
   scrollTo?: Span | null;
   /** False leaves "Show hidden" alone. */
   revealsGoal?: boolean;
+  /** Without `revealsGoal`: says that `scrollTo` is out of sight, and offers to show it. */
+  offersGoal?: boolean;
   /** Told whether the view has `scrollTo` at all: the rendered page has no script's data. */
   onGoal?: (isThere: boolean) => void;
   onHover?: (markId: string | null) => void;

@@ -68,19 +68,23 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
 
   const loadData = useDataOnce(page.id);
   const outline = useResource(async () => (mode === "data" ? loadData() : null), [mode, loadData]);
+  /** The view that has the place, when this one does not and must not give way to it. */
+  const [offered, setOffered] = useState<"rendered" | "data">();
+  const lead = view.revealsGoal === false ? setOffered : setMode;
   /** A place that the user went to, until a view has said whether it can show it. */
   const sought = useRef<Span | null>(null);
   useLayoutEffect(() => {
-    sought.current = (view.revealsGoal !== false && view.scrollTo) || null;
+    sought.current = ((view.revealsGoal !== false || view.offersGoal) && view.scrollTo) || null;
   }, [view.scrollTo]);
+  useLayoutEffect(() => setOffered(undefined), [view.scrollTo, mode]);
   const [onGoal] = useAction(async (isThere: boolean) => {
     const goal = sought.current;
     sought.current = null;
     if (!goal || isThere || mode === "both") return;
-    if (mode === "data") return setMode("rendered");
+    if (mode === "data") return lead("rendered");
     const { lines } = await loadData();
     if (lines.some(({ span }) => span && span.start <= goal.start && goal.end <= span.end)) {
-      setMode("data");
+      lead("data");
     }
   });
 
@@ -143,6 +147,14 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
               {...view}
             />
           ))
+        )}
+        {offered && (
+          <p class="page-offer" role="status">
+            This value is in the page{offered === "data" ? "'s data" : " itself"}.{" "}
+            <button type="button" class="link" onClick={() => setMode(offered)}>
+              Show it there
+            </button>
+          </p>
         )}
       </div>
       {finding && <PageFinder onClose={() => setFinding(false)} />}

@@ -125,7 +125,8 @@ def _joining(
         is_named = any(set(each.groups) >= set(groups) for each in said)
         is_list = any(len(some) > len({group for group, _ in some}) for some in found)
         is_copy = any(len(set(some)) > len({text for _, text in some}) for some in found)
-        joins = not is_named or (is_list and not is_copy and not extractor.is_list)
+        are_twins = set(groups) <= set(extractor.template.twins.get("".join(groups[:1]), ()))
+        joins = not is_named or ((are_twins or (is_list and not is_copy)) and not extractor.is_list)
         added = [
             group for group in groups[1:] if not is_named or group not in old.get(name, ())[1:]
         ]

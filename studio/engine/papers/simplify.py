@@ -9,17 +9,43 @@ The paper gets there through a minimal automaton. Rewriting the tree gives the s
 keeps the rest of the expression as the user knows it. Then what leads to no label becomes a skip.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from itertools import groupby
+from math import inf
+from typing import NamedTuple
 
 from studio.engine.rules import Capture, FieldsOf, Literal, Part, Repeat, Skip, groups_in
 
-# Tokens kept on each side of a labelled part, to place it in the page.
-CONTEXT = 8
+
+class Context(NamedTuple):
+    """How much is kept on each side of a group, to place it in the page."""
+
+    tokens: int
+    characters: float
+    """The nearest tag is kept whatever its length."""
+    everywhere: bool
+    """Whether as much is kept on both sides of a repetition's brackets."""
+
+    def is_kept_beside(self, part: Part | None, is_in_brackets: bool) -> bool:
+        return isinstance(part, Capture) or (self.everywhere and (bool(part) or is_in_brackets))
+
+    def taken(self, parts: Sequence[Part]) -> int:
+        """How many of the literals that `parts` start with."""
+        length = 0
+        for number, part in enumerate(parts[: self.tokens]):
+            if not isinstance(part, Literal):
+                return number
+            length += len(part.text)
+            if length > self.characters and (number or not part.text.startswith("<")):
+                return number
+        return min(len(parts), self.tokens)
+
+
+WIDE, NEAR = Context(8, inf, True), Context(3, 24, False)
 
 
 def simplify(parts: Sequence[Part], fields_of: FieldsOf) -> list[Part]:
-    return _fold(_merge(parts, fields_of), fields_of)
+    return fold(_merge(parts, fields_of), fields_of, WIDE)
 
 
 def _key(part: Part, fields_of: FieldsOf) -> Hashable:
@@ -31,8 +57,8 @@ def _key(part: Part, fields_of: FieldsOf) -> Hashable:
     return part
 
 
-def _is_labelled(parts: Sequence[Part], fields_of: FieldsOf) -> bool:
-    return any(group in fields_of for group in groups_in(parts))
+def _is_labelled(parts: Sequence[Part], labelled: Container[str]) -> bool:
+    return any(group in labelled for group in groups_in(parts))
 
 
 def _overlap(a: Sequence[Part], b: Sequence[Part], fields_of: FieldsOf) -> int:
@@ -70,32 +96,32 @@ def _merge(parts: Sequence[Part], fields_of: FieldsOf) -> list[Part]:
     return done
 
 
-def _fold(parts: Sequence[Part], fields_of: FieldsOf, *, inner: bool = False) -> list[Part]:
+def fold(
+    parts: Sequence[Part], shown: Container[str], context: Context, *, inner: bool = False
+) -> list[Part]:
+    """What leads to none of these groups becomes a skip, but for the literals next to them."""
     stretches = [
-        (labelled, list(stretch))
-        for labelled, stretch in groupby(parts, lambda part: _is_labelled([part], fields_of))
+        (is_shown, list(stretch))
+        for is_shown, stretch in groupby(parts, lambda part: _is_labelled([part], shown))
     ]
     folded: list[Part] = []
-    for number, (labelled, stretch) in enumerate(stretches):
-        if labelled:
+    for number, (is_shown, stretch) in enumerate(stretches):
+        if is_shown:
             folded += [
-                Repeat(tuple(_fold(part.body, fields_of, inner=True)), part.operator)
+                Repeat(tuple(fold(part.body, shown, context, inner=True)), part.operator)
                 if isinstance(part, Repeat)
                 else part
                 for part in stretch
             ]
-        elif len(stretch) <= 2 * CONTEXT and not any(groups_in(stretch)):
-            folded += stretch
-        else:
-            after_label = _literals(stretch) if inner or number else []
-            is_last = number == len(stretches) - 1
-            before_label = _literals(stretch[::-1])[::-1] if inner or not is_last else []
-            folded += [*after_label, Skip(), *before_label]
+            continue
+        previous = stretches[number - 1][1][-1] if number else None
+        following = stretches[number + 1][1][0] if number + 1 < len(stretches) else None
+        after = context.taken(stretch) if context.is_kept_beside(previous, inner) else 0
+        rest = stretch[after:]
+        before = context.taken(rest[::-1]) if context.is_kept_beside(following, inner) else 0
+        middle = rest[: len(rest) - before]
+        is_short = context.everywhere and len(stretch) <= 2 * context.tokens
+        if middle and not (is_short and not any(groups_in(stretch))):
+            stretch[after : after + len(middle)] = [Skip.of(middle)]
+        folded += stretch
     return folded
-
-
-def _literals(parts: Sequence[Part]) -> list[Part]:
-    """The literals that `parts` start with, up to CONTEXT."""
-    first = parts[:CONTEXT]
-    size = next((n for n, part in enumerate(first) if not isinstance(part, Literal)), len(first))
-    return list(first[:size])

@@ -1,15 +1,16 @@
 """A template over the token stream."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from studio.engine.page import Page, collapse, unescape
 from studio.engine.papers.matcher import TokenMatcher
 from studio.engine.papers.nodes import Node, check_tree, expression_of
 from studio.engine.papers.pattern import lines, render
-from studio.engine.papers.simplify import simplify
+from studio.engine.papers.simplify import NEAR, fold, simplify
 from studio.engine.papers.tokens import Tokenisation, TokenStream
+from studio.engine.papers.twins import as_records, find_twins
 from studio.engine.rules import (
     FieldsOf,
     Matcher,
@@ -50,6 +51,13 @@ class TokenTemplate(Template, frozen=True):
 
     def expression(self, simplified_for: FieldsOf | None = None) -> Sequence[Part]:
         return simplify(self._parts, simplified_for) if simplified_for else self._parts
+
+    @cached_property
+    def twins(self) -> Mapping[str, tuple[str, ...]]:
+        return {group: some for some in find_twins(self._parts) for group in some}
+
+    def excerpt(self, shown: Mapping[str, str], leads: Mapping[str, str]) -> Sequence[Part]:
+        return fold(as_records(self._parts, leads), shown, NEAR)
 
     def pattern(self, simplified_for: FieldsOf | None = None) -> str:
         return render(self.nodes, simplified_for or None)

@@ -13,6 +13,7 @@ from studio.engine.rules.expression import (
     pieces,
 )
 from studio.engine.rules.groups import describe_values
+from studio.engine.rules.lines import Line, Operator, Sign, lay_out
 from studio.engine.rules.matcher import GUESS, MOVED, walk
 from studio.engine.rules.nested import NestedTemplate
 from studio.engine.rules.portable import PortablePattern
@@ -47,10 +48,12 @@ __all__ = [
     "FieldsOf",
     "Group",
     "Habit",
+    "Line",
     "Literal",
     "Match",
     "Matcher",
     "NestedTemplate",
+    "Operator",
     "OutlineNode",
     "Part",
     "Path",
@@ -59,6 +62,7 @@ __all__ = [
     "Repeat",
     "Repetition",
     "Route",
+    "Sign",
     "Skip",
     "Source",
     "Standing",
@@ -73,6 +77,7 @@ __all__ = [
     "group_values",
     "groups_in",
     "grow",
+    "lay_out",
     "lone_trunk",
     "observed",
     "pieces",

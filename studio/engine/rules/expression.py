@@ -28,7 +28,18 @@ class Capture:
 
 @dataclass(frozen=True, slots=True)
 class Skip:
-    """Anything. It stands for the parts that lead to no label."""
+    """Anything. It stands for the parts that lead to no label, or that are folded."""
+
+    text: str = ""
+    """If it is a fold: the literals in it."""
+    groups: tuple[str, ...] = ()
+    """And the groups."""
+
+    @classmethod
+    def of(cls, parts: Sequence["Part"]) -> "Skip":
+        """These parts, folded."""
+        text = "".join(piece.text for piece in _pieces(parts, {}, False, unfolded=True))
+        return cls(text, tuple(groups_in(parts)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +70,8 @@ def groups_in(parts: Sequence[Part]) -> Iterator[str]:
         match part:
             case Capture(group):
                 yield group
+            case Skip(groups=groups):
+                yield from groups
             case Repeat(body):
                 yield from groups_in(body)
             case AnyOrder(branches):
@@ -77,13 +90,15 @@ def pieces(parts: Sequence[Part], fields_of: FieldsOf, *, by_field: bool) -> lis
     return merged
 
 
-def _pieces(parts: Sequence[Part], fields_of: FieldsOf, by_field: bool) -> Iterator[Piece]:
+def _pieces(
+    parts: Sequence[Part], fields_of: FieldsOf, by_field: bool, *, unfolded: bool = False
+) -> Iterator[Piece]:
     for part in parts:
         match part:
             case Literal(text):
                 yield Piece("literal", text)
-            case Skip():
-                yield Piece("skip", "…")
+            case Skip(text):
+                yield Piece("skip", text if unfolded else "…")
             case Capture(group, constant) if constant and group not in fields_of:
                 yield Piece("literal", constant)
             case Capture(group):

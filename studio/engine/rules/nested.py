@@ -196,6 +196,15 @@ class NestedTemplate(Template, frozen=True):
     def expression(self, simplified_for: FieldsOf | None = None) -> Sequence[Part]:
         return notation.expression(self._tree(simplified_for or None), bool(simplified_for))
 
+    def excerpt(self, shown: Mapping[str, str], leads: Mapping[str, str]) -> Sequence[Part]:
+        return notation.excerpt(self._whole_tree, shown)
+
+    @cached_property
+    def _whole_tree(self) -> Branch:
+        """In the pages' order, which is that of the groups' names."""
+        targets = self._targets(None)
+        return grow(sorted(targets, key=lambda each: (len(each.group.name), each.group.name)))
+
     def pattern(self, simplified_for: FieldsOf | None = None) -> str:
         return render(self._tree(simplified_for or None))
 

@@ -3,13 +3,17 @@
 (<li.book><h3>{A}</h3>(<p «isbn:»>{B}</p> & <p «price:»>{C}</p>)</li>)+
 """
 
+from collections.abc import Mapping
+
 from studio.engine.page import LINE, TEXT, VOID
-from studio.engine.rules.expression import AnyOrder, Capture, Literal, Part, Repeat, Skip
+from studio.engine.rules.expression import AnyOrder, Capture, Literal, Part, Repeat, Skip, groups_in
 from studio.engine.rules.routes import Branch, Route, Target
 from studio.engine.rules.steps import Condition, Step
 from studio.engine.rules.template import OutlineNode
 
 _NAMES = {TEXT: "text", LINE: "line"}
+# Elements that say what their text is, without a class.
+_TELLING = ("h1", "h2", "h3", "h4", "title", "time", "cite")
 
 
 def describe(step: Step) -> str:
@@ -76,18 +80,22 @@ def _together(views: list[tuple[Part, ...]]) -> list[Part]:
 def _element(branch: Branch, is_simplified: bool) -> list[Part]:
     step, parts = branch.step, _content(branch, is_simplified)
     is_frame = not (branch.targets or step.repeats or step.is_named) and len(branch.branches) == 1
-    if step.tag in _NAMES:
-        label = _qualifiers(step, briefly=True).strip()
-        parts = [Literal(label), *parts] if label else parts
-    elif is_simplified and is_frame:
+    if is_simplified and is_frame and step.tag not in _NAMES:
         return parts
-    else:
-        opening: list[Part] = [Literal(f"<{_head(step)}{_qualifiers(step, briefly=True)}")]
-        for target in branch.targets:
-            if name := target.route.reading.lens.attribute:
-                opening += [Literal(f' {name}="'), *_value(target), Literal('"')]
-        closing = "" if step.tag in VOID else f"</{step.tag}>"
-        parts = [*opening, Literal(">"), *parts, Literal(closing)]
+    return _counted(step, _tagged(step, _qualifiers(step, briefly=True), branch.targets, parts))
+
+
+def _tagged(step: Step, qualifiers: str, targets: list[Target], content: list[Part]) -> list[Part]:
+    if step.tag in _NAMES:
+        return [Literal(qualifiers.strip()), *content] if qualifiers else content
+    opening: list[Part] = [Literal(f"<{_head(step)}{qualifiers}")]
+    for target in targets:
+        if name := target.route.reading.lens.attribute:
+            opening += [Literal(f' {name}="'), *_value(target), Literal('"')]
+    return [*opening, Literal(">"), *content, Literal("" if step.tag in VOID else f"</{step.tag}>")]
+
+
+def _counted(step: Step, parts: list[Part]) -> list[Part]:
     if step.repeats:
         return [Repeat(tuple(parts), "*" if step.optional else "+")]
     return [Repeat(tuple(parts), "?")] if step.optional else parts
@@ -102,6 +110,49 @@ def _value(target: Target) -> tuple[Part, ...]:
     head = (Skip(), Literal(cut.before)) if cut.before or cut.form else ()
     tail = (Literal(cut.after), Skip()) if cut.after or cut.form else ()
     return (*head, value, *tail)
+
+
+def excerpt(trunk: Branch, shown: Mapping[str, str]) -> list[Part]:
+    """The expression around these groups, each after its caption. All else is folded."""
+    return [part for branch in trunk.branches.values() for part in _excerpt(branch, shown)[0]]
+
+
+def _excerpt(branch: Branch, shown: Mapping[str, str]) -> tuple[list[Part], bool]:
+    """Also says whether it is a bare value, which the element around it may explain."""
+    step, own = branch.step, [each for each in branch.targets if each.group.name in shown]
+    below = [_excerpt(each, shown) for each in branch.branches.values()]
+    inside = [part for parts, _ in below for part in parts]
+    folds: list[Part] = [Skip(groups=(t.group.name,)) for t in branch.targets if t not in own]
+    opened = [is_bare for parts, is_bare in below if not all(map(_is_fold, parts))]
+    if not (own or opened):
+        return [Skip(groups=tuple(groups_in([*folds, *inside])))], False
+    is_telling = bool(step.mark) or step.tag in _TELLING
+    if not (own or step.repeats or (opened == [True] and (is_telling or step.is_data))):
+        # The frame. Whether it is optional is folded with it, since coverage tells that.
+        opening, closing = ("", "") if step.tag in _NAMES else (describe(step), f"</{step.tag}>")
+        return [Skip(opening), *inside, Skip(closing), *folds], False
+    if sum(group in shown for group in groups_in(inside)) < 2:
+        # One fold after a line is easier to read than several in it.
+        folds += filter(_is_fold, inside)
+        inside = [part for part in inside if not _is_fold(part)]
+    texts = [each for each in own if not each.route.reading.lens.attribute]
+    views = [(*_caption(each, shown[each.group.name]), *_value(each)) for each in texts]
+    content = _together([*views, tuple(inside)] if inside else views)
+    if step.is_data:
+        parts = [Literal(f"{step.mark.partition('=')[2] or step.tag[1:] or 'item'}: "), *content]
+    else:
+        parts = _tagged(step, "", own, content)
+    is_bare = bool(texts) and not (is_telling or step.repeats or shown[texts[0].group.name])
+    return [*_counted(step, parts), *folds], is_bare or step.tag in _NAMES
+
+
+def _is_fold(part: Part) -> bool:
+    return isinstance(part, Skip)
+
+
+def _caption(target: Target, caption: str) -> list[Part]:
+    """A part of a text has the words before it already."""
+    return [Literal(f"«{caption}» ")] if caption and not target.route.reading.cut else []
 
 
 def outline(trunk: Branch) -> list[OutlineNode]:

@@ -161,6 +161,11 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
     def by_name(self) -> dict[str, Group]:
         return {group.name: group for group in self.groups}
 
+    @cached_property
+    def twins(self) -> Mapping[str, tuple[str, ...]]:
+        """For a group that has only some records' values of a list: all groups of its column."""
+        return {}
+
     def witnesses(self, groups: Sequence[str]) -> list[Witness]:
         """Those of a field that these groups feed, in the order that breaks ties."""
         found: list[Witness] = []
@@ -199,6 +204,13 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
 
     @abstractmethod
     def expression(self, simplified_for: FieldsOf | None = None) -> Sequence[Part]: ...
+
+    @abstractmethod
+    def excerpt(self, shown: Mapping[str, str], leads: Mapping[str, str]) -> Sequence[Part]:
+        """The expression with all but these groups folded.
+
+        `shown` has their captions, and `leads` the group that stands for each twin.
+        """
 
     @abstractmethod
     def pattern(self, simplified_for: FieldsOf | None = None) -> str:

@@ -3,18 +3,19 @@
 Data is on most pages, differs between them, is text that a reader sees, has a caption, and stands
 near the page's subject. Each of these multiplies a group's score. Groups are then taken best first.
 One that only repeats what a better one gives is folded, and one that holds a better one, or is a
-part of it, goes down the list.
+part of it, goes down the list. The first few of the rest are likely: the expression opens on them.
 """
 
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from operator import eq
 from statistics import median
+from typing import NamedTuple
 
 from studio.engine.features import is_in_title
-from studio.engine.rules import Repetition
 from studio.engine.survey.surveyed import Surveyed, vocabulary
 
 _NAVIGATION = vocabulary(
@@ -35,15 +36,31 @@ _LIST = 0.25
 # Within this many groups after the heading stand its byline and key facts. This many away from it,
 # a score is halved. A caption vouches for a value four times as far.
 _BYLINE, _REACH = 8, 60
+# About a screen and a half of likely groups. Beside a list, only a few that say what it is of.
+_LIKELY, _BESIDE_A_LIST = 20, 2
+# A group with fewer values than this share of its record's other groups is an exception.
+_RARE = 0.2
 
 
-def rank(
-    groups: Sequence[Surveyed], pages: int, repetitions: Sequence[Repetition]
-) -> list[Surveyed]:
-    """The groups that are worth showing, the best first. The others are folded."""
+class Ranking(NamedTuple):
+    offered: list[Surveyed]
+    """The groups that are worth listing, the best first. The others are folded."""
+    likely: list[Surveyed]
+    """Those of them that are probably the pages' data."""
+
+
+def rank(groups: Sequence[Surveyed], pages: int, lists: Sequence[Collection[str]]) -> Ranking:
+    """`lists` has the names of the groups in each repetition."""
     offered = _without_noise(groups)
+    records = _main_list(offered, lists)
+    # "In stock" is data, though all records that were seen say it.
+    offered += [
+        group
+        for group in groups
+        if group.group.name in records and not group.group.varies and group not in offered
+        if group.is_shown and group.own_marks and group.is_property
+    ]
     scores = {group: _worth(group, pages) for group in offered}
-    records = _main_list(offered, repetitions)
     for group in offered:
         repeats = len(group.values) / len(group.trails)
         scores[group] *= _FOR**3 if group.group.name in records and repeats > 1 else repeats**-0.25
@@ -53,14 +70,29 @@ def rank(
     def best_first(some: Collection[Surveyed]) -> list[Surveyed]:
         return sorted(some, key=lambda group: -scores[group])
 
-    shown = _without_copies(best_first(offered))
-    for group in _overlapping(shown):
+    shown = _without_copies(best_first(offered), records)
+    overlapping = set(_overlapping(shown))
+    for group in overlapping:
         scores[group] *= _AGAINST**2
     captions = Counter[str]()
     for group in best_first([group for group in shown if group.caption]):
         scores[group] *= _AGAINST ** min(captions[group.caption], 2)
         captions[group.caption] += 1
-    return best_first(shown)
+    ranked = best_first(shown)
+    return Ranking(ranked, _likely([each for each in ranked if each not in overlapping], records))
+
+
+def _likely(best_first: list[Surveyed], records: Collection[str]) -> list[Surveyed]:
+    if listed := [group for group in best_first if group.group.name in records]:
+        usual = median(len(group.values) for group in listed)
+        beside = (g for g in best_first if g.group.name not in records and "h1" in g.tags)
+        best_first = [group for group in listed if len(group.values) >= _RARE * usual]
+        best_first += islice(beside, _BESIDE_A_LIST)
+    likely: list[Surveyed] = []
+    for group in best_first:
+        if len(likely) < _LIKELY and not any(map(group.is_cut_from, likely)):
+            likely.append(group)
+    return likely
 
 
 def _without_noise(groups: Sequence[Surveyed]) -> list[Surveyed]:
@@ -108,7 +140,7 @@ def _worth(group: Surveyed, pages: int) -> float:
     return float(len(group.trails) / pages * variety * signs)
 
 
-def _main_list(groups: Sequence[Surveyed], repetitions: Sequence[Repetition]) -> Collection[str]:
+def _main_list(groups: Sequence[Surveyed], lists: Sequence[Collection[str]]) -> Collection[str]:
     """If the pages are lists: the groups of the repetition with the most distinct texts."""
     texts = {g.group.name: g for g in groups if not g.attribute and "head" not in g.tags}
 
@@ -124,9 +156,7 @@ def _main_list(groups: Sequence[Surveyed], repetitions: Sequence[Repetition]) ->
         several = (s for s in by_count.values() if size(s) > 1.5 * max(len(g.texts) for g in s))
         return max(map(size, several), default=0)
 
-    largest = max(
-        (each.heights for each in repetitions), key=regular_size, default=dict[str, int]()
-    )
+    largest = max(lists, key=regular_size, default=())
     return largest if regular_size(largest) > _LIST * size(texts.values()) else ()
 
 
@@ -149,11 +179,12 @@ def _nearness(scores: dict[Surveyed, float]) -> Iterator[tuple[Surveyed, float]]
             yield group, (_FOR if 0 <= distance <= _BYLINE else 1) / (1 + abs(distance) / reach)
 
 
-def _without_copies(best_first: Sequence[Surveyed]) -> list[Surveyed]:
+def _without_copies(best_first: Sequence[Surveyed], records: Collection[str]) -> list[Surveyed]:
     def is_copy(group: Surveyed, better: Surveyed, shared: int) -> bool:
         is_other_field = group.caption and better.caption not in ("", group.caption)
-        # One row of a table is no copy of the list of all its rows.
-        is_one_of_many = len(better.cores) > 2 * len(group.cores)
+        # One row of a table is no copy of the list of all its rows. A list's first record is.
+        is_first = better.group.name in records and group.group.name not in records
+        is_one_of_many = len(better.cores) > 2 * len(group.cores) and not is_first
         return shared >= _COPY * len(group.cores) and not is_other_field and not is_one_of_many
 
     kept = []

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from studio.engine.fields import FieldType
-from studio.engine.survey.surveyed import Surveyed, vocabulary, words_of
+from studio.engine.survey.surveyed import HEADINGS, Surveyed, names_a_property, vocabulary, words_of
 
 _MOST_WORDS = 4
 _NAMES_KEPT = 4
@@ -23,7 +23,6 @@ _STYLING = vocabulary(
     strong style styled table td text tiny top txt ui val value view white widget wrap wrapper xl
     xs"""
 )
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4"})
 _ADDRESSES = {"href": "url", "src": "image_url", "data-src": "image_url"}
 
 
@@ -58,15 +57,21 @@ def _names(group: Surveyed) -> Iterator[str]:
         yield "price"
     if group.tags[:1] == ["title"]:
         yield "page_title"
-    if "h1" in tags:
+    # A heading says more of its text than a class further out, as in `article.card > h3 > a`.
+    if "h1" in tags or group.is_bare_heading:
         yield "title"
+    if group.attribute == "alt":
+        yield "image_text"
+    yield from (
+        _meaning(mark.rpartition("=")[2]) for mark in group.own_marks if names_a_property(mark)
+    )
     yield from marks[:1]
-    if _HEADINGS.intersection(tags[:3]):
+    if HEADINGS.intersection(tags[:3]):
         yield "title"
     if group.kind is FieldType.DATE or "time" in tags[:1]:
         yield "date"
     yield from marks[1:]
-    if group.attribute in ("alt", "title"):
+    if group.attribute == "title":
         yield "title"
 
 

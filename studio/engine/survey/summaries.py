@@ -1,7 +1,8 @@
 """A template's groups as a person meets them: with samples and coverage, likeliest data first."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from studio.engine.page import NodePlace, Page, place_at
 from studio.engine.rules import Template
@@ -31,6 +32,13 @@ class GroupSummary:
     """Names for its field, the best first."""
     folded: bool
     """Whether it is constant, navigation, tracking or a copy of a better group."""
+    likely: bool
+    """Whether it is probably the pages' data."""
+    caption: str
+    place: str
+    """The elements around it: `h3 > a @href`."""
+    twins: list[str]
+    """All groups of its column, if it has only some records' values of a list."""
 
     @property
     def suggestion(self) -> str | None:
@@ -53,21 +61,48 @@ def survey(
                     own = place if isinstance(place, NodePlace) else place_at(page, place.span())
                     each.places += [own] if own else []
             each.values.append((number, text))
-    folded = dict.fromkeys(rank(list(seen.values()), len(pages), template.repetitions(seen)), False)
-    folded |= {each: True for each in seen.values() if each not in folded}
-    return [_summary(each, len(pages), is_folded) for each, is_folded in folded.items()]
+    twins = {name: template.twins.get(name, (name,)) for name in seen}
+    columns = {some: _column(some, seen) for some in dict.fromkeys(twins.values())}
+    lists: list[Collection[str]] = [each.heights for each in template.repetitions(seen)]
+    offered, likely = rank(list(columns.values()), len(pages), [template.twins, *lists])
+    ranks = {each.group.name: each for each in offered}
+    return [
+        _summary(
+            seen[name],
+            columns[twins[name]],
+            len(pages),
+            twins=list(template.twins.get(name, ())),
+            folded=name not in ranks,
+            likely=ranks.get(name) in likely,
+        )
+        for name in ranks | seen
+    ]
 
 
-def _summary(each: Surveyed, surveyed: int, is_folded: bool) -> GroupSummary:
+def _column(twins: Sequence[str], seen: Mapping[str, Surveyed]) -> Surveyed:
+    """Twins are judged together, under the first one's name."""
+    if len(members := [seen[name] for name in twins if name in seen]) == 1:
+        return members[0]
+    return Surveyed(
+        members[0].group.but(varies=any(each.group.varies for each in members)),
+        [value for each in members for value in each.values],
+        {page: trail for each in reversed(members) for page, trail in each.trails.items()},
+        [place for each in members for place in each.places][:_PLACES],
+    )
+
+
+def _summary(own: Surveyed, column: Surveyed, surveyed: int, **standing: Any) -> GroupSummary:
     return GroupSummary(
-        each.group.name,
-        [text[:_LONGEST_SAMPLE] for text in each.texts[:_SAMPLES]],
-        len(each.trails),
+        own.group.name,
+        [text[:_LONGEST_SAMPLE] for text in own.texts[:_SAMPLES]],
+        len(own.trails),
         surveyed,
-        len(each.values),
-        each.group.varies,
-        each.kind.value,
-        each.attribute,
-        suggest(each),
-        is_folded,
+        len(own.values),
+        own.group.varies,
+        column.kind.value,
+        own.attribute,
+        suggest(column),
+        caption=column.caption,
+        place=column.place,
+        **standing,
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
@@ -11,6 +12,7 @@ from studio.engine.fields import FieldType, detect_type
 from studio.engine.page import TEXT, Node, NodePlace
 from studio.engine.rules import Group
 
+HEADINGS = frozenset({"h1", "h2", "h3", "h4"})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
 
@@ -30,6 +32,11 @@ _PROPERTIES = vocabulary(
     length location manufacturer model name phone price published publisher rating salary size sku
     tel telephone title type url website weight width year"""
 )
+
+
+def names_a_property(name: str) -> bool:
+    words = words_of(name)
+    return len(words) < 4 and not _PROPERTIES.isdisjoint(words)
 
 
 @dataclass(eq=False)
@@ -84,10 +91,20 @@ class Surveyed:
         """Whether it is cut from a longer text."""
         return any(place.text != place.lens.read(place.node) for place in self.places[:1])
 
+    def is_cut_from(self, whole: "Surveyed") -> bool:
+        is_there = self.is_part and not whole.is_part and self.tags == whole.tags
+        return is_there and any(self.texts[0] in text for text in whole.texts)
+
     @cached_property
     def is_whole_text(self) -> bool:
         """Whether it is just one text of the page, with no words of the template in it."""
         return not (self.is_part or any(self.frame) or any(map(joins_texts, self.places[:1])))
+
+    @property
+    def is_bare_heading(self) -> bool:
+        """Whether it is a heading's text, with no mark on the heading or within it."""
+        unmarked = takewhile(lambda node: not node.marks, self._around[:3])
+        return self.is_shown and not self.is_part and any(n.tag in HEADINGS for n in unmarked)
 
     @property
     def is_fact(self) -> bool:
@@ -100,6 +117,10 @@ class Surveyed:
         return [m for place in self.places[:1] for node in near(place.node) for m in node.marks]
 
     @cached_property
+    def own_marks(self) -> Sequence[str]:
+        return self._around[0].marks if self._around else ()
+
+    @cached_property
     def key(self) -> str:
         """Its name in the page's data or metadata. The `name` of an `author` is the author."""
         if keys := [tag[1:] for tag in self.tags if tag[0] == "." and words_of(tag)]:
@@ -110,8 +131,20 @@ class Surveyed:
     @cached_property
     def is_property(self) -> bool:
         """Whether the page names it as fields are often named."""
-        words = words_of(self.caption or self.key or "".join(self.marks[:1]).rpartition("=")[2])
-        return len(words) < 4 and not _PROPERTIES.isdisjoint(words)
+        name = self.caption or self.key
+        names = [name] if name else [*self.own_marks, *self.marks[:1]]
+        return any(names_a_property(name.rpartition("=")[2]) for name in names)
+
+    @cached_property
+    def place(self) -> str:
+        """Where it stands, in a few words: `p.price`, or `h3 > a @href`."""
+        words: list[str] = []
+        for node in self._around[:2]:
+            mark = next((mark for mark in node.marks if mark[0] in ".#"), "")
+            words.insert(0, node.tag.lstrip(".#") + mark)
+            if mark:
+                break
+        return " > ".join(filter(None, words)) + f" @{self.attribute}" * bool(self.attribute)
 
     @cached_property
     def region(self) -> set[str]:

@@ -16,6 +16,7 @@ from studio.runs import downloads, previewing
 from studio.runs.models import Run
 from studio.runs.serializers import (
     CheckSerializer,
+    DraftTableOptionsSerializer,
     ProjectRunsQuerySerializer,
     ProjectTableOptionsSerializer,
     ProjectTableSerializer,
@@ -99,16 +100,17 @@ class DraftFile(PageSetView):
 class DraftTable(PageSetView):
     kind = ""
 
-    @extend_schema(parameters=[TableOptionsSerializer], responses=TABLE)
+    @extend_schema(parameters=[DraftTableOptionsSerializer], responses=TABLE)
     def get(self, request: Request, id: int) -> HttpResponseBase:
         """The draft on all pages: the bytes that `trinity-studio extract` gives with its file.
 
         If the pages have drifted from the draft's baseline, the file is named `…-DRIFTED`.
         """
-        page_set, options = self.target, _options(self.query(TableOptionsSerializer))
+        page_set, query = self.target, self.query(DraftTableOptionsSerializer)
+        all_groups, options = query.pop("all_groups"), _options(query)
         extractor = previewing.extractor_of(page_set)
         has_drifted = bool(extractor.baseline and previewing.check(page_set, extractor).drift)
-        chunks = previewing.table(page_set, extractor, self.kind, options)
+        chunks = previewing.table(page_set, extractor, self.kind, options, all_groups=all_groups)
         # A workbook is whole by its first chunk, so what xlsx cannot hold gets an error as answer.
         chunks = chain([next(chunks, b"")], chunks)
         suffix = _suffix(self.kind, has_drifted=has_drifted)

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { FieldTag, useTint } from "../../kit/FieldTag";
-import { count, number } from "../../kit/format";
+import { count, legible, number } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { useShortcut } from "../../kit/useShortcut";
 import { useCan } from "../../shell/access";
@@ -151,7 +151,7 @@ function Question({ found, doubts, isFocused, editing }: QuestionProps) {
           <span class="hint">record {number(record + 1)}</span>
         )}
       </div>
-      <p>{doubt.reason}</p>
+      <p>{legible(doubt.reason)}</p>
       {values.length > 0 && (
         <div class="row choice">
           <span class="hint">Now</span>

@@ -1,116 +1,242 @@
-import { useMemo, useState } from "preact/hooks";
+import "./expression.css";
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
-import { count, number } from "../../kit/format";
+import { useTint } from "../../kit/FieldTag";
+import { count, legible } from "../../kit/format";
 import { Loaded } from "../../kit/Loaded";
-import { Segments } from "../../kit/Segments";
-import { notify } from "../../kit/toasts";
-import { useAction } from "../../kit/useAction";
+import { type KeyHelp, useKeyHelp, useShortcut } from "../../kit/useShortcut";
+import { useCan } from "../../shell/access";
+import { LearntFrom } from "../../shell/LearntFrom";
 import { usePageSet } from "../../shell/scopes";
-import type { CurrentPage } from "../../shell/useCurrentPage";
-import { getExpression, getPattern, type Piece } from "./api";
-import { GroupChip } from "./GroupChip";
-import { useFollowSelection } from "./Spotlight";
-import { PatternTally } from "./Tallies";
+import { getLines, type Line, type Sign } from "./api";
+import { type Groups, together } from "./groups";
+import { Legend } from "./Legend";
+import { NameChip } from "./NameChip";
+import { Coverage, Samples } from "./Samples";
+import { useSelectedSpot, useSpotControls } from "./Spotlight";
+import type { Editing } from "./useDraft";
+import type { Search } from "./useSearch";
 
-const STAGES = { learnt: "As learnt", simplified: "Simplified" };
-const FORMS = { notation: "Notation", pattern: "Raw pattern" };
-
-/** The browser lays out only the blocks in view, which keeps a 200 KB expression quick. */
-const PIECES_IN_A_BLOCK = 200;
-const CHARACTERS_IN_A_BLOCK = 5000;
-/** Of a long literal, the ends next to its groups are the part worth reading. */
-const LITERAL_ENDS = 48;
-
-function blocks<Whole extends string | Piece[]>(whole: Whole, size: number): Whole[] {
-  const length = Math.ceil(whole.length / size);
-  return Array.from(
-    { length },
-    (_, index) => whole.slice(index * size, (index + 1) * size) as Whole,
-  );
-}
+/** A short text may be in hundreds of groups. The list of groups has them all. */
+const FOUND_SHOWN = 12;
+/** They are named in the request's address, which has a limit. */
+const MOST_UNFOLDED = 600;
+const KEYS: KeyHelp = [
+  ["↓ ↑ → ←", "In the expression: next or previous group or fold"],
+  ["Enter", "In the expression: name or rename a group, or open a fold"],
+  ["Tab", "While naming: go on to the next likely group"],
+  ["Delete", "In the expression: take a group's name away"],
+];
 
 interface Props {
+  draft: Draft;
+  groups: Groups;
   fieldsOf: Map<string, string[]>;
-  stamp: string;
-  page?: CurrentPage;
+  editing: Editing;
+  search?: Search;
 }
 
-export function Expression({ fieldsOf, stamp, page }: Props) {
-  const { pageSet } = usePageSet();
-  const [chosenStage, setStage] = useState<keyof typeof STAGES>("simplified");
-  const [form, setForm] = useState<keyof typeof FORMS>("notation");
-  const canSimplify = fieldsOf.size > 0;
-  const simplified = canSimplify && chosenStage === "simplified";
+/** The group of a line, with the twins that it stands for. */
+const groupsOf = (line: Line) => line.signs.find(({ kind }) => kind === "group")?.groups ?? [];
 
-  const shown = useResource(async () => {
-    if (form === "pattern") return { text: (await getPattern(pageSet.id, simplified)).pattern };
-    const { pieces } = await getExpression(pageSet.id, simplified);
-    return { pieces, text: pieces.map((piece) => piece.text).join("") };
-  }, [form, simplified, stamp]);
-  const text = shown.data?.text ?? "";
-  const [copy] = useAction(() => navigator.clipboard.writeText(text).then(() => notify("Copied.")));
-  const pane = useFollowSelection<HTMLElement>();
+/** The lines, with the groups that were unfolded, found, labelled or pointed at. */
+function useLines({ draft, groups, fieldsOf, search }: Props) {
+  const { pageSet, jobStamp } = usePageSet();
+  const selected = useSelectedSpot();
+  const [unfolded, setUnfolded] = useState<string[]>([]);
+  const isFolded = (name: string) => groups.get(name)?.likely === false;
+  const unfold = (names: string[]) =>
+    setUnfolded((before) => {
+      const added = names.filter((name) => isFolded(name) && !before.includes(name));
+      return added.length ? [...before, ...added].slice(-MOST_UNFOLDED) : before;
+    });
+  // A group stays in view when it loses its name, or the selection moves on.
+  useEffect(
+    () => unfold([...fieldsOf.keys(), ...(selected?.groups ?? [])]),
+    [fieldsOf, selected, groups],
+  );
 
-  const content = useMemo(() => {
-    const pieces = shown.data?.pieces;
-    const parts = pieces
-      ? blocks(pieces, PIECES_IN_A_BLOCK).map((block) =>
-          block.map((piece, index) => <PieceView key={index} piece={piece} />),
-        )
-      : blocks(text, CHARACTERS_IN_A_BLOCK);
-    return parts.map((part, index) => (
-      <div key={index} class="code-block">
-        {part}
+  const found = [...(search?.found.keys() ?? [])].slice(0, FOUND_SHOWN).filter(isFolded);
+  const show = [...new Set([...unfolded, ...found])].join();
+  // A label changes no line, unless it parts twins.
+  const parting = draft.learner === "nested" ? "" : JSON.stringify(draft.labels);
+  const lines = useResource(
+    async () => (await getLines(pageSet.id, show)).lines,
+    [show, parting, draft.groups_stamp, jobStamp],
+  );
+  const fold = () => setUnfolded([...fieldsOf.keys()].filter(isFolded));
+  return { lines, unfold, fold: unfolded.some((name) => !fieldsOf.has(name)) ? fold : undefined };
+}
+
+export function Expression(props: Props) {
+  const { draft, groups, fieldsOf, editing, search } = props;
+  const canEdit = useCan("edit");
+  const tint = useTint();
+  const selected = useSelectedSpot();
+  const { select } = useSpotControls();
+  const { lines, unfold, fold } = useLines(props);
+  const pane = useRef<HTMLElement>(null);
+  /** The group whose box is open, and the last one that had the focus. */
+  const [open, setOpen] = useState<string>();
+  const current = useRef<string>(undefined);
+  /** A group that gets the focus once its line has come. */
+  const awaited = useRef<string>(undefined);
+  const lineOf = (name?: string) =>
+    pane.current?.querySelector<HTMLElement>(`.line[data-groups~="${CSS.escape(name ?? "")}"]`);
+
+  const likeliestFirst = useMemo(() => {
+    const columns = new Map(lines.data?.map(groupsOf).map((names) => [names[0], names]));
+    const isFound = (name: string) => !search || search.found.has(name);
+    return [...groups.keys()].filter((name) => columns.get(name)?.some(isFound));
+  }, [lines.data, groups, search]);
+
+  /** To the next group without a field. After the last comes the first. */
+  function step(by: number) {
+    const order = by < 0 ? [...likeliestFirst].reverse() : likeliestFirst;
+    const at = order.indexOf(current.current ?? "") + 1;
+    const turned = [...order.slice(at), ...order.slice(0, at)];
+    const next = turned.find((name) => name !== open && (search || !fieldsOf.has(name)));
+    awaited.current = canEdit && next ? undefined : (next ?? open);
+    setOpen(canEdit ? next : undefined);
+    if (!canEdit) lineOf(next)?.querySelector<HTMLElement>(".chip")?.focus();
+  }
+  useShortcut("g", () => step(1), "Go to the next likely group. Enter accepts its suggested name");
+  useKeyHelp(KEYS);
+
+  useLayoutEffect(() => {
+    const chip = lineOf(awaited.current)?.querySelector<HTMLElement>(".chip");
+    if (chip) awaited.current = undefined;
+    chip?.focus();
+  });
+  useEffect(() => {
+    if (!pane.current?.matches(":hover"))
+      lineOf(selected?.groups[0])?.scrollIntoView({ block: "nearest" });
+  }, [selected, lines.data]);
+  // It opens on the likeliest group, and a search on its best find.
+  useLayoutEffect(() => {
+    const line = lineOf(likeliestFirst[0]);
+    const scroller = pane.current;
+    if (search) current.current = undefined;
+    if (!line || !scroller) return;
+    const top = line.offsetTop - scroller.scrollTop;
+    if (top < 0 || top + line.offsetHeight > scroller.clientHeight) {
+      scroller.scrollTop = line.offsetTop - scroller.clientHeight / 4;
+    }
+  }, [!lines.data, search && likeliestFirst[0]]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const by = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    const from = event.target as HTMLElement;
+    if (!by || from.matches("input")) return;
+    event.preventDefault();
+    const isUpOrDown = event.key === "ArrowDown" || event.key === "ArrowUp";
+    const stops = [...(pane.current?.querySelectorAll<HTMLElement>(".chip, .fold") ?? [])].filter(
+      (stop) => stop === from || !isUpOrDown || stop.matches(".chip, .line:not([data-groups]) *"),
+    );
+    stops[Math.max(stops.indexOf(from) + by, 0)]?.focus();
+  }
+
+  function signOf(sign: Sign, index: number, chip: ComponentChildren) {
+    if (sign.kind === "group") return chip;
+    if (sign.kind !== "fold") {
+      return (
+        <span key={index} class={sign.kind}>
+          {sign.kind === "skip" ? "…" : legible(sign.text)}
+        </span>
+      );
+    }
+    function onUnfold() {
+      awaited.current = sign.groups[0];
+      unfold(sign.groups);
+    }
+    return <Fold key={`${index} ${sign.text}`} sign={sign} onUnfold={onUnfold} />;
+  }
+
+  function lineView(line: Line, number: number) {
+    const names = groupsOf(line);
+    const [name] = names;
+    const group = together(names, groups);
+    const fields = fieldsOf.get(name ?? "") ?? [];
+    const isFound = names.some((each) => search?.found.has(each));
+    const chip = group && (
+      <NameChip
+        key="chip"
+        group={group}
+        names={names}
+        fields={fields}
+        editing={editing}
+        isOpen={open === name}
+        onOpen={(isOpen) => setOpen((now) => (isOpen ? name : now === name ? undefined : now))}
+        onStep={step}
+      />
+    );
+    function onFocusIn({ target }: FocusEvent) {
+      if (!name || !(target as Element).closest(".slot")) return;
+      if (current.current !== name) select({ groups: names });
+      current.current = name;
+      lineOf(name)?.scrollIntoView({ block: "nearest" });
+    }
+    return (
+      <div
+        key={name ?? number}
+        class={search && !isFound ? "line tinted aside" : "line tinted"}
+        style={{ ...tint(fields[0]), "--depth": line.depth }}
+        data-groups={name && names.join(" ")}
+        onFocusIn={onFocusIn}
+      >
+        <code>{line.signs.map((sign, index) => signOf(sign, index, chip))}</code>
+        {group && <Coverage group={group} />}
+        {group && (
+          <Samples
+            group={group}
+            hit={names.map((each) => search?.found.get(each)).find(Boolean)}
+            searched={search?.text}
+          />
+        )}
       </div>
-    ));
-  }, [shown.data]);
+    );
+  }
 
   return (
     <>
-      <div class="bar">
-        <Segments label="Form" options={FORMS} value={form} onChange={setForm} />
-        {canSimplify ? (
-          <Segments label="Stage" options={STAGES} value={chosenStage} onChange={setStage} />
-        ) : (
-          <span class="hint">Give a group a field to see the expression simplified.</span>
-        )}
-        {simplified && form === "pattern" && <PatternTally stamp={stamp} page={page?.id} />}
-        <span class="muted push">{shown.data && count(text.length, "character")}</span>
-        {isSecureContext && (
-          <button type="button" class="button" disabled={!text} onClick={copy}>
-            Copy
+      <section
+        ref={pane}
+        class="scroll expression"
+        tabIndex={0}
+        aria-label="Expression"
+        onKeyDown={onKeyDown}
+      >
+        <Loaded resource={lines}>{(all) => all.map(lineView)}</Loaded>
+      </section>
+      <Legend lines={lines.data ?? []} isNaming={open !== undefined}>
+        {fold && (
+          <button type="button" class="link" onClick={fold}>
+            Fold again
           </button>
         )}
-      </div>
-      <section ref={pane} class="scroll code" tabIndex={0} aria-label="Expression">
-        <Loaded resource={shown}>{() => content}</Loaded>
-      </section>
+        <LearntFrom count={draft.learning_page_count} />
+      </Legend>
     </>
   );
 }
 
-function PieceView({ piece }: { piece: Piece }) {
-  if (piece.kind === "literal") return <Literal text={piece.text} />;
-  if (piece.kind !== "group") return <span class={`piece-${piece.kind}`}>{piece.text}</span>;
-  return <GroupChip group={piece.group ?? ""} fields={piece.field_names} />;
-}
-
-function Literal({ text }: { text: string }) {
-  const [whole, setWhole] = useState(false);
-  if (whole || text.length < 3 * LITERAL_ENDS) return <span class="muted">{text}</span>;
+/** Opens the likeliest of its groups or, if it has none, its fixed text. */
+function Fold({ sign, onUnfold }: { sign: Sign; onUnfold: () => void }) {
+  const [isOpen, setOpen] = useState(false);
+  const held = sign.count ? count(sign.count, "more group") : "fixed text";
   return (
-    <span class="muted">
-      {text.slice(0, LITERAL_ENDS)}
-      <button
-        type="button"
-        tabIndex={-1}
-        class="elision"
-        title="Show all"
-        onClick={() => setWhole(true)}
-      >
-        {number(text.length - 2 * LITERAL_ENDS)} more
-      </button>
-      {text.slice(-LITERAL_ENDS)}
-    </span>
+    <button
+      type="button"
+      tabIndex={-1}
+      class={isOpen ? "fold open" : "fold"}
+      aria-label={isOpen ? undefined : `Unfold ${held}`}
+      title={isOpen ? "Fold it again" : `Unfold ${held}`}
+      onClick={sign.count ? onUnfold : () => setOpen(!isOpen)}
+    >
+      {isOpen ? legible(sign.text) : "⋯"}
+      {sign.count > 0 && <span>{held}</span>}
+    </button>
   );
 }

@@ -1,16 +1,18 @@
 import { useState } from "preact/hooks";
+import * as api from "../../api/endpoints";
 import type { Draft, Field } from "../../api/types";
 import { Banner } from "../../kit/Banner";
 import { FieldTag } from "../../kit/FieldTag";
 import { IconButton } from "../../kit/Icon";
 import { own } from "../../kit/own";
+import { DeleteButton } from "../../kit/RenameDelete";
 import { useShortcut } from "../../kit/useShortcut";
 import { AddField } from "../../shell/AddField";
 import { useCan } from "../../shell/access";
 import { LabelFromAnnotations } from "../../shell/LabelFromAnnotations";
 import { useProject } from "../../shell/scopes";
 import type { Group } from "./api";
-import { FieldDialog, MEANINGS, TYPES } from "./FieldDialog";
+import { FieldDialog, TYPES } from "./FieldDialog";
 import type { Editing } from "./useDraft";
 
 const UNDO = "M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7";
@@ -27,33 +29,44 @@ export function FieldBar({ draft, groups, editing }: Props) {
   const canEdit = useCan("edit");
   const [open, setOpen] = useState<Field>();
   const { othersStep } = editing;
-  const feeding = (field: Field) => own(draft.labels, field.name) ?? [];
+  const feeding = (field: Field) => own(editing.labels, field.name) ?? [];
   return (
     <>
       <section class="bar field-bar" aria-label="Fields">
         {fields.map((field) => (
-          <button
-            key={field.id}
-            type="button"
-            class={feeding(field).length ? "row" : "row unlabelled"}
-            title={
-              canEdit
-                ? `Set the type and clean-up of ${field.name}`
-                : `Show ${field.name} in the page`
-            }
-            data-groups={feeding(field).join(" ")}
-            onClick={() => canEdit && setOpen(field)}
-          >
-            <FieldTag name={field.name}>
-              {field.type !== "text" && <small>{own(TYPES, field.type)}</small>}
-              {feeding(field).length === 0 && <span class="unseen">has no group</span>}
-            </FieldTag>
-          </button>
+          <span key={field.id} class={feeding(field).length ? "field" : "field unlabelled"}>
+            <button
+              type="button"
+              class="row"
+              title={
+                canEdit
+                  ? `Set the type and clean-up of ${field.name}`
+                  : `Show ${field.name} in the page`
+              }
+              data-groups={feeding(field).join(" ")}
+              onClick={() => canEdit && setOpen(field)}
+            >
+              <FieldTag name={field.name}>
+                {field.type !== "text" && field.type !== field.name && (
+                  <small>{own(TYPES, field.type)}</small>
+                )}
+                {feeding(field).length === 0 && <span class="unseen">has no group</span>}
+              </FieldTag>
+            </button>
+            {canEdit && (
+              <DeleteButton
+                name={field.name}
+                consequence="All page sets of the project lose the field. Published versions and their runs keep it."
+                getLosses={() => api.fields.losses(field.id)}
+                onDelete={() => editing.deleteField(field.id)}
+              />
+            )}
+          </span>
         ))}
         {fields.length === 0 && (
           <span class="hint">
             {canEdit
-              ? "Click a value in the page, and name it."
+              ? "Name a group below, or click a value in the page."
               : "No field has been labelled yet."}
           </span>
         )}
@@ -88,22 +101,6 @@ export function FieldBar({ draft, groups, editing }: Props) {
           {othersStep.message}
         </Banner>
       )}
-      {editing.typed.map(({ name, type }) => (
-        <Banner
-          key={name}
-          action={
-            <button
-              type="button"
-              class="button"
-              onClick={() => editing.edit(() => ({ field_changes: { [name]: { type: "text" } } }))}
-            >
-              Keep as text
-            </button>
-          }
-        >
-          {name} got the type {own(TYPES, type)}. {own(MEANINGS, type)}
-        </Banner>
-      ))}
     </>
   );
 }

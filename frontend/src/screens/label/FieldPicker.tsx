@@ -26,21 +26,35 @@ interface Props {
   labels: Draft["labels"];
   suggested: string | null;
   startsOpen?: boolean;
-  /** `isSuggested` if the name was accepted as offered, and not typed or chosen. */
-  onPick: (field: string, isSuggested: boolean) => void;
+  /** The name that is being changed. Clearing it picks "". */
+  initial?: string;
+  onPick: (field: string) => void;
+  /** Takes over Tab. It is given what was typed, and -1 with Shift. */
+  onTab?: (field: string, step: number) => void;
+  onEscape?: () => void;
+  onBlur?: () => void;
 }
 
 /** A combobox that picks one of the project's fields, or names a new one. */
 export function FieldPicker(props: Props) {
-  const { label, fields, labels, suggested, startsOpen = false, onPick } = props;
+  const {
+    label,
+    fields,
+    labels,
+    suggested,
+    startsOpen = false,
+    initial = "",
+    onPick,
+    onTab,
+  } = props;
   const suggestion = suggested && unusedName(suggested, labels);
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useState(initial);
   const [open, setOpen] = useState(startsOpen);
   const [active, setActive] = useState(0);
   const list = useRef<HTMLDivElement>(null);
   const id = useId();
   const choices = fieldChoices(typed, fields, suggestion);
-  const expanded = open && choices.length > 0;
+  const expanded = open && choices.length > 0 && Boolean(typed || !initial);
 
   useEffect(() => {
     list.current?.scrollIntoView({ block: "nearest" });
@@ -54,21 +68,26 @@ export function FieldPicker(props: Props) {
 
   function pick(field: string) {
     reset("", false);
-    onPick(field, !typed && field === suggestion);
+    onPick(field);
   }
 
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const choice = expanded ? choices[active] : suggestion;
+    const choice = typed.trim() || expanded ? choices[active] : suggestion;
     if (event.isComposing) return;
     if (step) {
       event.preventDefault();
       setActive(expanded ? (active + step + choices.length) % choices.length : 0);
       setOpen(true);
-    } else if (event.key === "Enter" && choice) {
-      pick(choice);
+    } else if (event.key === "Enter" && (choice || initial)) {
+      event.preventDefault(); // The focus may move to a button, which this key would then press.
+      pick(choice ?? "");
+    } else if (event.key === "Tab" && onTab) {
+      event.preventDefault();
+      onTab(typed.trim() ? (choice ?? "") : "", event.shiftKey ? -1 : 1);
     } else if (event.key === "Escape") {
       reset("", false);
+      props.onEscape?.();
     }
   }
 
@@ -83,11 +102,11 @@ export function FieldPicker(props: Props) {
         aria-autocomplete="list"
         autocomplete="off"
         spellcheck={false}
-        placeholder={suggestion ? `${suggestion}?` : "Field…"}
+        placeholder={suggestion ? `${suggestion}?` : "Name…"}
         value={typed}
         onInput={(event) => reset(event.currentTarget.value, true)}
         onClick={() => setOpen(true)}
-        onBlur={() => startsOpen || reset("", false)}
+        onBlur={props.onBlur ?? (() => startsOpen || reset("", false))}
         onKeyDown={onKeyDown}
       />
       {suggestion && !typed && <kbd>Enter</kbd>}
@@ -109,7 +128,9 @@ export function FieldPicker(props: Props) {
             >
               <FieldTag name={name} />
               {!fields.includes(name) && <span class="hint push">new field</span>}
-              {Object.hasOwn(labels, name) && <span class="hint push">another place for it</span>}
+              {name !== initial && Object.hasOwn(labels, name) && (
+                <span class="hint push">another place for it</span>
+              )}
             </div>
           ))}
         </div>

@@ -1,23 +1,29 @@
 import { useTint } from "../../kit/FieldTag";
+import { legible } from "../../kit/format";
+import type { Group } from "./api";
+import { titleOf, withTwins } from "./groups";
 
 interface Props {
-  group: string;
-  fields: readonly string[];
+  group?: Group;
+  fields?: readonly string[];
+  /** In place of what the group goes by. */
+  title?: string;
 }
 
-/** A group in the expression or the tree. By keyboard, groups are reached in their list. */
-export function GroupChip({ group, fields }: Props) {
+/** A group in the tree or over a column. By keyboard, groups are reached in the expression. */
+export function GroupChip({ group, fields = [], title }: Props) {
   const tint = useTint();
+  if (!group) return null;
   return (
     <button
       type="button"
       tabIndex={-1}
       class="chip tinted"
       style={tint(fields[0])}
-      data-groups={group}
-      title={`Group ${group}`}
+      data-groups={withTwins(group).join(" ")}
+      title={`Group ${group.name}`}
     >
-      {fields.length ? fields.join(", ") : group}
+      {fields.length ? fields.join(", ") : legible(title ?? titleOf(group))}
     </button>
   );
 }

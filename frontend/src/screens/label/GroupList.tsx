@@ -1,45 +1,36 @@
-import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Draft } from "../../api/types";
 import { FieldTag, useTint } from "../../kit/FieldTag";
-import { count, number } from "../../kit/format";
+import { count, legible } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { useShortcut } from "../../kit/useShortcut";
 import { useCan } from "../../shell/access";
 import { useProject } from "../../shell/scopes";
 import type { Group } from "./api";
-import { FieldPicker, unusedName } from "./FieldPicker";
+import { FieldPicker } from "./FieldPicker";
+import { type Groups, together, withTwins } from "./groups";
+import { Coverage, Samples } from "./Samples";
 import { useFollowSelection, useSelectedSpot } from "./Spotlight";
-import { type EditDraft, withLabel } from "./useDraft";
+import type { Editing } from "./useDraft";
+import type { Search } from "./useSearch";
 
 /** More than a screenful, and few enough to draw at once. */
 const GROUPS_AT_A_TIME = 40;
 
 interface Props {
-  heading: ComponentChildren;
-  draft: Draft;
-  groups: Group[];
+  groups: Groups;
   fieldsOf: Map<string, string[]>;
-  edit: EditDraft;
+  editing: Editing;
+  search?: Search;
 }
 
-function matches(group: Group, fields: string[], search: string): boolean {
-  const wanted = search.trim().toLowerCase();
-  const texts = [...group.samples, ...fields, group.suggestion ?? ""];
-  return (
-    group.name.toLowerCase() === wanted || texts.some((text) => text.toLowerCase().includes(wanted))
-  );
-}
-
-export function GroupList({ heading, draft, groups, fieldsOf, edit }: Props) {
-  const [search, setSearch] = useState("");
+/** All groups, the likeliest data first. */
+export function GroupList({ groups, fieldsOf, editing, search }: Props) {
   const [limit, setLimit] = useState(GROUPS_AT_A_TIME);
   const [unfolded, setUnfolded] = useState(false);
   const selected = useSelectedSpot()?.groups ?? [];
-  const pane = useFollowSelection<HTMLDivElement>();
-  const fieldsFor = (group: Group) => fieldsOf.get(group.name) ?? [];
+  const pane = useFollowSelection<HTMLElement>();
 
-  const found = groups.filter((group) => matches(group, fieldsFor(group), search));
+  const found = [...groups.values()].filter(({ name }) => !search || search.found.has(name));
   const isFolded = (group: Group) => group.folded && !fieldsOf.has(group.name);
   const ranked = [...found.filter((group) => !isFolded(group)), ...found.filter(isFolded)];
   const offered = ranked.filter((group) => search || unfolded || !isFolded(group));
@@ -58,78 +49,61 @@ export function GroupList({ heading, draft, groups, fieldsOf, edit }: Props) {
       ? "Go to the likeliest group without a field. Enter accepts its suggested name"
       : undefined,
   );
-  useEffect(() => pane.current?.scrollTo(0, 0), [search]);
+  useEffect(() => pane.current?.scrollTo(0, 0), [search?.text]);
 
   return (
-    <section class="pane fill" aria-label="Groups">
-      <div class="bar">
-        {heading}
-        <span class="hint clip">{number(groups.length)}, likeliest data first</span>
-        <input
-          class="push"
-          type="search"
-          aria-label="Search groups"
-          placeholder="Search for a value"
-          value={search}
-          onInput={(event) => setSearch(event.currentTarget.value)}
-        />
-      </div>
-      <div ref={pane} class="scroll">
-        <ul>
-          {shown.map((group) => (
+    <section ref={pane} class="scroll" aria-label="Groups">
+      <ul>
+        {shown.map((group) => {
+          // The first of twins stands for them all. The others can be named one by one.
+          const names = group.twins[0] === group.name ? withTwins(group) : [group.name];
+          return (
             <GroupRow
               key={group.name}
-              group={group}
-              fields={fieldsFor(group)}
-              labels={draft.labels}
-              onLabel={(field, wanted) =>
-                edit(({ labels }) => ({
-                  labels: withLabel(labels, group.name, field(labels), wanted),
-                }))
-              }
+              group={together(names, groups) ?? group}
+              names={names}
+              fields={fieldsOf.get(group.name) ?? []}
+              editing={editing}
+              search={search}
             />
-          ))}
-        </ul>
-        {unlisted > 0 && (
-          <button
-            type="button"
-            class="list-more"
-            onClick={() => {
-              setUnfolded(unfolded || onlyFoldedLeft);
-              setLimit(limit + GROUPS_AT_A_TIME);
-            }}
-          >
-            <Icon name="down" size={12} />
-            {onlyFoldedLeft
-              ? `Show ${count(unlisted, "folded group")}: navigation, constants and duplicates`
-              : `Show more of ${count(unlisted, "other group")}`}
-          </button>
-        )}
-        {search && found.length === 0 && (
-          <p class="padded muted">No group has that among its samples. Try a shorter part of it.</p>
-        )}
-      </div>
+          );
+        })}
+      </ul>
+      {unlisted > 0 && (
+        <button
+          type="button"
+          class="list-more"
+          onClick={() => {
+            setUnfolded(unfolded || onlyFoldedLeft);
+            setLimit(limit + GROUPS_AT_A_TIME);
+          }}
+        >
+          <Icon name="down" size={12} />
+          {onlyFoldedLeft
+            ? `Show ${count(unlisted, "folded group")}: navigation, constants and duplicates`
+            : `Show more of ${count(unlisted, "other group")}`}
+        </button>
+      )}
     </section>
   );
 }
 
-interface RowProps {
+interface RowProps extends Pick<Props, "editing" | "search"> {
   group: Group;
+  names: string[];
   fields: string[];
-  labels: Draft["labels"];
-  /** The field is chosen when the change is sent, as those before it may take a suggested name. */
-  onLabel: (field: (labels: Draft["labels"]) => string, wanted: boolean) => void;
 }
 
-function GroupRow({ group, fields, labels, onLabel }: RowProps) {
+function GroupRow({ group, names, fields, editing, search }: RowProps) {
   const canEdit = useCan("edit");
-  const names = useProject().fields.map((field) => field.name);
+  const known = useProject().fields.map((field) => field.name);
   const tint = useTint();
   const row = useRef<HTMLLIElement>(null);
+  const place = legible(group.caption || group.place || "text");
 
   function unlabel(field: string) {
     row.current?.querySelector("input")?.focus();
-    onLabel(() => field, false);
+    editing.unname(names, field);
   }
 
   return (
@@ -137,24 +111,20 @@ function GroupRow({ group, fields, labels, onLabel }: RowProps) {
       ref={row}
       class={fields.length ? "group tinted labelled" : "group tinted"}
       style={tint(fields[0])}
-      data-groups={group.name}
+      data-groups={names.join(" ")}
     >
       <div class="row">
-        <button type="button" class="chip" title={`Show group ${group.name} in the page`}>
-          {group.name}
+        <button type="button" class="chip clip" title={`Show group ${group.name} in the page`}>
+          {place}
         </button>
-        <progress value={group.pages} max={group.surveyed} aria-label="Coverage" />
-        <span class="hint clip">
-          {group.pages}/{group.surveyed} pages · {group.type}
-          {group.values > group.pages && ` · ${count(group.values, "value")}`}
-        </span>
+        <Coverage group={group} />
         <span class="push" />
         {fields.map((field) => (
           <FieldTag key={field} name={field}>
             {canEdit && (
               <button
                 type="button"
-                aria-label={`Remove ${field} from group ${group.name}`}
+                aria-label={`Remove ${field} from ${place}`}
                 onClick={() => unlabel(field)}
               >
                 <Icon name="close" size={11} />
@@ -164,25 +134,15 @@ function GroupRow({ group, fields, labels, onLabel }: RowProps) {
         ))}
         {canEdit && (
           <FieldPicker
-            label={`Field for group ${group.name}`}
-            fields={names}
-            labels={labels}
+            label={`Field for ${place}`}
+            fields={known}
+            labels={editing.labels}
             suggested={fields.length ? null : group.suggestion}
-            onPick={(field, isSuggested) =>
-              onLabel(
-                (now) => (isSuggested ? unusedName(group.suggestion ?? field, now) : field),
-                true,
-              )
-            }
+            onPick={(field) => editing.name(names, field)}
           />
         )}
       </div>
-      <p class="samples clip" title={group.samples.join("\n")}>
-        {group.samples.map((sample, index) => (
-          <span key={index}>{sample}</span>
-        ))}
-        {group.samples.length === 0 && <span class="muted">No text on the learning pages</span>}
-      </p>
+      <Samples group={group} hit={search?.found.get(group.name)} searched={search?.text} />
     </li>
   );
 }

@@ -1,9 +1,10 @@
 import "./label.css";
-import { useMemo, useState } from "preact/hooks";
+import type { JSX } from "preact";
+import { useContext, useMemo, useState } from "preact/hooks";
 import type { Draft } from "../../api/types";
 import { type Resource, useResource } from "../../api/useResource";
+import { FieldNames } from "../../kit/FieldTag";
 import { Loaded } from "../../kit/Loaded";
-import { Segments } from "../../kit/Segments";
 import { Split } from "../../kit/Split";
 import { NotLearnt } from "../../shell/NotLearnt";
 import { useChoice } from "../../shell/routing";
@@ -13,13 +14,12 @@ import { type Group, getRecords, getTally, getWitnesses, listGroups } from "./ap
 import { DoubtList } from "./DoubtList";
 import type { DoubtPlace } from "./doubts";
 import { FieldBar } from "./FieldBar";
-import { GroupList } from "./GroupList";
 import { MarkedPage } from "./MarkedPage";
-import { Results } from "./Results";
+import { Records } from "./Records";
 import { Spotlight } from "./Spotlight";
+import { TemplatePane, VIEWS } from "./TemplatePane";
 import { type Editing, fieldsByGroup, useDraft } from "./useDraft";
 import { afterTheRows, useTally } from "./useTally";
-import { WitnessList } from "./WitnessList";
 
 export function LabelScreen() {
   const { pageSet } = usePageSet();
@@ -27,13 +27,13 @@ export function LabelScreen() {
 }
 
 function WithDraft() {
-  const { pageSet } = usePageSet();
+  const { pageSet, jobStamp } = usePageSet();
   const [draft, editing] = useDraft();
-  const template = draft.data?.template;
+  const stamp = draft.data?.groups_stamp;
   const groups: Resource<Group[] | undefined> = useResource(async () => {
     if (groups.data) await afterTheRows();
-    return template ? listGroups(pageSet.id) : undefined;
-  }, [template]);
+    return stamp ? listGroups(pageSet.id) : undefined;
+  }, [stamp, jobStamp]);
   return (
     <Loaded resource={draft}>
       {(current) => (
@@ -45,15 +45,20 @@ function WithDraft() {
   );
 }
 
-const LISTS = { groups: "Groups", witnesses: "Witnesses" };
+const WIDE_TABLE = "label:wide table";
 
 function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; editing: Editing }) {
   const { pageSet } = usePageSet();
   const page = useCurrentPage();
   const goTo = useGoToPage();
-  const [list, setList] = useChoice("list", LISTS);
+  const [list, setList] = useChoice("list", VIEWS);
   const [focus, setFocus] = useState<DoubtPlace | null>(null);
-  const fieldsOf = useMemo(() => fieldsByGroup(draft.labels), [draft]);
+  const fieldsOf = useMemo(() => fieldsByGroup(editing.labels), [editing.labels]);
+  const [isWide, setWide] = useState(() => localStorage.getItem(WIDE_TABLE) === "true");
+  // A field has its colour as soon as it is named, before the server has made it.
+  const known = useContext(FieldNames);
+  const naming = [...new Set([...known, ...Object.keys(editing.labels)])];
+  const names = useMemo(() => naming, [JSON.stringify(naming)]);
   const [id, stamp] = [page.data?.id, String(draft.revision)];
   const records = useResource(async () => (id ? getRecords(id) : undefined), [id, stamp]);
   const found = records.data?.page === id ? records.data : undefined;
@@ -62,59 +67,84 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
     [id, stamp, list],
   ).data;
   const witnesses = heard?.page === id ? heard : undefined;
-  const tally = useTally(async () => (fieldsOf.size ? getTally(pageSet.id) : undefined), stamp);
+  const isLabelled = Object.keys(draft.labels).length > 0;
+  const tally = useTally(async () => (isLabelled ? getTally(pageSet.id) : undefined), stamp);
 
   function showDoubt(place: DoubtPlace) {
     goTo(place.page);
     setFocus(place);
   }
 
-  const shared = { draft, groups, fieldsOf, stamp, edit: editing.edit };
-  const heading = <Segments label="List" options={LISTS} value={list} onChange={setList} />;
+  function widen(wanted: boolean) {
+    localStorage.setItem(WIDE_TABLE, String(wanted));
+    setWide(wanted);
+  }
+
+  const shared = { draft, groups, editing };
+  const pagePane = (
+    <div class="pane">
+      <Loaded resource={page}>
+        {(current) => (
+          <MarkedPage
+            page={current}
+            found={found}
+            error={records.error}
+            witnesses={witnesses?.witnesses}
+            {...shared}
+          />
+        )}
+      </Loaded>
+    </div>
+  );
+  const template = (
+    <div class="pane">
+      <FieldBar {...shared} />
+      {isLabelled && (
+        <DoubtList
+          found={found}
+          counts={tally?.counts}
+          focus={focus}
+          onFocus={showDoubt}
+          editing={editing}
+        />
+      )}
+      <TemplatePane
+        view={list}
+        onView={setList}
+        fieldsOf={fieldsOf}
+        witnesses={witnesses}
+        doubted={found?.doubts.map(({ field }) => field) ?? []}
+        {...shared}
+      />
+    </div>
+  );
+  const table = (
+    <Records
+      page={page.data}
+      tally={tally}
+      isWide={isWide}
+      onWiden={widen}
+      onDoubt={showDoubt}
+      {...shared}
+    />
+  );
+  const besideThePage = (side: JSX.Element) => (
+    <Split label="Width of the page" initial={60} least={[340, 380]}>
+      {pagePane}
+      {side}
+    </Split>
+  );
+  const overTheTable = (top: JSX.Element) => (
+    <Split label="Top of the table" stacked initial={70} least={[220, 90]}>
+      {top}
+      {table}
+    </Split>
+  );
   return (
-    <Spotlight>
-      <Split label="Height of the results" stacked initial={62}>
-        <Split label="Width of the page" initial={58}>
-          <div class="pane">
-            <Loaded resource={page}>
-              {(current) => (
-                <MarkedPage
-                  page={current}
-                  found={found}
-                  error={records.error}
-                  witnesses={witnesses?.witnesses}
-                  onPick={editing.pick}
-                  onNoRecords={(page) => editing.answer({ page, answer: "no_records" })}
-                  {...shared}
-                />
-              )}
-            </Loaded>
-          </div>
-          <div class="pane">
-            <FieldBar draft={draft} groups={groups} editing={editing} />
-            {fieldsOf.size > 0 && (
-              <DoubtList
-                found={found}
-                counts={tally?.counts}
-                focus={focus}
-                onFocus={showDoubt}
-                editing={editing}
-              />
-            )}
-            {list === "groups" ? (
-              <GroupList heading={heading} {...shared} />
-            ) : (
-              <WitnessList
-                heading={heading}
-                found={witnesses}
-                doubted={found?.doubts.map(({ field }) => field) ?? []}
-                edit={editing.edit}
-              />
-            )}
-          </div>
-        </Split>
-        <Results page={page.data} tally={tally} onDoubt={showDoubt} {...shared} />
-      </Split>
-    </Spotlight>
+    <FieldNames.Provider value={names}>
+      <Spotlight>
+        {isWide ? overTheTable(besideThePage(template)) : besideThePage(overTheTable(template))}
+      </Spotlight>
+    </FieldNames.Provider>
   );
 }

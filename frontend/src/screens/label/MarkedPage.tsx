@@ -7,14 +7,13 @@ import type { PagePick } from "../../page-view";
 import { useCan } from "../../shell/access";
 import { PagePane } from "../../shell/PagePane";
 import type { CurrentPage } from "../../shell/useCurrentPage";
-import { type Extraction, type Group, getValues, type Picked, type Witness } from "./api";
+import { type Extraction, type Group, getValues, type Witness } from "./api";
+import { titleOf, withTwins } from "./groups";
 import { marksAt, marksOf } from "./marks";
 import { PickMenu } from "./PickMenu";
 import { useLitSpot, useSelectedSpot, useSpotControls } from "./Spotlight";
 import { STATUS_TONES, StatusBadge } from "./StatusBadge";
-
-/** The best-ranked groups are tinted before they have a field. More would bury the page. */
-const GROUPS_TINTED = 40;
+import type { Editing } from "./useDraft";
 
 interface Props {
   page: CurrentPage;
@@ -24,12 +23,11 @@ interface Props {
   error?: string;
   witnesses?: Witness[];
   groups: Group[];
-  onPick: (page: number, picked: Picked) => void;
-  onNoRecords: (page: number) => void;
+  editing: Editing;
 }
 
 export function MarkedPage(props: Props) {
-  const { page, draft, found, error, witnesses, groups, onPick, onNoRecords } = props;
+  const { page, draft, found, error, witnesses, groups, editing } = props;
   const canEdit = useCan("edit");
   const [pick, setPick] = useState<PagePick | null>(null);
   const [pickedIn, setPickedIn] = useState<number>();
@@ -37,18 +35,17 @@ export function MarkedPage(props: Props) {
   const names = useContext(FieldNames);
   const { hover, select } = useSpotControls();
   const [lit, selected] = [useLitSpot(), useSelectedSpot()];
-  // Each label gives a new template, but most leave its groups as they were.
-  const sampled = useMemo(() => groups.map((g) => g.name + g.samples[0]).join(), [groups]);
-  const all = useResource(() => getValues(page.id), [page.id, sampled]).data;
+  const titles = useMemo(() => new Map(groups.map((each) => [each.name, titleOf(each)])), [groups]);
+  const all = useResource(() => getValues(page.id), [page.id, groups]).data;
   const values = all?.page === page.id ? all.values : undefined;
 
   const every = useMemo(
-    () => (found ? marksOf(found, values ?? [], witnesses ?? [], names) : []),
-    [found, values, witnesses, names],
+    () => (found ? marksOf(found, values ?? [], witnesses ?? [], names, titles) : []),
+    [found, values, witnesses, names, titles],
   );
   const usual = useMemo(() => {
-    const likely = groups.filter((group) => !group.folded).slice(0, GROUPS_TINTED);
-    const tinted = new Set(likely.map((group) => group.name));
+    // Only the likely groups are tinted before they have a field. More would bury the page.
+    const tinted = new Set(groups.filter((group) => group.likely).flatMap(withTwins));
     return every.filter((mark) => mark.labelled || (tinted.has(mark.group) && !mark.isAside));
   }, [every, groups]);
   const active = useMemo(() => marksAt(every, lit), [every, lit]);
@@ -78,7 +75,11 @@ export function MarkedPage(props: Props) {
   const problem = error ?? (found?.doubts.length ? null : found?.reason); // Doubts have a list.
   const isLabelled = Object.keys(draft.labels).length > 0;
   const agree = canEdit && isLabelled && found?.status === "rejected" && !found.older_design && (
-    <button type="button" class="button" onClick={() => onNoRecords(page.id)}>
+    <button
+      type="button"
+      class="button"
+      onClick={() => editing.answer({ page: page.id, answer: "no_records" })}
+    >
       No records on this page
     </button>
   );
@@ -105,7 +106,8 @@ export function MarkedPage(props: Props) {
         marks={marks}
         activeIds={active.map((mark) => mark.id)}
         scrollTo={scrollTo}
-        revealsGoal={scrollTo === chosen && selected !== null}
+        revealsGoal={false}
+        offersGoal={scrollTo === chosen && selected !== null}
         onHover={(id) => hover(spotOf(id))}
         onPick={(picked) => {
           select(spotOf(picked.markId));
@@ -119,8 +121,8 @@ export function MarkedPage(props: Props) {
           pick={pick}
           marks={every}
           groups={groups}
-          labels={draft.labels}
-          onSend={(picked) => onPick(page.id, picked)}
+          labels={editing.labels}
+          onSend={(picked) => editing.pick(page.id, picked)}
           onClose={() => setPick((open) => (open === pick ? null : open))}
         />
       )}

@@ -1,11 +1,13 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Draft } from "../../api/types";
+import { legible } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import type { PagePick, Span } from "../../page-view";
 import { useProject } from "../../shell/scopes";
 import type { Group, Picked } from "./api";
 import { FieldPicker } from "./FieldPicker";
 import type { ValueMark } from "./marks";
+import { toldApart } from "./takes";
 
 const MARGIN = 8;
 const ADDRESS_NAMES: Record<string, string> = { link: "url", image: "image_url" };
@@ -28,6 +30,8 @@ export function PickMenu({ pick, marks, groups, labels, onSend, onClose }: Props
   const [choice, setChoice] = useState(0);
   const choices = [pick, ...pick.alternatives];
   const value = choices[choice] ?? pick;
+  const texts = choices.map(({ text }) => legible(text));
+  const shortened = toldApart(texts);
 
   const here = marks.filter(({ start, end }) => start < value.end && value.start < end);
   const exact = here.filter(({ start, end }) => start === value.start && end === value.end);
@@ -43,8 +47,12 @@ export function PickMenu({ pick, marks, groups, labels, onSend, onClose }: Props
     const y = fitsBelow ? bottom + MARGIN : top - element.offsetHeight - MARGIN;
     const x = Math.min(left, innerWidth - element.offsetWidth - MARGIN);
     element.style.translate = `${Math.max(x, MARGIN)}px ${Math.max(y, MARGIN)}px`;
-    element.querySelector<HTMLElement>("[role=combobox]")?.focus();
+    focusName();
   }, []);
+
+  function focusName() {
+    menu.current?.querySelector<HTMLElement>("[role=combobox]")?.focus();
+  }
 
   function close() {
     document.querySelector<HTMLElement>(".page-view-stage")?.focus();
@@ -68,19 +76,25 @@ export function PickMenu({ pick, marks, groups, labels, onSend, onClose }: Props
         if (!menu.current?.contains(relatedTarget as Node)) onClose();
       }}
     >
-      <p class="pick-text">{value.text}</p>
-      {choices.length > 1 && (
-        <select
-          aria-label="What to take"
-          value={choice}
-          onChange={(event) => setChoice(Number(event.currentTarget.value))}
-        >
-          {choices.map(({ label, text }, index) => (
-            <option key={index} value={index}>
-              {label}: {text.slice(0, 60)}
-            </option>
+      {choices.length > 1 ? (
+        <fieldset class="takes" aria-label="What to take">
+          {choices.map(({ label }, index) => (
+            <label key={index} title={texts[index]}>
+              <input
+                type="radio"
+                name="take"
+                checked={index === choice}
+                onChange={() => setChoice(index)}
+                onClick={({ detail }) => detail > 0 && focusName()}
+                onKeyDown={({ key }) => key === "Enter" && focusName()}
+              />
+              <span class="hint clip">{label}</span>
+              <span class="clip">{shortened[index]}</span>
+            </label>
           ))}
-        </select>
+        </fieldset>
+      ) : (
+        <p class="pick-text">{legible(value.text)}</p>
       )}
       {[...extracted].map(([field, mark]) => (
         <button

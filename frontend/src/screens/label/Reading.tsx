@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { legible } from "../../kit/format";
 import type { GroupValue } from "./api";
 import { placeOf } from "./Spotlight";
 
@@ -31,11 +32,11 @@ export function Reading({ page, values, alike = 0, shorten = String }: Props) {
           key={index}
           type="button"
           class="value clip"
-          title={text}
+          title={legible(text)}
           data-groups={group}
           data-place={placeOf(page, span.start)}
         >
-          {shorten(text)}
+          {legible(shorten(text))}
         </button>
       ))}
       {more > 0 && (

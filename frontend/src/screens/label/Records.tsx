@@ -1,12 +1,13 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { FieldTag, useTint } from "../../kit/FieldTag";
-import { Icon } from "../../kit/Icon";
+import { legible } from "../../kit/format";
+import { Icon, IconButton } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { own } from "../../kit/own";
 import { Pager } from "../../kit/Pager";
-import { Can, useCan } from "../../shell/access";
+import { useCan } from "../../shell/access";
 import { usePageSet } from "../../shell/scopes";
 import { type CurrentPage, useGoToPage } from "../../shell/useCurrentPage";
 import {
@@ -18,62 +19,89 @@ import {
   type Value,
 } from "./api";
 import { type DoubtPlace, doubtAt, fromDifference } from "./doubts";
+import { MEANINGS, TYPES } from "./FieldDialog";
 import { GroupChip } from "./GroupChip";
+import { withTwins } from "./groups";
 import { placeOf, useFollowSelection } from "./Spotlight";
 import { StatusBadge } from "./StatusBadge";
 import { RecordsTally } from "./Tallies";
-import type { EditDraft } from "./useDraft";
+import type { EditDraft, Editing } from "./useDraft";
 
 const PAGES_SHOWN = 10;
-/** With no label, hundreds of groups may vary. These many give an idea of the data. */
-const GROUP_COLUMNS = 10;
 const VALUES_IN_A_CELL = 3;
+
+const WIDEN = "M6 5 3 8l3 3M3 8h10M13.5 3v10";
+const NARROW = "M6.5 5l3 3-3 3M9.5 8H2.5M13 3v10";
 
 interface Props {
   draft: Draft;
   groups: Group[];
-  fieldsOf: Map<string, string[]>;
-  stamp: string;
+  editing: Editing;
   page?: CurrentPage;
   tally?: Tally;
+  /** Whether it stands under the page too. */
+  isWide: boolean;
+  onWiden: (isWide: boolean) => void;
   onDoubt: (place: DoubtPlace) => void;
-  edit: EditDraft;
 }
 
-export function Records({ draft, groups, fieldsOf, stamp, page, tally, onDoubt, edit }: Props) {
+/** The likely groups, which the table has while there is no label. Each is under its name. */
+function likelyColumns(results: Extraction[], groups: Group[]): Map<string, Group> {
+  const cells = results.flatMap(({ records }) => records.flatMap((each) => Object.entries(each)));
+  const names = new Map(
+    cells.flatMap(([name, values]) => values.map(({ group }) => [group, name])),
+  );
+  const columns = groups.flatMap((group) => {
+    const name = withTwins(group)
+      .map((each) => names.get(each))
+      .find(Boolean);
+    return name && group.likely ? [[name, group] as const] : [];
+  });
+  return new Map(columns);
+}
+
+export function Records(props: Props) {
+  const { draft, groups, editing, page, tally, isWide, onWiden, onDoubt } = props;
   const { pageSet } = usePageSet();
   const position = page?.position ?? 0;
   const pagesOffset = position - (position % PAGES_SHOWN);
   const [offset, setOffset] = useState(pagesOffset);
   useEffect(() => setOffset(pagesOffset), [pagesOffset]);
+  const isLabelled = Object.keys(draft.labels).length > 0;
 
   // The columns travel with the rows, so that the table never mixes two states of the draft.
   const table = useResource(async () => {
     const { results } = await listRecords(pageSet.id, { offset, limit: PAGES_SHOWN });
-    const labelled = fieldsOf.size > 0;
-    const ranked = groups.map((group) => group.name).filter((name) => draft.columns.includes(name));
-    return {
-      results,
-      labelled,
-      columns: labelled ? draft.columns : ranked.slice(0, GROUP_COLUMNS),
-    };
-  }, [offset, stamp, draft.columns.join("\n"), fieldsOf.size ? null : groups]);
+    if (isLabelled) return { results, columns: draft.columns };
+    const likely = likelyColumns(results, groups);
+    const plain = results.map((result) => ({ ...result, doubts: [] }));
+    return { results: plain, columns: [...likely.keys()], likely };
+  }, [offset, draft.revision, draft.columns.join("\n"), isLabelled ? null : groups]);
   const pane = useFollowSelection<HTMLDivElement>();
 
+  // Hundreds of rows: they are drawn again only when they change.
+  const rows = useMemo(
+    () =>
+      table.data?.results.map((result) => (
+        <PageRows
+          key={result.page}
+          result={result}
+          columns={table.data?.columns ?? []}
+          current={result.page === page?.id}
+          onDoubt={onDoubt}
+        />
+      )),
+    [table.data, page?.id],
+  );
+
   return (
-    <>
+    <section class={isWide ? "pane results" : "pane results narrow"} aria-label="Results">
       <div class="bar">
-        <RowChoice draft={draft} edit={edit} />
-        <div class="row findings-bar" role="status">
-          {fieldsOf.size ? (
-            <RecordsTally tally={tally} page={page?.id} />
-          ) : (
-            <span class="hint">
-              These are the likeliest groups.{" "}
-              <Can ability="edit">Name a value to start your table.</Can>
-            </span>
-          )}
-        </div>
+        {isLabelled ? (
+          <RowChoice draft={draft} edit={editing.edit} />
+        ) : (
+          <span class="hint clip fill">The likely data, until a group has a name</span>
+        )}
         <Pager
           noun="pages"
           offset={offset}
@@ -81,44 +109,67 @@ export function Records({ draft, groups, fieldsOf, stamp, page, tally, onDoubt, 
           total={pageSet.page_count}
           onChange={setOffset}
         />
+        <IconButton
+          icon={isWide ? NARROW : WIDEN}
+          label={isWide ? "Put the table beside the page" : "Widen the table"}
+          onClick={() => onWiden(!isWide)}
+        />
       </div>
       <div ref={pane} class="scroll">
         <Loaded resource={table}>
-          {({ results, labelled, columns }) => (
+          {({ columns, likely }) => (
             <table class="table records" aria-label="Records">
               <thead>
                 <tr>
                   <th>Page</th>
                   {columns.map((name) => (
                     <th key={name}>
-                      {labelled ? <FieldTag name={name} /> : <GroupChip group={name} fields={[]} />}
+                      {likely ? (
+                        <GroupChip group={likely.get(name)} title={name} />
+                      ) : (
+                        <FieldTag name={name} />
+                      )}
                     </th>
                   ))}
                   <th class="tight">Status</th>
                 </tr>
               </thead>
-              {results.map((result) => (
-                <PageRows
-                  key={result.page}
-                  result={result}
-                  columns={columns}
-                  current={result.page === page?.id}
-                  onDoubt={onDoubt}
-                />
-              ))}
+              {rows}
             </table>
           )}
         </Loaded>
       </div>
-    </>
+      {isLabelled && (
+        <div class="row findings-bar" role="status">
+          <RecordsTally tally={tally} page={page?.id} />
+          <Typed editing={editing} />
+        </div>
+      )}
+    </section>
   );
 }
 
-function RowChoice({ draft, edit }: Pick<Props, "draft" | "edit">) {
+/** Says that the last label gave its field a type. It moves nothing that is being worked in. */
+function Typed({ editing }: { editing: Editing }) {
+  return editing.typed.map(({ name, type }) => (
+    <span key={name} class="typed" title={own(MEANINGS, type)}>
+      {name} got the type {own(TYPES, type)}.{" "}
+      <button
+        type="button"
+        class="link"
+        onClick={() => editing.edit(() => ({ field_changes: { [name]: { type: "text" } } }))}
+      >
+        Keep as text
+      </button>
+    </span>
+  ));
+}
+
+function RowChoice({ draft, edit }: { draft: Draft; edit: EditDraft }) {
   const effective = draft.row_choices.find((choice) => choice.name === draft.effective_row);
-  if (!useCan("edit")) return <span class="muted clip">Rows: {effective?.description}</span>;
+  if (!useCan("edit")) return <span class="muted clip fill">Rows: {effective?.description}</span>;
   return (
-    <label class="row">
+    <label class="row fill">
       <span class="muted">Rows</span>
       <select
         class="row-choice"
@@ -217,12 +268,12 @@ function Cell({ field, values, page, doubt, isFirst, onOpen, onDoubt }: CellProp
           type="button"
           tabIndex={-1}
           class="value clip"
-          title={problem || raw || text}
+          title={legible(problem || raw || text)}
           data-groups={group}
           data-place={placeOf(page, span.start)}
           onClick={onOpen}
         >
-          {shown}
+          {legible(shown)}
         </button>
       ))}
       {listed.length < values.length && (
@@ -243,7 +294,7 @@ function Cell({ field, values, page, doubt, isFirst, onOpen, onDoubt }: CellProp
             <span class="reason">{doubt.reason}</span>
             {doubt.alternatives.slice(0, VALUES_IN_A_CELL).map((cell, index) => (
               <span key={index} class="clip">
-                Or: {cell.map(({ text }) => shorten(text)).join(" · ")}
+                Or: {cell.map(({ text }) => legible(shorten(text))).join(" · ")}
               </span>
             ))}
           </span>

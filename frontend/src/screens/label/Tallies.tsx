@@ -3,14 +3,7 @@ import type { Job } from "../../api/types";
 import { count, number, percent } from "../../kit/format";
 import { usePageSet } from "../../shell/scopes";
 import { useGoToPage } from "../../shell/useCurrentPage";
-import { getAgreement, type Tally } from "./api";
-import { useTally } from "./useTally";
-
-interface Props {
-  /** Changes with anything that changes the records. */
-  stamp: string;
-  page?: number;
-}
+import type { Tally } from "./api";
 
 function Counting({ job }: { job?: Job | null }) {
   if (job?.state === "failed") return <span class="badge danger">{job.error}</span>;
@@ -71,21 +64,6 @@ export function RecordsTally({ tally, page }: { tally?: Tally; page?: number }) 
       {findings.map(({ pages = [], ...finding }) => (
         <Finding key={finding.text} pages={pages} page={page} {...finding} />
       ))}
-    </>
-  );
-}
-
-export function PatternTally({ stamp, page }: Props) {
-  const { pageSet } = usePageSet();
-  const tally = useTally(() => getAgreement(pageSet.id), stamp);
-  const counts = tally?.counts;
-  if (!counts) return <Counting job={tally?.job} />;
-  return (
-    <>
-      <span class="muted">
-        It gives the table's values on {number(counts.agreeing)} of {count(counts.pages, "page")}.
-      </span>
-      <Finding tone="warn" text="See where not" pages={counts.differing_pages} page={page} />
     </>
   );
 }

@@ -1,11 +1,12 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
-import { count } from "../../kit/format";
+import { count, legible } from "../../kit/format";
 import { Loaded } from "../../kit/Loaded";
 import { usePageSet } from "../../shell/scopes";
 import { getOutline } from "./api";
 import { GroupChip } from "./GroupChip";
+import type { Groups } from "./groups";
 import { useSelectedSpot } from "./Spotlight";
 
 const ROW_HEIGHT = 24;
@@ -13,9 +14,15 @@ const ROW_HEIGHT = 24;
 const ROWS_DRAWN = 100;
 const ROWS_ABOVE = 15;
 
-export function Tree({ draft, fieldsOf }: { draft: Draft; fieldsOf: Map<string, string[]> }) {
+interface Props {
+  draft: Draft;
+  groups: Groups;
+  fieldsOf: Map<string, string[]>;
+}
+
+export function Tree({ draft, groups, fieldsOf }: Props) {
   const { pageSet } = usePageSet();
-  const outline = useResource(() => getOutline(pageSet.id), [draft.template]);
+  const outline = useResource(() => getOutline(pageSet.id), [draft.groups_stamp]);
   const [first, setFirst] = useState(0);
   const pane = useRef<HTMLElement>(null);
   const selected = useSelectedSpot();
@@ -29,10 +36,10 @@ export function Tree({ draft, fieldsOf }: { draft: Draft; fieldsOf: Map<string, 
 
   return (
     <>
-      <div class="bar">
-        <span class="hint">The template as the {draft.learner} learner built it.</span>
-        <span class="muted push">{outline.data && count(outline.data.length, "node")}</span>
-      </div>
+      <p class="findings hint">
+        The template as the {draft.learner} learner built it
+        {outline.data && `: ${count(outline.data.length, "node")}`}.
+      </p>
       <section
         ref={pane}
         class="scroll"
@@ -53,9 +60,9 @@ export function Tree({ draft, fieldsOf }: { draft: Draft; fieldsOf: Map<string, 
                 >
                   <span class="tree-guides" style={{ width: `${node.depth * 2}ch` }} />
                   {node.groups.map((group) => (
-                    <GroupChip key={group} group={group} fields={fieldsOf.get(group) ?? []} />
+                    <GroupChip key={group} group={groups.get(group)} fields={fieldsOf.get(group)} />
                   ))}
-                  {node.text}
+                  {legible(node.text)}
                 </div>
               ))}
             </div>

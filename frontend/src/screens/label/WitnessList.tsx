@@ -1,4 +1,3 @@
-import type { ComponentChildren } from "preact";
 import { FieldTag, useTint } from "../../kit/FieldTag";
 import { Icon } from "../../kit/Icon";
 import { own } from "../../kit/own";
@@ -10,7 +9,6 @@ import type { EditDraft } from "./useDraft";
 const PARTS = { page: "Page", head: "Head", "json-ld": "JSON-LD", script: "Script" };
 
 interface Props {
-  heading: ComponentChildren;
   /** Nothing while they load. */
   found?: { page: number; witnesses: Witness[] };
   /** The fields in doubt on the page, which come first. */
@@ -19,16 +17,13 @@ interface Props {
 }
 
 /** The places in which the site states each field, and what they say on the page on screen. */
-export function WitnessList({ heading, found, doubted, edit }: Props) {
+export function WitnessList({ found, doubted, edit }: Props) {
   const tint = useTint();
   const all = found?.witnesses.map(({ field }) => field) ?? [];
   const fields = [...new Set([...doubted.filter((field) => all.includes(field)), ...all])];
   return (
     <section class="pane fill witness-list" aria-label="Witnesses">
-      <div class="bar">
-        {heading}
-        <span class="hint clip">Where the site states each field. They vote on its value.</span>
-      </div>
+      <p class="findings hint">Where the site states each field. They vote on its value.</p>
       <div class="scroll">
         {found &&
           fields.map((field) => {

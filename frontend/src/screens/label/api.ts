@@ -9,11 +9,14 @@ export type Group = Schemas["Group"];
 export type OutlineNode = Schemas["OutlineNode"];
 export type GroupValue = Schemas["GroupValue"];
 export type Picked = Omit<Schemas["PickRequest"], "page" | "revision">;
-export type Piece = Schemas["Piece"];
+export type Hit = Schemas["Hit"];
+export type Line = Schemas["Line"];
+export type Sign = Schemas["Sign"];
 export type Tally = Schemas["RecordsTally"];
 export type Value = Schemas["Value"];
 export type Way = "undo" | "redo";
 export type Witness = Schemas["Witness"];
+export type Witnesses = Schemas["PageWitnesses"];
 
 export const editDraft = (pageSet: number, body: DraftInput) =>
   data(http.PATCH("/api/v1/page-sets/{id}/draft/", { ...at(pageSet), body }));
@@ -23,18 +26,16 @@ export const travel = (pageSet: number, way: Way, body: Schemas["TravelRequest"]
   data(http.POST(`/api/v1/page-sets/{id}/draft/${way}/`, { ...at(pageSet), body }));
 export const getTally = (pageSet: number) =>
   data(http.GET("/api/v1/page-sets/{id}/tally/", at(pageSet)));
-export const getAgreement = (pageSet: number) =>
-  data(http.GET("/api/v1/page-sets/{id}/pattern/agreement/", at(pageSet)));
 export const listGroups = (pageSet: number) =>
   all((window) => data(http.GET("/api/v1/page-sets/{id}/groups/", asking(pageSet, window))));
 export const getOutline = (pageSet: number) =>
   all((window) => data(http.GET("/api/v1/page-sets/{id}/outline/", asking(pageSet, window))));
-export const getExpression = (pageSet: number, simplified: boolean) =>
-  data(http.GET("/api/v1/page-sets/{id}/expression/", asking(pageSet, { simplified })));
-export const getPattern = (pageSet: number, simplified: boolean) =>
-  data(http.GET("/api/v1/page-sets/{id}/pattern/", asking(pageSet, { simplified })));
+export const getLines = (pageSet: number, show: string) =>
+  data(http.GET("/api/v1/page-sets/{id}/expression/lines/", asking(pageSet, { show })));
+export const searchGroups = (pageSet: number, text: string, offset: number) =>
+  data(http.GET("/api/v1/page-sets/{id}/groups/search/", asking(pageSet, { text, offset })));
 export const listRecords = (pageSet: number, window: Window) =>
-  data(http.GET("/api/v1/page-sets/{id}/records/", asking(pageSet, window)));
+  data(http.GET("/api/v1/page-sets/{id}/records/", asking(pageSet, { ...window, likely: true })));
 export const getRecords = (page: number) => data(http.GET("/api/v1/pages/{id}/records/", at(page)));
 export const getValues = (page: number) => data(http.GET("/api/v1/pages/{id}/values/", at(page)));
 export const getWitnesses = (page: number) =>

@@ -1,4 +1,5 @@
 import { colourOf } from "../../kit/FieldTag";
+import { legible } from "../../kit/format";
 import type { Mark } from "../../page-view";
 import type { Extraction, GroupValue, Witness } from "./api";
 import { valuesIn } from "./doubts";
@@ -18,6 +19,7 @@ export function marksOf(
   values: GroupValue[],
   witnesses: Witness[],
   fieldNames: readonly string[],
+  titles: ReadonlyMap<string, string>,
 ): ValueMark[] {
   const marks = new Map<string, ValueMark>();
   function add({ group, span }: GroupValue, field?: string, more: Partial<ValueMark> = {}) {
@@ -31,7 +33,7 @@ export function marksOf(
       place: placeOf(page.page, span.start),
       labelled,
       colour: colourOf(fieldNames, field),
-      label: field ?? group,
+      label: field ?? legible(titles.get(group) ?? ""),
       ...more,
     });
   }

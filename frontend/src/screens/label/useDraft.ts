@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import * as api from "../../api/endpoints";
 import type { Draft, Field } from "../../api/types";
 import { useResource } from "../../api/useResource";
@@ -27,12 +27,24 @@ interface OthersStep {
   dismiss: () => void;
 }
 
+type Labels = Draft["labels"];
+
 export interface Editing {
+  /** The draft's, with the changes that are on their way to the server. */
+  labels: Labels;
+  /** Lets groups feed a field as well. */
+  name: (groups: string[], field: string) => void;
+  /** Lets them feed just that field. */
+  rename: (groups: string[], field: string) => void;
+  /** Takes them from one field, or from all. */
+  unname: (groups: string[], field?: string) => void;
   edit: EditDraft;
   pick: (page: number, picked: Picked) => void;
   answer: (answer: Answer) => Promise<void>;
   /** Unlike the others, it leaves its failure for the caller to show. */
   submit: (changes: DraftInput) => Promise<void>;
+  /** From the whole project. It too leaves its failure to the caller. */
+  deleteField: (id: number) => Promise<void>;
   undo: () => void;
   redo: () => void;
   othersStep?: OthersStep;
@@ -48,9 +60,16 @@ export function fieldsByGroup(labels: Draft["labels"]): Map<string, string[]> {
   return fields;
 }
 
-export function withLabel(labels: Draft["labels"], group: string, field: string, wanted: boolean) {
-  const others = (own(labels, field) ?? []).filter((name) => name !== group);
-  return { ...labels, [field]: wanted ? [...others, group] : others };
+function withLabel(labels: Labels, groups: string[], field: string): Labels {
+  return { ...labels, [field]: [...new Set([...(own(labels, field) ?? []), ...groups])] };
+}
+
+function without(labels: Labels, groups: string[], only?: string): Labels {
+  const left = Object.entries(labels).map(([field, some]): [string, string[]] => [
+    field,
+    some.filter((name) => !groups.includes(name) || field !== (only ?? field)),
+  ]);
+  return Object.fromEntries(left.filter(([, some]) => some.length));
 }
 
 /** The page set's draft. Changes are sent one after another, each made on the answer to the last. */
@@ -100,7 +119,26 @@ export function useDraft() {
     });
   };
 
+  const [pending, setPending] = useState<((labels: Labels) => Labels)[]>([]);
+  const labels = useMemo(
+    () => pending.reduce((now, change) => change(now), draft.data?.labels ?? {}),
+    [pending, draft.data],
+  );
+  function label(change: (labels: Labels) => Labels, input?: DraftInput) {
+    setPending((changes) => [...changes, change]);
+    patch((before) => input ?? { labels: change(before.labels) })
+      .catch(notifyError)
+      .finally(() => setPending((changes) => changes.filter((each) => each !== change)));
+  }
+
   const editing: Editing = {
+    labels,
+    name: (groups, field) => label((now) => withLabel(now, groups, field)),
+    rename: (groups, field) =>
+      label((now) => withLabel(without(now, groups), groups, field), {
+        relabel: { groups, field },
+      }),
+    unname: (groups, field) => label((now) => without(now, groups, field)),
     edit: (change) => patch(change).catch(notifyError),
     pick: (page, picked) =>
       inTurn(({ revision }) => sendPick(pageSet.id, { ...picked, page, revision })).catch(
@@ -109,6 +147,7 @@ export function useDraft() {
     answer: (answer) =>
       inTurn(({ revision }) => sendAnswer(pageSet.id, { ...answer, revision })).catch(notifyError),
     submit: (changes) => patch(() => changes),
+    deleteField: (id) => inTurn(() => api.fields.remove(id).then(() => api.drafts.get(pageSet.id))),
     undo: step("undo"),
     redo: step("redo"),
     othersStep: refused?.revision === draft.data?.revision ? refused : undefined,
