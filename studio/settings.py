@@ -53,6 +53,7 @@ STUDIO_APPS = [
     "studio.review",
     "studio.runs",
     "studio.repair",
+    "studio.sources",
     "studio.sites",
     "studio.team",
     "studio.transfer",

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 
 from studio.annotations.models import Assignment, Opinion
 from studio.runs.models import Result
+from studio.sources.models import Source
 from tests.api_client import sample_jsonl
 from tests.repair.redesign import redesigned
 from tests.runs.batches import later
@@ -35,6 +36,9 @@ def furnish(api, page_set, annotator):
     api.post(f"{project}/invitations/", role="viewer")
     api.put(f"{shop}/site/", runs_on_upload=True)
     api.post("tokens/", name="mine")
+    source = Source.objects.create(page_set=page_set, addresses=[])  # So it can fetch nothing.
+    source.fetches.create().batches.add(batch["batch"])
+    page_set.follows.create(field=page_set.project.fields.first(), target=page_set)
 
 
 def ids_in(project):
@@ -47,7 +51,9 @@ def ids_in(project):
         "annotation-steps": page_set.annotation_steps,
         "arrivals": batch.upload.arrivals,
         "assignments": Assignment.objects.filter(page__page_set=page_set),
+        "fetches": page_set.source.fetches,
         "fields": project.fields,
+        "follows": page_set.follows,
         "invitations": project.invitations,
         "opinions": Opinion.objects.filter(page__page_set=page_set),
         "results": Result.objects.filter(run=run),

@@ -69,9 +69,10 @@ class Shop:
     is used up first. A function that gives None leaves the answer to the shop.
     """
 
-    def __init__(self, items=12, per_page=4):
+    def __init__(self, items=12, per_page=4, tls=None):
         self.items, self.answers, self.requests = {}, {}, []
         self.per_page, self.is_redesigned = per_page, False
+        self._tls = tls
         self._numbers = count()
         for _ in range(items):
             self.add()
@@ -79,7 +80,9 @@ class Shop:
     def __enter__(self):
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.shop = self
-        self.origin = f"http://127.0.0.1:{self._server.server_port}"
+        if self._tls:
+            self._server.socket = self._tls.wrap_socket(self._server.socket, server_side=True)
+        self.origin = f"http{'s' * bool(self._tls)}://127.0.0.1:{self._server.server_port}"
         self.url = f"{self.origin}/shop"
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
         return self
@@ -124,7 +127,7 @@ class Shop:
 
     def _own(self, url):
         if url.path == "/shop":
-            return self._list(int(parse_qs(url.query).get("page", ["1"])[0]))
+            return self.list_page(int(parse_qs(url.query).get("page", ["1"])[0]))
         if item := self.items.get(url.path.removeprefix("/items/").upper()):
             return self._detail(item)
         if url.path == "/sitemap.xml":
@@ -132,7 +135,7 @@ class Shop:
         styles = {"/style/shop.css": STYLE, "/style/type.css": b"body { font-family: Georgia }"}
         return Answer(200, CSS, styles[url.path]) if url.path in styles else None
 
-    def _list(self, number):
+    def list_page(self, number):
         items = list(self.items.values())
         if not (shown := items[(number - 1) * self.per_page : number * self.per_page]):
             return None
@@ -145,33 +148,33 @@ class Shop:
                 f'<small class="ref">{item.sku}</small></article>'
                 for item in shown
             )
-            return self._page("Shop", f'<section class="tiles">{cards}</section><p>{onward}</p>')
+            return self.page("Shop", f'<section class="tiles">{cards}</section><p>{onward}</p>')
         cards = "".join(
             f'<li class="product"><h2><a href="{item.path}">{escape(item.name)}</a></h2>'
             f'<p class="sku">{item.sku}</p><p class="price">${item.price}</p></li>'
             for item in shown
         )
         listing = f'<h1>All goods</h1><ul class="products">{cards}</ul>'
-        return self._page("Shop", f'{listing}<nav class="pager">{onward}</nav>')
+        return self.page("Shop", f'{listing}<nav class="pager">{onward}</nav>')
 
     def _detail(self, item):
         name, maker = escape(item.name), escape(item.maker)
         if self.is_redesigned:
-            return self._page(
+            return self.page(
                 name,
                 f'<section class="sheet"><h2 class="heading">{name}</h2><table class="facts">'
                 f"<tr><th>Weight</th><td>{item.weight}</td></tr>"
                 f"<tr><th>Maker</th><td>{maker}</td></tr>"
                 f"<tr><th>Code</th><td>{item.sku}</td></tr></table></section>",
             )
-        return self._page(
+        return self.page(
             name,
             f'<div class="item"><h1>{name}</h1><dl><dt>Code</dt><dd class="code">{item.sku}</dd>'
             f'<dt>Maker</dt><dd class="maker">{maker}</dd>'
             f'<dt>Weight</dt><dd class="weight">{item.weight}</dd></dl></div>',
         )
 
-    def _page(self, title, content):
+    def page(self, title, content):
         frame = "v2" if self.is_redesigned else "site"
         text = (
             f'<!doctype html><html lang="en"><head><title>{title} | Kelp &amp; Co</title>'

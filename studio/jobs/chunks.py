@@ -47,6 +47,12 @@ class ChunkAttempt(Attempt):
             self._job_row.update(**_progress(done, total or 0, self._unit))
             _add_last_step(self.job)
 
+    def go_on(self) -> None:
+        """In place of `completing`, for work of no known length: its items wait as a new chunk."""
+        with self.saving():
+            self._held.delete()
+            self.job.chunks.create(number=self.number + 1, items=self.items)
+
 
 def run_in_chunks(
     job_id: int,

@@ -45,9 +45,10 @@ def understand(visit: Visit, response: Response, frontier: Frontier) -> Step:
     if visit.kind is Kind.ROBOTS and status < 500 and status not in _PASSING:
         return ended(visit, State.FETCHED, robots.text_of(response.body) if status < 300 else "")
     if status == 304 and visit.earlier and conditions(visit):
-        copy, visit.earlier = visit.earlier, None
-        body = frontier.read(copy)
-        return Step(visit) if body is None else _taken(visit, body, copy, frontier)
+        if (body := frontier.read(visit.earlier)) is not None:
+            return _taken(visit, body, visit.earlier, frontier)
+        visit.earlier = None  # The copy was deleted, so the page is asked for again, in full.
+        return Step(visit)
     if status in (404, 410) and visit.kind is Kind.PAGE:
         return ended(visit, State.GONE, _named(status))
     if status not in (200, 203):

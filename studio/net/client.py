@@ -18,6 +18,7 @@ from typing import Any
 
 from studio.engine.limits import MB, PAGE_SIZE, Limit
 from studio.formats.captures import printable
+from studio.formats.entries import READ_SIZE
 from studio.formats.responses import CUT_SHORT, ResponseError, unpack_body
 from studio.net import guard
 from studio.net.addresses import normalise, origin_of
@@ -207,7 +208,7 @@ def _too_large(size: Limit) -> FetchError:
 class _Answer(http.client.HTTPResponse):
     def __init__(self, sock: socket.socket, method: str, end: float, size: Limit) -> None:
         super().__init__(sock, method=method)
-        self.fp = io.BufferedReader(_Limited(self.fp.detach(), sock, end, size))
+        self.fp = io.BufferedReader(_Limited(self.fp.detach(), sock, end, size), READ_SIZE)
 
     def _read_status(self) -> tuple[str, int, str]:
         """Interim answers, such as `103 Early Hints`, are passed over like `100 Continue`."""

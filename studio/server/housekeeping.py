@@ -13,6 +13,7 @@ from studio.jobs import broker, recovery, workers
 from studio.pagesets.services import delete_unused_blobs
 from studio.pagesets.uploading import tidy_uploads
 from studio.sites.uploads import run_new_batches
+from studio.sources.fetching import tidy_fetches
 from studio.transfer.background import tidy_archives
 from studio.transfer.importing import tidy_imports
 
@@ -32,6 +33,7 @@ def start() -> None:
                 tidy_uploads,
                 tidy_imports,
                 tidy_archives,
+                tidy_fetches,
                 delete_unused_blobs,
                 broker.prune,
                 _delete_expired_sessions,

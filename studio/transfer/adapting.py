@@ -15,10 +15,12 @@ from studio.extractors.history import FIELD_STATE, SETTINGS
 from studio.extractors.models import Labelling, OlderDesigns, Step, Template
 from studio.formats.naming import page_order
 from studio.jobs.models import UNFINISHED, Job, JobState
+from studio.net import normalise
 from studio.pagesets.models import Page, Upload, UploadState
 from studio.projects.models import Field, Project
 from studio.repair.models import Proposal as Repair
 from studio.runs.models import Version
+from studio.sources.models import Source
 
 
 class FieldKeys:
@@ -78,5 +80,8 @@ def adapt(row: Model, keys: FieldKeys) -> None:
             row.field_names = keys.of(row.field_names)
         case Repair():
             Extractor.loads(row.file)
+        case Source():
+            row.addresses = [normalise(str(address)) for address in row.addresses]
+            row.header_names = [str(name) for name in row.header_names]
         case Job() if row.state in UNFINISHED:
             row.state, row.message, row.finished_at = JobState.CANCELLED, "", timezone.now()

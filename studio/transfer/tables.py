@@ -16,6 +16,7 @@ from studio.repair.models import Proposal as Repair
 from studio.review.models import Comparison, Proposal
 from studio.runs.models import Result, Run, Version
 from studio.sites.models import RunOnUpload
+from studio.sources.models import Fetch, Follow, Source
 
 FORMAT = "trinity-studio-project"
 FORMAT_VERSION = 1
@@ -77,5 +78,9 @@ TABLES = (
     Table("results", Result, "run__page_set__project"),
     Table("repairs", Repair, _IN_SET, at_once=1),
     Table("runs_on_upload", RunOnUpload, _IN_SET),
+    Table("sources", Source, _IN_SET, ("secrets",)),
+    Table("follows", Follow, _IN_SET),
+    Table("fetches", Fetch, "source__page_set__project", ("job",)),
+    Table("fetch_batches", Fetch.batches.through, "batch__page_set__project"),
     Table("activity", Activity, "project"),
 )

@@ -1,4 +1,6 @@
 import gzip
+import ssl
+import subprocess
 import time
 from contextlib import closing
 from email.utils import formatdate
@@ -7,7 +9,8 @@ import brotli
 import pytest
 
 from studio import net
-from tests.shop import Answer, redirect
+from studio.net import client
+from tests.shop import Answer, Shop, redirect
 
 PAGE = b"<!doctype html><p>" + b"Kelp " * 400
 OK = b"HTTP/1.1 200 OK\r\n"
@@ -16,8 +19,8 @@ CHUNKED = OK + b"Transfer-Encoding: chunked\r\n\r\n"
 
 def get(site, answer):
     site.answers["/"] = answer
-    with closing(net.Client()) as client:
-        return client.request(f"{site.origin}/", {})
+    with closing(net.Client()) as caller:
+        return caller.request(f"{site.origin}/", {})
 
 
 @pytest.mark.parametrize(
@@ -80,8 +83,8 @@ def test_an_answer_that_trickles_is_given_up(site, head, monkeypatch):
 
 def test_a_connection_that_the_server_dropped_is_opened_again(site):
     site.answers["/"] = Answer(body=OK + b"Content-Length: 2\r\n\r\nhi", raw=True)
-    with closing(net.Client()) as client:
-        assert [client.request(f"{site.origin}/", {}).body for _ in range(3)] == [b"hi"] * 3
+    with closing(net.Client()) as caller:
+        assert [caller.request(f"{site.origin}/", {}).body for _ in range(3)] == [b"hi"] * 3
 
 
 def test_a_post_follows_no_redirect(site):
@@ -105,3 +108,17 @@ def test_retry_after_is_seconds_or_a_date(site):
     assert asked("120") == 120
     assert 3500 < asked(formatdate(time.time() + 3600, usegmt=True)) <= 3600
     assert asked("soon") is None
+
+
+def test_a_certificate_must_be_trusted(tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    made = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=shop"
+    files = ["-keyout", key, "-out", certificate, "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*made.split(), *files], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with Shop(tls=tls) as shop:
+        with pytest.raises(net.FetchError, match="Its certificate is not valid: self"):
+            get(shop, Answer(body=PAGE))
+        monkeypatch.setattr(client, "_tls", lambda: ssl.create_default_context(cafile=certificate))
+        assert get(shop, Answer(body=PAGE)).body == PAGE

@@ -8,7 +8,7 @@ import pytest
 from studio.engine import Page
 from studio.formats.pages import Asset, read_pages
 from studio.formats.preview import render_preview
-from studio.net import guard
+from studio.net import crawler, guard
 from studio.net.journal import Journal
 from tests.command import run
 from tests.shop import CSS, Answer, Shop, redirect, sitemap
@@ -208,6 +208,7 @@ def test_a_stopped_fetch_goes_on(site, fetch, tmp_path, monkeypatch):
 
     options = ("--sitemap", "--delay", "0.001")
     with monkeypatch.context() as patch:
+        patch.setattr(crawler, "ROUND_BYTES", 1)
         patch.setattr(Journal, "save", save_then_stop)
         run(
             "fetch",

@@ -15,6 +15,7 @@ FOR_ANY_ACCOUNT = {
     "me/password/",
     "learners/",
     "projects/",
+    "projects/from-addresses/",
     "projects/import/",
     "projects/sample/",
     "tokens/",

@@ -21,7 +21,7 @@ from tests.runs.batches import RECORDS
 
 FORMAT_1 = Path(__file__).with_name("format-1.trinity.zip").read_bytes()
 IDS = {"id", "project", "page_set", "page", "batch", "upload", "template", "run", "version"}
-IDS |= {"assignment", "next", "previous", "job", "latest_job"}
+IDS |= {"assignment", "next", "previous", "job", "latest_job", "target"}
 # What is not the project's, or is not its own in a copy.
 NOT_COPIED = re.compile(
     r"^(accounts|arrivals|tokens|projects/$)|(invitations|jobs|activity|history)/$"
@@ -100,6 +100,8 @@ def test_every_table_is_archived_or_knowingly_left():
         "extractors.Tally",
         "jobs.Chunk",
         "jobs.Worker",
+        "sources.Address",
+        "sources.Host",
         "transfer.Import",
         "transfer.Piece",
         "pagesets.Arrival",
