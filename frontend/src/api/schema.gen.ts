@@ -180,6 +180,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/fetches/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A fetch's counts so far. To stop it, cancel its job. */
+        get: operations["fetches_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fetches/{id}/addresses/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What became of each address. An old fetch keeps only those that it did not get. */
+        get: operations["fetches_addresses_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/fetches/{id}/resume/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Goes on with the addresses that still wait, in a new job. */
+        post: operations["fetches_resume_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/fields/{id}/": {
         parameters: {
             query?: never;
@@ -210,6 +261,23 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/follows/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Stops following the link. The pages that it led to stay. */
+        delete: operations["follows_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -691,6 +759,41 @@ export interface paths {
         get: operations["page_sets_extractor.json_retrieve"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/fetches/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The fetches that come to this page set, newest first. */
+        get: operations["page_sets_fetches_list"];
+        put?: never;
+        /** @description Fetches the set's source, or that of the set whose links lead to it. */
+        post: operations["page_sets_fetches_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/follows/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Follows a link from now on, joins its pages to the rows, and fetches the source. */
+        post: operations["page_sets_follows_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1218,6 +1321,25 @@ export interface paths {
         put: operations["page_sets_site_update"];
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/source/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Where the set's pages are fetched from, and which of their links are followed. */
+        get: operations["page_sets_source_retrieve"];
+        /** @description Sets the source. What is left out stays, or in a new source is guessed. */
+        put: operations["page_sets_source_update"];
+        post?: never;
+        /** @description Removes the source and the list of its fetches. The pages stay. */
+        delete: operations["page_sets_source_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2109,6 +2231,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/sources/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Adds a page set for each site, and starts fetching them. */
+        post: operations["projects_sources_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/table/": {
         parameters: {
             query?: never;
@@ -2155,6 +2294,23 @@ export interface paths {
         get: operations["projects_waiting_list"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/from-addresses/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Makes a project with a page set for each site, and starts fetching them. */
+        post: operations["projects_from_addresses_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2919,6 +3075,67 @@ export interface components {
             }[];
             doubts: components["schemas"]["DraftDoubt"][];
         };
+        Fetch: {
+            readonly id: number;
+            readonly project: number;
+            readonly page_set: number;
+            /**
+             * @description * `queued` - Queued
+             *     * `running` - Running
+             *     * `succeeded` - Succeeded
+             *     * `failed` - Failed
+             *     * `cancelled` - Cancelled
+             * @enum {string}
+             */
+            readonly state: "queued" | "running" | "succeeded" | "failed" | "cancelled";
+            readonly job: components["schemas"]["Job"] | null;
+            readonly author: string | null;
+            readonly can_resume: boolean;
+            /** @description The pages that it has heard of. */
+            readonly known: number;
+            /** @description Those that no longer wait. */
+            readonly done: number;
+            readonly fetched: number;
+            /** @description Of those that were fetched. */
+            readonly unchanged: number;
+            /** @description Of those that were fetched. */
+            readonly shells: number;
+            readonly gone: number;
+            /** @description Forbidden ones and sitemaps too. */
+            readonly failed: number;
+            /** @description It met the limit on pages. */
+            readonly is_cut: boolean;
+            /** Format: date-time */
+            readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description When no address was left.
+             */
+            readonly finished_at: string | null;
+        };
+        FetchAddress: {
+            readonly url: string;
+            /**
+             * @description * `page` - page
+             *     * `sitemap` - sitemap
+             *     * `style` - style
+             *     * `robots` - robots
+             * @enum {string}
+             */
+            readonly kind: "page" | "sitemap" | "style" | "robots";
+            readonly page_set: number;
+            /**
+             * @description * `waiting` - waiting
+             *     * `fetched` - fetched
+             *     * `gone` - gone
+             *     * `skipped` - skipped
+             *     * `failed` - failed
+             *     * `forbidden` - forbidden
+             * @enum {string}
+             */
+            readonly state: "waiting" | "fetched" | "gone" | "skipped" | "failed" | "forbidden";
+            readonly reason: string;
+        };
         Field: {
             readonly id: number;
             readonly project: number;
@@ -3056,6 +3273,25 @@ export interface components {
             examples_after: string[];
             /** @description Filter the run's records by `finding` for more. */
             readonly example_pages: string[];
+        };
+        Follow: {
+            readonly id: number;
+            readonly page_set: number;
+            readonly page_set_name: string;
+            readonly field: string;
+            readonly target: number;
+            readonly target_name: string;
+        };
+        FollowInputRequest: {
+            /** @description The name of a labelled field. */
+            field?: string;
+            /** @description Or a link that has no label yet. */
+            group?: string;
+            /**
+             * Format: int64
+             * @description The set itself for its next page. If left out, a new set.
+             */
+            target?: number;
         };
         Group: {
             name: string;
@@ -3338,6 +3574,11 @@ export interface components {
         Link: {
             /** @description Given this once. Whoever has it can use it. */
             link: string;
+        };
+        LinkOffer: {
+            field: string | null;
+            group: string;
+            samples: string[];
         };
         Member: {
             readonly id: number;
@@ -3765,6 +4006,36 @@ export interface components {
              */
             previous: string | null;
             results: components["schemas"]["Extraction"][];
+        };
+        PaginatedFetchAddressList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["FetchAddress"][];
+        };
+        PaginatedFetchList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Fetch"][];
         };
         PaginatedFieldList: {
             /** @example 123 */
@@ -4812,9 +5083,52 @@ export interface components {
             name: string;
             reason: string;
         };
+        SitesInputRequest: {
+            addresses: string[];
+        };
         SitesOutcome: {
             done: components["schemas"]["SiteDone"][];
             skipped: components["schemas"]["SiteSkipped"][];
+        };
+        Source: {
+            readonly addresses: string[];
+            /** @description The addresses are sitemaps. */
+            readonly is_sitemap: boolean;
+            /** @description Each page's link to the next page is found and followed. */
+            readonly follows_next: boolean;
+            /** @description In one fetch, in all sets. */
+            readonly max_pages: number;
+            /**
+             * Format: double
+             * @description Seconds between requests, if more than the studio's own delay.
+             */
+            readonly delay: number;
+            readonly header_names: string[];
+        };
+        SourceInputRequest: {
+            addresses: string[];
+            is_sitemap?: boolean;
+            follows_next?: boolean;
+            max_pages?: number;
+            /** Format: double */
+            delay?: number;
+            /** @description A line each, as `Cookie: region=de`, for the first address's site. They are never given back. If left out, they stay as they are. */
+            headers?: string;
+        };
+        Sourcing: {
+            source: components["schemas"]["Source"] | null;
+            follows: components["schemas"]["Follow"][];
+            /** @description Other sets' links that lead here. */
+            followed_from: components["schemas"]["Follow"][];
+            /** @description Those that could be followed. */
+            links: components["schemas"]["LinkOffer"][];
+            /** @description It is learnt, and waits for its labels. */
+            is_unlabelled: boolean;
+            /**
+             * Format: double
+             * @description The least seconds between two requests.
+             */
+            standard_delay: number;
         };
         /** @description In code points of the page's source. */
         Span: {
@@ -4835,6 +5149,9 @@ export interface components {
             version?: number;
             /** @description A batch's id. All the set's pages, if left out. */
             batch?: number;
+        };
+        Started: {
+            fetches: components["schemas"]["Fetch"][];
         };
         StatusCounts: {
             count: number;
@@ -5563,6 +5880,112 @@ export interface operations {
             };
         };
     };
+    fetches_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fetch"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    fetches_addresses_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description Only those that were tried, and gave no page. */
+                not_fetched?: boolean;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                /**
+                 * @description * `waiting` - waiting
+                 *     * `fetched` - fetched
+                 *     * `gone` - gone
+                 *     * `skipped` - skipped
+                 *     * `failed` - failed
+                 *     * `forbidden` - forbidden
+                 */
+                state?: "waiting" | "fetched" | "gone" | "skipped" | "failed" | "forbidden";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedFetchAddressList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    fetches_resume_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fetch"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     fields_destroy: {
         parameters: {
             query?: never;
@@ -5644,6 +6067,35 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Deletion"];
                 };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    follows_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
@@ -6716,6 +7168,105 @@ export interface operations {
                 };
                 content: {
                     "application/json": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_fetches_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedFetchList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_fetches_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fetch"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_follows_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["FollowInputRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Follow"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -7961,6 +8512,99 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["SiteSettings"];
                 };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_source_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sourcing"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_source_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SourceInputRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sourcing"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_source_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
@@ -10120,6 +10764,40 @@ export interface operations {
             };
         };
     };
+    projects_sources_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SitesInputRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_table_retrieve: {
         parameters: {
             query?: {
@@ -10247,6 +10925,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PaginatedWaitingList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_from_addresses_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SitesInputRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
