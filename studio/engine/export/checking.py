@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from studio.engine.errors import StudioError
-from studio.engine.export.writing import Example, Written
+from studio.engine.export.writing import Example, Runner, Written
 from studio.engine.records import Record, Status
 
 NO_DOUBTS = (
@@ -36,6 +36,7 @@ class Export:
     differences: tuple[Difference, ...]
     gaps: Mapping[str, str]
     """The fields that it cannot give, each with a reason to follow its name."""
+    remarks: tuple[str, ...]
     doubted: int
     """On how many of the pages the extractor has a doubt, which the export does not."""
 
@@ -49,7 +50,7 @@ class Export:
     def notes(self) -> list[str]:
         """What else its user has to know, but for the pages that differ."""
         counts = Counter(name for each in self.differences for name in each.fields)
-        notes = [f"{name} {reason}." for name, reason in self.gaps.items()]
+        notes = [f"{name} {reason}." for name, reason in self.gaps.items()] + [*self.remarks]
         if differing := [f"{n} ({count:,})" for n, count in counts.items() if n not in self.gaps]:
             notes.append(f"Fields that differ, with their counts of pages: {', '.join(differing)}.")
         doubted = f" The extractor has doubts on {self.doubted:,} of these pages."
@@ -57,9 +58,18 @@ class Export:
 
 
 def difference(written: Written, example: Example) -> Difference | None:
+    if found := _difference(written, written.run, example):
+        return found
+    for where, run in written.elsewhere.items():
+        if found := _difference(written, run, example):
+            return replace(found, reason=f"{where}: {found.reason}")
+    return None
+
+
+def _difference(written: Written, run: Runner, example: Example) -> Difference | None:
     name, wanted = example.page.name, example.extraction.records
     try:
-        given = written.run(example.page)
+        given = run(example.page)
     except StudioError as error:
         return Difference(name, (), str(error))
     if given == wanted:

@@ -4,12 +4,17 @@ from collections.abc import Callable, Sequence
 
 from studio.engine.errors import ExtractorError
 from studio.engine.export.checking import Difference, Export, difference
+from studio.engine.export.script import write_script
+from studio.engine.export.table import write_table
 from studio.engine.export.writing import Example, Writer, Written
 from studio.engine.extract import Extractor
 from studio.engine.features import evenly
 from studio.engine.page import Page
 
-WRITERS: dict[str, Writer] = {}
+WRITERS = {
+    "python": Writer("the script", "py", "text/x-python", write_script),
+    "selectors": Writer("the table of selectors", "csv", "text/csv", write_table),
+}
 
 # An export is written from this many pages. If it fails on others, it is written once more, from
 # up to as many of those as well.
@@ -49,7 +54,10 @@ def export(
                 differences[number] = found
             on_page(number + 1)
         differing = tuple(differences.values())
-        result = Export(written.text, writer.title, len(pages), differing, written.gaps, doubted)
+        remarks = (*written.notes, *_untyped(extractor))
+        result = Export(
+            written.text, writer.title, len(pages), differing, written.gaps, remarks, doubted
+        )
         unseen = (number for number in differences if number not in examples)
         return result, [n for n in unseen if not _is_explained(differences[n], written)]
 
@@ -60,6 +68,17 @@ def export(
     examples |= {number: load(number) for number in evenly(missed, _EXAMPLES)}
     second, _ = check(writer.write(extractor, list(examples.values())))
     return min(first, second, key=lambda each: len(each.differences))
+
+
+def _untyped(extractor: Extractor) -> list[str]:
+    typed = [
+        each.name for each in extractor.fields if each.is_typed and extractor.labels.get(each.name)
+    ]
+    note = (
+        f"It gives {', '.join(typed)} as the page has it. Types and value maps, which make the"
+        " typed values in the studio's tables, are not exported."
+    )
+    return [note] * bool(typed)
 
 
 def _is_explained(found: Difference, written: Written) -> bool:

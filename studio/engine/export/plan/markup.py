@@ -1,0 +1,198 @@
+"""The picks that may give the values which a rule of the extractor reads from elements."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from studio.engine.export.plan.clues import CAPTION, POSITION, contains, spellings
+from studio.engine.export.plan.narrowing import Case, Level, levels, selectors_for
+from studio.engine.export.plan.patterns import SHAPES, cutting, quoted
+from studio.engine.export.plan.picks import Pick, Take
+from studio.engine.export.plan.selectors import Language, Selector, Test, css_name
+from studio.engine.features import evenly, shape
+from studio.engine.page import LINE, STRUCK, TEXT, Lens, Node, RawNode
+from studio.engine.rules import Route, Step
+
+_MOST_CASES = 300
+_LONGEST_CAPTIONED = 300
+_FIRST, _LAST = r"^(\S+)", r"(\S+) [\d.]+[wx]$"
+_ENDS_OF_SRCSET = {"largest": (_LAST, _FIRST), "smallest": (_FIRST, _LAST)}
+
+
+class Scope(NamedTuple):
+    """A page or a row, with the nodes that a rule reads in it."""
+
+    top: Node
+    is_row: bool
+    nodes: Sequence[Node]
+    others: Sequence[Node]
+    """Those of the field's other rules."""
+
+
+def picks_in_markup(route: Route, scopes: Sequence[Scope], language: Language) -> Iterator[Pick]:
+    search = _Search(route, scopes, language)
+    node, lens = search.node, route.reading.lens
+    patterns, split = cutting(route.reading, search.node.text)
+    last = route.path[-1]
+    shapes = [c.value for c in last.conditions if c.cue == "shape" and not c.negated]
+    sieve = tuple(SHAPES[each] for each in shapes if each in SHAPES and not lens.attribute)
+    whole = _from_element(search, lens) if node.element is not None else _from_text(search, sieve)
+    for pick in (*whole, *_by_caption(search, lens)):
+        pick = replace(
+            pick, patterns=pick.patterns + patterns, split=split, distinct=route.reading.distinct
+        )
+        yield pick
+        if sieve and node.element is not None:
+            yield replace(pick, patterns=sieve + pick.patterns, cost=pick.cost + CAPTION)
+        if pick.index is None and all(len(scope.nodes) <= 1 for scope in scopes):
+            yield replace(pick, index=0, cost=pick.cost + POSITION - 0.5)
+
+
+class _Search:
+    def __init__(self, route: Route, scopes: Sequence[Scope], language: Language) -> None:
+        self.language, self.cut = language, route.reading.cut
+        self.scopes = evenly(scopes, _MOST_CASES)
+        if not any(scope.nodes for scope in self.scopes):
+            self.scopes += [next(scope for scope in scopes if scope.nodes)]
+        first = next(scope for scope in self.scopes if scope.nodes)
+        self.node, self.row = first.nodes[0], first.top if first.is_row else None
+        self.nodes = [node for scope in self.scopes for node in scope.nodes]
+        self.way = levels(self.node, route.path, self.row)
+        self.used = {c.cue for c in route.path[-1].conditions if not c.negated}
+
+    def selectors(
+        self,
+        way: Sequence[Level],
+        holder: Callable[[Node], Node | None],
+        captions: Sequence[Test] = (),
+    ) -> list[Selector]:
+        """For the elements that `holder` gives for the values' nodes."""
+
+        def elements(nodes: Sequence[Node]) -> frozenset[RawNode]:
+            holders = (each for node in nodes if (each := holder(node)))
+            return frozenset(each.element for each in holders if each.element is not None)
+
+        cases = [Case(s.top, elements(s.nodes), elements(s.others)) for s in self.scopes]
+        return selectors_for(way, cases, self.language, in_row=bool(self.row), held=captions)
+
+
+def _from_element(search: _Search, lens: Lens) -> Iterator[Pick]:
+    takes: list[Take] = ["text", "spaced text"]
+    if lens.attribute:
+        special = lens.take in ("image", "largest", "smallest")
+        takes = [lens.take, "attribute"] if special else ["attribute"]  # type: ignore[list-item]
+    elif lens.take:
+        takes = ["selected"] if lens.take == "selected" else ["hidden text", *takes]
+    elif STRUCK in lens.without:
+        takes.insert(0 if shape(search.node.text) == "price" else 2, "price")
+    kinds = (kind.partition(".") for kind in lens.without if kind != STRUCK)
+    without = ", ".join(css_name(tag) + dot + css_name(name) for tag, dot, name in kinds)
+    if not lens.attribute:
+        yield from _beside_caption(search)
+    is_captioned = any(
+        step and step.is_captioned and not _by_column(step) for _, step in search.way
+    )
+    for selector in search.selectors(search.way, lambda node: node):
+        unsure = POSITION * (is_captioned and not selector.reads_text)
+        for number, take in enumerate(takes):
+            yield Pick(selector, take, lens.attribute, without, cost=number / 10 + unsure)
+        if not lens.attribute:
+            yield Pick(selector, "own text", cost=POSITION + unsure)
+        elif lens.take == "image":
+            yield Pick(selector, "attribute", lens.portion(search.node).attribute, cost=0.2)
+        elif lens.take in _ENDS_OF_SRCSET:
+            for pattern in _ENDS_OF_SRCSET[lens.take]:
+                name = lens.portion(search.node).attribute
+                yield Pick(selector, "attribute", name, patterns=(pattern,), cost=1)
+
+
+def _by_column(step: Step) -> bool:
+    return any(condition.cue == "column" for condition in step.conditions)
+
+
+def _beside_caption(search: _Search) -> Iterator[Pick]:
+    """For captions that CSS cannot test: a bare text, and one that is a part of another."""
+    node = search.node
+    for side, offset in (("after", -1), ("before", 1)):
+        beside = node.siblings[max(node.position + offset, 0) :][:1]
+        if side in search.used and beside:
+            for selector in search.selectors(search.way[1:], lambda each: each.parent):
+                for pattern in _caption_patterns(beside[0].text):
+                    yield Pick(selector, "children", beside=(side, pattern), cost=CAPTION + 1)
+
+
+def _caption_patterns(text: str) -> list[str]:
+    words = [quoted(each) for each in spellings(text)]
+    return [*words, *(rf"^\W*{each}s?\W*$" for each in words[:1])]
+
+
+def _from_text(search: _Search, sieve: tuple[str, ...]) -> Iterator[Pick]:
+    """A text or a line has no element of its own: its parent finds it, or what precedes it."""
+    node, parent = search.node, search.node.parent
+    if parent is None:
+        return
+    pieces = parent.named(node.tag)
+    earlier = [each for each in node.siblings[: node.position] if each.text]
+    caption = node.text if "lead" in search.used else ""
+    caption = caption or (earlier[-1].text if earlier and search.used & {"after", "under"} else "")
+    # The parent holds the caption, but only the caption's own place tells which text is meant.
+    unsure = POSITION if caption else 0
+    captions = list(contains(parent, caption))
+    takes: list[Take] = ["own text", "lines"] if node.tag == TEXT else ["lines", "own text"]
+    for selector in search.selectors(search.way[1:], lambda each: each.parent, captions):
+        for number, take in enumerate(takes):
+            pick = Pick(selector, take, cost=number / 2)
+            yield replace(pick, patterns=sieve, cost=pick.cost + unsure)
+            for words in _caption_patterns(caption):
+                if "lead" in search.used:
+                    yield replace(pick, patterns=(rf"^(\W*{words}.*)",), cost=pick.cost + 1)
+                else:
+                    yield replace(pick, beside=("after", words), cost=pick.cost + 1)
+        for index in (
+            (pieces.index(node), pieces.index(node) - len(pieces)) if node in pieces else ()
+        ):
+            yield Pick(selector, takes[0], index=index, cost=POSITION + unsure)
+        if node.text == parent.text:
+            yield Pick(selector, cost=0.1 + unsure)
+        elif search.cut:
+            cost = 0.5 if search.cut.is_keyed or search.cut.form else POSITION
+            yield from (Pick(selector, take, cost=cost) for take in ("text", "spaced text"))
+    if node.tag == TEXT and all(map(_element_before, search.nodes)):
+        before = _element_before(node)
+        assert before is not None
+        way = [Level(before, None), *search.way[1:]]
+        is_caption = bool(caption) and before.text == caption
+        captions = list(contains(before, caption)) if is_caption else []
+        for selector in search.selectors(way, _element_before, captions):
+            yield Pick(selector, "text after", cost=0.2 if is_caption else 1 + unsure)
+
+
+def _element_before(node: Node) -> Node | None:
+    before = node.siblings[node.position - 1] if node.position and node.siblings else None
+    return before if before and before.element is not None else None
+
+
+def _by_caption(search: _Search, lens: Lens) -> Iterator[Pick]:
+    """Where an element says "ISBN: 978-3", a pattern can go by the caption, though CSS cannot."""
+    node = search.node
+    steps = (step for _, step in search.way[:3] if step)
+    if lens.attribute or not any(step.is_captioned and not _by_column(step) for step in steps):
+        return
+    for height, (above, _) in enumerate(search.way[1:4], 1):
+        lines = [line for line in above.named(LINE) if line.holds(node)]
+        for take, text in (("text", above.text), *(("lines", line.text) for line in lines)):
+            caption, found, rest = text.rpartition(node.text)
+            words = spellings(caption)
+            if not (found and words) or rest or len(text) > _LONGEST_CAPTIONED:
+                continue
+            pattern = f"^{quoted(caption.strip())} ?(.+)"
+
+            def holder(each: Node, height: int = height) -> Node | None:
+                return next(iter(each.lineage()[-height - 1 : -height]), None)
+
+            way = [Level(each, step and step.but(conditions=())) for each, step in search.way]
+            for selector in search.selectors(way[height:], holder):
+                takes: list[Take] = ["text", "spaced text"] if take == "text" else ["lines"]
+                for each in takes:
+                    yield Pick(selector, each, patterns=(pattern,), cost=POSITION)
+            return

@@ -1,0 +1,138 @@
+"""A plan: how to get the extractor's records with selectors. Scripts and tables are made of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+from studio.engine.export.plan.selectors import Language, Selector
+
+Take = Literal[
+    "text",
+    "spaced text",
+    "price",
+    "hidden text",
+    "own text",
+    "text after",
+    "lines",
+    "children",
+    "selected",
+    "attribute",
+    "image",
+    "largest",
+    "smallest",
+    "json",
+]
+Within = Literal["page", "row", "run", "above", "step"]
+"""Where a selector is applied, and to which records its values go.
+
+`page`: to each. `row`: in each row. `run`: to the last row that starts at or before the value.
+`above`: a row takes the last value above it. `step`: the nth value to the nth record.
+"""
+
+
+class Data(NamedTuple):
+    """The way through the JSON that a selector's element holds."""
+
+    path: tuple[str | int | tuple[str, str], ...]
+    """Keys, positions, and pairs of a key and a value that an object must have."""
+    jmespath: str
+    kind: str = ""
+    """In JSON-LD: the type of the thing at which the path starts."""
+    variable: str = ""
+    """What a script assigns the data to."""
+    is_linked: bool = False
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One way to read values. Its steps are taken in the order in which they stand here."""
+
+    selector: Selector
+    take: Take = "text"
+    attribute: str = ""
+    without: str = ""
+    """CSS for the elements to leave out of a text."""
+    data: Data | None = None
+    beside: tuple[str, str] | None = None
+    """Keep only the texts "after", or "before", one in which this pattern finds a caption."""
+    index: int | None = None
+    patterns: tuple[str, ...] = ()
+    """Each keeps its first group, and drops the values that it does not match."""
+    split: str = ""
+    distinct: bool = False
+    cost: float = 0
+    """Beside the selector's."""
+    others: tuple[Selector, ...] = ()
+    """Further selectors, whose matches count too, in page order."""
+
+    @property
+    def selectors(self) -> tuple[Selector, ...]:
+        return (self.selector, *self.others)
+
+
+class Rows(NamedTuple):
+    pick: Pick
+    is_run: bool = False
+    """Whether a match only starts a record, which takes in the siblings up to the next match."""
+    depth: int = 0
+    """How far inside the element that repeats in the extractor's own rule a match stands."""
+
+
+Choice = tuple[tuple[Pick, ...], ...]
+"""The first of the outer tuples to give a value counts. The picks in one add up."""
+
+
+class Column(NamedTuple):
+    name: str
+    within: Within
+    choice: Choice
+    misses: int = 0
+    """How often it failed on the example pages."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """For one design of a site."""
+
+    rows: Rows | None
+    columns: tuple[Column, ...]
+    fewest: int = 1
+    """A page of one record with fewer fields than this is another kind of page."""
+    is_makeshift: bool = False
+    """Whether some first choice failed, as it does where a reader's tree is not the browser's."""
+
+    @property
+    def misses(self) -> int:
+        return sum(column.misses for column in self.columns)
+
+    @property
+    def cost(self) -> float:
+        picks = [pick for column in self.columns for picks in column.choice for pick in picks]
+        picks += [self.rows.pick] if self.rows else []
+        return sum(pick.cost + pick.selector.cost for pick in picks)
+
+
+class Reader(Protocol):
+    """A library that runs picks on the example pages, with its own parser and selectors."""
+
+    language: Language
+
+    def __hash__(self) -> int: ...
+
+    def can_run(self, pick: Pick) -> bool: ...
+
+    def count(self, example: int, rows: Rows) -> int: ...
+
+    def cells(self, example: int, rows: Rows | None, within: Within, pick: Pick) -> list[list[str]]:
+        """For each row. Within the page or in step, all values are one cell."""
+
+
+def combined(choice: Sequence[Sequence[list[str]]]) -> list[str]:
+    """The cell that a choice gives, from the values of its picks."""
+    for values in choice:
+        cell: list[str] = []
+        for some in values:
+            cell += [value for value in some if value not in cell]
+        if cell:
+            return cell
+    return []
