@@ -18,7 +18,7 @@ SAMPLE_LENGTH = 40
 @inputs.extractor_argument
 @click.argument("pages", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--expression", "view", flag_value="expression", help="The template, in notation.")
-@click.option("--pattern", "view", flag_value="pattern", help="The template, for `regex`.")
+@click.option("--pattern", "view", flag_value="pattern", help="A draft for `regex`. See `export`.")
 @click.option("--tree", "view", flag_value="tree", help="The template's tree.")
 @click.option("--groups", "view", flag_value="groups", help="Each group, with values from PAGES.")
 @click.option("--full", is_flag=True, help="Do not fold the unlabelled parts of the template.")
@@ -32,7 +32,7 @@ def show(
     extractor = inputs.load_extractor(file)
     simplified = not full and any(extractor.labels.values())
     if view == "pattern":  # For programs, so exactly as it is.
-        click.echo(extractor.pattern(simplified).encode())
+        click.echo(extractor.pattern().encode())
         return
     if view == "expression":
         lines = [extractor.notation(simplified)]

@@ -213,7 +213,7 @@ class ExpressionSerializer(Serializer):
 
 
 class PatternSerializer(Serializer):
-    pattern = serializers.CharField(help_text="For the regex module, over the normalised page.")
+    pattern = serializers.CharField(help_text="For `regex.fullmatch` on the raw page.")
 
 
 class OutlineNodeSerializer(Serializer):
@@ -392,14 +392,3 @@ class RecordCountsSerializer(Serializer):
 class RecordsTallySerializer(Serializer):
     job = JobSerializer(allow_null=True)
     counts = RecordCountsSerializer(allow_null=True, help_text="Null until the job has ended.")
-
-
-class AgreementCountsSerializer(Serializer):
-    pages = serializers.IntegerField()
-    agreeing = serializers.IntegerField()
-    differing_pages = _some_pages("The first pages on which pattern and matcher differ.")
-
-
-class PatternTallySerializer(Serializer):
-    job = JobSerializer(allow_null=True)
-    counts = AgreementCountsSerializer(allow_null=True, help_text="Null until the job has ended.")

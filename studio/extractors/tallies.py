@@ -18,7 +18,7 @@ from studio.jobs.running import Attempt, WithdrawnError
 from studio.pagesets import services as stored_pages
 from studio.pagesets.models import Page, PageSet
 
-RECORDS, PATTERN = "records", "pattern"
+RECORDS = "records"
 # Nobody steps through more pages than this without changing a label.
 PAGES_NAMED = 50
 
@@ -66,10 +66,7 @@ def run_tally(attempt: Attempt) -> None:
         raise WithdrawnError
     draft = drafts.draft_of(tally.page_set)
     extractor, pages = drafts.served(draft), _read(tally.page_set, attempt)
-    if tally.subject == RECORDS:
-        counts = _count_records(extractor, pages, evidence.said_empty(draft))
-    else:
-        counts = _count_agreement(extractor, pages)
+    counts = _count_records(extractor, pages, evidence.said_empty(draft))
     with attempt.succeeding("Checked all pages"):
         tallies.update(counts=counts)
 
@@ -116,13 +113,4 @@ def _count_records(
         "by_field": by_field,
         "doubts": queue.count,
         "next_doubts": queue.stops(),
-    }
-
-
-def _count_agreement(extractor: Extractor, pages: Iterable[Page]) -> Counts:
-    agreement = {page.pk: extractor.pattern_agrees(page.to_engine()) for page in pages}
-    return {
-        "pages": len(agreement),
-        "agreeing": sum(agreement.values()),
-        "differing_pages": [pk for pk, agrees in agreement.items() if not agrees][:PAGES_NAMED],
     }

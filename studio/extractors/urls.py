@@ -13,7 +13,6 @@ page_set = [
     path("draft/undo/", views.Undo.as_view()),
     path("draft/redo/", views.Redo.as_view()),
     path("tally/", views.RecordsTally.as_view()),
-    path("pattern/agreement/", views.PatternTally.as_view()),
     path("groups/", views.Groups.as_view()),
     path("groups/search/", views.GroupSearch.as_view()),
     path("learning-pages/", views.LearningPages.as_view()),

@@ -48,7 +48,6 @@ from studio.extractors.serializers import (
     PageValuesSerializer,
     PageWitnessesSerializer,
     PatternSerializer,
-    PatternTallySerializer,
     PickSerializer,
     RecordsQuerySerializer,
     RecordsTallySerializer,
@@ -150,14 +149,6 @@ class RecordsTally(PageSetView):
         return Response(RecordsTallySerializer(tally).data)
 
 
-class PatternTally(PageSetView):
-    @extend_schema(responses=PatternTallySerializer)
-    def get(self, request: Request, id: int) -> Response:
-        """On how many pages the simplified pattern gives the matcher's values. As for /tally/."""
-        tally = tallies.current(self.target, self.user, tallies.PATTERN)
-        return Response(PatternTallySerializer(tally).data)
-
-
 class Groups(PageSetView):
     @extend_schema(responses=GroupSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
@@ -200,11 +191,11 @@ class Expression(PageSetView):
 
 
 class Pattern(PageSetView):
-    @extend_schema(parameters=[ExpressionQuerySerializer], responses=PatternSerializer)
+    @extend_schema(responses=PatternSerializer)
     def get(self, request: Request, id: int) -> Response:
-        """The draft's template as a pattern for Python's `regex` module."""
+        """A pattern for Python's `regex` module, from the rules alone. An export fits the pages."""
         extractor = drafts.extractor_of(self.target)
-        return Response({"pattern": extractor.pattern(**self.query(ExpressionQuerySerializer))})
+        return Response({"pattern": extractor.pattern()})
 
 
 class Outline(PageSetView):

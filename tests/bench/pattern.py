@@ -1,29 +1,43 @@
-"""The pattern against the matcher
+"""The regular expression against the extractor
 
-The share of pages on which the labelled `regex` pattern gives the matcher's values. A set for which
-learning fails counts as disagreeing.
+It is fitted to a set's learning pages, and run on the raw source of those and of the others. A page
+counts if it gives exactly the extractor's records. The draft is written from the rules alone.
 """
 
-from studio.engine import Page
+from statistics import median
+
+from studio.engine import Page, StudioError
 from tests.bench.support.report import share, table
 
 
+def agrees(pattern, page, extraction):
+    try:
+        return pattern.records(page) == extraction.records
+    except StudioError:
+        return False
+
+
 def run(corpus):
-    agreement = {}
+    agreement, sizes = {}, {}
     for each in corpus.sets:
-        trial = corpus.trial(each)
-        agreement[each] = [
-            [bool(trial.extractor) and trial.extractor.pattern_agrees(Page(e.raw)) for e in part]
-            for part in (trial.learning, trial.unseen)
-        ]
+        if extractor := (trial := corpus.trial(each)).extractor:
+            learning, unseen = (
+                [(page := Page(e.raw), extractor.extract(page)) for e in part]
+                for part in (trial.learning, trial.unseen)
+            )
+            fitted, draft = extractor.raw_pattern(learning), extractor.raw_pattern()
+            tried = ((fitted, learning), (fitted, unseen), (draft, unseen))
+            agreement[each] = [[agrees(pattern, *e) for e in part] for pattern, part in tried]
+            sizes[each] = len(fitted.body)
 
     def row(name, sets):
-        pooled = ([page for each in sets for page in agreement[each][n]] for n in (0, 1))
-        return [name, *(share(sum(pages), len(pages)) for pages in pooled)]
+        sets = [each for each in sets if each in agreement]
+        pooled = ([page for each in sets for page in agreement[each][n]] for n in range(3))
+        size = median([sizes[each] for each in sets] or [0])
+        return [name, *(share(sum(pages), len(pages)) for pages in pooled), f"{size:.0f}"]
 
-    columns = ["learning pages", "other pages"]
-    kinds = corpus.kinds | {"all real sets": corpus.real_sets}
-    yield table(["sets", *columns], (row(kind, sets) for kind, sets in kinds.items()))
-    if short := [each for each in corpus.sets if not all(agreement[each][0])]:
-        yield "Sets with a learning page on which they differ:"
+    columns = ["learning pages", "other pages", "other pages, by the draft", "median characters"]
+    yield table(["sets", *columns], (row(kind, sets) for kind, sets in corpus.kinds.items()))
+    if short := [each for each, (_, unseen, _) in agreement.items() if not all(unseen)]:
+        yield "Sets with another page on which they differ:"
         yield table(["set", *columns], (row(each.name, [each]) for each in short))

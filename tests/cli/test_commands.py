@@ -165,7 +165,7 @@ def test_show(extractor, pages):
     assert b"'Emma'" in run("show", extractor, pages).stdout
     assert b" (title)}" in run("show", extractor, "--tree").stdout
     loaded = Extractor.load(extractor)
-    assert run("show", extractor, "--pattern").stdout.decode() == loaded.pattern(True) + "\n"
+    assert run("show", extractor, "--pattern").stdout.decode() == loaded.pattern() + "\n"
     assert loaded.notation() in run("show", extractor, "--expression", "--full").stdout.decode()
 
 

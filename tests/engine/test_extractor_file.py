@@ -131,7 +131,7 @@ def use(loaded):
             assert 0 <= value.span.start <= value.span.end <= len(NEW_PAGE.source)
         for simplified in (False, True):
             loaded.notation(simplified).encode()
-            regex.compile(loaded.pattern(simplified))
+        regex.compile(loaded.pattern())
         loaded.row_choices()
         if loaded.baseline:
             compare(loaded.baseline, loaded.profile([NEW_PAGE]))

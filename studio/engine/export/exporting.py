@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from studio.engine.errors import ExtractorError
+from studio.engine.export import regular_expression
 from studio.engine.export.checking import Difference, Export, difference
 from studio.engine.export.script import write_script
 from studio.engine.export.table import write_table
@@ -14,6 +15,7 @@ from studio.engine.page import Page
 WRITERS = {
     "python": Writer("the script", "py", "text/x-python", write_script),
     "selectors": Writer("the table of selectors", "csv", "text/csv", write_table),
+    "regex": Writer("the regular expression", "txt", "text/plain", regular_expression.write),
 }
 
 # An export is written from this many pages. If it fails on others, it is written once more, from

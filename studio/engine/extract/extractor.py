@@ -1,6 +1,6 @@
 """A template with its groups labelled: the one path from a page to records."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
@@ -17,6 +17,7 @@ from studio.engine.extract.verdict import judge
 from studio.engine.features import rate
 from studio.engine.fields import Field, check_address, conventions
 from studio.engine.page import Page
+from studio.engine.pattern import RawPattern, write_pattern
 from studio.engine.records import Doubt, Extraction, Row, Status, Value
 from studio.engine.rules import (
     GUESS,
@@ -25,7 +26,6 @@ from studio.engine.rules import (
     Match,
     Matcher,
     Piece,
-    PortablePattern,
     Repetition,
     Template,
     Witness,
@@ -302,18 +302,34 @@ class Extractor:
         """The template as the paper writes it: `<b>{A}</b>(<br/>{B})*`."""
         return "".join(piece.text for piece in self.expression(simplified))
 
-    def pattern(self, simplified: bool = False) -> str:
-        """The template for the `regex` module, to `fullmatch` on `template.normalise(page)`."""
-        return self.template.pattern(self.fields_of if simplified and self.is_labelled else None)
+    def raw_pattern(self, examples: Sequence[tuple[Page, Extraction]] = ()) -> RawPattern:
+        """A regular expression fitted to these pages. With none, it is drafted from the rules."""
+        designs = (self, *self._others)
+        hints = {name: "".join(each._specimen(name) for each in designs) for name in self.columns}
+        if is_draft := not examples:
+            pages = (Page(f"\ufeff{each._specimen()}".encode()) for each in designs)
+            examples = [
+                (page, each.assemble(page, each.matcher(page)))
+                for each, page in zip(designs, pages, strict=True)
+            ]
+        return write_pattern(examples, hints, is_list=self.is_list, is_draft=is_draft)
+
+    def _specimen(self, column: str = "") -> str:
+        own = {group: names for group, names in self.fields_of.items() if column in ("", *names)}
+        return self.template.specimen(own) if own else ""
 
     @cached_property
-    def _portable(self) -> PortablePattern:
-        return PortablePattern(self.template, self.pattern(simplified=True), self.fields_of)
+    def _drafted(self) -> RawPattern:
+        return self.raw_pattern()
+
+    def pattern(self) -> str:
+        """The drafted regular expression, to `fullmatch` on `template.normalise(page)`."""
+        return self._drafted.whole_page
 
     def pattern_agrees(self, page: Page) -> bool:
-        """Whether the simplified pattern gives the values that the matcher gives."""
+        """Whether the drafted regular expression gives the extractor's records."""
         try:
-            return self._portable.agrees(page, self.matcher(page))
+            return self._drafted.records(page) == self.extract(page).records
         except StudioError:
             return False
 

@@ -1,18 +1,18 @@
 """A template over the token stream."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import count
 
-from studio.engine.page import Page, collapse, unescape
 from studio.engine.papers.matcher import TokenMatcher
 from studio.engine.papers.nodes import Node, check_tree, expression_of
-from studio.engine.papers.pattern import lines, render
 from studio.engine.papers.simplify import NEAR, fold, simplify
-from studio.engine.papers.tokens import Tokenisation, TokenStream
+from studio.engine.papers.tokens import Tokenisation
 from studio.engine.papers.twins import as_records, find_twins
 from studio.engine.rules import (
+    Capture,
     FieldsOf,
+    Literal,
     Matcher,
     OutlineNode,
     Part,
@@ -24,8 +24,6 @@ from studio.engine.rules import (
 )
 
 _SHOWN = 120
-# Where attribute values are tokens, a capture may start or end inside a tag, or both.
-_MARKUP = re.compile(r"""<[^>]*>?|\A[^<]*>|\A[^<]*^" \S+="$[^<]*""", re.MULTILINE)
 
 
 class TokenTemplate(Template, frozen=True):
@@ -59,14 +57,8 @@ class TokenTemplate(Template, frozen=True):
     def excerpt(self, shown: Mapping[str, str], leads: Mapping[str, str]) -> Sequence[Part]:
         return fold(as_records(self._parts, leads), shown, NEAR)
 
-    def pattern(self, simplified_for: FieldsOf | None = None) -> str:
-        return render(self.nodes, simplified_for or None)
-
-    def normalise(self, page: Page) -> str:
-        return lines(TokenStream(page, self.tokenisation).tokens)
-
-    def read_capture(self, captured: str) -> str:
-        return collapse(unescape(_MARKUP.sub(" ", captured)))
+    def specimen(self, fields_of: FieldsOf) -> str:
+        return "".join(_spelt(self._parts, count(1)))
 
     def outline(self) -> list[OutlineNode]:
         if self.learner == "pairwise":
@@ -95,6 +87,19 @@ def _closures(parts: Sequence[Part]) -> Iterator[Repeat]:
             if part.operator != "?":
                 yield part
             yield from _closures(part.body)
+
+
+def _spelt(parts: Sequence[Part], numbers: Iterator[int], may_repeat: int = 2) -> Iterator[str]:
+    for part in parts:
+        match part:
+            case Literal(text):
+                yield text.replace("/>", ">") + "\n" * text.endswith(">")
+            case Capture():
+                yield f"value{next(numbers)} "
+            case Repeat(body, operator):
+                repeats = bool(operator != "?" and may_repeat)
+                for _ in range(1 + repeats):
+                    yield from _spelt(body, numbers, may_repeat - repeats)
 
 
 def _shorten(text: str) -> str:

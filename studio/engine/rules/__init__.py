@@ -16,7 +16,6 @@ from studio.engine.rules.groups import describe_values
 from studio.engine.rules.lines import Line, Operator, Sign, lay_out
 from studio.engine.rules.matcher import GUESS, MOVED, walk
 from studio.engine.rules.nested import NestedTemplate
-from studio.engine.rules.portable import PortablePattern
 from studio.engine.rules.routes import Route, Target, grow, lone_trunk, source_of
 from studio.engine.rules.steps import Condition, Path, Step, anchored, observed, repeats_of
 from studio.engine.rules.template import (
@@ -58,7 +57,6 @@ __all__ = [
     "Part",
     "Path",
     "Piece",
-    "PortablePattern",
     "Repeat",
     "Repetition",
     "Route",

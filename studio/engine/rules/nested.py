@@ -6,13 +6,13 @@ from typing import Self
 
 from studio.engine.errors import ExtractorError
 from studio.engine.features import evenly, list_signatures
-from studio.engine.page import MAX_DEPTH, Node, Page, Reading, root_of
+from studio.engine.page import MAX_DEPTH, Node, Reading
 from studio.engine.rules import notation
 from studio.engine.rules.expression import FieldsOf, Part
 from studio.engine.rules.matcher import NestedMatcher
-from studio.engine.rules.pattern import Vocabulary, read_capture, render, serialise
 from studio.engine.rules.repetitions import repetitions
 from studio.engine.rules.routes import Branch, Route, Target, grow
+from studio.engine.rules.specimen import specimen
 from studio.engine.rules.steps import Path, Step
 from studio.engine.rules.template import (
     Group,
@@ -205,18 +205,8 @@ class NestedTemplate(Template, frozen=True):
         targets = self._targets(None)
         return grow(sorted(targets, key=lambda each: (len(each.group.name), each.group.name)))
 
-    def pattern(self, simplified_for: FieldsOf | None = None) -> str:
-        return render(self._tree(simplified_for or None))
-
-    @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        return Vocabulary.of(self.steps)
-
-    def normalise(self, page: Page) -> str:
-        return serialise(root_of(page), self._vocabulary)
-
-    def read_capture(self, captured: str) -> str:
-        return read_capture(captured)
+    def specimen(self, fields_of: FieldsOf) -> str:
+        return specimen(self._tree(fields_of))
 
     def outline(self) -> list[OutlineNode]:
         return notation.outline(self._tree(None))

@@ -213,15 +213,12 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
         """
 
     @abstractmethod
-    def pattern(self, simplified_for: FieldsOf | None = None) -> str:
-        """The expression for the `regex` module, to `fullmatch` against `normalise(page)`."""
+    def specimen(self, fields_of: FieldsOf) -> str:
+        """A made-up page that has these groups, with what the template knows to be around them."""
 
-    @abstractmethod
-    def normalise(self, page: Page) -> str: ...
-
-    @abstractmethod
-    def read_capture(self, captured: str) -> str:
-        """The value in a stretch of normalised text that the pattern captured."""
+    def normalise(self, page: Page) -> str:
+        """The text that the extractor's pattern runs on."""
+        return page.source
 
     @abstractmethod
     def outline(self) -> list[OutlineNode]: ...

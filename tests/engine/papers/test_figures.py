@@ -3,13 +3,10 @@
 import random
 
 import pytest
-import regex
 
 from studio.engine import Extractor, LearningError, Page
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.papers.options import Options
-from studio.engine.papers.pairwise import learn_pairwise
-from studio.engine.papers.tokens import Tokenisation
 from studio.engine.papers.trinity import create_trinary_tree, learn_trinity
 from studio.engine.rules.template import generated_names
 from tests.engine.papers import figures
@@ -79,38 +76,3 @@ def test_the_notation_is_that_of_figure_8():
         else:
             extractor, _ = learnt(learn_trinity, texts, Options(*bounds))
             assert extractor.notation() == expression, seed
-
-
-@pytest.mark.parametrize("learner", [learn_trinity, learn_pairwise])
-def test_the_pattern_matches_its_pages_and_gives_the_matchers_values(learner):
-    tokens = [*TAGS, "a ", "a b ", "(b)* ", "&lt;p&gt;", '<a href="a" title="b c">', "<a href=b>"]
-    checked = 0
-    for seed in range(250):
-        rng = random.Random(seed)
-        tokenisation = Tokenisation(
-            rng.choice(["class", "full"]), rng.choice(["run", "word"]), rng.random() < 0.3
-        )
-        try:
-            extractor, pages = learnt(
-                learner, documents(rng, tokens), Options(*sizes(rng), tokenisation)
-            )
-        except LearningError:
-            continue
-        template = extractor.template
-        some = {name: (name,) for name in template.group_names if rng.random() < 0.5}
-        for page in pages[: len(template.learnt_from)]:
-            text = template.normalise(page)
-            assert regex.fullmatch(template.pattern(), text, timeout=5), seed
-            captures = regex.fullmatch(template.pattern(some), text, timeout=5).capturesdict()
-            values = template.matcher(some)(page).captured
-            for name in some:
-                by_pattern = [template.read_capture(each) for each in captures[name]]
-                by_matcher = [value.text for value in values if value.group == name]
-                assert letters(by_pattern) == letters(by_matcher), seed
-                checked += len(by_matcher)
-    assert checked > 50
-
-
-def letters(texts):
-    """The token stream does not keep the spaces between tokens."""
-    return [text.replace(" ", "") for text in texts if text]

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from studio.engine import Extractor, Page, Status
+from studio.engine.export import export
 from tests.engine.sites.cases import CASES
 from tests.engine.sites.data import Data
 from tests.engine.sites.generator import generate
@@ -91,8 +92,9 @@ def test_pattern_and_saved_file_give_the_matchers_values(name):
     shop = CASES[name]()
     extractor = shop.learn("nested")
     loaded = Extractor.loads(extractor.dumps())
+    pages = [Page(sample.raw) for sample in shop.fresh]
+    assert not export(extractor, pages, "regex").differences
     for sample in shop.fresh:
-        assert extractor.pattern_agrees(Page(sample.raw))
         assert loaded.extract(sample.raw).records == sample.records
 
 

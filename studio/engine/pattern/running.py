@@ -1,0 +1,101 @@
+"""Running a pattern as its user would, and the one rule by which a capture becomes a value."""
+
+import html
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from studio.engine.errors import StudioError
+from studio.engine.limits import MB, run_regex
+from studio.engine.page import Page
+from studio.engine.records import Record
+
+FLAGS = "(?six)"
+# A page takes about a hundredth of this.
+SECONDS_A_MB = 2
+
+_BREAK = r"</?(?:br|p|div|[uod]l|li|d[td]|t[rdh]|h\d)\b[^<>]*>"
+_TAG = r"<!--.*?(?:-->|$)|<(script|style|rt|rp)\b.*?(?:</\1>|$)|</?[a-z][^<>]*>"
+_REFERENCE = r"&#?\w++(?!=);?"
+_INVISIBLE = r"(?![\u200c\u200d])\p{Cf}"
+
+USAGE = f"""\
+import html, regex
+
+def value(capture):
+    text = regex.sub(r"(?i){_BREAK}", " ", capture)
+    text = regex.sub(r"(?is){_TAG}", "", text)
+    text = regex.sub(r"{_REFERENCE}", lambda m: html.unescape(m[0]), text)
+    return " ".join(regex.sub(r"{_INVISIBLE}", "", text).split())
+
+def records(pattern, source):
+    for match in regex.finditer(pattern, source):
+        found = {{name: list(filter(None, map(value, captures)))
+                 for name, captures in match.capturesdict().items()}}
+        if record := {{name: %s for name, values in found.items() if values}}:
+            yield record
+"""
+"""What `value` and `RawPattern.records` do, for the head of the file."""
+
+_STEPS = [regex.compile(each, regex.I | regex.S) for each in (_BREAK, _TAG, _REFERENCE, _INVISIBLE)]
+
+
+def value(capture: str) -> str:
+    if "<" in capture:
+        capture = _STEPS[1].sub("", _STEPS[0].sub(" ", capture))
+    if "&" in capture:
+        capture = _STEPS[2].sub(lambda found: html.unescape(found[0]), capture)
+    return " ".join((capture if capture.isascii() else _STEPS[3].sub("", capture)).split())
+
+
+@dataclass(frozen=True)
+class RawPattern:
+    body: str
+    """In verbose mode, without the flags. It matches once for each record."""
+    fields: Mapping[str, str]
+    """By the name of each group."""
+    gaps: Mapping[str, str]
+    """The fields that it does not give, each with a reason to follow its name."""
+    distinct: bool = False
+    """Whether a text that one field captures twice counts once."""
+
+    @property
+    def text(self) -> str:
+        """The pattern, with how to use it in its comments."""
+        usage = USAGE % ("list(dict.fromkeys(values))" if self.distinct else "values")
+        lines = ["For Python's `regex` module, on the text of a page. A match is a record:", ""]
+        lines += [f"  {line}" for line in usage.splitlines()]
+        return f"{FLAGS}\n{self.body}\n" + "".join(f"# {line}".rstrip() + "\n" for line in lines)
+
+    @property
+    def whole_page(self) -> str:
+        """For `fullmatch`: one match, in which each group has the captures of all records."""
+        return f"{FLAGS}\n(?: .*?\n{self.body}.? )*+ .*"
+
+    @cached_property
+    def _compiled(self) -> regex.Pattern[str]:
+        return regex.compile(self.text)
+
+    def records(self, page: Page) -> list[Record]:
+        source = page.source
+        try:
+            matches = run_regex(
+                lambda timeout: list(self._compiled.finditer(source, timeout=timeout)),
+                SECONDS_A_MB * max(1, len(source) / MB),
+            )
+        except TimeoutError:
+            raise StudioError("The regular expression took too long.") from None
+        return [record for match in matches if (record := self._record(match))]
+
+    def _record(self, match: regex.Match[str]) -> Record:
+        found = {
+            field: list(filter(None, map(value, match.captures(name))))
+            for name, field in self.fields.items()
+        }
+        return {
+            field: list(dict.fromkeys(values)) if self.distinct else values
+            for field, values in found.items()
+            if values
+        }

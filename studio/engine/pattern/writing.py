@@ -1,0 +1,258 @@
+"""A pattern for the raw page, fitted to what an extractor gives on some pages.
+
+It goes by where the values stand, so it is the same for every learner. A match is a record, and a
+field is a look-ahead from the record's start, so that fields may come in any order or be missing:
+
+    (?= <article\\b )
+    (?= (?:.(?!</article))*? <h3\\b[^<>]*> (?P<title>.*?) </h3 |)
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from studio.engine.features import evenly
+from studio.engine.page import NodePlace, Page, Span, escape
+from studio.engine.pattern.choosing import LAST, Choice, Chooser
+from studio.engine.pattern.markup import Markup
+from studio.engine.pattern.pieces import GAP, VALUE, Guide
+from studio.engine.pattern.readings import Sighting, holders
+from studio.engine.pattern.records import Frame, Listing, frame_of, holding
+from studio.engine.pattern.running import RawPattern, value
+from studio.engine.pattern.ways import Scope
+from studio.engine.records import Extraction, Value
+
+Cells = dict[str, list[Sighting]]
+Sample = tuple[Markup, list[Cells]]
+
+# A way to a heading is tried from the top of the page for each record, so on this many at most.
+_HEADED_RECORDS = 60
+_DRAFT = "# Drafted without pages, and unchecked. `trinity-studio export` fits one to your pages.\n"
+_IN_DATA = "is read from data in a script, which a pattern cannot take apart"
+_NEEDS_PAGES = "cannot be placed without pages"
+_UNSEEN = "has no value on these pages"
+_NO_WAY = "is not written in the source in a way that a pattern can read"
+
+
+def write_pattern(
+    examples: Sequence[tuple[Page, Extraction]],
+    hints: Mapping[str, str],
+    *,
+    is_list: bool,
+    is_draft: bool,
+) -> RawPattern:
+    """`hints` has, for each field, markup with the names and captions that its rules go by."""
+    examples = [(page, extraction) for page, extraction in examples if extraction.rows]
+    samples = [_sample(page, extraction) for page, extraction in examples]
+    values = {
+        name: [each for _, found in examples for row in found.rows for each in row.get(name, ())]
+        for name in hints
+    }
+    fields = [name for name in hints if any(c.get(name) for _, rows in samples for c in rows)]
+    texts = {each.text for some in values.values() for each in some}
+
+    @cache
+    def is_template(text: str) -> bool:
+        """Whether a text can be a landmark: it is no value, and not just one page's."""
+        pages = sum(text in markup.source for markup, _ in samples)
+        return value(text) not in texts and (pages > 1 or len(samples) == 1 or text[-1] == ":")
+
+    names = _group_names(fields)
+    writer = _ListWriter if is_list else _PageWriter
+    guides = {name: Guide(hint, is_template, is_draft) for name, hint in hints.items()}
+    lines = writer(samples, guides).lines(names)
+    body = _DRAFT * is_draft + "".join(f"{line}\n" for line in lines)
+    names = {field: name for field, name in names.items() if f"(?P<{name}>" in body}
+    gaps = {
+        name: _NEEDS_PAGES if is_draft else _why_not(values[name])
+        for name in hints
+        if name not in names
+    }
+    body += "".join(f"# Left out: {name} {why}.\n" for name, why in gaps.items())
+    pattern = RawPattern(body, {name: field for field, name in names.items()}, gaps)
+    repeats = any(
+        len(set(cell)) < len(cell)
+        for _, extraction in examples
+        for record in extraction.records
+        for cell in record.values()
+    )
+    if not repeats and any(body.count(f"(?P<{name}>") > 1 or ")++" in body for name in names):
+        doubled = (c for page, _ in examples for r in pattern.records(page) for c in r.values())
+        return replace(pattern, distinct=any(len(set(cell)) < len(cell) for cell in doubled))
+    return pattern
+
+
+def _why_not(values: Sequence[Value]) -> str:
+    if any(isinstance(each.place, NodePlace) and each.place.node.datum for each in values):
+        return _IN_DATA
+    return _NO_WAY if values else _UNSEEN
+
+
+def _group_names(fields: Sequence[str]) -> dict[str, str]:
+    """A group's name is an identifier, and a field's need not be."""
+    names: dict[str, str] = {}
+    for field in fields:
+        name = "".join(c if f"_{c}".isidentifier() else "_" for c in field)
+        name = name if name.isidentifier() else f"_{name}"
+        while name != field and name in (*fields, *names.values()):
+            name += "_"
+        names[field] = name
+    return names
+
+
+def _sample(page: Page, extraction: Extraction) -> Sample:
+    markup = page.view(Markup, lambda: Markup(page.source))
+    rows = [
+        {name: [_sighting(markup, each) for each in cell] for name, cell in row.items()}
+        for row in extraction.rows
+    ]
+    return markup, [
+        {name: cell for name, cell in row.items() if holders(markup, cell[0])} for row in rows
+    ]
+
+
+def _sighting(markup: Markup, found: Value) -> Sighting:
+    """Where the value stands, or else the same text in a place that a pattern can read."""
+    place, span, element = found.place, found.span, ""
+    is_data = isinstance(place, NodePlace) and place.node.datum
+    if isinstance(place, NodePlace) and not is_data and place.node.element is not None:
+        element = place.node.tag
+    spelling = "|".join(re.escape(each) for each in (found.text, escape(found.text)))
+    if is_data or markup.tokens[markup.at(span.start)].kind == "unseen":
+        shown = re.finditer(rf"""[>"]\s*({spelling})\s*[<"]""", markup.source)
+        places = (Sighting(found.text, Span(*each.span(1)), found.group, "") for each in shown)
+        span = next((each.span for each in places if holders(markup, each)), span)
+    elif found.raw and (kept := re.compile(spelling).search(markup.source, *span)):
+        span = Span(*kept.span())
+    return Sighting(found.text, span, found.group, element)
+
+
+class _PageWriter:
+    def __init__(self, samples: Sequence[Sample], guides: Mapping[str, Guide]) -> None:
+        self._samples, self._guides = samples, guides
+
+    def _on_pages(self, field: str) -> list[Choice]:
+        scopes = [
+            Scope(markup, 0, len(markup.source), rows[0].get(field, ()))
+            for markup, rows in self._samples
+        ]
+        return Chooser(self._guides[field]).lanes(scopes)
+
+    def lines(self, names: Mapping[str, str]) -> Iterator[str]:
+        yield r"\A  # The page is one record."
+        for field, name in names.items():
+            yield from _look_aheads(field, name, self._on_pages(field), ".*?")
+
+
+class _ListWriter(_PageWriter):
+    def lines(self, names: Mapping[str, str]) -> Iterator[str]:
+        shared = {field for field in names if _is_shared(field, self._samples)}
+        inner = [field for field in names if field not in shared]
+        listings = [
+            Listing(markup, [_extent(row, inner) for row in rows if row.keys() & inner])
+            for markup, rows in self._samples
+        ]
+        if (
+            frame := frame_of(listings, "".join(self._guides[field].hint for field in inner))
+        ) is None:
+            yield "(?!)"
+            return
+        records, strays = self._scopes(frame, listings, inner)
+        chosen = {field: self._in_records(field, records, strays) for field in inner}
+        needed = _needed(chosen, records, strays, is_asked=bool(shared))
+        yield f"(?= {frame.start} )  # A record starts here."
+        for field, name in names.items():
+            if field in chosen:
+                gap = f"(?:.(?!{frame.stop}))*?"
+                yield from _look_aheads(field, name, chosen[field], gap, needed=field == needed)
+            else:
+                yield from _look_aheads(field, name, self._outside(field, records), ".*?")
+
+    def _scopes(
+        self, frame: Frame, listings: Sequence[Listing], inner: Sequence[str]
+    ) -> tuple[list[tuple[Scope, Cells]], list[Scope]]:
+        """The records, and the other places at which the frame starts."""
+        records, strays = [], []
+        for (markup, rows), listing in zip(self._samples, listings, strict=True):
+            spans, rows = frame.spans(markup.source), [row for row in rows if row.keys() & inner]
+            held = holding(spans, listing.records)
+            for index, (start, end) in enumerate(spans):
+                last = markup.tokens[markup.at(end)]
+                scope = Scope(markup, start, last.end if last.kind == "end" else end, ())
+                if index in held:
+                    records.append((scope, rows[held[index]]))
+                elif not any(start <= each.start < end for each in listing.records):
+                    strays.append(scope)
+        return records, strays
+
+    def _in_records(
+        self, field: str, records: Sequence[tuple[Scope, Cells]], strays: Sequence[Scope]
+    ) -> list[Choice]:
+        scopes = [scope._replace(cell=row.get(field, ())) for scope, row in records]
+        chooser = Chooser(self._guides[field])
+        return chooser.lanes([*scopes, *strays])
+
+    def _outside(self, field: str, records: Sequence[tuple[Scope, Cells]]) -> list[Choice]:
+        """A field that records share is the page's, or that of the nearest heading above."""
+        if all(row.get(field) == rows[0].get(field) for _, rows in self._samples for row in rows):
+            return [
+                choice._replace(ways=[rf"(?<= (?= {way} ) \A .*+ )" for way in choice.ways])
+                for choice in self._on_pages(field)
+            ]
+        above = [Scope(scope.markup, 0, scope.start, row.get(field, ())) for scope, row in records]
+        chooser = Chooser(self._guides[field], takes_last=True)
+        return [
+            choice._replace(
+                ways=[f"(?<= (?={way.removeprefix(LAST)} ) .*? )" for way in choice.ways]
+            )
+            for choice in chooser.lanes(evenly(above, _HEADED_RECORDS))
+        ]
+
+
+def _is_shared(field: str, samples: Sequence[Sample]) -> bool:
+    """Whether it is usual for a record to have the very value that another has."""
+    places = Counter(
+        (number, seen.span)
+        for number, (_, rows) in enumerate(samples)
+        for row in rows
+        for seen in row.get(field, ())[:1]
+    )
+    return sum(count for count in places.values() if count > 1) * 3 > places.total()
+
+
+def _extent(row: Cells, fields: Sequence[str]) -> Span:
+    spans = [seen.span for field in fields for seen in row.get(field, ())]
+    return Span(min(span.start for span in spans), max(span.end for span in spans))
+
+
+def _needed(
+    chosen: Mapping[str, Sequence[Choice]],
+    records: Sequence[tuple[Scope, Cells]],
+    strays: Sequence[Scope],
+    *,
+    is_asked: bool,
+) -> str | None:
+    """The field that a record must have, if other places would pass for records without one."""
+    matched = {
+        field: [verdict is not None for verdict in choices[0].verdicts]
+        for field, choices in chosen.items()
+        if len(choices) == 1
+    }
+    size = len(records)
+    passing = sum(map(any, zip(*(each[size:] for each in matched.values()), strict=True)))
+    passing = len(strays) if is_asked else passing
+    losses = {f: sum(each[size:]) + each[:size].count(False) for f, each in matched.items()}
+    best = min(losses, key=losses.__getitem__, default=None)
+    return best if best and losses[best] < passing else None
+
+
+def _look_aheads(
+    field: str, name: str, choices: Sequence[Choice], gap: str, *, needed: bool = False
+) -> Iterator[str]:
+    for ways, _ in choices:
+        if ways:
+            spelt = (way.replace(GAP, gap).replace(VALUE, f"(?P<{name}>") for way in ways)
+            yield f"# {field}{', which every record has' * needed}"
+            yield "(?= " + "\n  | ".join(spelt) + (" )" if needed else " |)")
