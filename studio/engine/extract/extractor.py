@@ -25,6 +25,7 @@ from studio.engine.rules import (
     Captured,
     Match,
     Matcher,
+    NestedTemplate,
     Piece,
     Repetition,
     Template,
@@ -40,6 +41,8 @@ _WORRIED = 0.65
 _ABOUT_PLACE = (GUESS, MOVED, "heading", "company")
 _UNPLACED = "unplaced"
 _QUOTED = 60
+# Without labels there may be thousands of columns, and a pattern is there to be read.
+_UNLABELLED_IN_A_PATTERN = 30
 
 
 class RowChoice(NamedTuple):
@@ -305,18 +308,22 @@ class Extractor:
     def raw_pattern(self, examples: Sequence[tuple[Page, Extraction]] = ()) -> RawPattern:
         """A regular expression fitted to these pages. With none, it is drafted from the rules."""
         designs = (self, *self._others)
-        hints = {name: "".join(each._specimen(name) for each in designs) for name in self.columns}
-        if is_draft := not examples:
-            pages = (Page(f"\ufeff{each._specimen()}".encode()) for each in designs)
-            examples = [
-                (page, each.assemble(page, each.matcher(page)))
-                for each, page in zip(designs, pages, strict=True)
-            ]
-        return write_pattern(examples, hints, is_list=self.is_list, is_draft=is_draft)
+        hints = {
+            name: "".join(text for each in designs for text in each._specimens(name)[:1])
+            for name in self.columns[: None if self.is_labelled else _UNLABELLED_IN_A_PATTERN]
+        }
+        made_up = [
+            (page := Page(f"\ufeff{text}".encode()), each.assemble(page, each.matcher(page)))
+            for each in (() if examples else designs)
+            for text in each._specimens()
+        ]
+        is_sketchy = bool(made_up) and isinstance(self.template, NestedTemplate)
+        pattern = write_pattern(examples or made_up, hints, self.is_list, is_sketchy)
+        return pattern if examples else pattern.as_draft()
 
-    def _specimen(self, column: str = "") -> str:
+    def _specimens(self, column: str = "") -> list[str]:
         own = {group: names for group, names in self.fields_of.items() if column in ("", *names)}
-        return self.template.specimen(own) if own else ""
+        return self.template.specimens(own) if own else []
 
     @cached_property
     def _drafted(self) -> RawPattern:

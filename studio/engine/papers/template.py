@@ -57,8 +57,13 @@ class TokenTemplate(Template, frozen=True):
     def excerpt(self, shown: Mapping[str, str], leads: Mapping[str, str]) -> Sequence[Part]:
         return fold(as_records(self._parts, leads), shown, NEAR)
 
-    def specimen(self, fields_of: FieldsOf) -> str:
-        return "".join(_spelt(self._parts, count(1)))
+    def specimens(self, fields_of: FieldsOf) -> list[str]:
+        return self._specimens
+
+    @cached_property
+    def _specimens(self) -> list[str]:
+        numbers = count(1)
+        return ["".join(_spelt(self._parts, numbers, times)) for times in (2, 3)]
 
     def outline(self) -> list[OutlineNode]:
         if self.learner == "pairwise":
@@ -89,17 +94,16 @@ def _closures(parts: Sequence[Part]) -> Iterator[Repeat]:
             yield from _closures(part.body)
 
 
-def _spelt(parts: Sequence[Part], numbers: Iterator[int], may_repeat: int = 2) -> Iterator[str]:
+def _spelt(parts: Sequence[Part], numbers: Iterator[int], times: int) -> Iterator[str]:
     for part in parts:
         match part:
             case Literal(text):
-                yield text.replace("/>", ">") + "\n" * text.endswith(">")
+                yield text.replace("/>", ">").replace(">", ">\n" if text[1:2] == "/" else " >\n")
             case Capture():
                 yield f"value{next(numbers)} "
             case Repeat(body, operator):
-                repeats = bool(operator != "?" and may_repeat)
-                for _ in range(1 + repeats):
-                    yield from _spelt(body, numbers, may_repeat - repeats)
+                for _ in range(1 if operator == "?" else times):
+                    yield from _spelt(body, numbers, times - (operator != "?" and times > 1))
 
 
 def _shorten(text: str) -> str:

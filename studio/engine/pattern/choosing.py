@@ -9,7 +9,7 @@ import regex
 
 from studio.engine.features import evenly
 from studio.engine.limits import run_regex
-from studio.engine.pattern.pieces import GAP, NUMBER, VALUE, Guide, Piece
+from studio.engine.pattern.pieces import GAP, LAST, NUMBER, VALUE, Guide, Piece
 from studio.engine.pattern.readings import Holder, holders, readings
 from studio.engine.pattern.running import FLAGS, SECONDS_A_MB, value
 from studio.engine.pattern.ways import Scope, Ways
@@ -23,8 +23,6 @@ _LANES = 6
 # The search for a field ends after this much work, a few seconds' worth, which only one that no
 # way fits uses up. It is counted in characters searched, so that a busy machine writes the same.
 _WORK, _COMPILING, _A_MATCH = 300_000_000, 100_000, 2_000
-
-LAST = ".*"
 
 Verdict = bool | None
 """Whether a way gives a scope's values. None if it does not match."""

@@ -14,6 +14,8 @@ from studio.engine.pattern.markup import Attribute, Token
 
 GAP = "(?#gap)"
 """Stands for any text within the page, or within the record."""
+LAST = ".*"
+"""In place of a gap, it goes to the last place that fits."""
 VALUE = "(?P<value>"
 IN_TAG = "[^<>]*"
 NUMBER = r"\d(?:[.,]?\d)*"
@@ -42,7 +44,7 @@ class Guide(NamedTuple):
     """Markup with the names and captions that the extractor's rules go by."""
     is_template: Callable[[str], bool]
     """Whether a text is the template's, and so can be a landmark."""
-    is_draft: bool = False
+    is_sketchy: bool = False
     """Whether the page is made up from those rules, and so lacks all that they do not name."""
 
 
@@ -136,7 +138,7 @@ def caption(text: str, guide: Guide, *, may_be_plural: bool) -> Piece | None:
         return None
     if not guide.is_template(sign := text[some[0].start() : some[-1].end()]):
         return None
-    if guide.is_draft:  # A rule's caption has lost its signs and plurals: "isbn13:".
+    if guide.is_sketchy:  # A rule's caption has lost its signs and plurals: "isbn13:".
         loose = r"s?\W{0,3}".join(map(quote, re.findall(r"\d+|[^\W\d]+", name)))
         return Piece(OWN - 0.5, rf">\s*{loose}s?\b[^<]{{0,3}}", sign)
     is_own = re.search(rf"[>\n]{re.escape(name)}[:<\n]", guide.hint)

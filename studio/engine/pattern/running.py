@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import regex
@@ -37,7 +37,7 @@ def records(pattern, source):
         if record := {{name: %s for name, values in found.items() if values}}:
             yield record
 """
-"""What `value` and `RawPattern.records` do, for the head of the file."""
+"""What `value` and `RawPattern.records` do, for the file's comments."""
 
 _STEPS = [regex.compile(each, regex.I | regex.S) for each in (_BREAK, _TAG, _REFERENCE, _INVISIBLE)]
 
@@ -48,6 +48,10 @@ def value(capture: str) -> str:
     if "&" in capture:
         capture = _STEPS[2].sub(lambda found: html.unescape(found[0]), capture)
     return " ".join((capture if capture.isascii() else _STEPS[3].sub("", capture)).split())
+
+
+def _comments(lines: list[str]) -> str:
+    return "".join(f"# {line}".rstrip() + "\n" for line in lines)
 
 
 @dataclass(frozen=True)
@@ -65,14 +69,29 @@ class RawPattern:
     def text(self) -> str:
         """The pattern, with how to use it in its comments."""
         usage = USAGE % ("list(dict.fromkeys(values))" if self.distinct else "values")
-        lines = ["For Python's `regex` module, on the text of a page. A match is a record:", ""]
+        lines = [
+            *self._left_out,
+            "For Python's `regex` module, on the text of a page. A match is a record:",
+            "",
+        ]
         lines += [f"  {line}" for line in usage.splitlines()]
-        return f"{FLAGS}\n{self.body}\n" + "".join(f"# {line}".rstrip() + "\n" for line in lines)
+        return f"{FLAGS}\n{self.body}\n{_comments(lines)}"
+
+    def as_draft(self) -> "RawPattern":
+        note = (
+            "# Drafted without pages, and unchecked. `trinity-studio export` fits one to pages.\n"
+        )
+        gaps = dict.fromkeys(self.gaps, "cannot be placed without pages")
+        return replace(self, body=note + self.body, gaps=gaps)
 
     @property
     def whole_page(self) -> str:
         """For `fullmatch`: one match, in which each group has the captures of all records."""
-        return f"{FLAGS}\n(?: .*?\n{self.body}.? )*+ .*"
+        return f"{FLAGS}\n(?: .*?\n{self.body}.? )*+ .*\n{_comments(self._left_out)}"
+
+    @property
+    def _left_out(self) -> list[str]:
+        return [f"Left out: {name} {why}." for name, why in self.gaps.items()]
 
     @cached_property
     def _compiled(self) -> regex.Pattern[str]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from studio.engine.pattern.markup import Markup
 from studio.engine.pattern.pieces import (
     GAP,
+    LAST,
     LOOKS,
     NAME,
     Guide,
@@ -60,7 +61,7 @@ class Ways:
         self._is_link = self._token[:2] == ("start", "a") and not holder.attribute
         if self._token.kind == "unseen":
             self._own, self._rest = [Piece(LOOKS, "--", "-->")], ">"
-        elif self._token.kind == "end" and guide.is_draft:
+        elif self._token.kind == "end" and guide.is_sketchy:
             self._own, self._rest = [Piece(LOOKS, r"</\w+")], ">"
         else:
             self._own = openings(self._token, guide.hint, holder.attribute)
@@ -90,7 +91,7 @@ class Ways:
     def _doubt(self, piece: Piece) -> float:
         """Its cost, and more if the scope has it twice: the next page may lack the right one."""
         is_alone = self._markup.count(piece.text, self._scope.start, self._scope.end) == 1
-        is_unknown = self._guide.is_draft and piece.cost > NAME
+        is_unknown = self._guide.is_sketchy and piece.cost > NAME
         return piece.cost + _AMBIGUOUS * (is_unknown or not is_alone)
 
     def single(self, reading: Piece) -> Iterator[Piece]:
@@ -117,6 +118,8 @@ class Ways:
             yield Piece(
                 reading.cost + min(self._doubt(own), by_words + own.cost / 4), f"{GAP} {last}"
             )
+            if not self._scope.start:
+                yield Piece(reading.cost + own.cost + _AMBIGUOUS + _A_COUNT, f"{LAST} {last}")
             yield from self._counted("", reading.cost + _AMBIGUOUS, self._scope.start, own, last)
             for number, mark in self._marks:
                 cost = reading.cost + self._doubt(mark) + own.cost / 4
@@ -136,7 +139,7 @@ class Ways:
     def _tight(self, number: int) -> Iterator[Piece]:
         token, end = self._tokens[number], self._holder.number
         between, rest = self._tokens[number + 1 : end], rest_of(token) if token.tag else ""
-        if self._guide.is_draft:
+        if self._guide.is_sketchy:
             if not token.tag and all(each.kind != "text" for each in between):
                 yield Piece(0, _TAGS_ONLY)
             return

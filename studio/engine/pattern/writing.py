@@ -15,9 +15,9 @@ from functools import cache
 
 from studio.engine.features import evenly
 from studio.engine.page import NodePlace, Page, Span, escape
-from studio.engine.pattern.choosing import LAST, Choice, Chooser
+from studio.engine.pattern.choosing import Choice, Chooser
 from studio.engine.pattern.markup import Markup
-from studio.engine.pattern.pieces import GAP, VALUE, Guide
+from studio.engine.pattern.pieces import GAP, LAST, VALUE, Guide
 from studio.engine.pattern.readings import Sighting, holders
 from studio.engine.pattern.records import Frame, Listing, frame_of, holding
 from studio.engine.pattern.running import RawPattern, value
@@ -29,9 +29,7 @@ Sample = tuple[Markup, list[Cells]]
 
 # A way to a heading is tried from the top of the page for each record, so on this many at most.
 _HEADED_RECORDS = 60
-_DRAFT = "# Drafted without pages, and unchecked. `trinity-studio export` fits one to your pages.\n"
 _IN_DATA = "is read from data in a script, which a pattern cannot take apart"
-_NEEDS_PAGES = "cannot be placed without pages"
 _UNSEEN = "has no value on these pages"
 _NO_WAY = "is not written in the source in a way that a pattern can read"
 
@@ -39,9 +37,8 @@ _NO_WAY = "is not written in the source in a way that a pattern can read"
 def write_pattern(
     examples: Sequence[tuple[Page, Extraction]],
     hints: Mapping[str, str],
-    *,
     is_list: bool,
-    is_draft: bool,
+    is_sketchy: bool,
 ) -> RawPattern:
     """`hints` has, for each field, markup with the names and captions that its rules go by."""
     examples = [(page, extraction) for page, extraction in examples if extraction.rows]
@@ -61,16 +58,11 @@ def write_pattern(
 
     names = _group_names(fields)
     writer = _ListWriter if is_list else _PageWriter
-    guides = {name: Guide(hint, is_template, is_draft) for name, hint in hints.items()}
+    guides = {name: Guide(hint, is_template, is_sketchy) for name, hint in hints.items()}
     lines = writer(samples, guides).lines(names)
-    body = _DRAFT * is_draft + "".join(f"{line}\n" for line in lines)
+    body = "".join(f"{line}\n" for line in lines)
     names = {field: name for field, name in names.items() if f"(?P<{name}>" in body}
-    gaps = {
-        name: _NEEDS_PAGES if is_draft else _why_not(values[name])
-        for name in hints
-        if name not in names
-    }
-    body += "".join(f"# Left out: {name} {why}.\n" for name, why in gaps.items())
+    gaps = {name: _why_not(values[name]) for name in hints if name not in names}
     pattern = RawPattern(body, {name: field for field, name in names.items()}, gaps)
     repeats = any(
         len(set(cell)) < len(cell)

@@ -205,8 +205,8 @@ class NestedTemplate(Template, frozen=True):
         targets = self._targets(None)
         return grow(sorted(targets, key=lambda each: (len(each.group.name), each.group.name)))
 
-    def specimen(self, fields_of: FieldsOf) -> str:
-        return specimen(self._tree(fields_of))
+    def specimens(self, fields_of: FieldsOf) -> list[str]:
+        return [specimen(self._tree(fields_of))]
 
     def outline(self) -> list[OutlineNode]:
         return notation.outline(self._tree(None))

@@ -213,8 +213,8 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
         """
 
     @abstractmethod
-    def specimen(self, fields_of: FieldsOf) -> str:
-        """A made-up page that has these groups, with what the template knows to be around them."""
+    def specimens(self, fields_of: FieldsOf) -> list[str]:
+        """Made-up pages that have these groups, with what the template knows to be around them."""
 
     def normalise(self, page: Page) -> str:
         """The text that the extractor's pattern runs on."""
