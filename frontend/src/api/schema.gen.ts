@@ -1011,25 +1011,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The draft's template as a pattern for Python's `regex` module. */
+        /** @description A pattern for Python's `regex` module, from the rules alone. An export fits the pages. */
         get: operations["page_sets_pattern_retrieve"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/page-sets/{id}/pattern/agreement/": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** @description On how many pages the simplified pattern gives the matcher's values. As for /tally/. */
-        get: operations["page_sets_pattern_agreement_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2720,12 +2703,6 @@ export interface components {
             /** @description How many pages two people have confirmed. */
             pages: number;
             by_field: components["schemas"]["FieldAgreement"][];
-        };
-        AgreementCounts: {
-            pages: number;
-            agreeing: number;
-            /** @description The first pages on which pattern and matcher differ. */
-            differing_pages: number[];
         };
         Annotation: {
             /** @description Each record's values by field name. Empty if the page has no records. */
@@ -4438,13 +4415,8 @@ export interface components {
             name?: string;
         };
         Pattern: {
-            /** @description For the regex module, over the normalised page. */
+            /** @description For `regex.fullmatch` on the raw page. */
             pattern: string;
-        };
-        PatternTally: {
-            job: components["schemas"]["Job"] | null;
-            /** @description Null until the job has ended. */
-            counts: components["schemas"]["AgreementCounts"] | null;
         };
         PickRequest: {
             /** @description The revision that you edited; 409 if it is not the latest. */
@@ -7730,38 +7702,6 @@ export interface operations {
     };
     page_sets_pattern_retrieve: {
         parameters: {
-            query?: {
-                simplified?: boolean;
-            };
-            header?: never;
-            path: {
-                id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Pattern"];
-                };
-            };
-            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Error"];
-                };
-            };
-        };
-    };
-    page_sets_pattern_agreement_retrieve: {
-        parameters: {
             query?: never;
             header?: never;
             path: {
@@ -7776,7 +7716,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PatternTally"];
+                    "application/json": components["schemas"]["Pattern"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
