@@ -77,7 +77,8 @@ def fetch(
     purpose = hashlib.sha256(ascii([starts, limit, manners.allowed, headers]).encode()).hexdigest()
 
     with _journal(output, limit) as journal:
-        journal.begin(purpose, starts)
+        # With other headers, a page of the same date may be another page.
+        journal.begin(purpose, starts, None if headers else output)
         if journal.done:
             note(f"Going on after {counted(journal.done, 'page')}.")
         with Bar("Fetching") as bar:

@@ -47,6 +47,10 @@ class ChunkAttempt(Attempt):
             self._job_row.update(**_progress(done, total or 0, self._unit))
             _add_last_step(self.job)
 
+    def is_waited_for(self) -> bool:
+        """Whether other work wants a worker."""
+        return _others_wait(self.job.pk)
+
     def go_on(self) -> None:
         """In place of `completing`, for work of no known length: its items wait as a new chunk."""
         with self.saving():

@@ -128,7 +128,7 @@ def _explained(error: BaseException) -> BaseException:
         case OSError():
             cause = error.strerror or "the server closed it"
             return FetchError(f"The connection failed: {cause}.", is_passing=True)
-        case http.client.HTTPException():
+        case http.client.HTTPException() | ValueError():  # The second, for a chunk's size.
             return FetchError("The server's answer is not valid HTTP.")
     return error
 

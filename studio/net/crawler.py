@@ -12,7 +12,7 @@ import math
 import os
 import time
 from collections import Counter, deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -63,11 +63,11 @@ class Manners:
     secrets: Secrets | None = None
 
 
-def crawl(frontier: Frontier, manners: Manners, seconds: float = math.inf) -> bool:
-    """Start requests for so many seconds, and see them end. Gives whether no visit is left."""
+def crawl(frontier: Frontier, manners: Manners, goes_on: Callable[[], bool] = lambda: True) -> bool:
+    """Work until no visit is left, which gives True, or until `goes_on` says no after a round."""
     # The client closes first, which ends the requests that the threads would be waited for in.
     with ThreadPoolExecutor(REQUESTS) as threads, closing(Client(manners.allowed)) as client:
-        return _Crawler(frontier, manners, client, threads).run(time.monotonic() + seconds)
+        return _Crawler(frontier, manners, client, threads).run(goes_on)
 
 
 @dataclass
@@ -93,9 +93,10 @@ class _Crawler:
         # What this round knows of each host: when it is free, so that the frontier is asked once.
         self._free_at: dict[str, float] = {}
 
-    def run(self, end: float) -> bool:
+    def run(self, goes_on: Callable[[], bool]) -> bool:
+        is_ending = False
         while origins := self._frontier.origins(ORIGINS_A_ROUND):
-            if time.monotonic() < end:
+            if not is_ending:
                 self._rules = {each: self._rules[each] for each in origins if each in self._rules}
                 self._round([self._lane(origin, len(origins)) for origin in origins])
             elif self._flying:
@@ -104,6 +105,7 @@ class _Crawler:
                 return False
             self._frontier.save(self._steps)
             self._steps, self._size, self._free_at = [], 0, {}
+            is_ending = is_ending or not goes_on()
         return True
 
     def _lane(self, origin: str, lanes: int) -> _Lane:

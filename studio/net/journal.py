@@ -3,25 +3,17 @@
 Memory therefore stays flat, and a fetch that was stopped goes on from its file.
 """
 
-import gzip
-import io
 import sqlite3
 import time
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
 
 from studio.engine import Page
-from studio.net import robots
-from studio.net.client import user_agent
+from studio.net import robots, warc
 from studio.net.visits import Copy, Kind, State, Step, Visit, most
-
-# On HTML, higher levels take twice the time to save a tenth of the space.
-COMPRESSION_LEVEL = 3
 
 _TABLES = """
     PRAGMA locking_mode = EXCLUSIVE;
@@ -37,6 +29,8 @@ _TABLES = """
     CREATE TABLE IF NOT EXISTS record (
         visit INTEGER PRIMARY KEY, kind TEXT, url TEXT, is_shell INTEGER, warc BLOB,
         UNIQUE (kind, url));
+    CREATE TABLE IF NOT EXISTS earlier (
+        url TEXT PRIMARY KEY, content_type TEXT, etag TEXT, modified TEXT, packed BLOB);
 """
 _WAITING = "state = 'waiting' AND kind != 'robots'"
 _VISITS = "SELECT url, kind, id, location, redirects, tries, due, state, reason FROM visit"
@@ -57,8 +51,11 @@ class Journal:
     def close(self) -> None:
         self._file.close()
 
-    def begin(self, purpose: str, starts: Iterable[Visit]) -> None:
-        """Go on with the file's fetch if it had this `purpose`, or else start afresh."""
+    def begin(self, purpose: str, starts: Iterable[Visit], earlier: Path | None) -> None:
+        """Go on with the file's fetch if it had this `purpose`, or else start afresh.
+
+        Pages that are in the `earlier` fetch's WARC file are asked for only if they have changed.
+        """
         with self._file as file:
             if row := file.execute(
                 "SELECT is_cut FROM fetch WHERE purpose = ?", [purpose]
@@ -69,9 +66,10 @@ class Journal:
                 )
                 self.done = self._count("visit WHERE kind = 'page' AND state != 'waiting'")
                 return
-            for table in ("fetch", "visit", "record"):
+            for table in ("fetch", "visit", "record", "earlier"):
                 file.execute(f"DELETE FROM {table}")
             self._add(starts)
+            file.executemany("REPLACE INTO earlier VALUES (?, ?, ?, ?, ?)", warc.copies(earlier))
             file.execute("INSERT INTO fetch VALUES (?, ?)", [purpose, self.is_cut])
 
     def origins(self, limit: int) -> list[str]:
@@ -83,9 +81,13 @@ class Journal:
         return found[1:]
 
     def waiting(self, origin: str, limit: int) -> list[Visit]:
-        return list(
-            self._visits(f"{_WAITING} AND origin = ? ORDER BY due, id LIMIT ?", origin, limit)
-        )
+        in_lane = f"{_WAITING} AND origin = ? ORDER BY due, id LIMIT ?"
+        visits = list(self._visits(in_lane, origin, limit))
+        for visit in visits:
+            query = "SELECT content_type, etag, modified FROM earlier WHERE url = ?"
+            if row := self._file.execute(query, [visit.target]).fetchone():
+                visit.earlier = Copy(visit.target, "", *row)
+        return visits
 
     def robots(self, origin: str) -> Visit:
         url = origin + robots.PATH
@@ -100,8 +102,9 @@ class Journal:
     def pause(self, host: str, seconds: float) -> None:
         self._free_at[host] = max(self._free_at.get(host, 0), time.monotonic() + seconds)
 
-    def read(self, copy: Copy) -> None:
-        """No earlier fetch is known."""
+    def read(self, copy: Copy) -> bytes:
+        row = self._file.execute("SELECT packed FROM earlier WHERE url = ?", [copy.location])
+        return zlib.decompress(row.fetchone()[0])
 
     def links(self, visit: Visit, page: Page) -> list[Visit]:
         return []
@@ -134,7 +137,7 @@ class Journal:
 
     def warc(self) -> Iterator[bytes]:
         """The parts of a `.warc.gz` file."""
-        yield _packed(lambda writer: writer.create_warcinfo_record("", {"software": user_agent()}))
+        yield warc.opening()
         yield from (
             part for (part,) in self._file.execute("SELECT warc FROM record ORDER BY visit")
         )
@@ -163,25 +166,10 @@ class Journal:
         """A page stands once, where its redirects end. A sheet stands where pages look for it."""
         visit = step.visit
         url = visit.target if visit.kind is Kind.PAGE else visit.url
-        stated = {
-            "Content-Type": copy.content_type if visit.kind is Kind.PAGE else "text/css",
-            "Content-Length": str(len(step.body)),
-            "ETag": copy.etag,
-            "Last-Modified": copy.modified,
-        }
-        headers = StatusAndHeaders("200 OK", [h for h in stated.items() if h[1]], "HTTP/1.1")
-        record = _packed(
-            lambda writer: writer.create_warc_record(
-                url, "response", io.BytesIO(step.body), len(step.body), http_headers=headers
-            )
-        )
+        if visit.kind is Kind.STYLE:
+            copy = replace(copy, content_type="text/css")
+        record = warc.response(url, copy, step.body)
         self._file.execute(
             "INSERT OR IGNORE INTO record VALUES (?, ?, ?, ?, ?)",
             [visit.id, visit.kind, url, step.is_shell, record],
         )
-
-
-def _packed(make: Callable[[Any], Any]) -> bytes:
-    writer = WARCWriter(buffer := io.BytesIO(), gzip=False)
-    writer.write_record(make(writer))
-    return gzip.compress(buffer.getvalue(), COMPRESSION_LEVEL)

@@ -1,9 +1,10 @@
 """A fetch's life: started, worked in turns by any worker, and summed up.
 
-Its job has one chunk at a time. A worker crawls for a few seconds, then leaves a new chunk and lets
-other jobs go first. So a fetch of hours holds up nobody, and a killed worker loses one round.
+Its job has one chunk at a time. A worker crawls for a few seconds, or until other work waits, and
+then leaves a new chunk. So a fetch of hours holds up nobody, and a kill loses one round.
 """
 
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -22,6 +23,7 @@ from studio.jobs import services as jobs
 from studio.jobs.chunks import ChunkAttempt
 from studio.jobs.models import UNFINISHED, Job
 from studio.jobs.running import Attempt
+from studio.net import FetchError, normalise
 from studio.net.crawler import Manners, crawl, standard_delay
 from studio.net.headers import Secrets
 from studio.net.visits import Kind, State, Visit
@@ -34,7 +36,8 @@ from studio.sources.following import Reader, reached_from
 from studio.sources.frontier import Frontier, comparable
 from studio.sources.models import LOST, WHOLE, Address, Fetch, JobKind, Source
 
-TURN_SECONDS = 5
+# Between turns, changes to the labels take effect, and a new set is learnt.
+TURN_SECONDS = 10
 # A new set is learnt once it has this many pages, so that labelling need not wait for them all.
 ENOUGH_TO_LEARN = 20
 
@@ -109,7 +112,8 @@ def work(chunk: ChunkAttempt) -> None:
     source, frontier = fetch.source, Frontier(fetch, chunk)
     secrets = Secrets(**source.secrets) if source.secrets else None
     manners = Manners(max(source.delay, standard_delay()), secrets=secrets)
-    if crawl(frontier, manners, TURN_SECONDS):
+    end = time.monotonic() + TURN_SECONDS
+    if crawl(frontier, manners, lambda: time.monotonic() < end and not chunk.is_waited_for()):
         revisits = list(_worth_revisiting(fetch))
         with chunk.saving():
             frontier.add(revisits, is_revisit=True)
@@ -140,7 +144,8 @@ def _worth_revisiting(fetch: Fetch) -> Iterator[Visit]:
     for page_set in PageSet.objects.filter(pk__in=[] if fetch.is_cut else reached_from(source)):
         if fetch.unread or Reader(page_set.pk, source).is_paged:
             for url in _unreached(fetch, page_set, comparable(fetch)):
-                yield Visit(url, place=page_set.pk)
+                with suppress(FetchError):
+                    yield Visit(normalise(url), place=page_set.pk)
 
 
 def _learn(fetch: Fetch, enough: int) -> None:
@@ -170,8 +175,9 @@ def finish(attempt: Attempt) -> None:
 
 def _lost_and_gone(fetch: Fetch, page_set: PageSet) -> tuple[dict[str, str], list[str]]:
     rows = fetch.addresses.filter(kind=Kind.PAGE, page_set=page_set)
-    gone = list(rows.filter(state__in=[State.GONE, State.SKIPPED]).values_list("url", flat=True))
+    gone = list(rows.filter(state=State.GONE).values_list("url", flat=True))
     if not fetch.is_cut and not fetch.unread:
+        gone += rows.filter(state=State.SKIPPED).values_list("url", flat=True)
         gone += _unreached(fetch, page_set, fetch.source.fetches.all())
     return dict(rows.filter(state__in=LOST).values_list("url", "reason")), gone
 
@@ -193,7 +199,7 @@ def _warnings(fetch: Fetch) -> Iterator[str]:
             "so new pages may have been missed."
         )
     if fetch.is_cut:
-        yield f"There are more than the source's limit of {count_pages(source.max_pages)}."
+        yield f"There are more than the source's limit of {count_pages(source.limit)}."
     if fetch.shells:
         yield f"Empty script shells: {count_pages(fetch.shells)}. {ADVICE}"
     if source.header_names and not source.secrets:

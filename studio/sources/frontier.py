@@ -1,5 +1,6 @@
 """A fetch's frontier, as rows. An address is done in the transaction that stores its page."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -163,7 +164,7 @@ class Frontier:
         return {row[1:4]: row[4] for row in sorted(found, key=lambda row: row[0])}
 
     def _admit(self, kind: Kind) -> bool:
-        has_room = self._known[kind] < most(kind, self._source.max_pages)
+        has_room = self._known[kind] < most(kind, self._source.limit)
         self._known[kind] += has_room
         self.is_cut |= not has_room and kind is not Kind.STYLE
         return has_room
@@ -184,22 +185,32 @@ class Frontier:
     def _why_needless(self, visit: Visit, links: Links, digests: set[str]) -> str:
         """A page that would only double rows. Past its end, a list is often its last page again."""
         in_set = self._rows.filter(page_set=visit.place)
+
+        def is_repeated() -> bool:
+            return links.digest in digests or in_set.filter(digest=links.digest).exists()
+
+        if self._reader(visit.place).is_paged and visit.url not in self._starts:
+            if is_repeated():
+                return "It repeats another page of the list."
+            if links.is_empty and visit.id in self._revisits and not self._fetch.unread:
+                return "The list now ends before this page."
         # A detail page is kept under each address that leads to it, since rows join it by those.
-        is_moved = visit.place == self._source.page_set_id and visit.target != visit.url
-        if is_moved and in_set.filter(kind=Kind.PAGE, url=visit.target).exists():
-            return f"It leads to {visit.target}, which is fetched by itself."
-        if not self._reader(visit.place).is_paged or visit.url in self._starts:
-            return ""
-        if links.digest in digests or in_set.filter(digest=links.digest).exists():
-            return "It repeats another page of the list."
-        if links.is_empty and visit.id in self._revisits and not self._fetch.unread:
-            return "The list now ends before this page."
+        elif visit.location and visit.place == self._source.page_set_id:
+            links.digest = links.digest or hashlib.sha256(visit.target.encode()).hexdigest()
+            is_listed = (
+                in_set.filter(kind=Kind.PAGE, url=visit.target).exclude(pk=visit.id).exists()
+            )
+            # A page that the set has must not leave it because all now leads to "/maintenance".
+            if (is_listed or is_repeated()) and not self._is_stored(visit):
+                return f"It leads to {visit.target}, which is fetched under another address."
         return ""
 
     def _is_a_gap(self, visit: Visit) -> bool:
         """A list's page that was there, and is still linked to, is missing by a fault."""
-        if not self._reader(visit.place).is_paged or visit.id in self._revisits:
-            return False
+        is_linked = self._reader(visit.place).is_paged and visit.id not in self._revisits
+        return is_linked and self._is_stored(visit)
+
+    def _is_stored(self, visit: Visit) -> bool:
         return bool(captures.newest(PageSet(pk=visit.place), [visit.url]))
 
     def _counted(self, step: Step, links: Links) -> list[str]:

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from studio.jobs.models import Job, JobState
 from studio.net import visits
+from studio.net.crawler import MAX_PAGES
 from studio.pagesets.models import Batch, PageSet
 from studio.projects.models import Field
 
@@ -33,6 +34,10 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return f"the source of {self.page_set}"
+
+    @property
+    def limit(self) -> int:
+        return int(min(self.max_pages, MAX_PAGES.value))
 
 
 class Follow(models.Model):

@@ -58,7 +58,7 @@ def create_the_first_account(tab, link, check):
     expect(tab.get_by_role("alert")).to_contain_text("username and password do not match")
     check(tab)
     sign_in(tab)
-    expect(tab.get_by_text("From saved pages to a clean table")).to_be_visible()
+    expect(tab.get_by_text("From a site's pages to a clean table")).to_be_visible()
     check(tab)
 
 

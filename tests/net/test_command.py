@@ -62,6 +62,23 @@ def test_styles_that_wait_for_a_script_are_shown(site, fetch):
     assert "Style sheet left out: /css/lost.css: The server answered with status 404" in done.stderr
 
 
+def test_the_next_fetch_asks_only_for_what_changed(site, fetch, tmp_path):
+    paths = [item.path for item in site.items.values()]
+    first = fetch(*paths)
+    site.items["KP-4102"].weight = "2 kg"
+    site.requests.clear()
+    second = fetch(*paths)
+    assert [each.path for each in site.requests if each.status == 200] == ["/items/kp-4102"]
+    assert [path for path in paths if first.pages[path].raw != second.pages[path].raw] == [paths[2]]
+    assert second.styles == first.styles
+
+    file = tmp_path / "shop.warc.gz"
+    file.write_bytes(file.read_bytes()[:3000])
+    assert [page.raw for page in fetch(*paths).pages.values()] == [
+        page.raw for page in second.pages.values()
+    ]
+
+
 def test_the_served_encoding_is_kept(site, fetch):
     served = {"Content-Type": "text/html; charset=koi8-r"}
     site.answers["/ru"] = Answer(200, served, "<p>чай".encode("koi8-r"))
@@ -74,6 +91,9 @@ def test_what_is_no_page_is_named_and_not_stored(site, fetch):
             "/error": Answer(500, body=b"<p>Sorry"),
             "/denied": Answer(403, body=b"<p>No"),
             "/cut": Answer(body=b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n<p>Ha", raw=True),
+            "/odd": Answer(
+                body=b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n-5\r\n", raw=True
+            ),
             "/empty": Answer(),
             "/data": Answer(200, {"Content-Type": "application/json"}, b"{}"),
             "/loop": redirect("/loop"),
@@ -87,6 +107,7 @@ def test_what_is_no_page_is_named_and_not_stored(site, fetch):
         "/error: The server answered with status 500",
         "/denied: The server answered with status 403",
         "/cut: The response is cut short.",
+        "/odd: The ",
         "/empty: The server's answer is empty.",
         "/data: It is not an HTML page, but application/json.",
         "It redirects more than 10 times.",

@@ -83,6 +83,20 @@ def test_a_redesigned_site_is_fetched_whole(site, fetch, details):
     assert "links of 3 pages are missing or in doubt" in done["job"]["warnings"][0]
 
 
+@pytest.mark.parametrize("way", ["shown", "redirected to"])
+def test_a_maintenance_page_takes_no_page_away(site, fetch, page_set, details, way):
+    site.answers["/closed"] = notice = Answer(body=b"<!doctype html><p>Back in an hour.")
+    for each in (*LIST, *(item.path for item in site.items.values())):
+        site.answers[each] = notice if way == "shown" else redirect("/closed")
+    assert "missing or in doubt" in fetch()["job"]["warnings"][0]
+    assert (names(page_set, site), details.pages.count()) == (LIST, 12)
+
+
+def test_addresses_that_lead_to_one_page_give_one(site, fetch, page_set):
+    site.answers["/a"] = site.answers["/b"] = redirect("/items/kp-4100")
+    assert fetch("/a", "/b")["fetched"] == fetch()["fetched"] == page_set.pages.count() == 1
+
+
 def test_a_lost_next_link_does_not_end_the_list(site, fetch, page_set, details):
     first = site.list_page(1).body
     site.answers["/shop"] = Answer(body=first.replace(b'<a href="/shop?page=2">', b"<a>"))
@@ -200,8 +214,7 @@ def test_a_cancelled_fetch_is_resumed(api, path, site, settle, page_set, monkeyp
     api.post(f"fetches/{started['id']}/resume/", expect=409)
 
 
-def test_a_long_fetch_lets_other_jobs_go_first(api, path, site, settle, monkeypatch):
-    monkeypatch.setattr(fetching, "TURN_SECONDS", 0.01)
+def test_a_long_fetch_lets_other_jobs_go_first(api, path, site, settle):
     api.put(f"{path}/source/", addresses=[site.url], delay=0.02)
     job = api.post(f"{path}/fetches/")["job"]
     other = Job.objects.create(kind="other")

@@ -7,7 +7,7 @@ from pathlib import Path
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.spiders import SitemapSpider
 
-from studio.net.journal import COMPRESSION_LEVEL
+from studio.net.warc import COMPRESSION_LEVEL
 
 SETTINGS = {
     "ROBOTSTXT_OBEY": True,

@@ -17,7 +17,7 @@ import { ImportProject } from "./ImportProject";
 import { Imports } from "./Imports";
 
 const STEPS = [
-  ["upload", "Add pages", "Saved pages of one kind: products, articles, search results."],
+  ["upload", "Add pages", "Fetched or saved: products, articles, search results."],
   ["spark", "Learn", "What the pages share is their template. What varies is the data."],
   ["tag", "Label", "Name the parts that you want, and watch the table fill in."],
   ["gauge", "Check and download", "Score it against true records. Take the CSV or the extractor."],
@@ -65,7 +65,7 @@ function StartButtons({ newcomer }: { newcomer: boolean }) {
     <>
       <button
         type="button"
-        class={newcomer ? "button large primary" : "button"}
+        class={newcomer ? "button primary" : "button"}
         disabled={busy}
         onClick={trySample}
       >
@@ -74,7 +74,7 @@ function StartButtons({ newcomer }: { newcomer: boolean }) {
       </button>
       <button
         type="button"
-        class={newcomer ? "button large" : "button primary"}
+        class={newcomer ? "button" : "button primary"}
         onClick={() => setNaming(true)}
       >
         <Icon name="plus" />
@@ -97,10 +97,10 @@ function StartButtons({ newcomer }: { newcomer: boolean }) {
 function Welcome({ children }: { children: ComponentChildren }) {
   return (
     <section class="card welcome">
-      <h2>From saved pages to a clean table</h2>
+      <h2>From a site's pages to a clean table</h2>
       <p>
         The studio learns a site's template from its pages, so there are no selectors to write. See
-        it work on a small bookshop, or start with your own pages.
+        it work on a small bookshop, or start with an address or your own pages.
       </p>
       <div class="row wrap">{children}</div>
       <ol>
