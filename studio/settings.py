@@ -52,6 +52,7 @@ STUDIO_APPS = [
     "studio.extractors",
     "studio.review",
     "studio.runs",
+    "studio.changes",
     "studio.repair",
     "studio.sources",
     "studio.sites",

@@ -3,6 +3,8 @@
 from django.contrib.auth.models import User
 
 from studio.annotations.models import Assignment, Opinion
+from studio.changes import intake
+from studio.jobs.serializers import JobSerializer
 from studio.runs.models import Result
 from studio.sources.models import Source
 from tests.api_client import sample_jsonl
@@ -35,6 +37,8 @@ def furnish(api, page_set, annotator):
     page_set.older_designs.create(field_names=version.field_names, file=version.file)
     api.post(f"{project}/invitations/", role="viewer")
     api.put(f"{shop}/site/", runs_on_upload=True)
+    api.put(f"{project}/key/", fields=["title"])
+    api.finish(JobSerializer(intake.start(page_set)).data)
     api.post("tokens/", name="mine")
     source = Source.objects.create(page_set=page_set, addresses=[])  # So it can fetch nothing.
     source.fetches.create().batches.add(batch["batch"])

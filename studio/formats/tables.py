@@ -42,6 +42,7 @@ class PageResult:
     version: int | None = None
     page_set: str | None = None
     doubts: list[PlainDoubt] = field(default_factory=list)
+    key: str | None = None
 
     @classmethod
     def of(cls, page: Page, extraction: Extraction, version: int | None = None) -> Self:
@@ -75,6 +76,8 @@ class TableOptions:
     version: bool = False
     page_set: bool = False
     """For a table of several sites, whose pages may share names."""
+    key: bool = False
+    """For a table that is kept from run to run, a record at a time."""
     doubts: bool = False
     """Whether a row names its doubted fields. A JSONL line always has the doubts in full."""
 
@@ -87,7 +90,7 @@ class TableOptions:
     @cached_property
     def extras(self) -> list[str]:
         """The attributes of a page's result that follow its status."""
-        return [name for name in ("url", "version", "page_set") if getattr(self, name)]
+        return [name for name in ("url", "version", "page_set", "key") if getattr(self, name)]
 
 
 DEFAULT_OPTIONS = TableOptions()

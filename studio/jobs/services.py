@@ -20,7 +20,7 @@ def start(
     kind: TextChoices,
     project_id: int | None,
     page_set_id: int | None,
-    author: User,
+    author: User | None,
     parameters: Mapping[str, object],
     *,
     exclusive: bool = True,

@@ -126,12 +126,12 @@ def _blob(raw: bytes) -> Blob:
 
 @transaction.atomic
 def open_batch(page_set: PageSet, name: str, author: User | None) -> Batch:
-    """A batch that is filled as its pages are fetched."""
+    """A batch that is filled as its pages are fetched. Until it is closed, it counts as cut."""
     name = name[:NAME_LENGTH]
     upload = page_set.project.uploads.create(
         page_set=page_set, author=author, name=name, state=UploadState.DONE
     )
-    return page_set.batches.create(upload=upload, name=name, report=asdict(Report()))
+    return page_set.batches.create(upload=upload, name=name, report=asdict(Report(is_cut=True)))
 
 
 def newest(page_set: PageSet, addresses: Collection[str]) -> dict[str, Page]:

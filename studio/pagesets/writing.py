@@ -56,3 +56,12 @@ def save_blobs(blobs: Iterable[Blob]) -> None:
         update_fields=["compressed"],
         unique_fields=["sha256"],
     )
+
+
+def update(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Like `bulk_update`, but without its slow CASE. A row has its values, and then its id."""
+    settings = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in columns)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {model._meta.db_table} SET {settings} WHERE id = %s", list(rows)
+        )

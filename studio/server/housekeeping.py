@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.db import close_old_connections
 
 from studio.api import faults
+from studio.changes.intake import compare_new_runs
 from studio.jobs import broker, recovery, workers
 from studio.pagesets.services import delete_unused_blobs
 from studio.pagesets.uploading import tidy_uploads
@@ -26,7 +27,7 @@ def start() -> None:
     # Each list has a thread, and so a connection. Slow tidying must not hold up recovery.
     rounds: list[tuple[float, list[Chore]]] = [
         (workers.beat_seconds(), [recovery.recover]),
-        (workers.beat_seconds(), [run_new_batches]),
+        (workers.beat_seconds(), [compare_new_runs, run_new_batches]),
         (
             60,
             [

@@ -9,6 +9,8 @@ from django.db.models import Model
 from django.utils import timezone
 
 from studio.annotations.models import Opinion, Records
+from studio.changes.models import Comparison, Entry, Key
+from studio.changes.records import Record
 from studio.engine import Extractor
 from studio.engine.extract import load_template
 from studio.extractors.history import FIELD_STATE, SETTINGS
@@ -78,6 +80,15 @@ def adapt(row: Model, keys: FieldKeys) -> None:
             if isinstance(row, Version) and row.whole:
                 Extractor.loads(row.whole)
             row.field_names = keys.of(row.field_names)
+        case Key():
+            row.fields = list(map(keys, row.fields))
+        case Comparison():
+            row.fields = keys.of(row.fields)
+        case Entry():
+            record = Record.loads(row.data)
+            record.cells, record.offered = keys.of(record.cells), keys.of(record.offered)
+            record.doubted = list(map(keys, record.doubted))
+            row.data, row.fields = record.dumps(), f" {' '.join(map(keys, row.fields.split()))} "
         case Repair():
             Extractor.loads(row.file)
         case Source():

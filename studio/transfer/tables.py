@@ -8,6 +8,7 @@ from django.db.models import Model, Q, QuerySet
 
 from studio.activity.models import Activity
 from studio.annotations.models import Annotation, Assignment, Opinion
+from studio.changes import models as changes
 from studio.extractors.models import Draft, OlderDesigns, Step, Template
 from studio.jobs.models import Job
 from studio.pagesets.models import Asset, Batch, Page, PageSet, Upload, UploadState
@@ -76,6 +77,11 @@ TABLES = (
     Table("jobs", Job, "project", ("parameters",), Q(run__isnull=False)),
     Table("runs", Run, _IN_SET),
     Table("results", Result, "run__page_set__project"),
+    Table("keys", changes.Key, "project"),
+    Table("joins", changes.Join, _IN_SET),
+    Table("table_comparisons", changes.Comparison, _IN_SET, ("job",)),
+    Table("intakes", changes.Intake, "run__page_set__project"),
+    Table("entries", changes.Entry, _IN_SET, at_once=500),
     Table("repairs", Repair, _IN_SET, at_once=1),
     Table("runs_on_upload", RunOnUpload, _IN_SET),
     Table("sources", Source, _IN_SET, ("secrets",)),

@@ -7,6 +7,8 @@ from tests.runs.batches import later
 
 # These go through every page or record, and so read them in batches.
 WHOLE = (".csv", ".jsonl", ".xlsx", ".zip", "page-sets/{id}/table/")
+# These try each of the project's sites.
+WHOLE += ("key/suggestion/", "joins/")
 
 
 def query_counts(api, project):

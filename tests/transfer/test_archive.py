@@ -21,7 +21,7 @@ from tests.runs.batches import RECORDS
 
 FORMAT_1 = Path(__file__).with_name("format-1.trinity.zip").read_bytes()
 IDS = {"id", "project", "page_set", "page", "batch", "upload", "template", "run", "version"}
-IDS |= {"assignment", "next", "previous", "job", "latest_job", "target"}
+IDS |= {"target", "assignment", "next", "previous", "job", "latest_job", "target"}
 # What is not the project's, or is not its own in a copy.
 NOT_COPIED = re.compile(
     r"^(accounts|arrivals|tokens|projects/$)|(invitations|jobs|activity|history)/$"
@@ -73,6 +73,7 @@ def test_a_copy_reads_as_its_original_at_every_address(api, owner, furnished, sh
     owner.is_superuser = True
     owner.save()
     assert api.run_job(f"{shop}/comparison/")["state"] == "succeeded"
+    api.post(f"{shop}/joins/", field="title", target=furnished.page_sets.create(name="More").pk)
     imported = send(api, api.get(f"projects/{furnished.pk}/archive.zip"))
     assert imported["notes"] == ["Members again, through accounts of the same name: annie."]
     Project.objects.filter(pk=imported["id"]).update(name=furnished.name)

@@ -576,6 +576,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/changes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Every change in the set's table, newest first. With `key`, one record's history. */
+        get: operations["page_sets_changes_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/changes.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What differs between two states of the set's table, a row for each record. */
+        get: operations["page_sets_changes.csv_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/changes.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What differs between two states of the set's table, a row for each record. */
+        get: operations["page_sets_changes.jsonl_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/changes.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What differs between two states of the set's table, a row for each record. */
+        get: operations["page_sets_changes.xlsx_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/comparison/": {
         parameters: {
             query?: never;
@@ -828,6 +896,41 @@ export interface paths {
         get: operations["page_sets_groups_search_retrieve"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/join/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Parts this set from the one that it is joined to. It has a table of its own again. */
+        delete: operations["page_sets_join_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/joins/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The joins that could be made: this set's fields that link to another set's pages. */
+        get: operations["page_sets_joins_list"];
+        put?: never;
+        /** @description Joins the records of `target` to the rows of this set that link to their pages. */
+        post: operations["page_sets_joins_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1257,6 +1360,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/rows/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The rows of the table that the set is part of. With no key, up to 1,000 of them. */
+        get: operations["page_sets_rows_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/rows.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The table that the set is part of: a row for each record, with its details and key. */
+        get: operations["page_sets_rows.csv_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/rows.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The table that the set is part of: a row for each record, with its details and key. */
+        get: operations["page_sets_rows.jsonl_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/rows.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The table that the set is part of: a row for each record, with its details and key. */
+        get: operations["page_sets_rows.xlsx_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/runs/": {
         parameters: {
             query?: never;
@@ -1303,6 +1474,24 @@ export interface paths {
         /** @description Says whether the page set runs its current version on each upload from now on. */
         put: operations["page_sets_site_update"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/site-table/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The table that the set is part of, with its latest comparison. */
+        get: operations["page_sets_site_table_retrieve"];
+        put?: never;
+        /** @description Compares again: after a failure, or after pages were deleted or marked as gone. */
+        post: operations["page_sets_site_table_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2009,6 +2198,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/key/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The fields that identify a record from one run to the next. */
+        get: operations["projects_key_retrieve"];
+        /** @description Names the key. Another key makes the tables anew, from the runs that are still kept. */
+        put: operations["projects_key_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/key/suggestion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The key that suits a sample of the latest runs' records. */
+        get: operations["projects_key_suggestion_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/leave/": {
         parameters: {
             query?: never;
@@ -2117,6 +2341,57 @@ export interface paths {
          *     The header `Studio-Drifted-Runs` has the ids of the drifted runs among them.
          */
         get: operations["projects_records.xlsx_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/rows.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The tables of all the project's sites, as one. */
+        get: operations["projects_rows.csv_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/rows.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The tables of all the project's sites, as one. */
+        get: operations["projects_rows.jsonl_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/rows.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The tables of all the project's sites, as one. */
+        get: operations["projects_rows.xlsx_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2248,6 +2523,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/tables/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The page sets that have a table of their own, not being joined to another. */
+        get: operations["projects_tables_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/uploads/": {
         parameters: {
             query?: never;
@@ -2369,6 +2661,108 @@ export interface paths {
         post?: never;
         /** @description Deletes the run with its records. Its pages stay. */
         delete: operations["runs_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/accept/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Lets a run that has drifted, and so is held back, into its site's table. */
+        post: operations["runs_accept_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/changes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The records that the run found new, changed or gone. 409 until it has been compared. */
+        get: operations["runs_changes_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/changes.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The run's changes, a row each, with the old values. */
+        get: operations["runs_changes.csv_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/changes.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The run's changes, a row each, with the old values. */
+        get: operations["runs_changes.jsonl_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/changes.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The run's changes, a row each, with the old values. */
+        get: operations["runs_changes.xlsx_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/comparison/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Whether the run has entered its site's table, and how many records that changed. */
+        get: operations["runs_comparison_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -3329,6 +3723,13 @@ export interface components {
             /** @description The latest few, newest first. */
             runs: components["schemas"]["Run"][];
         };
+        HeldRun: {
+            id: number;
+            number: number;
+            page_set: number;
+            /** @description The page set's. */
+            name: string;
+        };
         Hit: {
             page: number;
             page_name: string;
@@ -3487,6 +3888,49 @@ export interface components {
             readonly created_at: string;
             /** Format: date-time */
             readonly finished_at: string | null;
+        };
+        Join: {
+            page_set: number;
+            field: string;
+            target: number;
+            target_name: string;
+        };
+        JoinCandidate: {
+            field: string;
+            target: number;
+            target_name: string;
+            /** @description How many of the records tried link to its pages. */
+            found: number;
+            tried: number;
+        };
+        JoinInputRequest: {
+            /** @description The name of the field that holds the link. */
+            field: string;
+            /**
+             * Format: int64
+             * @description The page set that has the linked pages.
+             */
+            target: number;
+        };
+        Key: {
+            /** @description Empty if the project has no key. */
+            fields: string[];
+        };
+        KeyFit: {
+            fields: string[];
+            /** @description How many records were looked at. */
+            tried: number;
+            empty: number;
+            repeated: number;
+        };
+        KeyInputRequest: {
+            /** @description Names. None removes the key. */
+            fields: string[];
+        };
+        KeySuggestion: {
+            suggestion: components["schemas"]["KeyFit"] | null;
+            /** @description How each field would do by itself. */
+            alone: components["schemas"]["KeyFit"][];
         };
         LabelRequest: {
             /** @description The annotated pages to label from. By default some are kept for scoring. */
@@ -4089,6 +4533,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Job"][];
         };
+        PaginatedJoinCandidateList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["JoinCandidate"][];
+        };
         PaginatedMemberList: {
             /** @example 123 */
             count: number;
@@ -4283,6 +4742,51 @@ export interface components {
              */
             previous: string | null;
             results: components["schemas"]["Step"][];
+        };
+        PaginatedTableChangeList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["TableChange"][];
+        };
+        PaginatedTableRootList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["TableRoot"][];
+        };
+        PaginatedTableRowList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["TableRow"][];
         };
         PaginatedTokenList: {
             /** @example 123 */
@@ -4791,6 +5295,13 @@ export interface components {
             row: number;
             message: string;
         };
+        RowValue: {
+            /** @description As the page has it. */
+            text: string;
+            /** @description As a table has it: typed, if it fits its type. */
+            shown: string;
+            typed: unknown;
+        };
         Run: {
             readonly id: number;
             readonly page_set: number;
@@ -5055,6 +5566,28 @@ export interface components {
             name: string;
             reason: string;
         };
+        SiteTable: {
+            /**
+             * @description * `no_key` - no_key
+             *     * `unfinished` - unfinished
+             *     * `held` - held
+             *     * `waiting` - waiting
+             *     * `failed` - failed
+             *     * `compared` - compared
+             * @enum {string}
+             */
+            state: "no_key" | "unfinished" | "held" | "waiting" | "failed" | "compared";
+            /** @description Why comparing failed. */
+            error: string;
+            comparison: components["schemas"]["TableComparison"] | null;
+            /** @description The root: the set that the others are joined to. */
+            page_set: number;
+            name: string;
+            columns: string[];
+            joins: components["schemas"]["Join"][];
+            /** @description The latest runs that have drifted. */
+            held: components["schemas"]["HeldRun"][];
+        };
         SitesInputRequest: {
             addresses: string[];
         };
@@ -5111,6 +5644,21 @@ export interface components {
         SpanRequest: {
             start: number;
             end: number;
+        };
+        Standing: {
+            /**
+             * @description * `no_key` - no_key
+             *     * `unfinished` - unfinished
+             *     * `held` - held
+             *     * `waiting` - waiting
+             *     * `failed` - failed
+             *     * `compared` - compared
+             * @enum {string}
+             */
+            state: "no_key" | "unfinished" | "held" | "waiting" | "failed" | "compared";
+            /** @description Why comparing failed. */
+            error: string;
+            comparison: components["schemas"]["TableComparison"] | null;
         };
         StartRepairRequest: {
             /** @description The id of the run whose pages show the new design. By default the latest. */
@@ -5182,6 +5730,82 @@ export interface components {
             /** @description One of /pages/{id}/witnesses/. */
             name: string;
             off: boolean;
+        };
+        /** @description `cells` has the record after the change, or as it last was if it is gone. */
+        TableChange: {
+            /** @description It names the record for good. 0 with no key. */
+            number: number;
+            key: string;
+            page_name: string;
+            url: string;
+            cells: {
+                [key: string]: components["schemas"]["RowValue"][];
+            };
+            doubted: string[];
+            /** @description Why they are doubted. */
+            reason: string;
+            /** @description What a page in doubt has in place of the values that stand. */
+            offered: {
+                [key: string]: components["schemas"]["RowValue"][];
+            };
+            /**
+             * @description * `new` - new
+             *     * `changed` - changed
+             *     * `gone` - gone
+             * @enum {string}
+             */
+            kind: "new" | "changed" | "gone";
+            /** @description Its number in the site's table. */
+            comparison: number;
+            /** Format: date-time */
+            moment: string;
+            /** @description The fields that changed. */
+            changed: string[];
+            /** @description What those had before. */
+            old: {
+                [key: string]: components["schemas"]["RowValue"][];
+            };
+        };
+        TableComparison: {
+            readonly page_set: number;
+            readonly number: number;
+            /**
+             * Format: date-time
+             * @description When the last of its runs ended.
+             */
+            readonly moment: string;
+            readonly record_count: number;
+            readonly new: number;
+            readonly changed: number;
+            readonly gone: number;
+            /** @description Changes that are not proven. */
+            readonly withheld: number;
+            /** @description Keys that came more than once. */
+            readonly repeated: components["schemas"]["FileNotes"];
+            /** @description Records with no key, by their pages. */
+            readonly keyless: components["schemas"]["FileNotes"];
+            warnings: string[];
+        };
+        TableRoot: {
+            page_set: number;
+            name: string;
+        };
+        TableRow: {
+            /** @description It names the record for good. 0 with no key. */
+            number: number;
+            key: string;
+            page_name: string;
+            url: string;
+            cells: {
+                [key: string]: components["schemas"]["RowValue"][];
+            };
+            doubted: string[];
+            /** @description Why they are doubted. */
+            reason: string;
+            /** @description What a page in doubt has in place of the values that stand. */
+            offered: {
+                [key: string]: components["schemas"]["RowValue"][];
+            };
         };
         Token: {
             readonly id: number;
@@ -6734,6 +7358,236 @@ export interface operations {
             };
         };
     };
+    page_sets_changes_list: {
+        parameters: {
+            query?: {
+                comparison?: number;
+                /** @description The name of a field that changed. */
+                field?: string;
+                /** @description The history of the record of this key. */
+                key?: string;
+                /**
+                 * @description * `new` - new
+                 *     * `changed` - changed
+                 *     * `gone` - gone
+                 */
+                kind?: "new" | "changed" | "gone";
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                /** @description Or of that of this `number`. */
+                row?: number;
+                /** @description Part of a value. */
+                search?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedTableChangeList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "page_sets_changes.csv_retrieve": {
+        parameters: {
+            query?: {
+                /** @description The number of the comparison to set it against. By default the one before. */
+                after?: number;
+                /** @description By default the latest. */
+                comparison?: number;
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "page_sets_changes.jsonl_retrieve": {
+        parameters: {
+            query?: {
+                /** @description The number of the comparison to set it against. By default the one before. */
+                after?: number;
+                /** @description By default the latest. */
+                comparison?: number;
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "page_sets_changes.xlsx_retrieve": {
+        parameters: {
+            query?: {
+                /** @description The number of the comparison to set it against. By default the one before. */
+                after?: number;
+                /** @description By default the latest. */
+                comparison?: number;
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_comparison_retrieve: {
         parameters: {
             query?: never;
@@ -7308,6 +8162,104 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Search"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_join_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_joins_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedJoinCandidateList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_joins_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JoinInputRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Join"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -8331,6 +9283,212 @@ export interface operations {
             };
         };
     };
+    page_sets_rows_list: {
+        parameters: {
+            query?: {
+                has_doubt?: boolean;
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                /** @description Part of a value. */
+                search?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedTableRowList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "page_sets_rows.csv_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "page_sets_rows.jsonl_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "page_sets_rows.xlsx_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_runs_list: {
         parameters: {
             query?: {
@@ -8451,6 +9609,66 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SiteSettings"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_site_table_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteTable"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_site_table_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteTable"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -10189,6 +11407,100 @@ export interface operations {
             };
         };
     };
+    projects_key_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_key_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KeyInputRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Key"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_key_suggestion_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeySuggestion"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_leave_create: {
         parameters: {
             query?: never;
@@ -10538,6 +11850,174 @@ export interface operations {
             };
         };
     };
+    "projects_rows.csv_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "projects_rows.jsonl_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "projects_rows.xlsx_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_sites_retrieve: {
         parameters: {
             query?: never;
@@ -10758,6 +12238,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProjectTable"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_tables_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedTableRootList"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -11091,6 +12606,279 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    runs_accept_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Standing"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    runs_changes_list: {
+        parameters: {
+            query?: {
+                /** @description The name of a field that changed. */
+                field?: string;
+                /**
+                 * @description * `new` - new
+                 *     * `changed` - changed
+                 *     * `gone` - gone
+                 */
+                kind?: "new" | "changed" | "gone";
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+                /** @description Part of a value. */
+                search?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedTableChangeList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "runs_changes.csv_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "runs_changes.jsonl_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    "runs_changes.xlsx_retrieve": {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `,` - ,
+                 *     * `;` - ;
+                 *     * `tab` - tab
+                 *     * `|` - |
+                 */
+                delimiter?: "," | ";" | "tab" | "|";
+                /** @description Add `_doubts`, the row's doubted fields. JSONL always has doubts. */
+                doubts?: boolean;
+                /**
+                 * @description How several values share a cell.
+                 *
+                 *     * `lines` - lines
+                 *     * `json` - json
+                 *     * `joined` - joined
+                 */
+                lists?: "lines" | "json" | "joined";
+                /** @description CSV with no byte order mark and no guard against formulas. */
+                raw?: boolean;
+                /** @description False shows the page's own text. */
+                typed?: boolean;
+                /** @description Add `_url`. */
+                url?: boolean;
+                /** @description Add `_version`. */
+                version?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    runs_comparison_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Standing"];
+                };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {

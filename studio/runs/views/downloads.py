@@ -30,7 +30,7 @@ BLOCK_BYTES = 64 * 1024
 TABLE = {(200, "application/octet-stream"): bytes}
 
 
-def _options(query: dict[str, Any]) -> TableOptions:
+def table_options(query: dict[str, Any]) -> TableOptions:
     return TableOptions(**{**query, "delimiter": DELIMITER_NAMES[query["delimiter"]]})
 
 
@@ -60,7 +60,9 @@ class RunTable(RunView):
         A drifted run's file is named `…-DRIFTED`, and the header `Studio-Drifted-Runs` has its id.
         """
         run = self.target
-        file = downloads.run_table(run, self.kind, _options(self.query(TableOptionsSerializer)))
+        file = downloads.run_table(
+            run, self.kind, table_options(self.query(TableOptionsSerializer))
+        )
         return _send(file, f"{run.page_set.name} run {run.number}", self.kind, [run])
 
 
@@ -75,7 +77,7 @@ class ProjectTable(ProjectView):
         """
         query = self.query(ProjectTableOptionsSerializer)
         runs = downloads.project_runs(self.target, latest_only=query.pop("latest_only"))
-        file = downloads.project_table(self.target, runs, self.kind, _options(query))
+        file = downloads.project_table(self.target, runs, self.kind, table_options(query))
         return _send(file, self.target.name, self.kind, runs)
 
 
@@ -107,7 +109,7 @@ class DraftTable(PageSetView):
         If the pages have drifted from the draft's baseline, the file is named `…-DRIFTED`.
         """
         page_set, query = self.target, self.query(DraftTableOptionsSerializer)
-        all_groups, options = query.pop("all_groups"), _options(query)
+        all_groups, options = query.pop("all_groups"), table_options(query)
         extractor = previewing.extractor_of(page_set)
         has_drifted = bool(extractor.baseline and previewing.check(page_set, extractor).drift)
         chunks = previewing.table(page_set, extractor, self.kind, options, all_groups=all_groups)

@@ -1,0 +1,94 @@
+"""Whether a record that is no longer found is gone.
+
+Its own page must have been read beyond doubt, or be gone itself. On a list that is not enough,
+since records move from page to page: every other page must have been seen since, and read too.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from studio.changes.reading import Listed, Read, SetReader
+from studio.changes.records import Record, shown
+from studio.pagesets.models import Batch
+from studio.pagesets.reports import Report, count_pages
+
+
+class Coverage:
+    """What is known of each of the root set's pages. Times are those of batches, in seconds."""
+
+    def __init__(self, reader: SetReader, key: Sequence[str], earliest: float) -> None:
+        """Pages that were last seen at `earliest` or before count as equally old."""
+        self._key = key
+        batches = reader.page_set.batches.filter(created_at__lt=reader.until)
+        self.newest = batches.filter(pages__isnull=False).first()
+        self.report = Report.of(last.report) if (last := batches.first()) else Report()
+        self.seen = dict.fromkeys((page.name for page in reader.pages), 0.0)
+        names = {page.pk: page.name for page in reader.pages}
+        for pk, created_at in batches.values_list("pk", "created_at"):
+            if not names or created_at.timestamp() <= earliest:
+                break
+            for page in Batch.pages.through.objects.filter(batch=pk).values_list("page", flat=True):
+                if page in names:
+                    self.seen[names.pop(page)] = created_at.timestamp()
+        self._oldest = min(self.seen, key=self.seen.__getitem__, default="")
+        self.faults: dict[str, str] = {}
+        self.is_list = False
+        self._hiding = ""
+        self._links: dict[str, str] = {}
+        self._keyless: set[tuple[str, str]] = set()
+
+    def add(self, page: Listed, read: Read) -> None:
+        self.is_list = self.is_list or len(read.records) > 1
+        if read.fault:
+            self.faults[page.name] = read.fault
+            if read.obscured is None or read.obscured.intersection(self._key):
+                self._hiding = self._hiding or f"{page.name}, which {read.fault}"
+        else:
+            self._links |= {each.link: each.reason for each in read.records if each.unsure}
+
+    def add_keyless(self, record: Record) -> None:
+        self._keyless.update(self._values(record))
+
+    def _values(self, record: Record) -> list[tuple[str, str]]:
+        cells = record.cells.items()
+        return [(field, repr(shown(cell))) for field, cell in cells if field not in self._key]
+
+    def is_stale(self, page: str, since: float) -> bool:
+        """Whether other pages have come since then, and this one has not."""
+        newest = self.newest.created_at.timestamp() if self.newest else 0
+        return self.seen.get(page, newest) <= since < newest
+
+    @property
+    def is_incomplete(self) -> bool:
+        return bool(self.report.failed.count or self.report.is_cut)
+
+    def why_not_gone(self, record: Record, since: float) -> str:
+        """Empty if it is gone. `since` is when it was last found."""
+        if fault := self.faults.get(record.page):
+            return f"Its page, {record.page}, {fault}."
+        if reason := self._links.get(record.link):
+            return reason
+        values = self._values(record)
+        if 2 * sum(each in self._keyless for each in values) > len(values):
+            return "A record with most of its values has no key."
+        if not self.is_list:
+            return ""
+        if self._hiding:
+            return f"It may have moved to {self._hiding}."
+        if self.is_stale(self._oldest, since):
+            return f"It may have moved to {self._oldest}, which has not come again."
+        return "It may be on a page that was not got." if self.is_incomplete else ""
+
+    def warnings(self, since: float) -> Iterator[str]:
+        if failed := self.report.failed.count:
+            yield f"{count_pages(failed)} could not be got, so what was read there before stands."
+        elif self.report.is_cut:
+            yield "The fetch did not reach every page, so what was read there before stands."
+        elif stale := sum(self.is_stale(page, since) for page in self.seen):
+            yield (
+                f"The newest batch lacks {count_pages(stale)}, so what was read there before "
+                "stands. If the site no longer has them, mark them as gone on the Pages tab."
+            )
+        for fault in dict.fromkeys(self.faults.values()):
+            pages = [name for name, own in self.faults.items() if own == fault]
+            more = f", like {len(pages) - 1:,} more" * (len(pages) > 1)
+            yield f"The page {pages[0]}{more}{',' * bool(more)} {fault}, and proves no change."
