@@ -24,6 +24,8 @@ def furnish(api, page_set, annotator):
     source = api.get(f"pages/{pages[0]['id']}/source/")["source"]
     start = source.index("<title>") + len("<title>")
     heading = {"start": start, "end": source.index("</title>")}
+    own = {"currency": "GBP", "value_map": [["*", ""]]}
+    api.patch(f"{shop}/draft/", site_changes={"title": own})
     api.post(f"{shop}/draft/picks/", page=pages[0]["id"], field="heading", right=heading)
     api.post(f"{shop}/draft/undo/")  # Deletes the field, which redo brings back.
 

@@ -79,6 +79,7 @@ def is_used(
     )
     return (
         drafts.filter(draft__steps__labels__has_key=key).exists()
+        or drafts.filter(site_fields__field=int(key)).exists()
         or sets.filter(versions__field_names__has_key=key).exists()
         or any(key in (keys or ()) for rows in checked for keys in rows)
     )

@@ -15,6 +15,7 @@ COMMANDS = (
     "up",
     "fetch",
     "learn",
+    "field",
     "extract",
     "evaluate",
     "export",

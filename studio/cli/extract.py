@@ -15,6 +15,7 @@ from studio.cli.output import is_standard_output, open_output, refuse_overwritin
 from studio.cli.parallel import available_cores, extract_all
 from studio.engine import Extractor, Status, StudioError
 from studio.engine.drift import DriftReport, compare
+from studio.engine.fields import check_columns
 from studio.engine.survey import with_likely_fields
 from studio.formats.paths import StoredPage
 from studio.formats.tables import (
@@ -125,6 +126,9 @@ def extract(
                 for name, each in sites.items()
             }
         columns = list(dict.fromkeys(name for each in sites.values() for name in each.columns))
+        fields = [field for each in sites.values() for field in each.fields]
+        check_columns(fields)
+        options = options.splitting(fields)
         with closing(_results(sites, listing.pages, jobs or available_cores(), reports)) as results:
             watched = tally.watch(bar.track(results, len(listing.pages)))
             table.writelines(stream_table(format, columns, watched, options))

@@ -59,10 +59,8 @@ def _summary(extractor: Extractor) -> Iterator[str]:
         yield f"Locale: {extractor.locale}"
     yield "Fields:" if extractor.fields else "Fields: none"
     for field in extractor.fields:
-        traits = [field.type.value, *["required"] * field.required]
-        traits += [f"clean-up {field.cleanup}"] if field.cleanup else []
         groups = ", ".join(extractor.labels.get(field.name, ())) or "no group"
-        yield f"  {field.name} ({', '.join(traits)}): {groups}"
+        yield f"  {field.name} ({', '.join(field.described())}): {groups}"
         for each in extractor.witnesses(field.name):
             yield f"    {each.source}: {each.place}{' (off)' * each.standing.off}"
 

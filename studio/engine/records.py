@@ -89,6 +89,12 @@ class Extraction:
     layout: int = 0
     """Which gave it: 0 for the extractor's own, then those of its `layouts`."""
     doubted: list[Doubt] = field(default_factory=list)
+    constants: Row = field(default_factory=dict)
+    """What every record has beside its row, which holds only what was read from the page."""
+
+    @property
+    def whole_rows(self) -> list[Row]:
+        return [row | self.constants for row in self.rows] if self.constants else self.rows
 
     @property
     def doubts(self) -> list[PlainDoubt]:
@@ -98,7 +104,7 @@ class Extraction:
     def records(self) -> list[Record]:
         return [
             {name: [value.text for value in values] for name, values in row.items()}
-            for row in self.rows
+            for row in self.whole_rows
         ]
 
     @property
@@ -110,7 +116,7 @@ class Extraction:
                 for name in self.typed_fields
                 if name in row
             }
-            for row in self.rows
+            for row in self.whole_rows
         ]
 
 

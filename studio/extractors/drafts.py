@@ -18,7 +18,7 @@ from studio.engine.extract import Layout, load_template
 from studio.extractors import designs
 from studio.extractors.models import Draft, Template
 from studio.pagesets.models import PageSet
-from studio.projects.services import ensure_fields, field_names
+from studio.projects.services import ensure_fields, field_names, fields_for, site_settings
 
 # A loaded template can take tens of megabytes, and few are worked on at a time.
 CACHED_TEMPLATES = 8
@@ -58,7 +58,7 @@ def to_engine(draft: Draft, older: Sequence[Layout] = ()) -> Extractor:
     labels = tuple((f.name, tuple(draft.labels[f.key])) for f in fields if f.key in draft.labels)
     return _extractor(
         draft.template_id,
-        tuple(field.to_engine() for field in fields),
+        fields_for(draft.page_set),
         labels,
         draft.row or None,
         draft.page_set.locale or None,
@@ -133,7 +133,7 @@ def proposed(draft: Draft, names: Mapping[str, str]) -> dict[str, str]:
 
 
 def describe(draft: Draft) -> dict[str, object]:
-    extractor = to_engine(draft)
+    extractor, names = to_engine(draft), field_names(draft.page_set.project)
     template = Template.objects.only("options").get(pk=draft.template_id)
     near = draft.steps.filter(number__range=(draft.step - 1, draft.step + 1))
     steps = dict(near.values_list("number", "summary"))
@@ -148,12 +148,13 @@ def describe(draft: Draft) -> dict[str, object]:
         "undo": steps.get(draft.step) if draft.step - 1 in steps else None,
         "redo": steps.get(draft.step + 1),
         "labels": extractor.labels,
-        "proposed": proposed(draft, field_names(draft.page_set.project)),
+        "proposed": proposed(draft, names),
         "row": extractor.row,
         "effective_row": extractor.effective_row,
         "row_choices": extractor.row_choices(),
         "columns": extractor.columns,
         "settings": draft.page_set,
+        "site_fields": {names[key]: own for key, own in site_settings(draft.page_set_id).items()},
         "project_fields": draft.page_set.project.fields.all(),
     }
 

@@ -6,14 +6,15 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from studio.annotations.new_fields import is_used
-from studio.engine import Extractor, StudioError
+from studio.engine import Extractor
+from studio.engine.fields import SITE_SETTINGS
 from studio.extractors import designs, drafts, examples, groups, history, witnesses
 from studio.extractors.models import Draft
 from studio.extractors.shared import update_field
 from studio.extractors.teaching import Lesson
 from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
-from studio.projects.services import create_field
+from studio.projects.services import adopt_settings, create_field, field_named, set_site_field
 
 # An adopted template is surveyed while its user waits.
 SURVEYED_AT_ONCE = 10
@@ -35,11 +36,10 @@ def edit(page_set: PageSet, user: User, revision: int | None = None, **changes: 
     with lesson.step(user, revision, "; ".join(said) or "Saved the labels") as draft:
         if "new_field" in changes:
             create_field(page_set.project, name=changes["new_field"])
+        for name, values in changes.get("site_changes", {}).items():
+            set_site_field(field_named(page_set.project, name), page_set.pk, **values)
         for name, values in changes.get("field_changes", {}).items():
-            field = page_set.project.fields.filter(name=name).first()
-            if field is None:
-                raise StudioError(f"The project has no field named {name!r}.")
-            update_field(field, **values)
+            update_field(field_named(page_set.project, name), **values)
         if settings := changes.get("settings"):
             PageSet.objects.filter(pk=page_set.pk).update(**settings)
             draft.page_set.refresh_from_db(fields=settings)
@@ -79,7 +79,9 @@ def _describe(before: Extractor, changes: Mapping[str, Any]) -> Iterable[str]:
     if changes.get("row", before.row) != before.row:
         yield "Chose what makes a row"
     for name, values in changes.get("field_changes", {}).items():
-        yield f"Changed the field {name} ({', '.join(values)})"
+        yield f"Changed the field {name} ({', '.join(values).replace('_', ' ')})"
+    for name, values in changes.get("site_changes", {}).items():
+        yield f"Changed {name} on this site ({', '.join(values).replace('_', ' ')})"
     if settings := changes.get("settings"):
         yield f"Changed the {' and '.join(settings)}"
 
@@ -91,8 +93,13 @@ def adopt(
     summary: str,
     labelled_from: Iterable[str] = (),
     revision: int | None = None,
+    *,
+    with_settings: bool = False,
 ) -> Draft:
-    """Make an extractor the draft, with its older designs. Existing fields keep their types."""
+    """Make an extractor the draft, with its older designs. Existing fields keep their types.
+
+    Its clean-up and the like become this site's own: for new fields, or `with_settings` for all.
+    """
     old = drafts.find_draft(page_set)
     template = None
     if old is None or drafts.to_engine(old).template is not extractor.template:
@@ -109,10 +116,13 @@ def adopt(
         if template:
             template.save()
             draft.template = template
-        known = {field.name.casefold() for field in page_set.project.fields.all()}
+        known = {field.name.casefold(): field for field in page_set.project.fields.all()}
         for field in extractor.fields:
-            if field.name.casefold() not in known:
-                create_field(page_set.project, **field.to_dict())
+            if (stored := known.get(field.name.casefold())) is None:
+                shared = {k: v for k, v in field.to_dict().items() if k not in SITE_SETTINGS}
+                adopt_settings(create_field(page_set.project, **shared), draft.page_set, field)
+            elif with_settings:
+                adopt_settings(stored, draft.page_set, field)
         draft.labels = drafts.labels_by_key(page_set, extractor.labels)
         draft.older = designs.store(page_set, extractor)
         draft.row = extractor.row or ""

@@ -2,7 +2,7 @@
 
 A step holds the draft as the change left it. Templates never change, so going back to an earlier
 step also goes back to its template. What the draft shares with others, the project's fields and
-the page set's locale and address, is held as before and after: undo takes back only the step's
+the page set's settings, is held as before and after: undo takes back only the step's
 own change, and leaves alone what someone has made of it since.
 """
 
@@ -19,6 +19,7 @@ from studio.activity.services import record
 from studio.annotations.new_fields import delete_if_unused
 from studio.api.errors import ConflictError
 from studio.engine import StudioError
+from studio.engine.fields import SITE_SETTINGS
 from studio.extractors import drafts
 from studio.extractors.models import Draft, Labelling, Step
 from studio.pagesets.models import PageSet
@@ -29,7 +30,7 @@ from studio.projects.models import Field, Project
 STEPS_KEPT = 50
 
 _LABELLING = ("template_id", "older_id", "labels", "row", "labelled_from", "picks")
-FIELD_STATE = ("name", "type", "cleanup", "required", "position")
+FIELD_STATE = ("name", "type", "required", "position", "split", *SITE_SETTINGS)
 SETTINGS = ("locale", "address")
 """What a page set says about how its values are read."""
 
@@ -56,7 +57,8 @@ def step(
 
 def note_settings(before: PageSet, user: User) -> None:
     """A locale or address that was changed on the page set itself is a step too."""
-    changes = _changes({name: getattr(before, name) for name in SETTINGS}, _settings(before))
+    now = _settings(before)
+    changes = _changes(now | {name: getattr(before, name) for name in SETTINGS}, now)
     if changes and (draft := drafts.find_draft(before)):
         _begin(draft)
         _append(draft, user, f"Changed the {' and '.join(changes)}", {}, changes)
@@ -81,6 +83,7 @@ def undo(
             del undone.field_changes[key]  # Redo creates only what undo has deleted.
     undone.save(update_fields=["field_changes"])
     _move_shared(draft, undone, backwards=True)
+    _move_site_fields(page_set, undone, backwards=True)
     return _go_to(draft, target, user, f"Undid: {undone.summary}")
 
 
@@ -96,6 +99,7 @@ def redo(
     for key, (before, after) in target.field_changes.items():
         if before is None:
             _bring_back(draft, key, after)
+    _move_site_fields(page_set, target, backwards=False)
     target.refresh_from_db()
     return _go_to(draft, target, user, f"Redid: {target.summary}")
 
@@ -163,7 +167,10 @@ def _fields(project: Project) -> dict[str, State]:
 
 
 def _settings(page_set: PageSet) -> State:
-    return dict(PageSet.objects.values(*SETTINGS).get(pk=page_set.pk))
+    """The page set's own for a field stand under that field's key."""
+    own = projects.site_settings(page_set.pk)
+    by_key = {key: own.get(key) for key in projects.field_names(page_set.project)}
+    return dict(PageSet.objects.values(*SETTINGS).get(pk=page_set.pk)) | by_key
 
 
 def _changes(before: State, after: State) -> State:
@@ -174,10 +181,18 @@ def _move_shared(draft: Draft, made: Step, *, backwards: bool) -> None:
     way = slice(None, None, -1 if backwards else 1)
     for name, change in made.setting_changes.items():
         old, new = change[way]
-        PageSet.objects.filter(pk=draft.page_set_id, **{name: old}).update(**{name: new})
+        if name in SETTINGS:
+            PageSet.objects.filter(pk=draft.page_set_id, **{name: old}).update(**{name: new})
     draft.page_set.refresh_from_db(fields=SETTINGS)
     changed = {key: change[way] for key, change in made.field_changes.items() if all(change)}
     _move_fields(draft.page_set.project, changed)
+
+
+def _move_site_fields(page_set: PageSet, made: Step, *, backwards: bool) -> None:
+    for field in page_set.project.fields.all():
+        if change := made.setting_changes.get(field.key):
+            settings = dict.fromkeys(SITE_SETTINGS) | (change[not backwards] or {})
+            projects.set_site_field(field, page_set.pk, **settings)
 
 
 def _move_fields(project: Project, changes: Mapping[str, Sequence[State]]) -> None:
@@ -186,7 +201,7 @@ def _move_fields(project: Project, changes: Mapping[str, Sequence[State]]) -> No
     moved = [field for field in fields if field.key in changes]
     for field in moved:
         old, new = changes[field.key]
-        for name in FIELD_STATE:
+        for name in old:
             if getattr(field, name) == old[name]:
                 setattr(field, name, new[name])
     renamed = [field for field in moved if field.name != names[field.key]]

@@ -21,6 +21,7 @@ from studio.jobs.models import Job
 from studio.jobs.running import Attempt
 from studio.pagesets import services as stored_pages
 from studio.pagesets.models import PageSet
+from studio.projects.services import fields_for
 
 # The learner picks a varied sample from this many times the pages that it will use.
 CANDIDATES_A_PAGE = 6
@@ -113,7 +114,7 @@ def _adopt(attempt: Attempt, learnt: Extractor, why: str) -> None:
     pages = examples.learning_pages(page_set, learnt.template.learnt_from)
     seen = {*learnt.template.learnt_from, *(old.labelled_from if old else ())}
     shown = examples.annotated(page_set, seen, chosen=())
-    fields = tuple(field.to_engine() for field in page_set.project.fields.all())
+    fields = fields_for(page_set)
     learnt = replace(learnt, fields=fields, locale=page_set.locale or None)
     outcome = carrying.carried(old, learnt, shown, pages)
     template = _surveyed(attempt, outcome.extractor, pages, attempt.job.parameters["options"])

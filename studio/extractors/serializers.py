@@ -8,7 +8,7 @@ from studio.extractors.doubts import ANSWERS
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.serializers import PageSetInputSerializer
 from studio.projects.models import NAME_LENGTH
-from studio.projects.serializers import FieldInputSerializer, FieldSerializer
+from studio.projects.serializers import FieldInputSerializer, FieldSerializer, SiteFieldSerializer
 
 PIECE_KINDS = ["literal", "group", "operator", "skip"]
 MAX_CHOSEN_PAGES = 500
@@ -90,6 +90,9 @@ class DraftSerializer(Serializer):
     row_choices = RowChoiceSerializer(many=True)
     columns = _names(help_text="The fields; with no label at all, the groups that vary.")
     settings = SettingsSerializer()
+    site_fields = serializers.DictField(
+        child=SiteFieldSerializer(), help_text="By field name, this page set's own settings."
+    )
     project_fields = FieldSerializer(many=True, help_text="Labels and undo can change them.")
 
 
@@ -139,6 +142,11 @@ class DraftInputSerializer(RevisionSerializer):
         child=FieldChangeSerializer(),
         required=False,
         help_text="By field name. Unlike a change at /fields/, it can be undone.",
+    )
+    site_changes = serializers.DictField(
+        child=SiteFieldSerializer(),
+        required=False,
+        help_text="By field name: settings for this page set alone.",
     )
     new_field = serializers.CharField(
         required=False, max_length=NAME_LENGTH, help_text="The name of a field to add."
@@ -349,7 +357,8 @@ class ExtractionSerializer(Serializer):
         source="extraction.layout", help_text="Whether one that the current version keeps read it."
     )
     records = serializers.ListField(
-        child=serializers.DictField(child=ValueSerializer(many=True)), source="extraction.rows"
+        child=serializers.DictField(child=ValueSerializer(many=True)),
+        source="extraction.whole_rows",
     )
     doubts = DraftDoubtSerializer(many=True, source="extraction.doubted")
 

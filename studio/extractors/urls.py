@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from studio.extractors import shared_views, views
+from studio.extractors import shared_views, trying, views
 
 page_set = [
     path("", shared_views.PageSetDetail.as_view()),
@@ -18,6 +18,7 @@ page_set = [
     path("learning-pages/", views.LearningPages.as_view()),
     path("expression/", views.Expression.as_view()),
     path("expression/lines/", views.ExpressionLines.as_view()),
+    path("draft/try/", trying.TryField.as_view()),
     path("pattern/", views.Pattern.as_view()),
     path("outline/", views.Outline.as_view()),
     path("records/", views.Records.as_view()),

@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import zip_longest
 from typing import Any, Literal, Self
 
 from studio.engine import Extraction, Page, PlainDoubt, Record, StudioError
-from studio.engine.fields import format_typed
+from studio.engine.fields import Field, currency_column, format_typed, split_price
 from studio.formats.cells import Cell, stream_csv, stream_xlsx
 
 FORMATS = {
@@ -80,12 +80,17 @@ class TableOptions:
     """For a table that is kept from run to run, a record at a time."""
     doubts: bool = False
     """Whether a row names its doubted fields. A JSONL line always has the doubts in full."""
+    split: frozenset[str] = frozenset()
+    """The prices that have two columns, unless the table is untyped."""
 
     def __post_init__(self) -> None:
         if self.delimiter not in DELIMITERS:
             raise StudioError("The delimiter is a comma, a semicolon, a tab or a vertical bar.")
         if self.lists not in LIST_STYLES:
             raise StudioError(f"The list style is one of {', '.join(LIST_STYLES)}.")
+
+    def splitting(self, fields: Iterable[Field]) -> Self:
+        return replace(self, split=frozenset(each.name for each in fields if each.is_split))
 
     @cached_property
     def extras(self) -> list[str]:
@@ -144,21 +149,43 @@ def _rows(
 ) -> Iterator[Sequence[Cell]]:
     """A row per record. A page without records has one row, so that its status is seen."""
     about = ["status", *["doubts"] * options.doubts, *options.extras]
-    yield ["page", *columns, *(f"_{name}" for name in about)]
+    split = options.split if options.typed else frozenset()
+    heads = (
+        head for name in columns for head in (name, *[currency_column(name)] * (name in split))
+    )
+    yield ["page", *heads, *(f"_{name}" for name in about)]
     for result in results:
         extras = ["" if extra is None else extra for extra in _extras(result, options).values()]
         typed_records = result.typed if options.typed else []
         for index, (record, typed) in enumerate(zip_longest(result.records or [{}], typed_records)):
-            cells = [
-                _cell(record.get(name, []), (typed or {}).get(name, []), options, native)
-                for name in columns
-            ]
+            cells: list[Cell] = []
+            for name in columns:
+                texts, values = record.get(name, []), (typed or {}).get(name, [])
+                if name in split:
+                    cells += _price_cells(texts, values, options, native)
+                else:
+                    cells.append(_cell(texts, values, options, native))
             cells.append(result.status)
             if options.doubts:
                 doubted = result.doubted_fields(index)
                 names = [name for name in columns if name in doubted]
                 cells.append(_cell(names, [], options, native))
             yield [result.page, *cells, *extras]
+
+
+def _price_cells(
+    texts: list[str], typed: list[object], options: TableOptions, native: bool
+) -> list[Cell]:
+    """A value that failed keeps its text, and has no currency."""
+    pairs = [split_price(each) for each in typed]
+    currencies = [currency or "" for _, currency in pairs]
+    amounts = [amount for amount, _ in pairs]
+    if native and len(typed) == 1 and isinstance(typed[0], dict):
+        amounts = [typed[0]["amount"]]
+    return [
+        _cell(texts, amounts, options, native),
+        _cell(currencies if any(currencies) else [], [], options, native),
+    ]
 
 
 def _cell(texts: list[str], typed: list[object], options: TableOptions, native: bool) -> Cell:

@@ -1,3 +1,5 @@
+from dataclasses import fields
+
 from django.conf import settings
 from django.db import models
 
@@ -59,6 +61,19 @@ class Field(models.Model):
     cleanup = models.TextField(blank=True, default="")
     required = models.BooleanField(default=False)
     position = models.PositiveIntegerField()
+    locale = models.CharField(
+        max_length=35, blank=True, default="", help_text="For page sets that have no locale."
+    )
+    currency = models.CharField(
+        max_length=3, blank=True, default="", help_text='For prices with none, or a mere "$".'
+    )
+    value_map = models.JSONField(blank=True, default=list)
+    constant = models.TextField(
+        blank=True, default="", help_text="Every record's value, where the field has no label."
+    )
+    split = models.BooleanField(
+        default=False, help_text="Whether a price has two columns, amount and currency."
+    )
 
     class Meta:
         ordering = ["position", "id"]
@@ -72,4 +87,21 @@ class Field(models.Model):
         return str(self.pk)
 
     def to_engine(self) -> engine.Field:
-        return engine.Field(self.name, engine.FieldType(self.type), self.cleanup, self.required)
+        """With the project's settings. `services.fields_for` adds a site's own."""
+        return engine.Field(
+            **{each.name: getattr(self, each.name) for each in fields(engine.Field)}
+        )
+
+
+class SiteField(models.Model):
+    """What one page set has in place of the project's settings for a field."""
+
+    field = models.ForeignKey(Field, models.CASCADE, related_name="on_sites")
+    page_set = models.ForeignKey("pagesets.PageSet", models.CASCADE, related_name="site_fields")
+    settings = models.JSONField(help_text="Some of the engine's SITE_SETTINGS.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["page_set", "field"], name="one_site_field")]
+
+    def __str__(self) -> str:
+        return f"{self.field} on {self.page_set}"

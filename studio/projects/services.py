@@ -1,6 +1,6 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
-from typing import Any
+from typing import Any, Protocol
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -9,7 +9,16 @@ from django.shortcuts import get_object_or_404
 
 from studio.activity.services import record
 from studio.engine import StudioError
-from studio.projects.models import Field, Membership, Project, Role
+from studio.engine import fields as engine
+from studio.projects.models import Field, Membership, Project, Role, SiteField
+
+
+class Site(Protocol):
+    """A page set, whose app stands above this one."""
+
+    pk: int
+    project_id: int
+    locale: str
 
 
 @transaction.atomic
@@ -70,8 +79,12 @@ def lock(project: Project) -> None:
 
 
 def _save_field(field: Field, position: int | None) -> None:
-    field.to_engine()  # Raises for a name or pattern that an extractor could not hold.
+    usable = field.to_engine()  # Raises for a setting that an extractor could not hold.
+    field.value_map = [list(entry) for entry in usable.value_map]
+    for own in SiteField.objects.filter(field=field.pk or 0):
+        usable.on_site(own.settings)
     others = list(field.project.fields.exclude(pk=field.pk))
+    engine.check_columns([usable, *(other.to_engine() for other in others)])
     for other in others:
         # Spreadsheets are read without regard to case, so "Price" would be taken for "price".
         if other.name.casefold() == field.name.casefold():
@@ -91,6 +104,13 @@ def _differences(before: Field, after: Field) -> Iterator[str]:
         yield f"type {after.type}"
     if after.cleanup != before.cleanup:
         yield f"clean-up {after.cleanup}" if after.cleanup else "no clean-up"
+    for name in ("locale", "currency", "constant"):
+        if (now := getattr(after, name)) != getattr(before, name):
+            yield f"{name} {now}" if now else f"no {name}"
+    if after.value_map != before.value_map:
+        yield "value map" if after.value_map else "no value map"
+    if after.split != before.split:
+        yield "two columns" if after.split else "one column"
     if after.required != before.required:
         yield "required" if after.required else "optional"
     if after.position != before.position:
@@ -109,6 +129,54 @@ def ensure_fields(
             known[name.casefold()] = create_field(project, by=by, name=name)
         found[name] = known[name.casefold()]
     return found
+
+
+def site_settings(page_set_id: int) -> dict[str, dict[str, Any]]:
+    """A page set's own settings, by field key."""
+    rows = SiteField.objects.filter(page_set=page_set_id).values_list("field", "settings")
+    return {str(field): settings for field, settings in rows}
+
+
+def on_site(field: Field, site: Site, own: Mapping[str, Any]) -> engine.Field:
+    """A site's locale for the field comes first, then its locale for all, then the project's."""
+    return field.to_engine().on_site({"locale": "", **own} if site.locale else own)
+
+
+def fields_for(site: Site) -> tuple[engine.Field, ...]:
+    """The project's fields as one page set reads them."""
+    own, fields = site_settings(site.pk), Field.objects.filter(project=site.project_id)
+    return tuple(on_site(field, site, own.get(field.key, {})) for field in fields)
+
+
+@transaction.atomic
+def set_site_field(field: Field, page_set_id: int, **changes: Any) -> None:
+    """A setting that is None is the project's again. Call it within a step of the draft."""
+    rows = field.on_sites.filter(page_set=page_set_id)
+    before = rows.values_list("settings", flat=True).first() or {}
+    settings = {name: value for name, value in (before | changes).items() if value is not None}
+    if entries := engine.Field(field.name, value_map=settings.pop("value_map", ())).value_map:
+        settings["value_map"] = [list(entry) for entry in entries]
+    field.to_engine().on_site(settings)  # Raises for one that an extractor could not hold.
+    if settings:
+        field.on_sites.update_or_create(page_set_id=page_set_id, defaults={"settings": settings})
+    else:
+        rows.delete()
+
+
+def adopt_settings(field: Field, site: Site, wanted: engine.Field) -> None:
+    """Make the site read the field as an extractor file does, with the fewest own settings."""
+    usual = on_site(field, site, {})
+    differing = {
+        n: v for n in engine.SITE_SETTINGS if (v := getattr(wanted, n)) != getattr(usual, n)
+    }
+    differing["value_map"] = [entry for entry in wanted.value_map if entry not in usual.value_map]
+    set_site_field(field, site.pk, **(dict.fromkeys(engine.SITE_SETTINGS) | differing))
+
+
+def field_named(project: Project, name: str) -> Field:
+    if (field := project.fields.filter(name=name).first()) is None:
+        raise StudioError(f"The project has no field named {name!r}.")
+    return field
 
 
 def field_names(project: Project) -> dict[str, str]:

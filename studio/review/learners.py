@@ -18,6 +18,7 @@ from studio.jobs.models import Job
 from studio.jobs.running import Attempt
 from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
+from studio.projects.services import fields_for
 from studio.review.models import Comparison, JobKind
 from studio.review.scores import summarise
 
@@ -54,7 +55,7 @@ def run(attempt: Attempt) -> None:
         raise StudioError("No annotated page is left to score on. Annotate a different page.")
     shown = [(page.to_engine(), truth[page.pk]) for page in pages.load(teaching)]
     sample = [page for page, _ in shown] + [p.to_engine() for p in pages.load(others + spare)]
-    fields = tuple(field.to_engine() for field in page_set.project.fields.all())
+    fields = fields_for(page_set)
 
     def trial(learner: str) -> dict[str, Any]:
         def report(share: float, step: str) -> None:

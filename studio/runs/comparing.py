@@ -98,7 +98,7 @@ def _samples(extractor: Extractor, shown: Sequence[EnginePage]) -> dict[str, lis
     A group's letter means nothing to a reader, and changes when the template is learnt again.
     """
     found: dict[str, dict[str, str]] = {}
-    for row in (row for page in shown for row in extractor.extract(page).rows):
+    for row in (row for page in shown for row in extractor.extract(page).whole_rows):
         for name, values in row.items():
             for value in values:
                 found.setdefault(name, {}).setdefault(value.group, value.text[:SAMPLE_LENGTH])
@@ -106,8 +106,7 @@ def _samples(extractor: Extractor, shown: Sequence[EnginePage]) -> dict[str, lis
 
 
 def _field_setting(field: Field, samples: Sequence[str]) -> str:
-    parts = [field.type.value, "required" * field.required]
-    parts.append(field.cleanup and f"cleaned up by {field.cleanup}")
+    parts = list(field.described())
     quoted = " and ".join(f"“{text}”" for text in samples)
     parts.append(f"such as {quoted}" if samples else "with no value on these pages")
     return ", ".join(filter(None, parts))
@@ -180,7 +179,7 @@ def comparison(
 def _as_in_a_table(extraction: Extraction) -> list[Record]:
     return [
         {name: list(map(typed_text, values)) for name, values in row.items()}
-        for row in extraction.rows
+        for row in extraction.whole_rows
     ]
 
 

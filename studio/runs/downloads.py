@@ -54,6 +54,7 @@ def run_table(run: Run, format: str, options: TableOptions) -> IO[bytes]:
         )
     version = run.version
     pages = (results.from_row(row, version.number) for row in _in_order(run.results.all()))
+    options = options.splitting(versions.to_engine(version).fields)
     return _whole(stream_table(format, version.columns, pages, options), [run])
 
 
@@ -136,7 +137,7 @@ def project_table(
                     page_set=run.page_set.name,
                 )
 
-    options = replace(options, page_set=True)
+    options = replace(options, page_set=True).splitting(f.to_engine() for f in project.fields.all())
     return _whole(stream_table(format, list(names.values()), pages(), options), runs)
 
 

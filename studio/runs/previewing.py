@@ -56,4 +56,4 @@ def table(
         if left:  # This breaks the connection, so that no client takes the file for a whole one.
             raise ConflictError("Pages were deleted while their table was being written.")
 
-    return stream_table(format, extractor.columns, results(), options)
+    return stream_table(format, extractor.columns, results(), options.splitting(extractor.fields))

@@ -162,7 +162,8 @@ def from_file(
         for name in ("locale", "address"):
             if (value := getattr(extractor, name)) and not getattr(page_set, name):
                 update_page_set(page_set, author, **{name: value})
-        editing.adopt(page_set, today, author, "Took the draft from an extractor file")
+        summary = "Took the draft from an extractor file"
+        editing.adopt(page_set, today, author, summary, with_settings=True)
 
     candidate = examine(page_set, today, (), progress=progress)
     if extractor.baseline:
@@ -191,7 +192,7 @@ def from_version(
 
     def change_draft() -> None:
         if not keep_draft:
-            editing.adopt(page_set, today, author, note, version.pages_seen)
+            editing.adopt(page_set, today, author, note, version.pages_seen, with_settings=True)
 
     candidate = examine(page_set, today, version.pages_seen, progress=progress)
     # Going back is what one does in a hurry, so what it loses is said, and not asked about.

@@ -194,6 +194,6 @@ def _placed_values(row: Result, index: int | None) -> list[dict[str, object]]:
         )
     return [
         {"field": name, "index": n, "text": each.text, "span": each.span, "problem": each.problem}
-        for name, values in extraction.rows[index].items()
+        for name, values in extraction.whole_rows[index].items()
         for n, each in enumerate(values)
     ]

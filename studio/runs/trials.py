@@ -95,7 +95,7 @@ def try_out(
 
 
 def _share(extraction: Extraction, field: str) -> float:
-    return sum(field in row for row in extraction.rows) / (len(extraction.rows) or 1)
+    return sum(field in row for row in extraction.whole_rows) / (len(extraction.rows) or 1)
 
 
 def _is_right(

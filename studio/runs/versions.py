@@ -71,7 +71,8 @@ def essence(extractor: Extractor) -> str:
 
 def filled_columns(extractor: Extractor) -> list[str]:
     labels = [layout.labels for layout in (extractor.layout, *extractor.layouts)]
-    return [name for name in extractor.columns if any(each.get(name) for each in labels)]
+    fixed = {field.name for field in extractor.constants}
+    return [n for n in extractor.columns if n in fixed or any(each.get(n) for each in labels)]
 
 
 def extract_alike(one: Extractor, other: Extractor) -> bool:

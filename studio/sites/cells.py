@@ -39,13 +39,13 @@ def of(page_set: PageSet) -> dict[str, Any]:
 def _cell(name: str, read: Read) -> dict[str, Any]:
     """A doubted value is the first sample, as it is the one to look at."""
     doubted = [(p, f, d) for p, f in read for d in f.doubted if d.field == name]
-    rows = [(page, row) for page, found in read for row in found.rows]
+    rows = [(page, row) for page, found in read for row in found.whole_rows]
     filled = [(page, row[name]) for page, row in rows if row.get(name)]
     others: list[dict[str, Any]] = []
     shown = list({page.pk: (page, values) for page, values in reversed(filled)}.values())[::-1]
     if doubted:
         page, found, doubt = doubted[0]
-        values = found.rows[doubt.record or 0].get(name, []) if found.rows else []
+        values = found.whole_rows[doubt.record or 0].get(name, []) if found.rows else []
         shown = [(page, values), *shown]
         others = [_sample(page, values) for values in doubt.alternatives[:OTHER_READINGS] if values]
     return {

@@ -17,7 +17,7 @@ from studio.engine.limits import MB
 from studio.extractors import drafts
 from studio.extractors.models import Draft
 from studio.pagesets.models import Page, PageSet
-from studio.projects.models import Project
+from studio.projects.models import Project, SiteField
 from studio.projects.services import field_names
 from studio.runs import health, versions
 from studio.sites import cells
@@ -64,13 +64,22 @@ def sites(project: Project) -> list[Site]:
         .annotate(count=Count("pk"), size=Sum("size"), last=Max("pk"))
     )
     pages_of = {each["page_set"]: each for each in pages}
+    settings: dict[int, list[object]] = {}
+    for each in SiteField.objects.filter(field__project=project).order_by("field"):
+        settings.setdefault(each.page_set_id, []).append((each.field_id, each.settings))
     found = {}
     for page_set in health.page_sets(project, runs_shown=3):
         own, draft = pages_of.get(page_set.pk), draft_of.get(page_set.pk)
         follows_from: dict[str, object] = {}
         if draft:
             labelling = (draft.template_id, draft.older_id, draft.labels, draft.row)
-            extractor = (labelling, fields, page_set.locale, page_set.address)
+            extractor = (
+                labelling,
+                fields,
+                page_set.locale,
+                page_set.address,
+                settings.get(page_set.pk),
+            )
             current = [version.pk for version in vars(page_set)["current"]]
             follows_from[CELLS] = (extractor, own, vars(page_set)["last_upload"])
             if current:

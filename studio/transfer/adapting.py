@@ -19,7 +19,7 @@ from studio.formats.naming import page_order
 from studio.jobs.models import UNFINISHED, Job, JobState
 from studio.net import normalise
 from studio.pagesets.models import Page, Upload, UploadState
-from studio.projects.models import Field, Project
+from studio.projects.models import Field, Project, SiteField
 from studio.repair.models import Proposal as Repair
 from studio.runs.models import Version
 from studio.sources.models import Source
@@ -51,6 +51,8 @@ def adapt(row: Model, keys: FieldKeys) -> None:
     match row:
         case Field():
             row.to_engine()
+        case SiteField():
+            row.field.to_engine().on_site(row.settings)
         case Upload():
             row.state = UploadState.DONE
         case Page():
@@ -67,13 +69,19 @@ def adapt(row: Model, keys: FieldKeys) -> None:
             row.labels, row.picks = keys.of(row.labels), keys.of(row.picks)
             if isinstance(row, Step):
                 row.field_changes = {
-                    key: [state and {name: state[name] for name in FIELD_STATE} for state in states]
+                    key: [
+                        state and {n: state[n] for n in FIELD_STATE if n in state}
+                        for state in states
+                    ]
                     for key, states in keys.of(row.field_changes).items()
                 }
+                changes = row.setting_changes.items()
                 row.setting_changes = {
-                    name: [str(old), str(new)]
-                    for name, (old, new) in row.setting_changes.items()
-                    if name in SETTINGS
+                    name: [str(old), str(new)] for name, (old, new) in changes if name in SETTINGS
+                } | {
+                    keys(key): [old and dict(old), new and dict(new)]
+                    for key, (old, new) in changes
+                    if key.isdecimal()
                 }
         case Version() | OlderDesigns():
             Extractor.loads(row.file)

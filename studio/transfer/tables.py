@@ -12,7 +12,7 @@ from studio.changes import models as changes
 from studio.extractors.models import Draft, OlderDesigns, Step, Template
 from studio.jobs.models import Job
 from studio.pagesets.models import Asset, Batch, Page, PageSet, Upload, UploadState
-from studio.projects.models import Field, Membership, Project
+from studio.projects.models import Field, Membership, Project, SiteField
 from studio.repair.models import Proposal as Repair
 from studio.review.models import Comparison, Proposal
 from studio.runs.models import Result, Run, Version
@@ -59,6 +59,7 @@ TABLES = (
     Table("members", Membership, "project"),
     Table("fields", Field, "project"),
     Table("page_sets", PageSet, "project"),
+    Table("site_fields", SiteField, _IN_SET),
     Table("uploads", Upload, "project", ("job", "piles", "question"), Q(state=UploadState.DONE)),
     Table("batches", Batch, _IN_SET),
     Table("assets", Asset, "upload__project", only=Q(upload__state=UploadState.DONE)),

@@ -208,3 +208,19 @@ def test_learning_points_out_script_shells(tmp_path):
     said = run("learn", tmp_path, "-o", tmp_path / "shop.json").stderr
     assert "app.html: an empty script shell." in said
     assert "Save such pages once they have loaded" in said
+
+
+def test_field_shows_a_settings_effect_and_saves_it(extractor, pages, tmp_path):
+    tried = run("field", extractor, "title", pages, "--map", "emma", "Austen", status=3)
+    assert "Emma  ->  Austen" in tried.stderr
+    assert "Kim  ->  fails: the value map has no entry for it" in tried.stderr
+
+    saved = tmp_path / "saved.json"
+    run("field", extractor, "price", "--type", "price", "--split", "-o", saved)
+    run("field", saved, "shop", "--constant", "Corner", "-o", saved)
+    run("field", saved, "title", "--constant", "x", "-o", saved, status=2)
+    head, first, *_ = run("extract", saved, pages).stdout.decode("utf-8-sig").splitlines()
+    assert head == "page,title,price,price_currency,shop,_status"
+    assert first == "0.html,Emma,1.50,GBP,Corner,matched"
+    for form in ("python", "regex"):
+        run("export", saved, pages, "--as", form)

@@ -76,6 +76,7 @@ def propose(
     known, own = Kind.of(kind, like), {field.name: field for field in extractor.fields}
     names = [f.name for f in known.fields if not extractor.labels.get(f.name)]
     names = [name for name in names if fields is None or name in fields]
+    names = [name for name in names if not (name in own and own[name].constant)]
     if not (names and pages):
         return Proposed(extractor, {})
     known = replace(known, fields=tuple(own.get(f.name, f) for f in known.fields))

@@ -40,7 +40,7 @@ class Writer(NamedTuple):
 
 
 def constants(extractor: Extractor) -> dict[str, str]:
-    return {f.name: text for f in extractor.fields if (text := getattr(f, "constant", ""))}
+    return {field.name: field.constant for field in extractor.constants}
 
 
 def unplanned(extractor: Extractor, fields: Collection[str], designs: int) -> list[str]:

@@ -14,6 +14,7 @@ from studio.engine.extract.profile import (
 from studio.engine.extract.rows import Cells
 from studio.engine.extract.surroundings import usual
 from studio.engine.extract.templates import load_template
+from studio.engine.extract.trying import Tried, try_field
 
 __all__ = [
     "SAMPLED_PAGES",
@@ -26,7 +27,9 @@ __all__ = [
     "Profile",
     "Seen",
     "Sighting",
+    "Tried",
     "load_template",
     "sampled",
+    "try_field",
     "usual",
 ]

@@ -15,7 +15,7 @@ from studio.engine.extract.profile import Baseline, Profile
 from studio.engine.extract.rows import Cells, build_rows
 from studio.engine.extract.verdict import judge
 from studio.engine.features import rate
-from studio.engine.fields import Field, check_address, conventions
+from studio.engine.fields import Field, check_address, check_columns, conventions
 from studio.engine.page import Page
 from studio.engine.pattern import RawPattern, write_pattern
 from studio.engine.records import Doubt, Extraction, Row, Status, Value
@@ -71,6 +71,7 @@ class Extractor:
         names = [each.name for each in self.fields]
         if twice := [name for name in names if names.count(name) > 1]:
             raise ExtractorError(f"Two fields are named {twice[0]!r}.")
+        check_columns(self.fields)
         if self.locale is not None:
             conventions(self.locale)
         if self.address is not None:
@@ -94,14 +95,25 @@ class Extractor:
 
     @cached_property
     def _others(self) -> tuple["Extractor", ...]:
+        fields = tuple(f if f in self.constants else replace(f, constant="") for f in self.fields)
         return tuple(
-            Extractor(template, self.fields, labels, row, self.locale, address=self.address)
+            Extractor(template, fields, labels, row, self.locale, address=self.address)
             for template, labels, row in self.layouts
         )
 
     @cached_property
     def is_labelled(self) -> bool:
         return any(self.labels.values())
+
+    @cached_property
+    def constants(self) -> tuple[Field, ...]:
+        """The fields that have their constant, as no design has a label for them."""
+        designs = [self.labels, *(layout.labels for layout in self.layouts)]
+        return tuple(
+            each
+            for each in self.fields
+            if self.is_labelled and each.constant and not any(d.get(each.name) for d in designs)
+        )
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -194,10 +206,22 @@ class Extractor:
         except StudioError as error:
             return Extraction([], Status.REJECTED, str(error))
         if not self.layouts:
-            return self._extract(page)
+            return self._with_constants(self._extract(page), page)
         tried = (each._extract(page) for each in (self, *self._others))
         layout, best = max(enumerate(tried), key=lambda each: _fit(each[1]))
-        return replace(best, layout=layout)
+        return self._with_constants(replace(best, layout=layout), page)
+
+    def _with_constants(self, found: Extraction, page: Page) -> Extraction:
+        for each in self.constants if found.rows else ():
+            value = each.constant_value(locale=self.locale, page=page, address=self.address)
+            found.constants[each.name] = [value]
+            found.typed_fields += (each.name,) * each.is_typed
+            if value.problem:
+                reason = f"{each.name} “{value.text[:_QUOTED]}”: {value.problem}."
+                found.doubted.append(Doubt(each.name, reason, kind="type"))
+                found.status, found.reason = Status.PARTIAL, found.reason or reason
+                found.only_guessed = False
+        return found
 
     def profile(self, pages: Iterable[Page] = ()) -> Profile:
         """What it gives on these pages, to compare with a baseline or to become one."""
@@ -253,11 +277,12 @@ class Extractor:
                 found = list(self._typed(each, rows, page))
                 doubts, only_guessed = found + doubts, only_guessed and not found
         doubts = list({(d.field, d.record): d for d in reversed(doubts)}.values())[::-1]
+        fixed = {each.name for each in self.constants}
         usual = [each.name for each, jury in self._juries if each.required or jury.always]
         doubts += [
             Doubt(name, f"{name} is empty: this design has no known place for it.", kind=_UNPLACED)
             for name, groups in self.labels.items()
-            if rows and not groups
+            if rows and not groups and name not in fixed
         ]
         status, reason = judge(rows, doubts, usual, is_list=self.is_list)
         typed = tuple(each.name for each, _ in self._juries if each.is_typed)
@@ -311,6 +336,7 @@ class Extractor:
         hints = {
             name: "".join(text for each in designs for text in each._specimens(name)[:1])
             for name in self.columns[: None if self.is_labelled else _UNLABELLED_IN_A_PATTERN]
+            if name not in (each.name for each in self.constants)
         }
         made_up = [
             (page := Page(f"\ufeff{text}".encode()), each.assemble(page, each.matcher(page)))
@@ -319,6 +345,8 @@ class Extractor:
         ]
         is_sketchy = bool(made_up) and isinstance(self.template, NestedTemplate)
         pattern = write_pattern(examples or made_up, hints, self.is_list, is_sketchy)
+        fixed = {each.name: each.constant for each in self.constants}
+        pattern = replace(pattern, constants=fixed)
         return pattern if examples else pattern.as_draft()
 
     def _specimens(self, column: str = "") -> list[str]:

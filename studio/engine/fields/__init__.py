@@ -1,10 +1,14 @@
 """Fields, with their types and clean-up."""
 
 from studio.engine.fields.field import (
+    SITE_SETTINGS,
     Field,
     FieldType,
+    check_columns,
+    currency_column,
     detect_type,
     format_typed,
+    split_price,
     typed_forms,
     typed_text,
 )
@@ -15,15 +19,19 @@ from studio.engine.fields.value_maps import look_up
 
 __all__ = [
     "SAVED_FOLDER",
+    "SITE_SETTINGS",
     "Field",
     "FieldType",
     "ValueProblemError",
     "check_address",
+    "check_columns",
     "conventions",
+    "currency_column",
     "detect_type",
     "format_typed",
     "look_up",
     "parse_url",
+    "split_price",
     "typed_forms",
     "typed_text",
 ]

@@ -1,7 +1,7 @@
 """A field: a name for values, with their type and clean-up."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from enum import StrEnum
 from itertools import islice
@@ -18,12 +18,15 @@ from studio.engine.fields.numbers import parse_number
 from studio.engine.fields.prices import check_currency, parse_price
 from studio.engine.fields.problem import ValueProblemError
 from studio.engine.fields.urls import parse_url
-from studio.engine.fields.value_maps import Entries, checked, look_up
-from studio.engine.page import Page
+from studio.engine.fields.value_maps import Entries, checked, look_up, merged
+from studio.engine.page import Nowhere, Page
 from studio.engine.records import Value
 from studio.engine.stored import load
 
 MAX_NAME_LENGTH = 100
+MAX_CONSTANT_LENGTH = 500
+SITE_SETTINGS = ("cleanup", "locale", "currency", "value_map", "constant")
+"""Those of a field that may differ from site to site."""
 # Detection looks at this many texts, and this share of them must have the type's shape.
 DETECTION_SAMPLE = 30
 DETECTION_SHARE = 0.8
@@ -66,6 +69,10 @@ class Field:
     """The code for a price that states no currency, or only a shared sign such as "$"."""
     value_map: Entries = ()
     """Applies after the clean-up pattern. Its result is the typed value, or is read as the type."""
+    constant: str = ""
+    """The value of every record, if the field has no label."""
+    split: bool = False
+    """Whether a table gives a price two columns, for the amount and the currency."""
 
     def __post_init__(self) -> None:
         _check_name(self.name)
@@ -79,6 +86,29 @@ class Field:
         if self.currency:
             check_currency(self.currency)
         object.__setattr__(self, "value_map", checked(self.value_map))
+        if len(self.constant) > MAX_CONSTANT_LENGTH or not self.constant.isprintable():
+            raise ExtractorError(
+                f"A constant is one line of at most {MAX_CONSTANT_LENGTH} characters."
+            )
+
+    def on_site(self, own: Mapping[str, Any]) -> Self:
+        """With a site's own settings in place of these. Its value map adds to this one."""
+        if unknown := set(own).difference(SITE_SETTINGS):
+            raise ExtractorError(f"A site cannot set a field's {min(unknown)!r:.40}.")
+        value_map = merged(checked(own.get("value_map", ())), self.value_map)
+        return replace(self, **{**own, "value_map": value_map})
+
+    @property
+    def is_split(self) -> bool:
+        return self.split and self.type is FieldType.PRICE
+
+    def constant_value(self, *, locale: str | None, page: Page, address: str | None) -> Value:
+        """It is typed like any value. It needs no clean-up, nor an entry in the value map."""
+        value = Value(self.constant, "", 1.0, Nowhere(page))
+        plain = replace(self, cleanup="", value_map=merged(self.value_map, (("*", ""),)))
+        if self.is_typed:
+            plain.apply(value, locale=locale, page=page, address=address)
+        return value
 
     @property
     def is_typed(self) -> bool:
@@ -120,6 +150,21 @@ class Field:
                 return parse_date(text, locale)
         return parse_url(text, page, address)
 
+    def described(self) -> list[str]:
+        """Its type and settings, in a few words each."""
+        entries = "; ".join(f"{seen} → {mapped or 'as it is'}" for seen, mapped in self.value_map)
+        parts = (
+            self.type.value,
+            "required" * self.required,
+            "in two columns" * self.is_split,
+            self.cleanup and f"cleaned up by {self.cleanup}",
+            self.locale and f"locale {self.locale}",
+            self.currency and f"currency {self.currency}",
+            entries and f"value map {entries}",
+            self.constant and f"constant “{self.constant}”",
+        )
+        return list(filter(None, parts))
+
     def to_dict(self) -> dict[str, Any]:
         """Settings beyond the first four are left out where they are not used."""
         every = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -138,6 +183,27 @@ class Field:
             )
         value_map = load(dict[str, str], entries.get("value_map", {}), "value_map")
         return load(cls, {**entries, "value_map": list(value_map.items())}, "field")
+
+
+def currency_column(field: str) -> str:
+    return f"{field}_currency"
+
+
+def check_columns(every: Iterable[Field]) -> None:
+    """The second column of a split price must not be another field's."""
+    by_name = {each.name.casefold(): each for each in every}
+    for each in by_name.values():
+        if each.is_split and (other := by_name.get(currency_column(each.name).casefold())):
+            raise ExtractorError(
+                f"{each.name!r} cannot have two columns while a field is named {other.name!r}."
+            )
+
+
+def split_price(typed: object) -> tuple[object, str | None]:
+    """A typed price without its currency, and that. Both are None for a value that failed."""
+    if isinstance(typed, dict):
+        return {**typed, "currency": None}, typed["currency"]
+    return typed, None
 
 
 def format_typed(typed: object, decimal_mark: str = ".") -> str:
@@ -159,7 +225,8 @@ def typed_text(value: Value) -> str:
 
 def typed_forms(value: Value) -> list[str]:
     """What an annotation may give for it: the cell of any table, or a date without its time."""
-    forms = [format_typed(value.typed, mark) for mark in ".,"]
+    kinds = (value.typed, split_price(value.typed)[0])
+    forms = [format_typed(typed, mark) for typed in kinds for mark in ".,"]
     return [*forms, regex.sub(r"(?<=^\d{4}-\d\d-\d\d)T.*", "", forms[0])]
 
 

@@ -34,6 +34,12 @@ def checked(entries: Mapping[str, str] | Iterable[tuple[str, str]]) -> Entries:
     return pairs
 
 
+def merged(own: Entries, shared: Entries) -> Entries:
+    """A site's entries, and then the project's for other texts."""
+    taken = {_key(seen) for seen, _ in own}
+    return (*own, *(entry for entry in shared if _key(entry[0]) not in taken))
+
+
 @lru_cache(maxsize=256)
 def _table(entries: Entries) -> tuple[dict[str, str], list[tuple[list[str], str]]]:
     """The exact entries, and the others as the pieces between their stars."""

@@ -37,7 +37,7 @@ from studio.engine.page.readings import FORMS, LAST, Cut, Form, Reading, has_wor
 from studio.engine.page.shells import ADVICE, is_shell
 from studio.engine.page.source_text import Run, decoded_runs, source_offset, to_source
 from studio.engine.page.sourcemap import source_map
-from studio.engine.page.spans import Height, Place, Span
+from studio.engine.page.spans import Height, Nowhere, Place, Span
 from studio.engine.page.text import (
     FORMATTING,
     SEPARATORS,
@@ -84,6 +84,7 @@ __all__ = [
     "Namespace",
     "Node",
     "NodePlace",
+    "Nowhere",
     "Page",
     "Place",
     "RawNode",

@@ -24,3 +24,15 @@ class Place(Protocol):
 
     def parts(self) -> list[tuple[str, Height]]:
         """Its text, cut where an element starts or ends."""
+
+
+class Nowhere(NamedTuple):
+    """The place of a value that the page does not hold."""
+
+    page: Page
+
+    def span(self) -> Span:
+        return Span(0, 0)
+
+    def parts(self) -> list[tuple[str, Height]]:
+        return []

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import regex
@@ -35,7 +35,7 @@ def records(pattern, source):
         found = {{name: list(filter(None, map(value, captures)))
                  for name, captures in match.capturesdict().items()}}
         if record := {{name: %s for name, values in found.items() if values}}:
-            yield record
+            yield record%s
 """
 """What `value` and `RawPattern.records` do, for the file's comments."""
 
@@ -64,11 +64,13 @@ class RawPattern:
     """The fields that it does not give, each with a reason to follow its name."""
     distinct: bool = False
     """Whether a text that one field captures twice counts once."""
+    constants: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
         """The pattern, with how to use it in its comments."""
-        usage = USAGE % ("list(dict.fromkeys(values))" if self.distinct else "values")
+        values = "list(dict.fromkeys(values))" if self.distinct else "values"
+        usage = USAGE % (values, f" | {self._fixed!r}" if self.constants else "")
         lines = [
             *self._left_out,
             "For Python's `regex` module, on the text of a page. A match is a record:",
@@ -106,7 +108,11 @@ class RawPattern:
             )
         except TimeoutError:
             raise StudioError("The regular expression took too long.") from None
-        return [record for match in matches if (record := self._record(match))]
+        return [record | self._fixed for match in matches if (record := self._record(match))]
+
+    @property
+    def _fixed(self) -> Record:
+        return {name: [text] for name, text in self.constants.items()}
 
     def _record(self, match: regex.Match[str]) -> Record:
         found = {
