@@ -765,6 +765,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/draft/try/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What these changes would make of a field's values on some pages. Nothing is saved. */
+        post: operations["page_sets_draft_try_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/draft/undo/": {
         parameters: {
             query?: never;
@@ -3367,6 +3384,10 @@ export interface components {
             /** @description The fields; with no label at all, the groups that vary. */
             columns: string[];
             settings: components["schemas"]["Settings"];
+            /** @description By field name, this page set's own settings. */
+            site_fields: {
+                [key: string]: components["schemas"]["SiteField"];
+            };
             /** @description Labels and undo can change them. */
             project_fields: components["schemas"]["Field"][];
         };
@@ -3520,8 +3541,18 @@ export interface components {
              * @enum {string}
              */
             readonly type: "text" | "number" | "price" | "date" | "url";
-            readonly cleanup: string;
             readonly required: boolean;
+            /** @description Whether a price has two columns, amount and currency. */
+            readonly split: boolean;
+            readonly cleanup: string;
+            /** @description For page sets that have no locale. */
+            readonly locale: string;
+            /** @description For prices with none, or a mere "$". */
+            readonly currency: string;
+            /** @description Pairs of a text and what it becomes. `*` is any text, and "" keeps it as it is. */
+            readonly value_map: string[][];
+            /** @description Every record's value, where the field has no label. */
+            readonly constant: string;
             readonly position: number;
         };
         FieldAgreement: {
@@ -3538,6 +3569,7 @@ export interface components {
             /** @description The 95% interval: low, high. */
             interval: number[] | null;
         };
+        /** @description Clean-up, locale, currency, value map and constant are the defaults of every page set. */
         FieldChangeRequest: {
             name?: string;
             /**
@@ -3549,8 +3581,18 @@ export interface components {
              * @enum {string}
              */
             type?: "text" | "number" | "price" | "date" | "url";
-            cleanup?: string;
             required?: boolean;
+            /** @description Whether a price has two columns, amount and currency. */
+            split?: boolean;
+            cleanup?: string;
+            /** @description For page sets that have no locale. */
+            locale?: string;
+            /** @description For prices with none, or a mere "$". */
+            currency?: string;
+            /** @description Pairs of a text and what it becomes. `*` is any text, and "" keeps it as it is. */
+            value_map?: string[][];
+            /** @description Every record's value, where the field has no label. */
+            constant?: string;
             position?: number;
         };
         FieldCounts: {
@@ -3563,6 +3605,7 @@ export interface components {
             /** @description The first pages with a flagged value. */
             flagged_pages: number[];
         };
+        /** @description Clean-up, locale, currency, value map and constant are the defaults of every page set. */
         FieldInputRequest: {
             name: string;
             /**
@@ -3574,8 +3617,18 @@ export interface components {
              * @enum {string}
              */
             type?: "text" | "number" | "price" | "date" | "url";
-            cleanup?: string;
             required?: boolean;
+            /** @description Whether a price has two columns, amount and currency. */
+            split?: boolean;
+            cleanup?: string;
+            /** @description For page sets that have no locale. */
+            locale?: string;
+            /** @description For prices with none, or a mere "$". */
+            currency?: string;
+            /** @description Pairs of a text and what it becomes. `*` is any text, and "" keeps it as it is. */
+            value_map?: string[][];
+            /** @description Every record's value, where the field has no label. */
+            constant?: string;
             position?: number;
         };
         /** @description A share of nothing is null. */
@@ -4887,12 +4940,17 @@ export interface components {
             field_changes?: {
                 [key: string]: components["schemas"]["FieldChangeRequest"];
             };
+            /** @description By field name: settings for this page set alone. */
+            site_changes?: {
+                [key: string]: components["schemas"]["SiteFieldRequest"];
+            };
             /** @description The name of a field to add. */
             new_field?: string;
             settings?: components["schemas"]["SettingsRequest"];
             /** @description A witness to switch off, or on again. */
             witness?: components["schemas"]["SwitchRequest"];
         };
+        /** @description Clean-up, locale, currency, value map and constant are the defaults of every page set. */
         PatchedFieldInputRequest: {
             name?: string;
             /**
@@ -4904,8 +4962,18 @@ export interface components {
              * @enum {string}
              */
             type?: "text" | "number" | "price" | "date" | "url";
-            cleanup?: string;
             required?: boolean;
+            /** @description Whether a price has two columns, amount and currency. */
+            split?: boolean;
+            cleanup?: string;
+            /** @description For page sets that have no locale. */
+            locale?: string;
+            /** @description For prices with none, or a mere "$". */
+            currency?: string;
+            /** @description Pairs of a text and what it becomes. `*` is any text, and "" keeps it as it is. */
+            value_map?: string[][];
+            /** @description Every record's value, where the field has no label. */
+            constant?: string;
             position?: number;
         };
         PatchedPageSetInputRequest: {
@@ -5546,6 +5614,24 @@ export interface components {
             name: string;
             job: components["schemas"]["Job"] | null;
         };
+        /** @description One page set's own settings for a field. Null gives it the project's again. */
+        SiteField: {
+            cleanup?: string | null;
+            locale?: string | null;
+            currency?: string | null;
+            /** @description Pairs of a text and what it becomes. `*` is any text, and "" keeps it as it is. */
+            value_map?: string[][] | null;
+            constant?: string | null;
+        };
+        /** @description One page set's own settings for a field. Null gives it the project's again. */
+        SiteFieldRequest: {
+            cleanup?: string | null;
+            locale?: string | null;
+            currency?: string | null;
+            /** @description Pairs of a text and what it becomes. `*` is any text, and "" keeps it as it is. */
+            value_map?: string[][] | null;
+            constant?: string | null;
+        };
         SiteGrid: {
             /** @description Whether a job of the project is under way. */
             is_working: boolean;
@@ -5848,6 +5934,31 @@ export interface components {
             seconds: number | null;
             /** @description Why the learner failed, if it did. */
             error: string;
+        };
+        Tried: {
+            /** @description How many were read. */
+            pages: number;
+            /** @description Their values. */
+            total: number;
+            failed: number;
+            /** @description Those that fail first, then the commonest. */
+            values: components["schemas"]["TriedValue"][];
+        };
+        TriedValue: {
+            /** @description As the page has it. */
+            seen: string;
+            cleaned: string;
+            /** @description As a table has it. */
+            cells: string[];
+            problem: string;
+            count: number;
+        };
+        TryRequest: {
+            /** @description Its name. */
+            field: string;
+            field_change?: components["schemas"]["FieldChangeRequest"];
+            site_change?: components["schemas"]["SiteFieldRequest"];
+            settings?: components["schemas"]["SettingsRequest"];
         };
         Upload: {
             /** @description How many pages were added. */
@@ -7865,6 +7976,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_draft_try_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TryRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tried"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
