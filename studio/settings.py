@@ -54,6 +54,7 @@ STUDIO_APPS = [
     "studio.runs",
     "studio.changes",
     "studio.repair",
+    "studio.exports",
     "studio.sources",
     "studio.sites",
     "studio.team",

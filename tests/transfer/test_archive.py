@@ -24,7 +24,7 @@ IDS = {"id", "project", "page_set", "page", "batch", "upload", "template", "run"
 IDS |= {"target", "assignment", "next", "previous", "job", "latest_job", "target"}
 # What is not the project's, or is not its own in a copy.
 NOT_COPIED = re.compile(
-    r"^(accounts|arrivals|tokens|projects/$)|(invitations|jobs|activity|history)/$"
+    r"^(accounts|arrivals|tokens|projects/$)|(invitations|jobs|activity|history|export|export/file)/$"
 )
 
 pytestmark = pytest.mark.stack
@@ -98,6 +98,7 @@ def test_every_table_is_archived_or_knowingly_left():
         "accounts.Token",
         "accounts.PasswordAttempt",
         "team.Invitation",
+        "exports.Export",
         "extractors.Tally",
         "jobs.Chunk",
         "jobs.Worker",

@@ -799,6 +799,44 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/export/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description The draft as a script, selectors or a regular expression, and where that differs from it.
+         *
+         *     A job writes it and runs it on the set's pages. Follow the job, then ask again for `result`.
+         */
+        get: operations["page_sets_export_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/export/file/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The `text` of the draft's export as a file, once its job has ended. */
+        get: operations["page_sets_export_file_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/expression/": {
         parameters: {
             query?: never;
@@ -3036,6 +3074,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/versions/{id}/export/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A version's export, as for the draft. It is run on the pages that the set has today. */
+        get: operations["versions_export_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/versions/{id}/export/file/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The `text` of a version's export as a file, once its job has ended. */
+        get: operations["versions_export_file_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/versions/{id}/extractor.json": {
         parameters: {
             query?: never;
@@ -3432,6 +3504,33 @@ export interface components {
             inputs: {
                 [key: string]: string[];
             };
+        };
+        Export: {
+            job: components["schemas"]["Job"];
+            /** @description Null until the job ends. */
+            result: components["schemas"]["ExportResult"] | null;
+        };
+        ExportDifference: {
+            page: number;
+            page_name: string;
+            /** @description Empty if the number of records differs. */
+            field_names: string[];
+            /** @description The first thing that differs. */
+            reason: string;
+        };
+        ExportResult: {
+            /** @description The file. */
+            text: string;
+            /** @description The file's lines and cells, if it is a table. */
+            table: string[][] | null;
+            summary: string;
+            /** @description How many pages it was run on. */
+            page_count: number;
+            differing_count: number;
+            /** @description What it leaves out. */
+            notes: string[];
+            /** @description The first 200 pages that differ. */
+            differences: components["schemas"]["ExportDifference"][];
         };
         Expression: {
             /** @description Their texts, joined, are the notation. */
@@ -8044,6 +8143,80 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_export_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `python` - python
+                 *     * `selectors` - selectors
+                 *     * `regex` - regex
+                 */
+                form?: "python" | "selectors" | "regex";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Export"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_export_file_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `python` - python
+                 *     * `selectors` - selectors
+                 *     * `regex` - regex
+                 */
+                form?: "python" | "selectors" | "regex";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -13607,6 +13780,80 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Version"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    versions_export_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `python` - python
+                 *     * `selectors` - selectors
+                 *     * `regex` - regex
+                 */
+                form?: "python" | "selectors" | "regex";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Export"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    versions_export_file_retrieve: {
+        parameters: {
+            query?: {
+                /**
+                 * @description * `python` - python
+                 *     * `selectors` - selectors
+                 *     * `regex` - regex
+                 */
+                form?: "python" | "selectors" | "regex";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Banner } from "../kit/Banner";
-import { notify } from "../kit/toasts";
+import { copyFrom } from "../kit/copy";
 import { useAction } from "../kit/useAction";
 
 interface Props {
@@ -18,13 +18,7 @@ export function Secret({ label, value, advice, onDismiss }: Props) {
     input.current?.focus();
     input.current?.select();
   }, [value]);
-  const [copy] = useAction(async () => {
-    input.current?.select();
-    // Browsers give the clipboard only to HTTPS and loopback.
-    if (!isSecureContext) throw new Error("It is selected: copy it with your keyboard.");
-    await navigator.clipboard.writeText(value);
-    notify("Copied");
-  });
+  const [copy] = useAction(() => copyFrom(value, () => input.current?.select()));
   return (
     <Banner tone="good" onDismiss={onDismiss}>
       <div class="control">

@@ -6,13 +6,15 @@ import { useAction } from "../../kit/useAction";
 import { tabAddress } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import type { Check } from "../runs/api";
-import { checkDraft, save } from "./api";
+import { checkDraft, type Form, save } from "./api";
+import { ExportChoices, ExportDialog } from "./ExportDialog";
 import { DraftDownload, isDoubtful, ProjectDownload } from "./TableDialog";
 
 /** The draft's files. Those of a run or a version are on its own screen. */
 export function Download() {
   const { pageSet } = usePageSet();
   const [dialog, setDialog] = useState<{ known?: Check }>();
+  const [form, setForm] = useState<Form>();
   const address = `/api/v1/page-sets/${pageSet.id}`;
   const [saveIfSound, isChecking] = useAction(async (event: Event) => {
     event.preventDefault();
@@ -40,12 +42,16 @@ export function Download() {
             The draft, for <code>trinity-studio extract</code> and Python
           </span>
         </a>
+        <ExportChoices onChoose={setForm} />
         <a href={tabAddress(pageSet, "runs")}>
           From a run…
           <span class="hint">What a published version gave</span>
         </a>
       </Menu>
       {dialog && <DraftDownload {...dialog} onClose={() => setDialog(undefined)} />}
+      {form && (
+        <ExportDialog form={form} of={{ pageSet: pageSet.id }} onClose={() => setForm(undefined)} />
+      )}
     </>
   );
 }

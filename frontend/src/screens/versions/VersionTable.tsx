@@ -4,6 +4,7 @@ import { Icon } from "../../kit/Icon";
 import { Can } from "../../shell/access";
 import { day, timeOfDay } from "../../shell/dates";
 import { usePageSet } from "../../shell/scopes";
+import { VersionExport } from "../download/VersionExport";
 import { WarningList } from "../runs/Warnings";
 import { fileAddress, rollBack, type Scores, type Version } from "./api";
 import { compareAddress } from "./Compare";
@@ -91,6 +92,7 @@ export function VersionTable({ versions, onPublished }: Props) {
                       <Icon name="download" />
                       File
                     </a>
+                    <VersionExport id={id} number={number} />
                   </div>
                 </td>
               </tr>
