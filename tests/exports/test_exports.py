@@ -60,10 +60,8 @@ def test_a_version_keeps_its_export_while_the_draft_moves_on(api, labelled):
 def test_new_pages_are_checked_too_and_those_that_differ_are_named(api, labelled, page_set):
     exported(api, labelled)
     # Without the site's frame the extractor rejects a page. The script has only its selectors.
-    first = page_set.pages.first().blob.read()
-    api.upload(
-        page_set, {"other.html": b"<aside>" + first[first.index(b'<ul class="books') :][:1500]}
-    )
+    stray = b'<ul class="books"><li class="book"><h2 class="title">Emma</h2></li></ul>'
+    api.upload(page_set, {"other.html": stray})
 
     result = exported(api, labelled)
     assert result["page_count"] == page_set.pages.count()

@@ -12,7 +12,7 @@ from studio.engine.features.cues import (
     short_text,
 )
 from studio.engine.features.fingerprint import PARENT, Fingerprint, landmarks
-from studio.engine.features.grid import spanning_into
+from studio.engine.features.grid import header_of, spanning_into
 from studio.engine.features.likeness import Likeness, gist, is_amount, shape
 from studio.engine.features.lists import are_alike, evenly, list_signatures
 from studio.engine.features.names import Name, Vocabulary, names_of, plain
@@ -58,6 +58,7 @@ __all__ = [
     "evenly",
     "first_class",
     "gist",
+    "header_of",
     "how_like",
     "is_amount",
     "is_image",

@@ -28,12 +28,15 @@ def is_in_data(node: Node) -> bool:
 
 
 def picks_in_data(route: Route, node: Node, row: Node | None = None) -> Iterator[Pick]:
-    """`node` is one of the values, and `row` the object that is its record."""
+    """`node` is one of the values, and `row` the element or the object that is its record."""
     way = [each for each in reversed(levels(node, route.path, row)) if each.node.datum]
     if not way:
         return
     patterns, split = cutting(route.reading, node.text)
-    start = Pick(Selector((), in_row=True), "json", data=Data((), "")) if row else _block(way[0])
+    if row and row.datum:
+        start = Pick(Selector((), in_row=True), "json", data=Data((), ""))
+    else:
+        start, row = _block(way[0], row), None
     assert start.data is not None
     steps = way if row else way[1:]
     jmespath = _jmespath(way, row)
@@ -46,7 +49,7 @@ def picks_in_data(route: Route, node: Node, row: Node | None = None) -> Iterator
             yield replace(pick, take="lines", cost=cost + 0.5)
 
 
-def _block(top: Level) -> Pick:
+def _block(top: Level, row: Node | None) -> Pick:
     datum = top.node.datum
     assert datum is not None
     block, host = datum.block, datum.block.host
@@ -63,7 +66,8 @@ def _block(top: Level) -> Pick:
     else:
         named = [test for _, test in marks(Node(host.tag, host, (), None, 0))]
         tests = named[:1] or [attribute_test("type", "*=", "json")]
-    return Pick(Selector((Part(0, host.tag, tuple(tests)),)), "json", block.attribute, data=data)
+    parts = () if row and row.element == host else (Part(0, host.tag, tuple(tests)),)
+    return Pick(Selector(parts, in_row=bool(row)), "json", block.attribute, data=data)
 
 
 def _paths(way: Sequence[Level]) -> Iterator[tuple[tuple[str | int | tuple[str, str], ...], float]]:

@@ -8,8 +8,8 @@ from studio.engine.export.plan.clues import CAPTION, POSITION, contains, spellin
 from studio.engine.export.plan.narrowing import Case, Level, levels, selectors_for
 from studio.engine.export.plan.patterns import SHAPES, cutting, quoted
 from studio.engine.export.plan.picks import Pick, Take
-from studio.engine.export.plan.selectors import Language, Selector, Test, css_name
-from studio.engine.features import evenly, shape
+from studio.engine.export.plan.selectors import Language, Part, Selector, Test, css_name
+from studio.engine.features import evenly, header_of, shape
 from studio.engine.page import LINE, STRUCK, TEXT, Lens, Node, RawNode
 from studio.engine.rules import Route, Step
 
@@ -89,13 +89,20 @@ def _from_element(search: _Search, lens: Lens) -> Iterator[Pick]:
     without = ", ".join(css_name(tag) + dot + css_name(name) for tag, dot, name in kinds)
     if not lens.attribute:
         yield from _beside_caption(search)
+    for height, (cell, step) in enumerate(search.way if search.row else ()):
+        if step and _by_column(step) and (header := header_of(cell)):
+            tags = [
+                Part(level, each.tag) for level, (each, _) in enumerate(search.way[: height + 1])
+            ]
+            inside = Selector(tuple(reversed(tags[: max(height, 1)])), in_row=True)
+            yield Pick(inside, takes[0], lens.attribute, header.text, without, cost=CAPTION)
     is_captioned = any(
         step and step.is_captioned and not _by_column(step) for _, step in search.way
     )
     for selector in search.selectors(search.way, lambda node: node):
         unsure = POSITION * (is_captioned and not selector.reads_text)
         for number, take in enumerate(takes):
-            yield Pick(selector, take, lens.attribute, without, cost=number / 10 + unsure)
+            yield Pick(selector, take, lens.attribute, "", without, cost=number / 10 + unsure)
         if not lens.attribute:
             yield Pick(selector, "own text", cost=POSITION + unsure)
         elif lens.take == "image":

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from studio.engine.export.plan.clues import Clue, captions, clues_to
 from studio.engine.export.plan.selectors import Language, Part, Selector, Test, negated
-from studio.engine.page import LINE, Element, Node, RawNode
+from studio.engine.page import ANY, LINE, Element, Node, RawNode
 from studio.engine.rules import Path, Step
 
 _ROUNDS, _BEAM, _TRIED, _KEPT = 4, 3, 10, 5
@@ -65,7 +65,7 @@ def levels(node: Node, path: Path, row: Node | None = None) -> list[Level]:
     steps = [step for step in path[:-1] if step.tag != LINE] + list(path[-1:])
     found = []
     for each in above:
-        is_on_path = bool(steps) and steps[-1].tag == each.tag
+        is_on_path = bool(steps) and steps[-1].tag in (each.tag, ANY)
         found.append(Level(each, steps.pop() if is_on_path else None))
     return found
 

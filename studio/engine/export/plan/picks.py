@@ -50,6 +50,8 @@ class Pick:
     selector: Selector
     take: Take = "text"
     attribute: str = ""
+    header: str = ""
+    """Select only in the row's cell under this header."""
     without: str = ""
     """CSS for the elements to leave out of a text."""
     data: Data | None = None

@@ -7,8 +7,8 @@ from studio.engine.export.plan.data import picks_in_data
 from studio.engine.export.plan.narrowing import Case, Level, levels, selectors_for
 from studio.engine.export.plan.picks import Pick, Rows
 from studio.engine.export.plan.selectors import Language, Part, Selector, Test
-from studio.engine.export.plan.studying import Design, top_of
-from studio.engine.page import Node, RawNode, Reading, root_of
+from studio.engine.export.plan.studying import Design, Sample, top_of
+from studio.engine.page import Node, Reading, root_of
 from studio.engine.rules import Route, Step
 
 # A record's own element may stand this far inside the one that repeats, as a card does in a cell
@@ -26,42 +26,54 @@ def row_candidates(
     Unless `is_strict`, they may match what the extractor visits and finds no value in.
     """
     starts = [[units[0] for units in each.units if units] for each in design.samples]
-    first = next((unit for own in starts for unit in own), None)
-    if first is None or (found := design.unit(design.inner_sightings[first][0])) is None:
-        return
-    path = found[1]
-    if first.datum:
-        for pick in picks_in_data(Route(path, Reading()), first):
+    every = [unit for own in starts for unit in own]
+    if every and every[0].datum:
+        for pick in picks_in_data(Route(design.path_to(every[0]), Reading()), every[0]):
             yield Rows(pick), [len(own) for own in starts]
-        return
-    if any(unit.element is None for own in starts for unit in own):
+    if not every or any(unit.element is None for unit in every):
         return
     is_run = any(len(units) > 1 for each in design.samples for units in each.units)
     for depth in range(1 if is_run or len(design.extractor.fields_of) < 2 else _DEEPEST + 1):
-        rows = [[design.descend(unit, depth) for unit in own] for own in starts]
-        nodes = [[row for row in own if row] for own in rows]
-        if rows != nodes or (depth and len({row.tag for own in nodes for row in own}) > 1):
+        rows = {unit: row for unit in every if (row := design.descend(unit, depth))}
+        if len(rows) < len(every):
             return
-        way = levels(next(row for own in nodes for row in own), path)
-        if depth:
-            way = [*levels(way[0].node, (), first), *levels(first, path)]
-            own_step = _step_for(way[0].node, design, first)
-            if own_step is None:
-                continue
-            way[0] = Level(way[0].node, own_step)
-        cases = [
-            Case(
-                top_of(own[0]) if own else root_of(sample.page),
-                frozenset(row.element for row in own if row.element is not None),
-                frozenset() if is_run or depth or is_strict else _without_values(own, path[-1]),
-            )
-            for sample, own in zip(design.samples, nodes, strict=True)
-        ]
-        for selector in selectors_for(way, cases, language):
-            selector = _without_headers(selector, cases)
-            cost = _INEXACT * any(case.wrong(selector) for case in cases)
-            counts = [len(case.matches(selector)) for case in cases]
-            yield Rows(Pick(selector, cost=cost), is_run, depth), counts
+        # A record may start with one tag here and another there, as with an optional picture.
+        found = []
+        for unit in {row.tag: unit for unit, row in reversed(rows.items())}.values():
+            path = design.path_to(unit)
+            way = levels(unit, path)
+            if depth:
+                inner = levels(rows[unit], (), unit)
+                way = [Level(rows[unit], _step_for(rows[unit], design, unit)), *inner[1:], *way]
+            step = None if is_run or depth or is_strict else path[-1]
+            cases = [
+                _case(
+                    sample, [rows[each] for each in own if rows[each].tag == way[0].node.tag], step
+                )
+                for sample, own in zip(design.samples, starts, strict=True)
+            ]
+            selectors = selectors_for(way, cases, language) if way[0].step else []
+            found.append([(_without_headers(each, cases), cases) for each in selectors])
+        for choice in zip(*found, strict=False):
+            (first, _), *rest = choice
+            cost = _INEXACT * any(case.wrong(own) for own, cases in choice for case in cases)
+            counts = [
+                sum(len(cases[number].matches(own)) for own, cases in choice)
+                for number in range(len(starts))
+            ]
+            pick = Pick(first, cost=cost, others=tuple(own for own, _ in rest))
+            yield Rows(pick, is_run, depth), counts
+
+
+def _case(sample: Sample, rows: list[Node], step: Step | None) -> Case:
+    """All that `step` takes beside the rows is harmless, such as a table's header."""
+    parents = {row.parent for row in rows if row.parent}
+    taken = [node for parent in parents for node in step.select(parent)] if step else []
+    wanted, harmless = (
+        frozenset(node.element for node in nodes if node.element is not None)
+        for nodes in (rows, taken)
+    )
+    return Case(top_of(rows[0]) if rows else root_of(sample.page), wanted, harmless)
 
 
 def _step_for(node: Node, design: Design, unit: Node) -> Step | None:
@@ -70,13 +82,6 @@ def _step_for(node: Node, design: Design, unit: Node) -> Step | None:
     way = levels(value.node, design.route(value.group).path)
     step = next((step for each, step in way if each is node), None)
     return step if step and step.mark in dict(marks(node)) else None
-
-
-def _without_values(rows: list[Node], step: Step) -> frozenset[RawNode]:
-    """What the extractor takes for rows, including those that give nothing, such as a header."""
-    parents = {row.parent for row in rows if row.parent}
-    taken = (node.element for parent in parents for node in step.select(parent))
-    return frozenset(element for element in taken if element is not None)
 
 
 def _without_headers(selector: Selector, cases: list[Case]) -> Selector:

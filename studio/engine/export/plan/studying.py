@@ -101,6 +101,10 @@ class Design:
         node = next(on_path, None) or next(moved, None)
         return (node, path[: len(path) - self.repetition.heights[value.group]]) if node else None
 
+    def path_to(self, unit: Node) -> tuple[Step, ...]:
+        found = self.unit(self.inner_sightings[unit][0])
+        return found[1] if found else ()
+
     @cached_property
     def inner_sightings(self) -> dict[Node, list[Sighting]]:
         """By unit."""

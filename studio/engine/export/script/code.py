@@ -81,18 +81,14 @@ def lines(code: Code, depth: int, before: str = "", after: str = "") -> list[str
 
 
 def can_write(pick: Pick) -> bool:
-    if pick.data:
-        return True
-    return pick.take in _HELPERS and (
-        bool(pick.selector.parts) or pick.take in ("text", "attribute")
-    )
+    return pick.data is not None or pick.take in _HELPERS
 
 
 def for_rows(rows: Rows) -> Code:
     pick = rows.pick
     if pick.data:
         return _found_in_data(pick, pick.data, "page")
-    selector = literal(pick.selector.css)
+    selector = _selector_list([each.css for each in pick.selectors])
     return call("runs", "page", selector) if rows.is_run else call("page.select", selector)
 
 
@@ -122,15 +118,21 @@ def for_pick(pick: Pick, scope: str) -> Code:
     return call("distinct", code) if pick.distinct else code
 
 
-def _found_in_markup(pick: Pick, scope: str) -> Call:
+def _scoped(pick: Pick, scope: str) -> list[Code]:
+    """The first arguments of a helper: where to select, and what."""
+    if pick.header:
+        return [call("column", scope, literal(pick.header)), literal(pick.selector.css)]
     if not pick.selector.parts:
-        own = (
-            call("attribute", scope, literal(pick.attribute))
-            if pick.attribute
-            else call("text", scope)
-        )
-        return Call("tidy([", (own,), "])")
-    arguments = [_selector_list([each.css for each in pick.selectors])]
+        return [f"Tags([{scope}])", literal(":scope")]
+    return [scope, _selector_list([each.css for each in pick.selectors])]
+
+
+def _found_in_markup(pick: Pick, scope: str) -> Call:
+    if not pick.selector.parts and pick.take == "attribute":
+        return Call("tidy([", (call("attribute", scope, literal(pick.attribute)),), "])")
+    if not pick.selector.parts and pick.take == "text":
+        return Call("tidy([", (call("text", scope),), "])")
+    arguments = _scoped(pick, scope)
     if pick.take == "attribute":
         arguments.append(literal(pick.attribute))
     elif pick.take in ("largest", "smallest"):
@@ -139,7 +141,7 @@ def _found_in_markup(pick: Pick, scope: str) -> Call:
         arguments.append("without=" + literal(f"script, style, {pick.without}".strip(", ")))
     elif pick.take == "text" and pick.without:
         arguments.append("without=HIDDEN + " + literal(f", {pick.without}"))
-    return call(_HELPERS[pick.take], scope, *arguments)
+    return call(_HELPERS[pick.take], *arguments)
 
 
 def _selector_list(selectors: list[str]) -> Code:
@@ -160,9 +162,9 @@ def _found_in_data(pick: Pick, data: Data, scope: str) -> Call:
     source: Code = scope
     if data.variable:
         source = call("assigned", "page", literal(data.variable))
-    elif pick.selector.parts:
+    elif pick.selector.parts or pick.attribute:
         name = [literal(pick.attribute)] * bool(pick.attribute)
-        source = call("json_in", scope, literal(pick.selector.css), *name)
+        source = call("json_in", *_scoped(pick, scope), *name)
     return call("dig", source, *path)
 
 

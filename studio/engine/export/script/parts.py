@@ -59,29 +59,38 @@ class Soup(BeautifulSoup):
                 break
 
 
-class Run(list[Tag]):
-    """Siblings that make one record, though no element holds them."""
+class Tags(list[Tag]):
+    """Some elements to select from, and in."""
 
     def select(self, selector: str) -> list[Tag]:
         own = ([tag] * tag.css.match(selector) + tag.select(selector) for tag in self)
         return [tag for tags in own for tag in tags]
 
 
-def runs(page: Tag, selector: str) -> list[Run]:
-    """Each match starts a record, which lasts until the next one."""
+def runs(page: Tag, selector: str) -> list[Tags]:
+    """No element holds a record: each match starts one, with the siblings up to the next."""
     starts = page.select(selector)
     ends = set(map(id, starts))
     rest = ((tag for tag in start.next_siblings if isinstance(tag, Tag)) for start in starts)
     return [
-        Run([start, *takewhile(lambda tag: id(tag) not in ends, tags)])
+        Tags([start, *takewhile(lambda tag: id(tag) not in ends, tags)])
         for start, tags in zip(starts, rest, strict=True)
     ]
+
+
+def column(row: Tag, header: str) -> Tags:
+    """The row's cell under this header, wherever that stands. Spaces in it do not count."""
+    for head in (row.find_parent("table") or row).find_all("tr", limit=3):
+        headers = ["".join(cell.text.split()) for cell in head.select(":scope > *")]
+        if head is not row and (wanted := "".join(header.split())) in headers:
+            return Tags(row.select(":scope > *")[headers.index(wanted) :][:1])
+    return Tags()
 
 
 class Above:
     """Selects the nearest match that stands above a row, such as its section's heading."""
 
-    def __init__(self, row: Tag | Run) -> None:
+    def __init__(self, row: Tag | Tags) -> None:
         self.start = row if isinstance(row, Tag) else row[0]
 
     def select(self, selector: str) -> list[Tag]:
@@ -113,7 +122,8 @@ def texts(scope: Tag, selector: str, without: str = HIDDEN) -> list[str]:
 
 def prices(scope: Tag, selector: str) -> list[str]:
     """Without former prices, which are struck out."""
-    return texts(scope, f":is({selector}):not({STRUCK})", f"{HIDDEN}, {STRUCK}")
+    current = (tag for tag in scope.select(selector) if not tag.css.closest(STRUCK))
+    return tidy(text(tag, f"{HIDDEN}, {STRUCK}") for tag in current)
 
 
 def own_texts(scope: Tag, selector: str) -> list[str]:

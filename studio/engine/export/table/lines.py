@@ -37,7 +37,12 @@ class Line(NamedTuple):
 
 
 def can_state(pick: Pick, language: Language) -> bool:
-    if pick.take not in _TAKES or pick.beside or (pick.data and not pick.data.jmespath):
+    if (
+        pick.take not in _TAKES
+        or pick.beside
+        or pick.header
+        or (pick.data and not pick.data.jmespath)
+    ):
         return False
     return language == "xpath" or pick.take != "text after"
 

@@ -50,7 +50,11 @@ class Tree(ABC):
         found = [scope] if is_own else self.select(scope, selector)
         if not line.json_path:
             return found
-        blocks = found if is_own else (self._data(each, line.take) for each in found)
+        blocks = (
+            found
+            if is_own and line.take == "json"
+            else (self._data(each, line.take) for each in found)
+        )
         return [
             value for block in blocks for value in _flat(jmespath.search(line.json_path, block))
         ]
