@@ -44,6 +44,8 @@ ORIGINS_A_ROUND = 32
 ROUND_SECONDS = 0.5
 ROUND_STEPS = 200
 ROUND_BYTES = 8 * MB
+# About what a lead takes in memory until it is saved.
+LEAD_BYTES = 1000
 
 _ACCEPT = {Kind.PAGE: "text/html,application/xhtml+xml,*/*;q=0.8", Kind.STYLE: "text/css,*/*;q=0.1"}
 
@@ -213,4 +215,4 @@ class _Crawler:
             visit.due = time.time() + robots.FRESH_SECONDS
             self._rest(host_of(visit.url), robots.Rules(visit).delay)
         self._steps.append(step)
-        self._size += len(step.body) + sum(len(lead.url) for lead in step.leads)
+        self._size += len(step.body) + LEAD_BYTES * len(step.leads)

@@ -33,7 +33,9 @@ def run_new_batches() -> None:
         created_at__gt=F("page_set__run_on_upload__since"),
         page_set__project__importing_at=None,
     )
-    for batch in new.select_related("page_set", "upload__author").order_by("created_at"):
+    unfinished = new.filter(fetches__isnull=False, fetches__finished_at=None)
+    whole = new.exclude(pk__in=unfinished.values("pk"))
+    for batch in whole.select_related("page_set", "upload__author").order_by("created_at"):
         with transaction.atomic():
             waiting = RunOnUpload.objects.filter(
                 page_set=batch.page_set, since__lt=batch.created_at

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from studio.activity.services import record
+from studio.changes import joins
 from studio.engine import StudioError
 from studio.engine.fields import FieldType
 from studio.extractors import drafts, editing
@@ -69,7 +70,7 @@ def label_as_link(page_set: PageSet, group: str, user: User) -> str:
     if not any(link.group == group for link in offered(page_set)):
         raise StudioError("That link is no longer on offer. Choose again.")
     fields = page_set.project.fields.all()
-    in_table = filter(None, map(drafts.find_draft, [page_set]))
+    in_table = filter(None, map(drafts.find_draft, joins.sets_of(joins.root_of(page_set))))
     labelled = {key for draft in in_table for key in draft.labels}
     free = {f.name for f in fields if f.type == FieldType.URL and f.key not in labelled}
     taken = {field.name.casefold() for field in fields if field.name not in free}
@@ -93,6 +94,8 @@ def follow(page_set: PageSet, field: Field, target: PageSet | None, user: User) 
             raise StudioError(f"The field {field.name} is followed already.")
         name = f"{page_set.name[: NAME_LENGTH - 10]} details"
         target = target or create_page_set(page_set.project, user, name=name)
+        if target != page_set:
+            joins.join(page_set, field, target, user)
         made = page_set.follows.create(field=field, target=target)
         summary = f"Set {field.name} to be followed into {target.name}"
         record(page_set.project, user, "changed", summary, page_set)

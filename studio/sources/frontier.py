@@ -1,6 +1,5 @@
 """A fetch's frontier, as rows. An address is done in the transaction that stores its page."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -20,6 +19,7 @@ from studio.pagesets.writing import ROWS_A_TURN
 from studio.sources import hosts
 from studio.sources.following import Links, Reader
 from studio.sources.models import LOST, WHOLE, Address, Fetch
+from studio.sources.sifting import Sieve
 
 # A wait this long is worth a word in the job's message.
 NOTABLE_WAIT = 15
@@ -33,7 +33,6 @@ class Frontier:
     def __init__(self, fetch: Fetch, attempt: Attempt) -> None:
         self._fetch, self._source, self._attempt = fetch, fetch.source, attempt
         self._rows = Address.objects.filter(fetch=fetch)
-        self._starts = set(self._source.addresses)
         self._readers: dict[int, Reader] = {}
         self._links: dict[int, Links] = {}
         self._revisits: set[int] = set()
@@ -86,26 +85,20 @@ class Frontier:
     def save(self, steps: Sequence[Step]) -> None:
         rows, counts = [], Counter[str]()
         pages, styles = defaultdict[int, list[captures.Captured]](list), []
-        digests: set[str] = set()
+        sieve = Sieve(self._fetch, self._earlier)
         # A page set may be deleted while its pages are on their way, and their rows go with it.
         there = set(self._source.page_set.project.page_sets.values_list("pk", flat=True))
         steps = [step for step in steps if step.visit.place in there]
         for step in steps:
             visit, links = step.visit, self._links.pop(step.visit.id, Links())
-            if step.copy and visit.kind is Kind.PAGE:
-                if reason := self._why_needless(visit, links, digests):
-                    visit.state, visit.reason, step.leads = State.SKIPPED, reason, []
-                else:
-                    digests.add(links.digest)
-                    pages[visit.place].append(
-                        captures.Captured.of(
-                            visit.url, step.body, url=visit.target, encoding=step.encoding
-                        )
-                    )
-            elif step.copy:
+            if visit.kind is Kind.PAGE:
+                is_paged = self._reader(visit.place).is_paged
+                sieve.sift(step, links, is_paged=is_paged, is_revisit=visit.id in self._revisits)
+            if visit.state is State.FETCHED and visit.kind is Kind.PAGE:
+                page = captures.Captured.of(visit.url, step.body, visit.target, step.encoding)
+                pages[visit.place].append(page)
+            elif visit.state is State.FETCHED and visit.kind is Kind.STYLE:
                 styles.append(step)
-            elif visit.state is State.GONE and self._is_a_gap(visit):
-                visit.state = State.FAILED
             counts.update(self._counted(step, links))
             rows.append(self._row(step, links))
 
@@ -181,37 +174,6 @@ class Frontier:
             self._batches[place] = captures.open_batch(page_set, name, self._fetch.author)
             self._fetch.batches.add(self._batches[place])
         return self._batches[place]
-
-    def _why_needless(self, visit: Visit, links: Links, digests: set[str]) -> str:
-        """A page that would only double rows. Past its end, a list is often its last page again."""
-        in_set = self._rows.filter(page_set=visit.place)
-
-        def is_repeated() -> bool:
-            return links.digest in digests or in_set.filter(digest=links.digest).exists()
-
-        if self._reader(visit.place).is_paged and visit.url not in self._starts:
-            if is_repeated():
-                return "It repeats another page of the list."
-            if links.is_empty and visit.id in self._revisits and not self._fetch.unread:
-                return "The list now ends before this page."
-        # A detail page is kept under each address that leads to it, since rows join it by those.
-        elif visit.location and visit.place == self._source.page_set_id:
-            links.digest = links.digest or hashlib.sha256(visit.target.encode()).hexdigest()
-            is_listed = (
-                in_set.filter(kind=Kind.PAGE, url=visit.target).exclude(pk=visit.id).exists()
-            )
-            # A page that the set has must not leave it because all now leads to "/maintenance".
-            if (is_listed or is_repeated()) and not self._is_stored(visit):
-                return f"It leads to {visit.target}, which is fetched under another address."
-        return ""
-
-    def _is_a_gap(self, visit: Visit) -> bool:
-        """A list's page that was there, and is still linked to, is missing by a fault."""
-        is_linked = self._reader(visit.place).is_paged and visit.id not in self._revisits
-        return is_linked and self._is_stored(visit)
-
-    def _is_stored(self, visit: Visit) -> bool:
-        return bool(captures.newest(PageSet(pk=visit.place), [visit.url]))
 
     def _counted(self, step: Step, links: Links) -> list[str]:
         """The fetch's counts that the step adds to."""

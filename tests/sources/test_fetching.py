@@ -4,9 +4,13 @@ import zipfile
 import pytest
 
 from studio.celery import app
+from studio.changes import table
+from studio.extractors import drafts, editing
 from studio.jobs.models import Job
 from studio.net import crawler
+from studio.pagesets import captures
 from studio.pagesets.models import PageSet
+from studio.sites.uploads import run_new_batches
 from studio.sources import fetching, hosts
 from studio.sources.frontier import Frontier
 from studio.sources.models import Address
@@ -66,6 +70,36 @@ def test_a_second_fetch_gets_only_what_changed(api, path, site, fetch, page_set,
     assert counts(fetch()) == {"fetched": 15, "unchanged": 15}
 
 
+def test_a_followed_link_joins_its_pages_to_the_rows(
+    api, path, site, settle, owner, page_set, details
+):
+    for each, wanted in ((page_set, "KP-4100"), (details, "150 g")):
+        groups = drafts.groups(drafts.draft_of(each))
+        [group] = [g["name"] for g in groups if wanted in g["samples"] and not g["folded"]]
+        labels = {**drafts.extractor_of(each).labels, f"of_{each.pk}": [group]}
+        editing.edit(each, owner, labels=labels)
+        api.post(f"page-sets/{each.pk}/versions/")
+        settle()
+        api.post(f"page-sets/{each.pk}/runs/")
+    settle()
+    rows = [
+        (r.record[f"of_{page_set.pk}"], r.record[f"of_{details.pk}"]) for r in table.rows(page_set)
+    ]
+    assert rows == [([item.sku], [item.weight]) for item in site.items.values()]
+
+
+def test_a_batch_is_run_only_once_it_is_fetched(api, path, owner, page_set, details):
+    api.post(f"{path}/versions/")
+    api.put(f"{path}/site/", runs_on_upload=True)
+    started = api.post(f"{path}/fetches/")
+    page_set.source.fetches.first().batches.add(captures.open_batch(page_set, "Half", owner))
+    run_new_batches()
+    assert page_set.runs.count() == 0
+    api.finish(started["job"])
+    run_new_batches()
+    assert page_set.runs.count() == 1
+
+
 @pytest.mark.parametrize("status", [500, 404])
 def test_a_list_page_that_fails_loses_no_page(site, fetch, page_set, details, status):
     site.answers["/shop?page=2"] = Answer(status)
@@ -94,7 +128,10 @@ def test_a_maintenance_page_takes_no_page_away(site, fetch, page_set, details, w
 
 def test_addresses_that_lead_to_one_page_give_one(site, fetch, page_set):
     site.answers["/a"] = site.answers["/b"] = redirect("/items/kp-4100")
-    assert fetch("/a", "/b")["fetched"] == fetch()["fetched"] == page_set.pages.count() == 1
+    assert fetch("/a", "/b")["fetched"] == 1
+    [kept] = names(page_set, site)
+    site.answers[kept] = [Answer(500), site.answers[kept]]  # So the other comes first.
+    assert (fetch()["fetched"], names(page_set, site)) == (1, [kept])
 
 
 def test_a_lost_next_link_does_not_end_the_list(site, fetch, page_set, details):

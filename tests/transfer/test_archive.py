@@ -21,7 +21,7 @@ from tests.runs.batches import RECORDS
 
 FORMAT_1 = Path(__file__).with_name("format-1.trinity.zip").read_bytes()
 IDS = {"id", "project", "page_set", "page", "batch", "upload", "template", "run", "version"}
-IDS |= {"target", "assignment", "next", "previous", "job", "latest_job", "target"}
+IDS |= {"target", "assignment", "next", "previous", "job", "latest_job"}
 # What is not the project's, or is not its own in a copy.
 NOT_COPIED = re.compile(
     r"^(accounts|arrivals|tokens|projects/$)|(invitations|jobs|activity|history|export|export/file)/$"
