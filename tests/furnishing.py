@@ -41,6 +41,7 @@ def furnish(api, page_set, annotator):
     api.put(f"{shop}/site/", runs_on_upload=True)
     api.put(f"{project}/key/", fields=["title"])
     api.finish(JobSerializer(intake.start(page_set)).data)
+    api.put(f"{project}/kind/", file='[fields.title]\nwords = ["title"]')
     api.post("tokens/", name="mine")
     source = Source.objects.create(page_set=page_set, addresses=[])  # So it can fetch nothing.
     source.fetches.create().batches.add(batch["batch"])

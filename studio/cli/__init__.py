@@ -16,6 +16,7 @@ COMMANDS = (
     "fetch",
     "learn",
     "field",
+    "sites",
     "extract",
     "evaluate",
     "export",

@@ -32,6 +32,18 @@ def _check_encoding(ctx: click.Context, param: click.Parameter, name: str | None
 
 extractor_argument = click.argument("file", type=EXISTING_FILE)
 pages_argument = click.argument("pages", nargs=-1, required=True, type=PAGES)
+kind_option = click.option(
+    "--kind",
+    metavar="NAME|FILE",
+    help=f"Label with no annotation, as a {', '.join(KINDS)}, or by a kind's TOML file.",
+)
+like_option = click.option(
+    "--like",
+    multiple=True,
+    type=EXISTING_FILE,
+    metavar="EXTRACTOR",
+    help="Label with no annotation, with the fields of another site's extractor. May be repeated.",
+)
 encoding_option = click.option(
     "--encoding",
     metavar="NAME",

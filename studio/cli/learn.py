@@ -11,7 +11,7 @@ from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note, note_some
 from studio.cli.output import open_output, refuse_overwriting
 from studio.engine import Annotation, Extractor, Page
 from studio.engine import learn as learn_extractor
-from studio.engine.evidence import DEFAULT_LEARNER, KINDS, LEARNERS, Placing
+from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, Placing
 from studio.engine.extract import SAMPLED_PAGES
 from studio.engine.features import evenly
 from studio.engine.limits import LEARNING_PAGES
@@ -40,18 +40,8 @@ TOKEN_OPTIONS = ("min_size", "max_size", "tags", "text", "formatting_as_text")
     type=inputs.EXISTING_FILE,
     help="True records of some of the pages (JSONL, CSV or xlsx), to label the groups from.",
 )
-@click.option(
-    "--kind",
-    metavar="NAME|FILE",
-    help=f"Label with no annotation, as a {', '.join(KINDS)}, or by a kind's TOML file.",
-)
-@click.option(
-    "--like",
-    multiple=True,
-    type=inputs.EXISTING_FILE,
-    metavar="EXTRACTOR",
-    help="Label with no annotation, with the fields of another site's extractor. May be repeated.",
-)
+@inputs.kind_option
+@inputs.like_option
 @inputs.encoding_option
 @click.option(
     "--min",
@@ -118,7 +108,7 @@ def learn(
         loaded = {page.name: page for page, _ in annotated}
         with Bar("Learning") as bar:
             extractor = learn_extractor(
-                _noting_shells(loaded.get(p.name) or p.load() for p in _spread(listing.pages)),
+                _noting_shells(loaded.get(p.name) or p.load() for p in spread(listing.pages)),
                 learner=learner,
                 options=options,
                 annotations=annotated,
@@ -134,12 +124,12 @@ def learn(
         file.write(extractor.lean().dumps().encode())
         _note_strays(listing.pages, extractor)
     _report(extractor, annotated)
-    _report_placings(placings)
+    report_placings(placings)
     if any(entry.failed for entry in listing.skipped):
         ctx.exit(SOME_PAGES_FAILED)
 
 
-def _report_placings(placings: Mapping[str, Placing]) -> None:
+def report_placings(placings: Mapping[str, Placing]) -> None:
     for name, placing in placings.items():
         state = "" if placing.is_sure else " (unsure)" if placing.is_placed else " stays empty"
         note(f"{name}{state}: {placing.reason}")
@@ -147,7 +137,7 @@ def _report_placings(placings: Mapping[str, Placing]) -> None:
             note("    " + " | ".join(placing.samples))
 
 
-def _spread(pages: Sequence[StoredPage]) -> list[StoredPage]:
+def spread(pages: Sequence[StoredPage]) -> list[StoredPage]:
     wanted = min(len(pages), int(CANDIDATES_A_LEARNING_PAGE * LEARNING_PAGES.value))
     return [pages[index * len(pages) // wanted] for index in range(wanted)]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -13,7 +14,16 @@ from studio.engine import Extractor, LearningError, Page, StudioError, learn
 from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS
 from studio.engine.limits import LEARNING_PAGES
 from studio.engine.papers import Options, Tokenisation
-from studio.extractors import carrying, drafts, evidence, examples, groups, history, sampling
+from studio.extractors import (
+    carrying,
+    drafts,
+    evidence,
+    examples,
+    groups,
+    history,
+    proposing,
+    sampling,
+)
 from studio.extractors.carrying import Outcome
 from studio.extractors.models import Draft, JobKind, Template
 from studio.jobs import services as jobs
@@ -71,14 +81,25 @@ def run_learning(attempt: Attempt) -> None:
         examples.without_test_pages(stored_pages.ids(page_set.pages.all())),
         int(LEARNING_PAGES.value * CANDIDATES_A_PAGE),
     )
-    learnt = learn(
-        _read(chosen, attempt),
+    sources = proposing.Sources.of(page_set)
+    learn_as_asked = partial(
+        learn,
         learner=parameters["learner"],
         options=_engine_options(**parameters["options"]),
         progress=lambda part, message: attempt.report(READ + part * (LEARNT - READ), message),
     )
+    try:
+        learnt = learn_as_asked(_read(chosen, attempt))
+    except LearningError as error:
+        if not sources:
+            raise
+        try:  # A single page shows no template, but its fields can be found by their traits.
+            placed = learn_as_asked(_read(chosen, attempt), kind=sources.kind, like=sources.like)
+        except LearningError:
+            raise error from None
+        learnt = Extractor(placed.template)
     why = sampling.why(page_set, learnt.template, chosen, ticked=bool(parameters["pages"]))
-    _despite_edits(lambda: _adopt(attempt, learnt, why))
+    _despite_edits(lambda: _adopt(attempt, learnt, why, sources))
 
 
 def run_labelling(attempt: Attempt) -> None:
@@ -106,8 +127,8 @@ def _despite_edits(step: Callable[[], None]) -> None:
             return step()
 
 
-def _adopt(attempt: Attempt, learnt: Extractor, why: str) -> None:
-    """Make a new template the draft's, labelled from the annotations and the labels so far."""
+def _adopt(attempt: Attempt, learnt: Extractor, why: str, sources: proposing.Sources) -> None:
+    """Make a new template the draft's, with the labels so far, and proposals for the rest."""
     attempt.report(LEARNT, "Labelling the groups")
     page_set = _page_set(attempt)
     old = drafts.find_draft(page_set)
@@ -116,7 +137,8 @@ def _adopt(attempt: Attempt, learnt: Extractor, why: str) -> None:
     shown = examples.annotated(page_set, seen, chosen=())
     fields = fields_for(page_set)
     learnt = replace(learnt, fields=fields, locale=page_set.locale or None)
-    outcome = carrying.carried(old, learnt, shown, pages)
+    outcome = carrying.carried(old and proposing.drop(old), learnt, shown, pages)
+    outcome = proposing.completed(outcome, sources, pages)
     template = _surveyed(attempt, outcome.extractor, pages, attempt.job.parameters["options"])
     template.why_learnt = why
     _save(attempt, old, template, outcome, shown, f"Learnt from {_count(len(pages), 'page')}")
@@ -181,6 +203,7 @@ def _save(
     ):
         template.save()
         draft.template = template
+        draft.picks = old.picks if old else {}
         draft.labels = drafts.labels_by_key(page_set, outcome.extractor.labels)
         draft.row = outcome.extractor.row or ""
         draft.labelled_from = [*draft.labelled_from, *(page.sha256 for page, _ in shown)]

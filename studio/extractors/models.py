@@ -5,12 +5,25 @@ from django.db import models
 
 from studio.jobs.models import Job
 from studio.pagesets.models import PageSet
+from studio.projects.models import Project
 
 
 class JobKind(models.TextChoices):
     LEARN = "learn", "Learning"
     LABEL = "label", "Labelling"
     TALLY = "tally", "Checking all pages"
+
+
+class ProjectKind(models.Model):
+    """The kind from which labels are proposed, as a project's page sets are learnt."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="kind")
+    name = models.TextField()
+    file = models.TextField(blank=True, help_text="Empty for a kind that comes with the studio.")
+    field_names = models.JSONField(help_text="The kind's field names, by field key.")
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Template(models.Model):

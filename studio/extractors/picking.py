@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.contrib.auth.models import User
 
-from studio.engine import Span, StudioError
+from studio.engine import Extraction, Span, StudioError
 from studio.extractors import drafts, evidence, examples, parsed
 from studio.extractors.models import Draft
 from studio.extractors.teaching import Lesson
@@ -33,7 +33,17 @@ def pick(
     notes = {name: evidence.added(lesson.notes.get(name, []), evidence.BY_HAND, *picks)}
     # A pick may move the field away from its annotations, so they only say what was looked at.
     checked = [replace(each, cells=None) for each in lesson.annotations([name])]
-    lesson.keep(lesson.taught({name: lesson.extractor.labels.get(name, ())}, notes, checked), notes)
+    groups = lesson.extractor.labels.get(name, ())
+    is_proposed = any(isinstance(note, evidence.Proposal) for note in lesson.notes.get(name, ()))
+    if is_proposed and right and _contradicts(lesson.extractor.extract(shown), name, right):
+        groups = ()
+    lesson.keep(lesson.taught({name: groups}, notes, checked), notes)
     summary = f"Pointed at a {'' if right else 'wrong '}value of {name} in {stored.name}"
     with lesson.step(user, revision, summary) as draft:
         return draft
+
+
+def _contradicts(found: Extraction, field: str, right: Span) -> bool:
+    """Whether every record has the field already, at other places. The pick then replaces them."""
+    cells = [[value.span for value in row.get(field, ())] for row in found.rows]
+    return bool(cells) and all(len(cell) == 1 and cell != [right] for cell in cells)

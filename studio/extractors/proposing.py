@@ -4,18 +4,86 @@ A proposal is a label of the draft with a note that says why. So it shows wherev
 corrected as they are. It stays out of versions, and teaches no other site, until it is accepted.
 """
 
-from collections.abc import Collection
-from copy import copy
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import msgspec
 from django.contrib.auth.models import User
 
-from studio.engine import StudioError
-from studio.extractors import drafts, evidence, history
-from studio.extractors.evidence import BY_HAND, Proposal
+from studio.engine import Extractor, Page, StudioError
+from studio.engine.evidence import Kind, Placing, propose
+from studio.engine.rules import NestedTemplate
+from studio.extractors import drafts, evidence, history, kinds
+from studio.extractors.carrying import Outcome
+from studio.extractors.evidence import BY_HAND, Candidate, Proposal
 from studio.extractors.models import Draft
 from studio.pagesets.models import PageSet
 from studio.projects.services import field_names
+
+# Each costs the loading of its template, and more would add little.
+SITES_CONSULTED = 5
+QUOTED_LENGTH = 120
+
+
+@dataclass(frozen=True)
+class Sources:
+    """What a page set's labels are proposed from."""
+
+    kind: Kind | None
+    like: Sequence[Extractor]
+
+    @classmethod
+    def of(cls, page_set: PageSet) -> Self:
+        return cls(kinds.in_todays_names(page_set.project), _siblings(page_set))
+
+    def __bool__(self) -> bool:
+        return bool(self.kind or self.like)
+
+
+def _siblings(page_set: PageSet) -> list[Extractor]:
+    """One at a time: the site with most fields that those before it lack, or else the newest."""
+    keys = field_names(page_set.project).keys()
+    others = Draft.objects.filter(page_set__project=page_set.project_id).exclude(page_set=page_set)
+    newest_first = map(drop, others.select_related("page_set__project").order_by("-updated_at"))
+    left = [draft for draft in newest_first if keys & draft.labels.keys()]
+    chosen: list[Draft] = []
+    while left and len(chosen) < SITES_CONSULTED:
+        lacking = keys - {key for draft in chosen for key in draft.labels}
+        gains = [len(lacking & draft.labels.keys()) for draft in left]
+        chosen.append(left.pop(gains.index(max(gains))))
+    return [drafts.to_engine(draft) for draft in chosen]
+
+
+def completed(outcome: Outcome, sources: Sources, pages: Sequence[Page]) -> Outcome:
+    """With a proposal for each field that has no label, and of which nothing has been said."""
+    before = outcome.extractor
+    if not (sources and isinstance(before.template, NestedTemplate)):
+        return outcome
+    spoken_for = {*outcome.notes, *outcome.wanted}
+    wanted = [field.name for field in before.fields if field.name not in spoken_for]
+    try:
+        found = propose(before, pages, sources.kind, sources.like, wanted)
+    except StudioError as error:  # The template is worth keeping without them.
+        return replace(outcome, problems=[*outcome.problems, f"Nothing was proposed. {error}"])
+    missing = ", ".join(name for name, placing in found.placings.items() if not placing.is_placed)
+    return replace(
+        outcome,
+        extractor=found.extractor,
+        notes=outcome.notes | {name: [_note(each)] for name, each in found.placings.items()},
+        problems=outcome.problems + [f"No place was found for {missing}."] * bool(missing),
+    )
+
+
+def _note(placing: Placing) -> Proposal:
+    places = (other.places[0] for other in placing.others if other.places)
+    others = (Candidate(p.page.sha256, p.span(), quoted(p.text)) for p in places)
+    return Proposal(placing.reason.replace("\0", ""), tuple(others))
+
+
+def quoted(text: str) -> str:
+    """Short enough for a cell, and without the NUL that PostgreSQL refuses."""
+    return " ".join(text[:QUOTED_LENGTH].replace("\0", "").split())
 
 
 def notes(draft: Draft) -> dict[str, Proposal]:
@@ -36,10 +104,6 @@ def drop(draft: Draft) -> Draft:
         draft.picks = {key: some for key, some in draft.picks.items() if key not in keys}
         draft.row = draft.row if draft.labels else ""
     return draft
-
-
-def accepted(draft: Draft) -> Draft:
-    return drop(copy(draft))
 
 
 def accept(

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from posixpath import dirname
 from urllib.parse import urlsplit
 
@@ -47,6 +48,14 @@ def _host(address: str) -> str:
 
 def folder_of(page: Page) -> str:
     return "" if page.name == page.url else dirname(page.name)
+
+
+def by_folder(pages: Sequence[tuple[str, str | None]]) -> list[str]:
+    """For each name and URL, the first folder in which the pages' paths part."""
+    paths = [[] if name == url else dirname(name).split("/") for name, url in pages]
+    levels = zip(*paths, strict=False)
+    depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return ["".join(path[depth : depth + 1]) for path in paths]
 
 
 def title_of(page: Page) -> str:

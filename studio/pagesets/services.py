@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from studio.activity.services import record
+from studio.engine import StudioError
 from studio.formats.preview import render_preview
 from studio.pagesets import captures
 from studio.pagesets.models import Arrival, Asset, Blob, Page, PageSet, Upload, named
@@ -24,6 +25,15 @@ def create_page_set(project: Project, user: User, **values: Any) -> PageSet:
     page_set = project.page_sets.create(**values)
     record(project, user, "created", f"Created the page set {page_set.name}", page_set)
     return page_set
+
+
+def destination(project: Project, user: User, pk: int | None, name: str) -> PageSet:
+    """The page set with this id, or else a new one of this name."""
+    if pk is None:
+        return create_page_set(project, user, name=name)
+    if existing := project.page_sets.filter(pk=pk).first():
+        return existing
+    raise StudioError(f"This project has no page set {pk}.")
 
 
 @transaction.atomic

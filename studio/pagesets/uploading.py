@@ -43,7 +43,7 @@ from studio.pagesets.models import (
 )
 from studio.pagesets.piles import TITLE_LENGTH, Piles
 from studio.pagesets.reports import Report
-from studio.pagesets.services import create_page_set
+from studio.pagesets.services import destination
 from studio.pagesets.writing import delete_in_turns
 from studio.projects.models import NAME_LENGTH
 
@@ -206,7 +206,7 @@ def _confirm(upload: Upload, placements: Sequence[Placement], user: User) -> Non
 
     def bind(some: Iterable[Placement]) -> list[tuple[PageSet, QuerySet[Arrival]]]:
         for placement in some:
-            page_set = _destination(upload, placement, user)
+            page_set = destination(upload.project, user, placement.page_set, placement.name)
             piles_by_set.setdefault(page_set, []).extend(placement.piles)
         return [(to, upload.arrivals.filter(pile__in=n)) for to, n in piles_by_set.items()]
 
@@ -221,14 +221,6 @@ def _confirm(upload: Upload, placements: Sequence[Placement], user: User) -> Non
     for page_set, arrivals in bind(each for each in placements if not each.page_set):
         report.include(Report.of(place(upload, arrivals, page_set, user).report))
     row.update(report=asdict(report))
-
-
-def _destination(upload: Upload, placement: Placement, user: User) -> PageSet:
-    if placement.page_set is None:
-        return create_page_set(upload.project, user, name=placement.name)
-    if existing := upload.project.page_sets.filter(pk=placement.page_set).first():
-        return existing
-    raise StudioError(f"This project has no page set {placement.page_set}.")
 
 
 @transaction.atomic

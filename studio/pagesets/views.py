@@ -79,7 +79,7 @@ class PageSets(ProjectView):
         return describe(page_set, status.HTTP_201_CREATED)
 
 
-def _chosen(page_set: PageSet, wanted: dict[str, Any]) -> QuerySet[Page]:
+def chosen_pages(page_set: PageSet, wanted: dict[str, Any]) -> QuerySet[Page]:
     pages = page_set.captures.all()
     if "ended" in wanted:
         pages = pages.filter(ended_at__isnull=not wanted["ended"])
@@ -97,7 +97,7 @@ class Pages(PageSetView):
     @extend_schema(parameters=[PageFilterSerializer], responses=PageSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """The set's pages, in the order of their names. Every filter that is given must hold."""
-        pages = _chosen(self.target, self.query(PageFilterSerializer))
+        pages = chosen_pages(self.target, self.query(PageFilterSerializer))
         return self.paged(PageSerializer, _described(pages))
 
 
@@ -105,7 +105,7 @@ class PagesDeletion(PageSetView):
     @extend_schema(request=PageChoiceSerializer, responses=PageCountSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Deletes pages with their captures and annotations."""
-        pages = _chosen(self.target, self.read(PageChoiceSerializer))
+        pages = chosen_pages(self.target, self.read(PageChoiceSerializer))
         return Response({"count": services.delete_pages(self.target, pages, self.user)})
 
 
@@ -114,7 +114,7 @@ class PagesEncoding(PageSetView):
     def post(self, request: Request, id: int) -> Response:
         """Reads pages in another encoding from now on. Their bytes do not change."""
         body = self.read(PageEncodingSerializer)
-        pages = _chosen(self.target, body)
+        pages = chosen_pages(self.target, body)
         count = services.set_encoding(self.target, pages, body["encoding"], self.user)
         return Response({"count": count})
 

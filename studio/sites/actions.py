@@ -67,7 +67,7 @@ def apply(
     revisions: Mapping[str, int] | None = None,
 ) -> dict[str, Any]:
     """A site that refuses does not keep the others back."""
-    sites = {site.page_set.pk: site for site in glances.sites(project)}
+    sites = {site.page_set.pk: site for site in glances.sites(project, page_sets)}
     if unknown := set(page_sets or ()) - set(sites):
         raise StudioError(f"This project has no page set {min(unknown)}.")
     at_it = project.jobs.filter(kind=action, state__in=UNFINISHED)

@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from studio.engine import Extraction, Status, Value
+from studio.engine.evidence import looks_like
 from studio.engine.features import evenly
 from studio.engine.fields import format_typed
-from studio.extractors import drafts, evidence, records
+from studio.extractors import drafts, evidence, proposing, records
+from studio.extractors.evidence import Proposal
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
 
 PAGES_READ = 8
 SAMPLES = 3
 OTHER_READINGS = 5
-SAMPLE_LENGTH = 120
 
 Read = list[tuple[Page, Extraction]]
 
@@ -21,19 +22,37 @@ Read = list[tuple[Page, Extraction]]
 def of(page_set: PageSet) -> dict[str, Any]:
     draft = drafts.draft_of(page_set)
     extractor, empty = drafts.served(draft), evidence.said_empty(draft)
-    if not extractor.is_labelled:
-        return {"pages": 0, "rejected": [], "by_field": {}}
     # From the newest back, so that a new design shows.
-    chosen = evenly(pages.ids(page_set.pages.order_by("-pk")), PAGES_READ)
+    chosen = (
+        evenly(pages.ids(page_set.pages.order_by("-pk")), PAGES_READ)
+        if extractor.is_labelled
+        else []
+    )
     read = [
         (page, records.as_answered(extractor, page.to_engine(), empty))
         for page in pages.load(sorted(chosen))
     ]
+    by_field = {field.key: _cell(field.name, read) for field in page_set.project.fields.all()}
+    for key, note in proposing.notes(draft).items():
+        if cell := by_field.get(key):
+            others = [*cell["others"], *_candidates(page_set, note)]
+            cell["others"] = list({o["text"]: o for o in others}.values())[:OTHER_READINGS]
     return {
         "pages": len(read),
         "rejected": [page.pk for page, found in read if found.status is Status.REJECTED],
-        "by_field": {field.key: _cell(field.name, read) for field in page_set.project.fields.all()},
+        "by_field": by_field,
     }
+
+
+def _candidates(page_set: PageSet, note: Proposal) -> Iterator[dict[str, Any]]:
+    for other in note.others:
+        if page := page_set.captures.filter(blob=other.sha256).first():
+            yield {"page": page.pk, "text": other.text, "span": other.span._asdict()}
+
+
+def kind_of(page_set: PageSet) -> str | None:
+    chosen = evenly(pages.ids(page_set.pages.filter(is_shell=False)), SAMPLES)
+    return looks_like([page.to_engine() for page in pages.load(chosen)])
 
 
 def _cell(name: str, read: Read) -> dict[str, Any]:
@@ -51,7 +70,7 @@ def _cell(name: str, read: Read) -> dict[str, Any]:
     return {
         "records": len(rows),
         "filled": len(filled),
-        "doubt": doubted[0][2].reason if doubted else "",
+        "doubt": doubted[0][2].reason.replace("\0", "") if doubted else "",
         "doubted_record": doubted[0][2].record if doubted else None,
         "samples": [_sample(*each) for each in _distinct([*shown, *filled])],
         "others": others,
@@ -68,7 +87,7 @@ def _distinct(cells: Sequence[tuple[Page, list[Value]]]) -> Iterator[tuple[Page,
 
 def _shown(values: Sequence[Value]) -> str:
     texts = (each.text if each.typed is None else format_typed(each.typed) for each in values)
-    return " ".join("; ".join(texts)[:SAMPLE_LENGTH].replace("\0", "").split())
+    return proposing.quoted("; ".join(texts))
 
 
 def _sample(page: Page, values: Sequence[Value]) -> dict[str, Any]:

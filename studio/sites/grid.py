@@ -6,15 +6,16 @@ from typing import Any
 
 from django.db.models import Max
 
-from studio.extractors import proposing
+from studio.extractors import kinds, proposing
 from studio.extractors.evidence import Proposal
 from studio.jobs.models import UNFINISHED, Job, JobState
+from studio.pagesets.models import PageSet
 from studio.projects.models import Field, Project
 from studio.runs import health
 from studio.runs.checks import Check, Verdict
 from studio.runs.models import Run
 from studio.sites import actions, glances
-from studio.sites.glances import CELLS, STANDING, Site
+from studio.sites.glances import CELLS, KIND, STANDING, Site
 from studio.sites.models import RunOnUpload
 
 
@@ -63,8 +64,19 @@ def describe(project: Project) -> dict[str, Any]:
     ]
     return {
         "is_working": is_working,
+        "kind": kinds.name_of(project.pk),
         "project_fields": fields,
         "sites": sorted(rows, key=_rank),
+    }
+
+
+def describe_one(page_set: PageSet) -> dict[str, Any]:
+    [site] = glances.sites(page_set.project, [page_set.pk])
+    glances.refresh(site, [KIND])
+    return {
+        "runs_on_upload": RunOnUpload.objects.filter(page_set=page_set).exists(),
+        "looks_like": site.known.get(KIND),
+        "project_kind": kinds.name_of(page_set.project_id),
     }
 
 
@@ -88,6 +100,7 @@ def _row(site: Site, fields: Sequence[Field], job: Job | None) -> dict[str, Any]
         "state": _state(site, str(standing["state"]), job),
         "actions": [name for name in actions.ACTIONS if not actions.obstacle(name, site)],
         "job": job if is_worth_showing else None,
+        "looks_like": site.known.get(KIND),
         "is_stale": bool(site.stale),
         "pages_read": read.get("pages", 0),
         "rejected": [{"page": pk} for pk in read.get("rejected", ())],

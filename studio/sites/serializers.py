@@ -2,13 +2,16 @@ from typing import Any
 
 from rest_framework import serializers
 
+from studio.engine.evidence import KINDS, MAX_KIND_SIZE
 from studio.extractors.serializers import SpanSerializer
 from studio.jobs.serializers import JobSerializer
-from studio.pagesets.serializers import MOST_CHOSEN, id_field
+from studio.pagesets.serializers import MOST_CHOSEN, PageChoiceSerializer, id_field
+from studio.projects.models import NAME_LENGTH
 from studio.projects.serializers import FieldSerializer
 from studio.runs.checks import Verdict
 from studio.sites.actions import ACTIONS
 from studio.sites.grid import CellState, State
+from studio.sites.moving import SPLITS
 
 Serializer = serializers.Serializer[Any]
 
@@ -55,7 +58,17 @@ class SiteSettingsSerializer(Serializer):
     )
 
 
-class SiteSerializer(SiteSettingsSerializer):
+class LikeKindSerializer(SiteSettingsSerializer):
+    looks_like = serializers.CharField(
+        allow_null=True, help_text="The kind that its pages suggest."
+    )
+
+
+class SiteDetailSerializer(LikeKindSerializer):
+    project_kind = serializers.CharField(allow_null=True)
+
+
+class SiteSerializer(LikeKindSerializer):
     page_set = serializers.IntegerField()
     name = serializers.CharField()
     page_count = serializers.IntegerField()
@@ -75,6 +88,7 @@ class SiteSerializer(SiteSettingsSerializer):
 
 class SiteGridSerializer(Serializer):
     is_working = serializers.BooleanField(help_text="Whether a job of the project is under way.")
+    kind = serializers.CharField(allow_null=True, help_text="The project's.")
     project_fields = FieldSerializer(many=True)
     sites = SiteSerializer(many=True, help_text="The worst first.")
 
@@ -106,3 +120,52 @@ class SiteSkippedSerializer(SiteNameSerializer):
 class SitesOutcomeSerializer(Serializer):
     done = SiteDoneSerializer(many=True)
     skipped = SiteSkippedSerializer(many=True)
+
+
+class KindSerializer(Serializer):
+    name = serializers.CharField()
+    field_names = serializers.ListField(child=serializers.CharField())
+    file = serializers.CharField(help_text="The text of its file, to copy and change.")
+
+
+class KindChoiceSerializer(Serializer):
+    name = serializers.CharField(required=False, help_text=f"One of {', '.join(KINDS)}.")
+    file = serializers.CharField(
+        max_length=MAX_KIND_SIZE, required=False, help_text="Or the text of a kind's file."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if len(attrs) != 1:
+            raise serializers.ValidationError("Give either `name` or `file`.")
+        return attrs
+
+
+class PageMoveSerializer(PageChoiceSerializer):
+    page_set = id_field(required=False, help_text="The page set that takes them.")
+    name = serializers.CharField(
+        max_length=NAME_LENGTH, required=False, help_text="Or the name of a new page set."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("page_set" in attrs) == ("name" in attrs):
+            raise serializers.ValidationError("Give either `page_set` or `name`.")
+        return super().validate(attrs)
+
+
+class PartSerializer(Serializer):
+    page_set = serializers.IntegerField(allow_null=True, help_text="Null until it is made.")
+    name = serializers.CharField()
+    page_count = serializers.IntegerField()
+
+
+class MovedPagesSerializer(PartSerializer):
+    page_set = serializers.IntegerField()
+
+
+class SplitSerializer(Serializer):
+    by = serializers.ChoiceField(list(SPLITS), default="site")
+    preview = serializers.BooleanField(default=False, help_text="Only say what the parts would be.")
+
+
+class PartsSerializer(Serializer):
+    parts = PartSerializer(many=True, help_text="The first stays in the page set.")

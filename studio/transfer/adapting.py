@@ -13,8 +13,9 @@ from studio.changes.models import Comparison, Entry, Key
 from studio.changes.records import Record
 from studio.engine import Extractor
 from studio.engine.extract import load_template
+from studio.extractors import kinds
 from studio.extractors.history import FIELD_STATE, SETTINGS
-from studio.extractors.models import Labelling, OlderDesigns, Step, Template
+from studio.extractors.models import Labelling, OlderDesigns, ProjectKind, Step, Template
 from studio.formats.naming import page_order
 from studio.jobs.models import UNFINISHED, Job, JobState
 from studio.net import normalise
@@ -97,6 +98,9 @@ def adapt(row: Model, keys: FieldKeys) -> None:
             record.cells, record.offered = keys.of(record.cells), keys.of(record.offered)
             record.doubted = list(map(keys, record.doubted))
             row.data, row.fields = record.dumps(), f" {' '.join(map(keys, row.fields.split()))} "
+        case ProjectKind():
+            kinds.to_engine(row)
+            row.field_names = keys.of(row.field_names)
         case Repair():
             Extractor.loads(row.file)
         case Source():

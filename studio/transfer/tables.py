@@ -9,7 +9,7 @@ from django.db.models import Model, Q, QuerySet
 from studio.activity.models import Activity
 from studio.annotations.models import Annotation, Assignment, Opinion
 from studio.changes import models as changes
-from studio.extractors.models import Draft, OlderDesigns, Step, Template
+from studio.extractors.models import Draft, OlderDesigns, ProjectKind, Step, Template
 from studio.jobs.models import Job
 from studio.pagesets.models import Asset, Batch, Page, PageSet, Upload, UploadState
 from studio.projects.models import Field, Membership, Project, SiteField
@@ -58,6 +58,7 @@ _IN_SET, _ON_PAGE = "page_set__project", "page__page_set__project"
 TABLES = (
     Table("members", Membership, "project"),
     Table("fields", Field, "project"),
+    Table("kinds", ProjectKind, "project"),
     Table("page_sets", PageSet, "project"),
     Table("site_fields", SiteField, _IN_SET),
     Table("uploads", Upload, "project", ("job", "piles", "question"), Q(state=UploadState.DONE)),

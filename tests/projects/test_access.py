@@ -13,6 +13,7 @@ ROLES = ["viewer", "annotator", "editor", "owner"]
 FOR_ANY_ACCOUNT = {
     "me/",
     "me/password/",
+    "kinds/",
     "learners/",
     "projects/",
     "projects/from-addresses/",

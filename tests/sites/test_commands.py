@@ -69,3 +69,17 @@ def test_a_sets_name_cannot_lead_its_file_out_of_the_folder(api, project, sites,
 def test_a_folder_without_extractors_is_refused(tmp_path):
     done = run("extract", tmp_path, given(tmp_path, shops.pages(0)), status=1)
     assert "has no extractor file" in done.stderr
+
+
+def test_each_site_of_a_heap_gets_an_extractor_and_keeps_it(tmp_path):
+    pages = given(tmp_path, shops.pages(0) | shops.pages(1) | {"gone.html": STRAY})
+    command = ("sites", pages, "--kind", "product", "-o", tmp_path / "out")
+    assert "gone.html: like no other page" in run(*command, status=3).stderr
+    assert sorted(file.stem for file in (tmp_path / "out").iterdir()) == [NORTH, SOUTH]
+    table = run("extract", tmp_path / "out", pages, "--format", "jsonl", status=3).stdout
+    *lines, stray = map(json.loads, table.splitlines())
+    assert [(line["page_set"], line["records"][0]["sku"]) for line in lines] == [
+        (shops.host(shop), [shops.product(shop, n).sku]) for shop in (0, 1) for n in range(4)
+    ]
+    assert stray["status"] == "rejected"
+    assert run(*command, status=3).stderr.count("stays as it is") == 2

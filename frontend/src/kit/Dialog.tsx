@@ -58,9 +58,10 @@ interface NameDialogProps extends Pick<Props, "title" | "action" | "onClose"> {
   initial?: string;
   hint?: string;
   onSubmit: (name: string) => Promise<unknown>;
+  children?: ComponentChildren;
 }
 
-export function NameDialog({ initial = "", hint, onSubmit, ...rest }: NameDialogProps) {
+export function NameDialog({ initial = "", hint, onSubmit, children, ...rest }: NameDialogProps) {
   const [name, setName] = useState(initial);
   return (
     <Dialog {...rest} onSubmit={() => onSubmit(name.trim())}>
@@ -69,6 +70,7 @@ export function NameDialog({ initial = "", hint, onSubmit, ...rest }: NameDialog
         <input required value={name} onInput={(event) => setName(event.currentTarget.value)} />
       </label>
       {hint && <p class="hint">{hint}</p>}
+      {children}
     </Dialog>
   );
 }

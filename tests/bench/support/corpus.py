@@ -39,7 +39,7 @@ class PageSet:
 
 class Corpus:
     def __init__(self, folder, learner, only=()):
-        self.learner = learner
+        self.folder, self.learner = folder, learner
         found = (PageSet(path.parent) for path in sorted(folder.resolve().rglob("truth.jsonl")))
         self.sets = [s for s in found if any(fnmatch(s.name, glob) for glob in only or ["*"])]
         self.real_sets = [each for each in self.sets if each.kind not in SYNTHETIC]

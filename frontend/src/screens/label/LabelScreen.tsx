@@ -15,6 +15,7 @@ import { DoubtList } from "./DoubtList";
 import type { DoubtPlace } from "./doubts";
 import { FieldBar } from "./FieldBar";
 import { MarkedPage } from "./MarkedPage";
+import { Proposals } from "./Proposals";
 import { Records } from "./Records";
 import { Spotlight } from "./Spotlight";
 import { TemplatePane, VIEWS } from "./TemplatePane";
@@ -99,6 +100,7 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
   const template = (
     <div class="pane">
       <FieldBar {...shared} />
+      <Proposals draft={draft} editing={editing} />
       {isLabelled && (
         <DoubtList
           found={found}

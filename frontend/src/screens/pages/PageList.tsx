@@ -12,6 +12,7 @@ import { useCan } from "../../shell/access";
 import { Confirm } from "../../shell/Confirm";
 import { tabAddress } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
+import { MovePages } from "../project/Moving";
 import { type PageChoice, removePage, removePages } from "./api";
 import { CaptureBadge, Captures } from "./Captures";
 import { EncodingDialog } from "./EncodingDialog";
@@ -147,6 +148,7 @@ function Actions({ first, onDeleted, ...chosen }: ActionsProps) {
       <button type="button" class="button quiet" onClick={open}>
         Change the encoding
       </button>
+      <MovePages choice={chosen.choice} subject={subject} onMoved={onDeleted} />
       <Confirm
         action="Delete"
         subject={subject}

@@ -4,6 +4,7 @@ import { Empty } from "../../kit/Empty";
 import { useCan } from "../../shell/access";
 import { JobStatus } from "../../shell/JobStatus";
 import { usePageSet } from "../../shell/scopes";
+import { SiteCard } from "../project/SiteCard";
 import { Batches } from "./Batches";
 import { LearnCard } from "./LearnCard";
 import type { Narrowing } from "./listing";
@@ -56,6 +57,7 @@ export function PagesScreen() {
           ) : (
             <JobStatus />
           )}
+          {canEdit && hasPages && <SiteCard />}
           <Batches {...shared} />
         </div>
       </div>

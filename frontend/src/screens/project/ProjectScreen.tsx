@@ -11,10 +11,27 @@ import { navigate, tabAddress } from "../../shell/routing";
 import { useProject } from "../../shell/scopes";
 import type { Upload } from "../pages/api";
 import { Uploader } from "../pages/Uploader";
-import { act, archiveAddress, createPageSet, getGrid, removeProject, renameProject } from "./api";
+import {
+  act,
+  archiveAddress,
+  createPageSet,
+  getGrid,
+  removeProject,
+  renameProject,
+  type Site,
+} from "./api";
 import { Controls } from "./Controls";
+import { KindButton, KindHint } from "./Kinds";
 import { Sites } from "./Sites";
 import { useGrid } from "./useGrid";
+
+/** What most of the sites without labels look like. */
+function commonestKind(sites: Site[]): string | undefined {
+  const bare = sites.filter(({ state }) => ["not_learnt", "unlabelled", "failed"].includes(state));
+  const kinds = bare.flatMap(({ looks_like }) => looks_like ?? []);
+  const countOf = (kind: string) => kinds.filter((each) => each === kind).length;
+  return [...new Set(kinds)].sort((a, b) => countOf(b) - countOf(a))[0];
+}
 
 export function ProjectScreen() {
   const { project, reloadProject } = useProject();
@@ -23,6 +40,14 @@ export function ProjectScreen() {
   const [isAdding, setAdding] = useState(false);
   const [naming, setNaming] = useState(false);
   const isEmpty = grid.data?.sites.length === 0;
+
+  const unpublished = grid.data?.sites.filter((s) => s.page_count && s.version === null) ?? [];
+  const kindProps = {
+    current: grid.data?.kind ?? null,
+    pageSets: unpublished.map((site) => site.page_set),
+    onTaken: grid.reload,
+  };
+  const suggested = !kindProps.current && commonestKind(grid.data?.sites ?? []);
 
   const [learnNew] = useAction(async ({ placed }: Upload) => {
     const reached = new Set(placed.map(({ page_set }) => page_set));
@@ -48,6 +73,7 @@ export function ProjectScreen() {
             onDelete={() => removeProject(project.id).then(() => navigate("/"))}
           />
         </Can>
+        {grid.data && <KindButton {...kindProps} />}
         {project.role !== "owner" && <span class="badge">Your role: {project.role}</span>}
         <a
           class="button quiet push"
@@ -92,6 +118,7 @@ export function ProjectScreen() {
           An editor of the project can add their pages.
         </Empty>
       )}
+      {suggested && <KindHint kind={suggested} {...kindProps} />}
       <Loaded resource={grid}>{(data) => <Sites grid={data} reload={grid.reload} />}</Loaded>
       {naming && (
         <NameDialog

@@ -27,6 +27,8 @@ const JOB_TABS: Record<string, string> = { publish: "versions", run: "runs" };
 
 interface Props {
   site: Site;
+  /** The project's. */
+  kind: string | null;
   waiting?: Schemas["Waiting"];
   isTicked: boolean;
   onTick: (isWanted: boolean) => void;
@@ -34,7 +36,7 @@ interface Props {
   corrections: Corrections;
 }
 
-export function SiteRow({ site, waiting, isTicked, onTick, onChange, corrections }: Props) {
+export function SiteRow({ site, kind, waiting, isTicked, onTick, onChange, corrections }: Props) {
   const pageSet = { id: site.page_set, project: useProject().project.id };
   const canEdit = useCan("edit");
   const { job, name, rejected } = site;
@@ -72,6 +74,9 @@ export function SiteRow({ site, waiting, isTicked, onTick, onChange, corrections
             <a class="badge warn" href={tabAddress(pageSet, "label", rejected[0].page)}>
               {rejected.length} of {site.pages_read} rejected
             </a>
+          )}
+          {kind && site.looks_like && site.looks_like !== kind && (
+            <span class="badge warn">looks like {site.looks_like} pages</span>
           )}
           {waiting && (
             <a href={`${tabAddress(pageSet, "annotate", waiting.page)}&order=mine`}>

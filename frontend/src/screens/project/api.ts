@@ -42,3 +42,20 @@ export const acceptProposals = (pageSet: number, body: Schemas["AcceptRequest"])
   data(http.POST("/api/v1/page-sets/{id}/draft/accept/", { ...at(pageSet), body }));
 export const setRunsOnUpload = (pageSet: number, runs_on_upload: boolean) =>
   data(http.PUT("/api/v1/page-sets/{id}/site/", { ...at(pageSet), body: { runs_on_upload } }));
+export const getSite = (pageSet: number) =>
+  data(http.GET("/api/v1/page-sets/{id}/site/", at(pageSet)));
+export const learnSets = (project: number, page_sets: number[]) =>
+  data(http.POST("/api/v1/projects/{id}/sites/learn/", { ...at(project), body: { page_sets } }));
+
+export const movePages = (pageSet: number, body: Schemas["PageMoveRequest"]) =>
+  data(http.POST("/api/v1/page-sets/{id}/pages/move/", { ...at(pageSet), body }));
+export const splitSet = (pageSet: number, body: Schemas["SplitRequest"]) =>
+  data(http.POST("/api/v1/page-sets/{id}/split/", { ...at(pageSet), body }));
+
+export type KindChoice = Schemas["KindChoiceRequest"];
+export const listKinds = () =>
+  all((query) => data(http.GET("/api/v1/kinds/", { params: { query } })));
+export const setKind = (project: number, body: KindChoice) =>
+  data(http.PUT("/api/v1/projects/{id}/kind/", { ...at(project), body }));
+export const removeKind = (project: number) =>
+  data(http.DELETE("/api/v1/projects/{id}/kind/", at(project)));

@@ -3,7 +3,6 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Project } from "../../api/types";
 import { useResource } from "../../api/useResource";
-import { NameDialog } from "../../kit/Dialog";
 import { count } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
@@ -12,9 +11,10 @@ import { day } from "../../shell/dates";
 import { Frame } from "../../shell/Frame";
 import { Slot } from "../../shell/features";
 import { navigate, projectAddress, tabAddress } from "../../shell/routing";
-import { createProject, createSample, listImports, listProjects } from "./api";
+import { createSample, listImports, listProjects } from "./api";
 import { ImportProject } from "./ImportProject";
 import { Imports } from "./Imports";
+import { NewProject } from "./NewProject";
 
 const STEPS = [
   ["upload", "Add pages", "Fetched or saved: products, articles, search results."],
@@ -58,9 +58,6 @@ function StartButtons({ newcomer }: { newcomer: boolean }) {
   const [trySample, busy] = useAction(async () => {
     navigate(tabAddress(await createSample(), "label"));
   });
-  const create = async (name: string) => {
-    navigate(projectAddress((await createProject(name)).id));
-  };
   return (
     <>
       <button
@@ -81,15 +78,7 @@ function StartButtons({ newcomer }: { newcomer: boolean }) {
         New project
       </button>
       <Slot name="newProject" />
-      {naming && (
-        <NameDialog
-          title="New project"
-          action="Create"
-          hint="A project fills one table, from one site or from many."
-          onSubmit={create}
-          onClose={() => setNaming(false)}
-        />
-      )}
+      {naming && <NewProject onClose={() => setNaming(false)} />}
     </>
   );
 }
