@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Max
 
+from studio.changes.models import Comparison
 from studio.extractors import kinds, proposing
 from studio.extractors.evidence import Proposal
 from studio.jobs.models import UNFINISHED, Job, JobState
@@ -45,13 +46,19 @@ class CellState(StrEnum):
     UNKNOWN = "unknown"
 
 
+# The steps from pages to the table. An export that failed, say, is no fault of the site.
+_JOBS_SHOWN = ("fetch", "learn", "label", "publish", "run", "compare_records")
 _TO_LOOK_AT = (CellState.DOUBTED, CellState.NOT_FOUND)
 
 
 def describe(project: Project) -> dict[str, Any]:
     # Jobs are read first: one that ends meanwhile is then still said to be under way.
     is_working = project.jobs.filter(state__in=UNFINISHED).exists()
-    latest = project.jobs.filter(page_set__isnull=False).order_by().values("page_set")
+    latest = (
+        project.jobs.filter(kind__in=_JOBS_SHOWN, page_set__isnull=False)
+        .order_by()
+        .values("page_set")
+    )
     jobs = Job.objects.filter(pk__in=latest.annotate(last=Max("pk")).values("last"))
     job_of = {job.page_set_id: job for job in jobs.defer("parameters")}
     sites, fields = glances.sites(project), list(project.fields.all())
@@ -62,6 +69,7 @@ def describe(project: Project) -> dict[str, Any]:
         {**_row(s, fields, job_of.get(s.page_set.pk)), "runs_on_upload": s.page_set.pk in running}
         for s in sites
     ]
+    _add_changes([row["last_run"] for row in rows if row["last_run"]])
     return {
         "is_working": is_working,
         "kind": kinds.name_of(project.pk),
@@ -161,3 +169,15 @@ def _last_run(run: Run) -> dict[str, Any]:
         "rejected": run.rejected,
         "doubts": sum(run.doubts.values()),
     }
+
+
+def _add_changes(runs: Sequence[dict[str, Any]]) -> None:
+    """In a site's first comparison every record is new, which is no news."""
+    compared = Comparison.objects.filter(
+        intakes__run__in=[run["id"] for run in runs], finished_at__isnull=False, number__gt=1
+    )
+    counts = {
+        c["intakes__run"]: c for c in compared.values("intakes__run", "new", "changed", "gone")
+    }
+    for run in runs:
+        run["changes"] = counts.get(run["id"])

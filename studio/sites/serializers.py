@@ -38,6 +38,12 @@ class SiteCellSerializer(Serializer):
     others = SampleSerializer(many=True, help_text="Other readings. A pick takes one.")
 
 
+class ChangeCountsSerializer(Serializer):
+    new = serializers.IntegerField()
+    changed = serializers.IntegerField()
+    gone = serializers.IntegerField()
+
+
 class LastRunSerializer(Serializer):
     id = serializers.IntegerField()
     number = serializers.IntegerField()
@@ -46,6 +52,7 @@ class LastRunSerializer(Serializer):
     record_count = serializers.IntegerField()
     rejected = serializers.IntegerField()
     doubts = serializers.IntegerField()
+    changes = ChangeCountsSerializer(allow_null=True, help_text="Against the table before it.")
 
 
 class RejectedPageSerializer(Serializer):

@@ -5,6 +5,8 @@ import io
 
 import pytest
 
+from studio.changes import intake
+from studio.jobs.serializers import JobSerializer
 from studio.sites import cells, glances
 from studio.sites.uploads import run_new_batches
 from tests.pagesets.sites import STRAY
@@ -122,3 +124,21 @@ def test_a_set_runs_each_upload_once_while_it_is_asked_to(api, sites):
     api.upload(north, shops.pages(0, [7]))
     run_new_batches()
     assert north.runs.count() == len(batches)
+
+
+def test_the_last_run_says_how_many_records_changed(api, sites):
+    north = sites.labelled(0)
+    api.put(f"{sites.path}/key/", fields=["code"])
+    sites.do("publish")
+
+    def changes():
+        sites.do("run")
+        api.finish(JobSerializer(intake.start(north)).data)
+        return sites.rows()[NORTH]["last_run"]["changes"]
+
+    assert changes() is None
+    renamed = {
+        name: raw.replace(b"Otter", b"Stoat") for name, raw in shops.pages(0, [1, 4]).items()
+    }
+    api.upload(north, renamed)
+    assert changes() == {"new": 1, "changed": 1, "gone": 0}

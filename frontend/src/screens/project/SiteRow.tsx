@@ -1,5 +1,5 @@
 import type { Schemas } from "../../api/types";
-import { count } from "../../kit/format";
+import { count, number } from "../../kit/format";
 import { useCan } from "../../shell/access";
 import { recentDay } from "../../shell/dates";
 import { tabAddress } from "../../shell/routing";
@@ -23,7 +23,13 @@ const STATES: Record<Site["state"], [text: string, tone: string, tab: string]> =
   no_pages: ["No pages", "", "pages"],
   ready: ["Ready", "good", "runs"],
 };
-const JOB_TABS: Record<string, string> = { publish: "versions", run: "runs" };
+const JOB_TABS: Record<string, string> = {
+  fetch: "source",
+  learn: "pages",
+  publish: "versions",
+  run: "runs",
+  compare_records: "runs",
+};
 
 interface Props {
   site: Site;
@@ -112,12 +118,16 @@ function LastRun({ site: { last_run: run, page_set }, project }: { site: Site; p
   if (!run) return <span class="muted">never</span>;
   const news = [
     run.verdict === "drifted" && "drifted",
+    ...(["changed", "new", "gone"] as const).map(
+      (kind) => run.changes?.[kind] && `${number(run.changes[kind])} ${kind}`,
+    ),
     run.doubts > 0 && count(run.doubts, "doubt"),
     run.rejected > 0 && `${run.rejected} rejected`,
   ].filter(Boolean);
   return (
     <a href={runAddress(project, { id: run.id, page_set })} title={`Open run ${run.number}`}>
-      {recentDay(run.finished_at)}, {news.join(", ") || count(run.record_count, "record")}
+      {recentDay(run.finished_at)},{" "}
+      {news.join(", ") || (run.changes ? "no change" : count(run.record_count, "record"))}
     </a>
   );
 }
