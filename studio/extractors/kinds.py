@@ -24,9 +24,7 @@ def set_kind(project: Project, user: User, name: str = "", file: str = "") -> Pr
     known |= {earlier[f.key].casefold(): f for f in list(known.values()) if f.key in earlier}
     names = {}
     for each in kind.fields:
-        field = known.get(each.name.casefold()) or create_field(
-            project, name=each.name, type=each.type, cleanup=each.cleanup, required=each.required
-        )
+        field = known.get(each.name.casefold()) or create_field(project, **each.to_dict())
         names[field.key] = each.name
     values = {
         "name": kind.name[:NAME_LENGTH].replace("\0", "") or "custom",

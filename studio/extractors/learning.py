@@ -208,3 +208,4 @@ def _save(
         draft.row = outcome.extractor.row or ""
         draft.labelled_from = [*draft.labelled_from, *(page.sha256 for page, _ in shown)]
         evidence.store(draft, outcome.notes)
+        proposing.keep_settings(draft, outcome.extractor)

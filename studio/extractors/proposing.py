@@ -19,7 +19,7 @@ from studio.extractors.carrying import Outcome
 from studio.extractors.evidence import BY_HAND, Candidate, Proposal
 from studio.extractors.models import Draft
 from studio.pagesets.models import PageSet
-from studio.projects.services import field_names
+from studio.projects.services import adopt_settings, field_names
 
 # Each costs the loading of its template, and more would add little.
 SITES_CONSULTED = 5
@@ -90,6 +90,14 @@ def notes(draft: Draft) -> dict[str, Proposal]:
     """By field key. A field that could not be placed has one too, which says so."""
     stored = ((key, note) for key, some in draft.picks.items() for note in some)
     return {key: msgspec.convert(note, Proposal) for key, note in stored if "reason" in note}
+
+
+def keep_settings(draft: Draft, extractor: Extractor) -> None:
+    """A proposal may come with the locale in which its values read. Call it within a step."""
+    learnt, keys = {each.name: each for each in extractor.fields}, notes(draft)
+    for field in draft.page_set.project.fields.all():
+        if field.key in keys and (each := learnt.get(field.name)):
+            adopt_settings(field, draft.page_set, each)
 
 
 def is_left_empty(draft: Draft, key: str) -> bool:

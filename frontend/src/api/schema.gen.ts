@@ -334,6 +334,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/kinds/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The kinds that come with the studio. */
+        get: operations["kinds_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/learners/": {
         parameters: {
             query?: never;
@@ -1162,6 +1179,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/pages/move/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Moves pages to another page set, with their annotations and earlier captures. */
+        post: operations["page_sets_pages_move_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/pattern/": {
         parameters: {
             query?: never;
@@ -1525,7 +1559,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** @description Which kind the page set's pages look like, and whether it runs on each upload. */
+        get: operations["page_sets_site_retrieve"];
         /** @description Says whether the page set runs its current version on each upload from now on. */
         put: operations["page_sets_site_update"];
         post?: never;
@@ -1567,6 +1602,23 @@ export interface paths {
         post?: never;
         /** @description Removes the source and the list of its fetches. The pages stay. */
         delete: operations["page_sets_source_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/page-sets/{id}/split/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Gives each site or folder among the pages a page set of its own. */
+        post: operations["page_sets_split_create"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2283,6 +2335,24 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/kind/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Adds the kind's fields. From now on, learning a page set proposes their labels. */
+        put: operations["projects_kind_update"];
+        post?: never;
+        /** @description The project keeps its fields and labels. */
+        delete: operations["projects_kind_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -3339,6 +3409,11 @@ export interface components {
             old: string[];
             new: string[];
         };
+        ChangeCounts: {
+            new: number;
+            changed: number;
+            gone: number;
+        };
         Check: {
             /**
              * @description * `drifted` - drifted
@@ -4084,6 +4159,18 @@ export interface components {
             /** @description How each field would do by itself. */
             alone: components["schemas"]["KeyFit"][];
         };
+        Kind: {
+            name: string;
+            field_names: string[];
+            /** @description The text of its file, to copy and change. */
+            file: string;
+        };
+        KindChoiceRequest: {
+            /** @description One of product, recipe, article, job. */
+            name?: string;
+            /** @description Or the text of a kind's file. */
+            file?: string;
+        };
         LabelRequest: {
             /** @description The annotated pages to label from. By default some are kept for scoring. */
             pages?: number[];
@@ -4108,6 +4195,8 @@ export interface components {
             record_count: number;
             rejected: number;
             doubts: number;
+            /** @description Against the table before it. */
+            changes: components["schemas"]["ChangeCounts"] | null;
         };
         LatestComparison: {
             comparison: components["schemas"]["Comparison"] | null;
@@ -4198,6 +4287,11 @@ export interface components {
             changed: number;
             /** @description How many pages stay as they are, as they have changed since. */
             kept: number;
+        };
+        MovedPages: {
+            page_set: number;
+            name: string;
+            page_count: number;
         };
         Named: {
             id: number;
@@ -4454,6 +4548,33 @@ export interface components {
             reason: string | null;
             mismatches: components["schemas"]["PlacedMismatch"][];
         };
+        /** @description The pages that meet all that is given. */
+        PageMoveRequest: {
+            /** @description Part of a name or URL. */
+            search?: string;
+            annotated?: boolean;
+            is_shell?: boolean;
+            /**
+             * Format: int64
+             * @description Its captures, be they the newest or not.
+             */
+            batch?: number;
+            /** @description The earlier captures and those of gone pages, not the newest. */
+            ended?: boolean;
+            pages?: number[];
+            /**
+             * @description Needed if `pages` is not given.
+             * @default false
+             */
+            all: boolean;
+            /**
+             * Format: int64
+             * @description The page set that takes them.
+             */
+            page_set?: number;
+            /** @description Or the name of a new page set. */
+            name?: string;
+        };
         PageScore: {
             page: number;
             name: string;
@@ -4699,6 +4820,21 @@ export interface components {
              */
             previous: string | null;
             results: components["schemas"]["JoinCandidate"][];
+        };
+        PaginatedKindList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Kind"][];
         };
         PaginatedMemberList: {
             /** @example 123 */
@@ -5014,6 +5150,16 @@ export interface components {
              */
             previous: string | null;
             results: components["schemas"]["Work"][];
+        };
+        Part: {
+            /** @description Null until it is made. */
+            page_set: number | null;
+            name: string;
+            page_count: number;
+        };
+        Parts: {
+            /** @description The first stays in the page set. */
+            parts: components["schemas"]["Part"][];
         };
         PasswordChangeRequest: {
             current: string;
@@ -5637,6 +5783,8 @@ export interface components {
         Site: {
             /** @description Whether the current version runs on each new batch. */
             runs_on_upload: boolean;
+            /** @description The kind that its pages suggest. */
+            looks_like: string | null;
             page_set: number;
             name: string;
             page_count: number;
@@ -5708,6 +5856,13 @@ export interface components {
                 [key: string]: number;
             };
         };
+        SiteDetail: {
+            /** @description Whether the current version runs on each new batch. */
+            runs_on_upload: boolean;
+            /** @description The kind that its pages suggest. */
+            looks_like: string | null;
+            project_kind: string | null;
+        };
         SiteDone: {
             page_set: number;
             name: string;
@@ -5734,13 +5889,11 @@ export interface components {
         SiteGrid: {
             /** @description Whether a job of the project is under way. */
             is_working: boolean;
+            /** @description The project's. */
+            kind: string | null;
             project_fields: components["schemas"]["Field"][];
             /** @description The worst first. */
             sites: components["schemas"]["Site"][];
-        };
-        SiteSettings: {
-            /** @description Whether the current version runs on each new batch. */
-            runs_on_upload: boolean;
         };
         SiteSettingsRequest: {
             /** @description Whether the current version runs on each new batch. */
@@ -5829,6 +5982,20 @@ export interface components {
         SpanRequest: {
             start: number;
             end: number;
+        };
+        SplitRequest: {
+            /**
+             * @description * `site` - site
+             *     * `folder` - folder
+             * @default site
+             * @enum {string}
+             */
+            by: "site" | "folder";
+            /**
+             * @description Only say what the parts would be.
+             * @default false
+             */
+            preview: boolean;
         };
         Standing: {
             /**
@@ -6990,6 +7157,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    kinds_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedKindList"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -8970,6 +9170,40 @@ export interface operations {
             };
         };
     };
+    page_sets_pages_move_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PageMoveRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MovedPages"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_pattern_retrieve: {
         parameters: {
             query?: never;
@@ -9906,6 +10140,36 @@ export interface operations {
             };
         };
     };
+    page_sets_site_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SiteDetail"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     page_sets_site_update: {
         parameters: {
             query?: never;
@@ -9926,7 +10190,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["SiteSettings"];
+                    "application/json": components["schemas"]["SiteDetail"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -10081,6 +10345,40 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_split_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SplitRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Parts"];
+                };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
@@ -11807,6 +12105,69 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["KeySuggestion"];
                 };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_kind_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["KindChoiceRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Kind"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_kind_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
