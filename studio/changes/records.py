@@ -66,7 +66,18 @@ def is_same(one: Cell | None, other: Cell | None) -> bool:
     """A price that a redesign writes "12.50 USD" for "$12.50" has not changed."""
     if one is None or other is None:
         return one is other
-    return one[0] == other[0] or shown(one) == shown(other)
+    if one[0] == other[0] or shown(one) == shown(other):
+        return True
+    mine, theirs = one[1] or (), other[1] or ()
+    return 0 < len(mine) == len(theirs) and all(map(_is_same_price, mine, theirs))
+
+
+def _is_same_price(one: object, other: object) -> bool:
+    """The currency has changed if both name a code, or both have a sign that several share."""
+    if not (isinstance(one, dict) and isinstance(other, dict)) or one["amount"] != other["amount"]:
+        return False
+    mine, theirs = one["currency"], other["currency"]
+    return not (mine and theirs) or mine == theirs or mine.isupper() != theirs.isupper()
 
 
 def differing(old: Cells, new: Cells, fields: Iterable[str]) -> list[str]:

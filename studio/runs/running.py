@@ -31,7 +31,7 @@ CHUNK_BYTES = 16 * MB
 
 
 def described() -> QuerySet[Run]:
-    runs = Run.objects.select_related("version", "job", "author")
+    runs = Run.objects.select_related("version", "job", "author", "intake__comparison")
     return runs.defer(*versions.long_columns("version__"))
 
 

@@ -201,6 +201,12 @@ class CheckSerializer(Serializer):
     )
 
 
+class RunChangesSerializer(Serializer):
+    new = serializers.IntegerField()
+    changed = serializers.IntegerField()
+    gone = serializers.IntegerField()
+
+
 class RunSerializer(serializers.ModelSerializer[Run]):
     author = _author()
     version_number = serializers.IntegerField(source="version.number", read_only=True)
@@ -219,6 +225,14 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         child=serializers.IntegerField(), read_only=True, help_text="How many there are, by field."
     )
     check = serializers.SerializerMethodField(help_text="Null until the run ends.")
+    changes = serializers.SerializerMethodField(
+        help_text="How many records it changed in its site's table. Null until it is compared."
+    )
+
+    @extend_schema_field(RunChangesSerializer(allow_null=True))
+    def get_changes(self, run: Run) -> object:
+        found = run.intake.comparison if hasattr(run, "intake") else None
+        return RunChangesSerializer(found).data if found and found.finished_at else None
 
     @extend_schema_field(CheckSerializer(allow_null=True))
     def get_check(self, run: Run) -> object:
@@ -246,6 +260,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
             "record_count",
             "doubts",
             "check",
+            "changes",
             "drift",
             "measures",
             "created_at",

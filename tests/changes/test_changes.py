@@ -7,6 +7,7 @@ import json
 import pytest
 
 from studio.changes import comparing, intake, table
+from studio.changes.records import is_same
 from studio.pagesets import captures
 from tests.changes.crawling import ORIGIN, Site, listed
 
@@ -189,3 +190,18 @@ def test_a_comparison_that_breaks_off_is_not_seen_and_is_done_again(api, site, m
     site.compare()
     assert site.changes(first.pk) == [("changed", "KP-4101", "price")]
     assert site.lists.entries.count() == 25
+
+
+@pytest.mark.parametrize(
+    ("currencies", "amount", "same"),
+    [
+        (("$", "USD"), 5, True),
+        (("EUR", None), 5, True),
+        (("EUR", "USD"), 5, False),
+        (("$", "kr"), 5, False),
+        (("$", "USD"), 6, False),
+    ],
+)
+def test_a_price_in_another_form_is_the_same(currencies, amount, same):
+    old = (["before"], [{"amount": 5, "currency": currencies[0]}])
+    assert is_same(old, (["after"], [{"amount": amount, "currency": currencies[1]}])) is same

@@ -5649,6 +5649,8 @@ export interface components {
             };
             /** @description Null until the run ends. */
             readonly check: components["schemas"]["Check"] | null;
+            /** @description How many records it changed in its site's table. Null until it is compared. */
+            readonly changes: components["schemas"]["RunChanges"] | null;
             /** @description Empty if nothing drifted. Null until the run ends, or if there is no baseline. */
             readonly drift: components["schemas"]["Finding"][] | null;
             readonly measures: components["schemas"]["RunMeasures"] | null;
@@ -5659,6 +5661,11 @@ export interface components {
              * @description Set once every page has its result.
              */
             readonly finished_at: string | null;
+        };
+        RunChanges: {
+            new: number;
+            changed: number;
+            gone: number;
         };
         RunMeasures: {
             /** @description False if there are too few pages to judge. */

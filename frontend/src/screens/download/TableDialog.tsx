@@ -32,7 +32,7 @@ interface Props {
   title: string;
   /** The address of the table, which the format's extension completes. */
   address: string;
-  query?: Record<string, boolean>;
+  query?: Record<string, boolean | number | undefined>;
   /** Whether there is reason to doubt the records. */
   doubtful: boolean;
   /** Why there is nothing to download, if so. */
@@ -42,7 +42,15 @@ interface Props {
   children: ComponentChildren;
 }
 
-function TableDialog({ address, query, doubtful, obstacle, isDraft, children, ...rest }: Props) {
+export function TableDialog({
+  address,
+  query,
+  doubtful,
+  obstacle,
+  isDraft,
+  children,
+  ...rest
+}: Props) {
   const [format, setFormat] = useState<keyof typeof FORMATS>("csv");
   const [options, setOptions] = useState({ ...DEFAULTS, url: !isDraft, version: !isDraft });
 
@@ -103,7 +111,7 @@ function Option({ label, children }: { label: string; children: ComponentChildre
   );
 }
 
-function Warnings({ title, warnings }: { title: string; warnings: string[] }) {
+export function Warnings({ title, warnings }: { title: string; warnings: string[] }) {
   if (!warnings.length) return null;
   return (
     <Banner tone="warn">

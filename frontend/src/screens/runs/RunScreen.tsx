@@ -9,6 +9,7 @@ import { useAction } from "../../kit/useAction";
 import { Can } from "../../shell/access";
 import { tabAddress, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
+import { RunChanges } from "../changes/RunChanges";
 import { RunDownload } from "../download/TableDialog";
 import { getRun, isUnderWay, type Run } from "./api";
 import { StatusCounts, Verdict } from "./badges";
@@ -34,6 +35,7 @@ export function RunScreen({ id }: { id: number }) {
           <Heading run={run} />
           <Course run={run} onCancelled={resource.reload} />
           <DriftNotice run={run} />
+          <RunChanges run={run} />
           <div class="run-panes">
             <RunRecords run={run} />
             {result && <Place key={result} result={Number(result)} />}

@@ -10,6 +10,7 @@ import { Can, useCan } from "../../shell/access";
 import { day, timeOfDay } from "../../shell/dates";
 import { tabAddress, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
+import { tally } from "../changes/cells";
 import { listVersions } from "../versions/api";
 import { runAddress } from "./address";
 import { isUnderWay, listRuns, type Run, removeRun } from "./api";
@@ -90,6 +91,7 @@ function Runs() {
 
 function RunTable({ runs, onDeleted }: { runs: Run[]; onDeleted: () => void }) {
   const { pageSet } = usePageSet();
+  const hasChanges = runs.some((run) => run.changes);
   return (
     <table class="table runs" aria-label="Runs">
       <thead>
@@ -100,6 +102,7 @@ function RunTable({ runs, onDeleted }: { runs: Run[]; onDeleted: () => void }) {
           <th class="number">Version</th>
           <th>Pages</th>
           <th class="number">Records</th>
+          {hasChanges && <th>Changes</th>}
           <th>Started</th>
           <td />
         </tr>
@@ -123,6 +126,7 @@ function RunTable({ runs, onDeleted }: { runs: Run[]; onDeleted: () => void }) {
               )}
             </td>
             <td class="number">{number(run.record_count)}</td>
+            {hasChanges && <td class="tight">{run.changes && tally(run.changes)}</td>}
             <td class="tight">
               {day(run.created_at)}, {timeOfDay(run.created_at)}
               {run.author && <span class="muted"> by {run.author}</span>}

@@ -1,0 +1,116 @@
+import { useResource } from "../../api/useResource";
+import { FieldTag } from "../../kit/FieldTag";
+import { count } from "../../kit/format";
+import { Loaded } from "../../kit/Loaded";
+import { own } from "../../kit/own";
+import { Pager } from "../../kit/Pager";
+import { DoubtMark } from "../runs/Doubts";
+import { filter, show, useAsked } from "./address";
+import { listRows, type Row, type SiteTable } from "./api";
+import { textOf } from "./cells";
+
+export const ROWS_SHOWN = 50;
+
+export function Search() {
+  return (
+    <input
+      type="search"
+      aria-label="Search the values"
+      placeholder="Search"
+      value={useAsked()("search")}
+      onInput={(event) => filter({ search: event.currentTarget.value })}
+    />
+  );
+}
+
+export function Rows({ table }: { table: SiteTable }) {
+  const asked = useAsked();
+  const [search, has_doubt] = [asked("search"), Boolean(asked("doubted"))];
+  const offset = Number(asked("offset")) || 0;
+  const rows = useResource(
+    () => listRows(table.page_set, { search, has_doubt, offset, limit: ROWS_SHOWN }),
+    [search, has_doubt, offset, table.comparison?.number, table.joins.length, table.state],
+  );
+  const total = rows.data?.count ?? 0;
+  return (
+    <section class="pane" aria-label="Records">
+      <div class="bar">
+        <Search />
+        <label class="row">
+          <input
+            type="checkbox"
+            checked={has_doubt}
+            onChange={() => filter({ doubted: has_doubt ? "" : 1 })}
+          />
+          In doubt
+        </label>
+        <span class="push muted">{total <= ROWS_SHOWN && rows.data && count(total, "record")}</span>
+        <Pager
+          noun="records"
+          offset={offset}
+          size={ROWS_SHOWN}
+          total={total}
+          onChange={(next) => show({ offset: next })}
+        />
+      </div>
+      <div class="scroll" tabIndex={0}>
+        <Loaded resource={rows}>
+          {({ results }) =>
+            results.length ? (
+              <table class="table site-rows" aria-label="Records">
+                <thead>
+                  <tr>
+                    {table.comparison && <th>Key</th>}
+                    {table.columns.map((name) => (
+                      <th key={name}>
+                        <FieldTag name={name} />
+                      </th>
+                    ))}
+                  </tr>
+                </thead>
+                <tbody>
+                  {results.map((row, index) => (
+                    <tr key={index} aria-current={asked("row") === `${row.number}` || undefined}>
+                      {table.comparison && <KeyCell row={row} />}
+                      {table.columns.map((name) => (
+                        <Cell key={name} row={row} field={name} />
+                      ))}
+                    </tr>
+                  ))}
+                </tbody>
+              </table>
+            ) : (
+              <p class="padded muted">No record matches.</p>
+            )
+          }
+        </Loaded>
+      </div>
+    </section>
+  );
+}
+
+export function KeyCell({ row }: { row: Row }) {
+  return (
+    <th scope="row">
+      <button
+        type="button"
+        class="clip record-key"
+        title={`The history of ${row.key}`}
+        onClick={() => show({ row: row.number })}
+      >
+        {row.key}
+      </button>
+    </th>
+  );
+}
+
+function Cell({ row, field }: { row: Row; field: string }) {
+  const text = textOf(own(row.cells, field));
+  const isDoubted = row.doubted.includes(field);
+  return (
+    <td class={isDoubted ? "clip doubted" : "clip"} title={isDoubted ? row.reason : text}>
+      {isDoubted && <DoubtMark />}
+      {text}
+    </td>
+  );
+}
