@@ -57,6 +57,7 @@ STUDIO_APPS = [
     "studio.exports",
     "studio.sources",
     "studio.sites",
+    "studio.schedules",
     "studio.team",
     "studio.transfer",
 ]
@@ -178,6 +179,14 @@ CELERY_WORKER_CONCURRENCY = math.ceil(Limit("STUDIO_WORKERS", 2, "processes").va
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 400 * 1024  # In KiB. A larger process is replaced when idle.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+MAIL_URL = env.str("STUDIO_MAIL_URL", "")
+if MAIL_URL:
+    if not MAIL_URL.startswith(("smtp://", "smtp+tls://", "smtp+ssl://")):
+        raise StudioError("STUDIO_MAIL_URL must be like smtp+tls://USER:PASSWORD@HOST:587.")
+    vars().update(env.email_url_config(MAIL_URL))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("STUDIO_MAIL_FROM", "") or "Trinity Studio <studio@localhost>"
 
 LOGGING = {
     "version": 1,

@@ -6,6 +6,7 @@ from studio.annotations.models import Assignment, Opinion
 from studio.changes import intake
 from studio.jobs.serializers import JobSerializer
 from studio.runs.models import Result
+from studio.schedules.models import Cursor
 from studio.sources.models import Source
 from tests.api_client import sample_jsonl
 from tests.repair.redesign import redesigned
@@ -46,6 +47,12 @@ def furnish(api, page_set, annotator):
     source = Source.objects.create(page_set=page_set, addresses=[])  # So it can fetch nothing.
     source.fetches.create().batches.add(batch["batch"])
     page_set.follows.create(field=page_set.project.fields.first(), target=page_set)
+    api.post(f"{project}/schedules/", when="daily", page_sets=[page_set.pk], is_paused=True)
+    api.post(f"{project}/destinations/", kind="address", is_paused=True)
+    api.put(f"{project}/lifetimes/", capture_days=30, run_days=None)
+    update = page_set.updates.create(state="held", finished_at=version.created_at)
+    update.runs.add(page_set.runs.first())
+    Cursor.objects.create(page_set=page_set, site="Shop", delivered_at=version.created_at)
 
 
 def ids_in(project):
@@ -58,13 +65,16 @@ def ids_in(project):
         "annotation-steps": page_set.annotation_steps,
         "arrivals": batch.upload.arrivals,
         "assignments": Assignment.objects.filter(page__page_set=page_set),
+        "destinations": project.destinations,
         "fetches": page_set.source.fetches,
         "fields": project.fields,
         "follows": page_set.follows,
         "invitations": project.invitations,
         "opinions": Opinion.objects.filter(page__page_set=page_set),
         "results": Result.objects.filter(run=run),
+        "schedules": project.schedules,
         "tokens": owner.user.tokens,
+        "updates": page_set.updates,
         "versions": page_set.versions,
     }
     return {

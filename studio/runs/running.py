@@ -52,7 +52,7 @@ def _last_number(page_set: PageSet) -> int:
 
 
 @transaction.atomic
-def start(version: Version, author: User, batch: Batch | None = None) -> Run:
+def start(version: Version, author: User | None, batch: Batch | None = None) -> Run:
     page_set = PageSet.objects.select_for_update().get(pk=version.page_set_id)
     page_count = _pages(page_set, batch).count()
     if not page_count:

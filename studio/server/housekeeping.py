@@ -13,6 +13,7 @@ from studio.changes.intake import compare_new_runs
 from studio.jobs import broker, recovery, workers
 from studio.pagesets.services import delete_unused_blobs
 from studio.pagesets.uploading import tidy_uploads
+from studio.schedules import lifetimes, noticing, scheduling, sending, steps
 from studio.sites.uploads import run_new_batches
 from studio.sources.fetching import tidy_fetches
 from studio.transfer.background import tidy_archives
@@ -22,12 +23,22 @@ logger = logging.getLogger(__name__)
 
 Chore = Callable[[], None]
 
+# An update waits this long, at most, between two of its steps.
+SCHEDULES_SECONDS = 1
+KEEPING_UP: list[Chore] = [
+    scheduling.start_due,
+    noticing.notice,
+    steps.advance_all,
+    sending.start_due,
+]
+
 
 def start() -> None:
     # Each list has a thread, and so a connection. Slow tidying must not hold up recovery.
     rounds: list[tuple[float, list[Chore]]] = [
         (workers.beat_seconds(), [recovery.recover]),
         (workers.beat_seconds(), [compare_new_runs, run_new_batches]),
+        (SCHEDULES_SECONDS, KEEPING_UP),
         (
             60,
             [
@@ -35,6 +46,7 @@ def start() -> None:
                 tidy_imports,
                 tidy_archives,
                 tidy_fetches,
+                lifetimes.delete_expired,
                 delete_unused_blobs,
                 broker.prune,
                 _delete_expired_sessions,

@@ -51,7 +51,7 @@ def under_way(source: Source) -> Fetch | None:
 
 
 @transaction.atomic
-def start(source: Source, author: User) -> Fetch:
+def start(source: Source, author: User | None) -> Fetch:
     fetch = source.fetches.create(job=_new_job(source, author), author=author)
     record(source.page_set.project, author, "fetched", "Started a fetch", source.page_set)
     return fetch
@@ -73,7 +73,7 @@ def resume(fetch: Fetch, author: User) -> None:
     record(page_set.project, author, "fetched", "Resumed a fetch", page_set)
 
 
-def _new_job(source: Source, author: User) -> Job:
+def _new_job(source: Source, author: User | None) -> Job:
     page_set = PageSet.objects.select_for_update().get(pk=source.page_set_id)
     if under_way(source):
         raise ConflictError("This source is being fetched. Wait for that, or cancel it.")

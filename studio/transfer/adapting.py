@@ -23,6 +23,9 @@ from studio.pagesets.models import Page, Upload, UploadState
 from studio.projects.models import Field, Project, SiteField
 from studio.repair.models import Proposal as Repair
 from studio.runs.models import Version
+from studio.schedules import timing
+from studio.schedules.models import Destination, Schedule
+from studio.schedules.serializers import check_imported
 from studio.sources.models import Source
 
 
@@ -106,5 +109,10 @@ def adapt(row: Model, keys: FieldKeys) -> None:
         case Source():
             row.addresses = [normalise(str(address)) for address in row.addresses]
             row.header_names = [str(name) for name in row.header_names]
+        case Schedule():
+            row.cron = timing.read(row.when, row.time_zone).cron
+        case Destination():
+            row.is_paused, row.field_keys = True, [keys(key) for key in row.field_keys]
+            check_imported(row)
         case Job() if row.state in UNFINISHED:
             row.state, row.message, row.finished_at = JobState.CANCELLED, "", timezone.now()

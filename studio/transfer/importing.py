@@ -199,7 +199,8 @@ class _Copier:
                     vars(row).update(own)
                 manager.bulk_update(rows, clocks)
         self._blobs = {}
-        if table.model._meta.related_objects or table.model is Field:
+        meta = table.model._meta
+        if meta.related_objects or meta.many_to_many or table.model is Field:
             self._ids[table.model].update((old, row.pk) for old, row in waiting.items())
 
 

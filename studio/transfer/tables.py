@@ -16,6 +16,7 @@ from studio.projects.models import Field, Membership, Project, SiteField
 from studio.repair.models import Proposal as Repair
 from studio.review.models import Comparison, Proposal
 from studio.runs.models import Result, Run, Version
+from studio.schedules.models import Cursor, Destination, Lifetimes, Schedule
 from studio.sites.models import RunOnUpload
 from studio.sources.models import Fetch, Follow, Source
 
@@ -90,5 +91,10 @@ TABLES = (
     Table("follows", Follow, _IN_SET),
     Table("fetches", Fetch, "source__page_set__project", ("job",)),
     Table("fetch_batches", Fetch.batches.through, "batch__page_set__project"),
+    Table("schedules", Schedule, "project", ("next_at",)),
+    Table("schedule_sites", Schedule.page_sets.through, "schedule__project"),
+    Table("cursors", Cursor, _IN_SET),
+    Table("destinations", Destination, "project", ("url", "secret", "studio_url", "job")),
+    Table("lifetimes", Lifetimes, "project"),
     Table("activity", Activity, "project"),
 )

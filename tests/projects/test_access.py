@@ -32,6 +32,7 @@ OWNERS_ONLY = {
     ("patch", "projects/{id}/"),
     ("delete", "projects/{id}/"),
     ("post", "projects/{id}/members/"),
+    ("put", "projects/{id}/lifetimes/"),
     ("put", "members/{id}/"),
     ("delete", "members/{id}/"),
     ("get", "projects/{id}/invitations/"),
@@ -100,6 +101,7 @@ def test_no_route_of_the_site_tells_anyone_of_a_project(api_as, project, page_se
         "/sign-out/": (405,),
         "/healthz": (200,),
         "/first-account/guess/": (404,),
+        **{f"/tables/1.{kind}": (404,) for kind in ("csv", "jsonl", "xlsx")},
         "/join/guess/": (404,),
         "/reset/MQ/guess/": (200, 404),
     }

@@ -21,10 +21,11 @@ from tests.runs.batches import RECORDS
 
 FORMAT_1 = Path(__file__).with_name("format-1.trinity.zip").read_bytes()
 IDS = {"id", "project", "page_set", "page", "batch", "upload", "template", "run", "version"}
-IDS |= {"target", "assignment", "next", "previous", "job", "latest_job"}
+IDS |= {"target", "page_sets", "assignment", "next", "previous", "job", "latest_job"}
 # What is not the project's, or is not its own in a copy.
 NOT_COPIED = re.compile(
-    r"^(accounts|arrivals|tokens|projects/$)|(invitations|jobs|activity|history|export|export/file)/$"
+    r"^(accounts|arrivals|tokens|updates|projects/$)"
+    r"|(invitations|jobs|activity|history|export|export/file|updates|delivery)/$"
 )
 
 pytestmark = pytest.mark.stack
@@ -110,6 +111,10 @@ def test_every_table_is_archived_or_knowingly_left():
         "pagesets.Chunk",
         "runs.ChunkProfile",
         "runs.Difference",
+        "schedules.Delivery",
+        "schedules.Trouble",
+        "schedules.Update",
+        "schedules.Update_runs",
         "sites.Glance",
     }
 

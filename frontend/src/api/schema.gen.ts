@@ -180,6 +180,76 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/destinations/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Removes it, with its log and all that waits to be sent. */
+        delete: operations["destinations_destroy"];
+        options?: never;
+        head?: never;
+        /** @description Changes, pauses or resumes it. A new address or table gets the whole table. */
+        patch: operations["destinations_partial_update"];
+        trace?: never;
+    };
+    "/api/v1/destinations/{id}/deliveries/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Its log, newest first. */
+        get: operations["destinations_deliveries_list"];
+        put?: never;
+        /** @description Sends the whole table again, in place of what waits. An alert gets a test. */
+        post: operations["destinations_deliveries_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/destinations/{id}/retry/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Tries at once what waits to be sent. */
+        post: operations["destinations_retry_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/destinations/{id}/secret/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Replaces its signing secret or token. The old one stops working at once. */
+        post: operations["destinations_secret_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/fetches/{id}/": {
         parameters: {
             query?: never;
@@ -2218,6 +2288,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/delivery/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Each site with its latest update, and what this studio can deliver to. */
+        get: operations["projects_delivery_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/destinations/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Where the project's records and alerts go. */
+        get: operations["projects_destinations_list"];
+        put?: never;
+        /** @description Adds a destination. A webhook or a database table first gets the whole table. */
+        post: operations["projects_destinations_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/extractors.zip": {
         parameters: {
             query?: never;
@@ -2375,6 +2480,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/lifetimes/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description After how many days old captures and runs are deleted. */
+        get: operations["projects_lifetimes_retrieve"];
+        /** @description Sets them. What is older is deleted within minutes, and cannot be brought back. */
+        put: operations["projects_lifetimes_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/members/": {
         parameters: {
             query?: never;
@@ -2525,6 +2648,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{id}/schedules/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The project's schedules. */
+        get: operations["projects_schedules_list"];
+        put?: never;
+        /** @description Adds a schedule. At each of its times, its sites are fetched, run and delivered. */
+        post: operations["projects_schedules_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/schedules/preview/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How a schedule's words are understood, and its next times. */
+        get: operations["projects_schedules_preview_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{id}/sites/": {
         parameters: {
             query?: never;
@@ -2659,6 +2817,24 @@ export interface paths {
         get: operations["projects_tables_list"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{id}/updates/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The updates of the project's sites, newest first. */
+        get: operations["projects_updates_list"];
+        put?: never;
+        /** @description Does now what a schedule does. Ask for each update until it has a `finished_at`. */
+        post: operations["projects_updates_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2973,6 +3149,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/schedules/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Removes the schedule. An update that is under way goes on. */
+        delete: operations["schedules_destroy"];
+        options?: never;
+        head?: never;
+        /** @description Changes, pauses or resumes it. Times that passed while it was paused are not made up. */
+        patch: operations["schedules_partial_update"];
+        trace?: never;
+    };
     "/api/v1/tokens/": {
         parameters: {
             query?: never;
@@ -3003,6 +3197,57 @@ export interface paths {
         post?: never;
         /** @description Revokes a token of yours at once. Closed to tokens. */
         delete: operations["tokens_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/updates/{id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description An update: its step, or how it ended. */
+        get: operations["updates_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/updates/{id}/accept/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Delivers an update that was held back, as it is. */
+        post: operations["updates_accept_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/updates/{id}/cancel/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Stops an update that is under way, with its jobs. */
+        post: operations["updates_cancel_create"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -3468,6 +3713,90 @@ export interface components {
         Deletion: {
             /** @description Each kind, ready to show: `12 pages`. */
             losses: string[];
+        };
+        DeliveredSite: {
+            page_set: number;
+            name: string;
+            /** @description Null without a key. */
+            record_count: number | null;
+            /** Format: date-time */
+            delivered_at: string | null;
+            readonly latest: components["schemas"]["Update"] | null;
+        };
+        Delivery: {
+            readonly id: number;
+            readonly summary: string;
+            /**
+             * @description * `waiting` - waiting
+             *     * `retrying` - retrying
+             *     * `failed` - failed
+             *     * `sent` - sent
+             * @enum {string}
+             */
+            readonly state: "waiting" | "retrying" | "failed" | "sent";
+            readonly tries: components["schemas"]["Try"][];
+            /** Format: date-time */
+            readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description When it is next tried.
+             */
+            readonly due_at: string | null;
+            /** Format: date-time */
+            readonly sent_at: string | null;
+        };
+        DeliveryOverview: {
+            sites: components["schemas"]["DeliveredSite"][];
+            has_key: boolean;
+            /** @description The names of those that the operator allows. */
+            databases: string[];
+            sends_mail: boolean;
+        };
+        Destination: {
+            readonly id: number;
+            /**
+             * @description * `webhook` - webhook
+             *     * `database` - database table
+             *     * `address` - stable address
+             *     * `mail_alert` - mail alert
+             *     * `webhook_alert` - webhook alert
+             * @enum {string}
+             */
+            readonly kind: "webhook" | "database" | "address" | "mail_alert" | "webhook_alert";
+            readonly name: string;
+            readonly is_paused: boolean;
+            /** @description Of a webhook's address. */
+            readonly host: string;
+            readonly database: string;
+            readonly table: string;
+            readonly recipients: string[];
+            readonly events: ("drift" | "failure" | "new" | "changed" | "gone")[];
+            readonly field_keys: string[];
+            /** @description The next to send, or else the last. */
+            readonly delivery: components["schemas"]["Delivery"] | null;
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        DestinationInputRequest: {
+            name?: string;
+            is_paused?: boolean;
+            /** @description A webhook's. Only its host is shown again. */
+            url?: string;
+            database?: string;
+            table?: string;
+            recipients?: string[];
+            events?: ("drift" | "failure" | "new" | "changed" | "gone")[];
+            /** @description For `changed`. With none, any field. */
+            field_keys?: string[];
+            /**
+             * @description * `webhook` - webhook
+             *     * `database` - database table
+             *     * `address` - stable address
+             *     * `mail_alert` - mail alert
+             *     * `webhook_alert` - webhook alert
+             * @enum {string}
+             */
+            kind: "webhook" | "database" | "address" | "mail_alert" | "webhook_alert";
         };
         Difference: {
             /** @description Null if only one has the record. */
@@ -4226,6 +4555,18 @@ export interface components {
             /** @description Those that are still in the set. */
             pages: components["schemas"]["LearningPage"][];
         };
+        Lifetimes: {
+            /** @description Null keeps them for ever. */
+            capture_days: number | null;
+            /** @description Null keeps them for ever. */
+            run_days: number | null;
+        };
+        LifetimesRequest: {
+            /** @description Null keeps them for ever. */
+            capture_days: number | null;
+            /** @description Null keeps them for ever. */
+            run_days: number | null;
+        };
         Line: {
             depth: number;
             signs: components["schemas"]["Sign"][];
@@ -4686,6 +5027,36 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["Batch"][];
         };
+        PaginatedDeliveryList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Delivery"][];
+        };
+        PaginatedDestinationList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Destination"][];
+        };
         PaginatedExtractionList: {
             /** @example 123 */
             count: number;
@@ -5016,6 +5387,21 @@ export interface components {
             previous: string | null;
             results: components["schemas"]["RunResult"][];
         };
+        PaginatedScheduleList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Schedule"][];
+        };
         PaginatedStepList: {
             /** @example 123 */
             count: number;
@@ -5090,6 +5476,21 @@ export interface components {
              */
             previous: string | null;
             results: components["schemas"]["Token"][];
+        };
+        PaginatedUpdateList: {
+            /** @example 123 */
+            count: number;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=400&limit=100
+             */
+            next: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?offset=200&limit=100
+             */
+            previous: string | null;
+            results: components["schemas"]["Update"][];
         };
         PaginatedUploadList: {
             /** @example 123 */
@@ -5171,6 +5572,18 @@ export interface components {
             /** @description A disabled account cannot sign in or use its tokens. */
             enabled?: boolean;
         };
+        PatchedDestinationChangeRequest: {
+            name?: string;
+            is_paused?: boolean;
+            /** @description A webhook's. Only its host is shown again. */
+            url?: string;
+            database?: string;
+            table?: string;
+            recipients?: string[];
+            events?: ("drift" | "failure" | "new" | "changed" | "gone")[];
+            /** @description For `changed`. With none, any field. */
+            field_keys?: string[];
+        };
         PatchedDraftInputRequest: {
             /** @description The revision that you edited; 409 if it is not the latest. */
             revision?: number;
@@ -5230,6 +5643,15 @@ export interface components {
         };
         PatchedProjectRequest: {
             name?: string;
+        };
+        PatchedScheduleInputRequest: {
+            /** @description The ids of the sites' page sets. Null is all, also those that come later. */
+            page_sets?: number[] | null;
+            /** @description Plain words, or a cron line. */
+            when?: string;
+            /** @description UTC by default. */
+            time_zone?: string;
+            is_paused?: boolean;
         };
         Pattern: {
             /** @description For `regex.fullmatch` on the raw page. */
@@ -5696,6 +6118,40 @@ export interface components {
             text: string;
             span: components["schemas"]["Span"] | null;
         };
+        SavedDestination: {
+            destination: components["schemas"]["Destination"];
+            /** @description A new signing secret or token. It is given this once. */
+            secret: string | null;
+            /** @description With a new token, the stable address of the CSV. */
+            address: string | null;
+        };
+        Schedule: {
+            readonly id: number;
+            /** @description Plain words, or a cron line. */
+            readonly when: string;
+            /** @description Like Europe/Berlin. */
+            readonly time_zone: string;
+            /** @description What `when` was read as: a line, or several. */
+            readonly cron: string;
+            readonly meaning: string;
+            /** @description The ids of the sites' page sets. Null is all, also those that come later. */
+            readonly page_sets: number[] | null;
+            readonly is_paused: boolean;
+            /**
+             * Format: date-time
+             * @description Null while it is paused.
+             */
+            readonly next_at: string | null;
+        };
+        ScheduleInputRequest: {
+            /** @description The ids of the sites' page sets. Null is all, also those that come later. */
+            page_sets?: number[] | null;
+            /** @description Plain words, or a cron line. */
+            when: string;
+            /** @description UTC by default. */
+            time_zone?: string;
+            is_paused?: boolean;
+        };
         /** @description A share of nothing is null. */
         Score: {
             correct: number;
@@ -5854,6 +6310,10 @@ export interface components {
             samples: components["schemas"]["Sample"][];
             /** @description Other readings. A pick takes one. */
             others: components["schemas"]["Sample"][];
+        };
+        SiteChoiceInputRequest: {
+            /** @description The ids of the sites' page sets. Null is all, also those that come later. */
+            page_sets?: number[] | null;
         };
         SiteChoiceRequest: {
             /** @description By default all. */
@@ -6166,6 +6626,11 @@ export interface components {
                 [key: string]: components["schemas"]["RowValue"][];
             };
         };
+        Timing: {
+            cron: string;
+            meaning: string;
+            upcoming: string[];
+        };
         Token: {
             readonly id: number;
             /** @description What the token is for. */
@@ -6226,12 +6691,57 @@ export interface components {
             problem: string;
             count: number;
         };
+        Try: {
+            /** Format: date-time */
+            at: string;
+            outcome: string;
+        };
         TryRequest: {
             /** @description Its name. */
             field: string;
             field_change?: components["schemas"]["FieldChangeRequest"];
             site_change?: components["schemas"]["SiteFieldRequest"];
             settings?: components["schemas"]["SettingsRequest"];
+        };
+        Update: {
+            readonly id: number;
+            readonly page_set: number;
+            readonly site: string;
+            /** @description What started it, ready to show. */
+            readonly cause: string;
+            /**
+             * @description * `waiting` - Waiting
+             *     * `fetching` - Fetching
+             *     * `running` - Running
+             *     * `comparing` - Comparing
+             *     * `delivering` - Delivering
+             *     * `delivered` - Delivered
+             *     * `held` - Held
+             *     * `skipped` - Skipped
+             *     * `failed` - Failed
+             *     * `cancelled` - Cancelled
+             * @default waiting
+             * @enum {string}
+             */
+            readonly state: "waiting" | "fetching" | "running" | "comparing" | "delivering" | "delivered" | "held" | "skipped" | "failed" | "cancelled";
+            /** @description How it ended. */
+            readonly message: string;
+            readonly warnings: string[];
+            /** @description That of its latest step. */
+            readonly job: components["schemas"]["Job"] | null;
+            readonly runs: components["schemas"]["UpdateRun"][];
+            /** Format: date-time */
+            readonly created_at: string;
+            /** Format: date-time */
+            readonly finished_at: string | null;
+        };
+        UpdateRun: {
+            id: number;
+            page_set: number;
+            /** @description Its page set's. */
+            name: string;
+            number: number;
+            is_held: boolean;
         };
         Upload: {
             /** @description How many pages were added. */
@@ -6847,6 +7357,192 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Lacked"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    destinations_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    destinations_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedDestinationChangeRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedDestination"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    destinations_deliveries_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedDeliveryList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    destinations_deliveries_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    destinations_retry_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    destinations_secret_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedDestination"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -11792,6 +12488,105 @@ export interface operations {
             };
         };
     };
+    projects_delivery_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryOverview"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_destinations_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedDestinationList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_destinations_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DestinationInputRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedDestination"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     "projects_extractors.zip_retrieve": {
         parameters: {
             query?: never;
@@ -12204,6 +12999,70 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_lifetimes_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lifetimes"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_lifetimes_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LifetimesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lifetimes"];
+                };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {
@@ -12704,6 +13563,108 @@ export interface operations {
             };
         };
     };
+    projects_schedules_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedScheduleList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_schedules_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduleInputRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_schedules_preview_retrieve: {
+        parameters: {
+            query?: {
+                time_zone?: string;
+                when?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Timing"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     projects_sites_retrieve: {
         parameters: {
             query?: never;
@@ -12959,6 +13920,75 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PaginatedTableRootList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_updates_list: {
+        parameters: {
+            query?: {
+                /** @description Number of results to return per page. */
+                limit?: number;
+                /** @description The initial index from which to return the results. */
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaginatedUpdateList"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    projects_updates_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SiteChoiceInputRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryOverview"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -13798,6 +14828,69 @@ export interface operations {
             };
         };
     };
+    schedules_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    schedules_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedScheduleInputRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     tokens_list: {
         parameters: {
             query?: {
@@ -13880,6 +14973,96 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    updates_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    updates_accept_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    updates_cancel_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Update"];
+                };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
             "4XX": {

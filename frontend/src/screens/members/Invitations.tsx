@@ -12,7 +12,7 @@ import { RoleDialog } from "./roles";
 
 const NOTE = {
   label: "Who is it for?",
-  hint: "Optional: it tells your invitations apart. The studio sends no mail.",
+  hint: "Optional: it tells your invitations apart. You pass the link on yourself.",
   required: false,
 };
 

@@ -1,0 +1,1 @@
+"""Keeping a table up to date: schedules, deliveries, alerts and lifetimes."""

@@ -1,0 +1,172 @@
+"""Taking updates from step to step: fetch, run, compare, deliver.
+
+Nothing waits in memory. A chore looks at each update that is under way and, if its step's job has
+ended, starts the next job and saves the next state in one transaction. So any process may do it,
+and any may be killed.
+"""
+
+from collections.abc import Callable
+
+from django.db import transaction
+
+from studio.api.errors import ConflictError
+from studio.changes import intake, joins
+from studio.engine import StudioError
+from studio.jobs import services as jobs
+from studio.jobs.models import UNFINISHED, JobState
+from studio.pagesets.models import Batch, PageSet
+from studio.projects.services import lock
+from studio.runs import running, versions
+from studio.runs.models import Run, Version
+from studio.schedules import alerts, updates
+from studio.schedules.models import AT_WORK, UNDER_WAY, JobKind, Update, UpdateState
+from studio.sources import fetching
+from studio.sources.models import Fetch, Source
+
+FAILURES_NAMED = 5
+
+
+def advance_all() -> None:
+    under_way = Update.objects.filter(state__in=UNDER_WAY).order_by("pk")
+    # Looking needs no write lock, and a fetch may take hours.
+    ready = under_way.exclude(job__state__in=UNFINISHED).exclude(updates.IS_BEHIND)
+    for update in ready.select_related("page_set__project"):
+        while _advance(update):
+            pass
+
+
+@transaction.atomic
+def _advance(seen: Update) -> bool:
+    """Gives whether it has come to another step."""
+    lock(seen.page_set.project)
+    update = Update.objects.filter(pk=seen.pk, state__in=UNDER_WAY).first()
+    if update is None or (update.job and update.job.state in UNFINISHED):
+        return False
+    state = update.state
+    try:
+        with transaction.atomic():
+            STEPS[state](update)
+            update.save()
+    except StudioError as error:
+        update.refresh_from_db()
+        _fail(update, "update", f"{update.page_set} was not updated", str(error), "delivery/")
+    return update.state != state
+
+
+def _fail(update: Update, subject: str, title: str, reason: str, path: str) -> None:
+    updates.end(update, UpdateState.FAILED, reason)
+    alerts.tell_of_failure(update.page_set, subject, title, [reason], path)
+
+
+def _begin(update: Update) -> None:
+    site = update.page_set
+    if site.updates.filter(state__in=AT_WORK).exists():
+        return
+    if not versions.current(site):
+        updates.end(update, UpdateState.SKIPPED, "It has no version yet. Publish one.")
+    elif source := Source.objects.filter(page_set=site).first():
+        try:
+            update.fetch = fetching.start(source, update.author)
+        except ConflictError:
+            return  # Someone else's fetch is under way.
+        update.state, update.job = UpdateState.FETCHING, update.fetch.job
+    else:
+        _run(update, {})
+
+
+def _after_fetching(update: Update) -> None:
+    site, fetch = update.page_set, update.fetch
+    path = f"sets/{site.pk}/source/"
+    if fetch is None or fetch.state == JobState.CANCELLED:
+        updates.end(update, UpdateState.CANCELLED, "The fetch was cancelled.")
+    elif fetch.state in UNFINISHED:  # It was resumed.
+        update.job = fetch.job
+    elif fetch.state == JobState.FAILED:
+        reason = fetch.job.error if fetch.job else "The fetch failed."
+        _fail(update, "fetch", f"{site} could not be fetched", reason, path)
+    else:
+        alerts.end(site.project_id, f"fetch {site.pk}")
+        update.warnings = list(fetch.job.warnings) if fetch.job else []
+        _tell_of_addresses(site, fetch, path)
+        _run(update, {batch.page_set_id: batch for batch in fetching.batches(fetch)})
+
+
+def _tell_of_addresses(site: PageSet, fetch: Fetch, path: str) -> None:
+    if not fetch.failed:
+        alerts.end(site.project_id, f"addresses {site.pk}")
+        return
+    lines = [f"{each.url}: {each.reason}" for each in fetching.failures(fetch)[:FAILURES_NAMED]]
+    lines.append("Their records stay as they were. The other pages are delivered.")
+    title = f"{fetch.failed:,} of the addresses of {site} could not be fetched"
+    alerts.tell_of_failure(site, "addresses", title, lines, path)
+
+
+def _run(update: Update, batches: dict[int, Batch]) -> None:
+    for page_set in joins.sets_of(update.page_set):
+        version, batch = versions.current(page_set), batches.get(page_set.pk)
+        if version is None:
+            update.warnings.append(f"{page_set} has no version yet, so its fields are left out.")
+        elif (batch.pages if batch else page_set.pages).exists():
+            run = _done_already(version, batch) or running.start(version, update.author, batch)
+            update.runs.add(run)
+    update.state = UpdateState.RUNNING
+    if not update.runs.exists():
+        updates.end(update, UpdateState.SKIPPED, "It has no pages.")
+
+
+def _done_already(version: Version, batch: Batch | None) -> Run | None:
+    """The set's latest run, if another would read the same pages with the same version."""
+    run = version.page_set.runs.first()
+    if (
+        run is None
+        or run.version_id != version.pk
+        or run.state not in (*UNFINISHED, JobState.SUCCEEDED)
+    ):
+        return None
+    if batch:
+        return run if run.batch_id == batch.pk else None
+    has_later_pages = version.page_set.batches.filter(created_at__gt=run.created_at).exists()
+    return None if run.batch_name or has_later_pages else run
+
+
+def _after_running(update: Update) -> None:
+    for run in update.runs.all():
+        if run.state in UNFINISHED:
+            update.job = run.job
+            return
+        if run.state == JobState.CANCELLED:
+            updates.end(update, UpdateState.CANCELLED, f"{run} was cancelled.")
+            return
+        if run.state == JobState.FAILED:
+            raise StudioError(f"{run} failed. {run.job.error if run.job else ''}")
+    update.state = UpdateState.COMPARING
+
+
+def _compare(update: Update) -> None:
+    site = update.page_set
+    state = intake.state_of_table(site)
+    if state == intake.State.FAILED:
+        raise StudioError("Its records could not be compared. The Table tab says why.")
+    if state == intake.State.WAITING:
+        update.job = intake.start(site) or update.job
+        return
+    update.state = UpdateState.DELIVERING
+    update.job = jobs.start(
+        JobKind.DELIVER, site.project_id, site.pk, update.author, {}, exclusive=False
+    )
+
+
+def _after_delivering(update: Update) -> None:
+    """The job ends the update as it succeeds, so here it has not."""
+    if update.job and update.job.state == JobState.FAILED:
+        raise StudioError(update.job.error)
+    updates.end(update, UpdateState.CANCELLED, "The delivery was cancelled.")
+
+
+STEPS: dict[str, Callable[[Update], None]] = {
+    UpdateState.WAITING: _begin,
+    UpdateState.FETCHING: _after_fetching,
+    UpdateState.RUNNING: _after_running,
+    UpdateState.COMPARING: _compare,
+    UpdateState.DELIVERING: _after_delivering,
+}
