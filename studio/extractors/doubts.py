@@ -29,7 +29,7 @@ Answer = Literal["keep", "alternative", "no_value", "no_record", "no_records"]
 ANSWERS: tuple[Answer, ...] = get_args(Answer)
 # These follow from a field's settings, which no evidence changes.
 _OF_SETTINGS = {
-    "type": "Change the type or the clean-up pattern of {}, or point at the right value.",
+    "type": "Change the type, the clean-up or the value map of {}, or point at the right value.",
     "required": "Make {} optional, or point at its value.",
 }
 _NO_RECORD = "stray"

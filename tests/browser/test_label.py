@@ -159,6 +159,28 @@ def test_a_value_that_fails_its_type_is_flagged_and_kept(tab, records, check_acc
     assert call_api(tab, "GET", f"page-sets/{page_set}/")["locale"] == ""
 
 
+def test_a_sites_own_settings_show_their_effect_as_they_are_typed(
+    tab, records, check_accessibility
+):
+    click_span(tab, span("12,50 €"))
+    name_the_pick(tab, "price")
+    press(tab.get_by_role("region", name="Fields"), "price")
+    effect = tab.get_by_role("region", name="Effect on this site")
+    tab.get_by_label("Type").select_option("price")
+    tab.get_by_label("Two columns").check()
+    tab.get_by_label("Currency", exact=True).fill("eur")
+    expect(effect).to_contain_text("3 values on 3 pages of this site: 1 would be doubted.")
+    press(tab, "Map 1 value seen")
+    expect(tab.get_by_label("What ask us becomes")).to_be_focused()
+    tab.keyboard.type("0")
+    row = effect.get_by_role("row").filter(has_text="ask us")
+    expect(row.get_by_role("cell")).to_have_text(["ask us", "0.00", "EUR", "1"])
+    check_accessibility(tab)
+    press(tab, "Save")
+    expect(records).to_contain_text("0.00 EUR")
+    assert column(tab, "price_currency") == ["EUR"] * 3
+
+
 def test_the_source_stands_beside_the_page_and_both_take_picks(tab, records, check_accessibility):
     tab.get_by_text("Both", exact=True).click()
     views = tab.get_by_role("application", name="Page")

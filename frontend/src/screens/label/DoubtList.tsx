@@ -15,6 +15,7 @@ import {
   questionsOf,
   valuesIn,
 } from "./doubts";
+import { FieldDialog } from "./FieldDialog";
 import { Reading } from "./Reading";
 import { placeOf, useSpotControls } from "./Spotlight";
 import type { Editing } from "./useDraft";
@@ -190,19 +191,35 @@ function Question({ found, doubts, isFocused, editing }: QuestionProps) {
 /** A doubt that follows from the field's settings goes with the setting. */
 function WayOut({ doubt, editing }: { doubt: Doubt; editing: Editing }) {
   const field = useProject().fields.find(({ name }) => name === doubt.field);
+  const [isOpen, setOpen] = useState(false);
   const [title, change] =
     doubt.kind === "required"
       ? [`Make ${doubt.field} optional`, { required: false }]
-      : field?.type === "text"
-        ? ["Drop the clean-up pattern", { cleanup: "" }]
-        : [`Read ${doubt.field} as text`, { type: "text" as const }];
+      : [`Read ${doubt.field} as text`, { type: "text" as const }];
   return (
-    <button
-      type="button"
-      class="button"
-      onClick={() => editing.edit(() => ({ field_changes: { [doubt.field]: change } }))}
-    >
-      {title}
-    </button>
+    <>
+      {doubt.kind !== "required" && (
+        <button type="button" class="button" onClick={() => setOpen(true)}>
+          Clean up or map…
+        </button>
+      )}
+      {(doubt.kind === "required" || field?.type !== "text") && (
+        <button
+          type="button"
+          class="button"
+          onClick={() => editing.edit(() => ({ field_changes: { [doubt.field]: change } }))}
+        >
+          {title}
+        </button>
+      )}
+      {isOpen && field && editing.draft && (
+        <FieldDialog
+          field={field}
+          draft={editing.draft}
+          onSave={editing.submit}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </>
   );
 }

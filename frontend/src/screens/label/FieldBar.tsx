@@ -82,7 +82,7 @@ export function FieldBar({ draft, groups, editing }: Props) {
           <FieldDialog
             field={open}
             group={groups.find((group) => feeding(open).includes(group.name))}
-            settings={draft.settings}
+            draft={draft}
             onSave={editing.submit}
             onClose={() => setOpen(undefined)}
           />

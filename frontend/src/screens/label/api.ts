@@ -42,3 +42,5 @@ export const getWitnesses = (page: number) =>
   data(http.GET("/api/v1/pages/{id}/witnesses/", at(page)));
 export const sendAnswer = (pageSet: number, body: Schemas["AnswerRequest"]) =>
   data(http.POST("/api/v1/page-sets/{id}/draft/answers/", { ...at(pageSet), body }));
+export const tryField = (pageSet: number, body: Schemas["TryRequest"]) =>
+  data(http.POST("/api/v1/page-sets/{id}/draft/try/", { ...at(pageSet), body }));

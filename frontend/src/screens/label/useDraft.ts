@@ -50,6 +50,7 @@ export interface Editing {
   othersStep?: OthersStep;
   /** The fields that the last change created, and gave the type that their values have. */
   typed: Field[];
+  draft?: Draft;
 }
 
 export function fieldsByGroup(labels: Draft["labels"]): Map<string, string[]> {
@@ -152,6 +153,7 @@ export function useDraft() {
     redo: step("redo"),
     othersStep: refused?.revision === draft.data?.revision ? refused : undefined,
     typed,
+    draft: draft.data,
   };
   return [draft, editing] as const;
 }
