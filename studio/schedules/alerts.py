@@ -9,6 +9,7 @@ from studio.changes.table import Change
 from studio.pagesets.models import PageSet
 from studio.projects.models import Project
 from studio.projects.services import field_names
+from studio.runs.checks import Check
 from studio.runs.models import Run
 from studio.schedules import outbox
 from studio.schedules.models import ALERTS, Destination, Event, Trouble
@@ -26,50 +27,54 @@ def end(project_id: int, subject: str) -> None:
     Trouble.objects.filter(project=project_id, subject=subject).delete()
 
 
-def _begin(
-    project: Project, subject: str, event: Event, title: str, lines: Sequence[str], path: str
-) -> None:
-    """Trouble that nobody listened for is told at the next chance, if it lasts."""
+def _begin(project: Project, subject: str, event: Event) -> list[Destination]:
+    """Those to tell. Trouble that nobody listened for is told at the next chance, if it lasts."""
     hearing = listeners(project.pk, event)
-    if hearing and Trouble.objects.get_or_create(project=project, subject=subject)[1]:
-        for destination in hearing:
-            _tell(destination, event, title, lines, path)
+    is_new = hearing and Trouble.objects.get_or_create(project=project, subject=subject)[1]
+    return hearing if is_new else []
 
 
-def _tell(alert: Destination, kind: str, title: str, lines: Sequence[str], path: str) -> None:
+def _link(alert: Destination, path: str) -> str:
+    return f"{settings.PUBLIC_URL or alert.studio_url}/projects/{alert.project_id}/{path}"
+
+
+def _tell(alert: Destination, kind: str, title: str, lines: Sequence[str], link: str) -> None:
     title = f"{alert.project.name}: {title}"
-    link = f"{settings.PUBLIC_URL or alert.studio_url}/projects/{alert.project_id}/{path}"
-    text = "\n\n".join(filter(None, [title, "\n".join(lines), link]))
+    text = "\n".join([title, "", *lines])
     outbox.add(alert, title, outbox.message(alert.project, kind, title=title, text=text, link=link))
 
 
-def tell_of_drift(run: Run, reasons: Sequence[str]) -> None:
-    page_set = run.page_set
-    lines = [
-        *reasons[:LINES_SHOWN],
-        "",
-        f"Run {run.number} is held back: nothing of it is delivered until someone repairs or "
-        "accepts it. This is the only alert until then. Repair it here:",
-    ]
-    path = f"sets/{page_set.pk}/repair/?run={run.pk}"
-    title = f"{page_set.name} has drifted"
-    _begin(page_set.project, f"drift {page_set.pk}", Event.DRIFT, title, lines, path)
+def _tell_and_link(
+    alert: Destination, kind: str, title: str, lines: Sequence[str], path: str
+) -> None:
+    _tell(alert, kind, title, [*lines, "", _link(alert, path)], _link(alert, path))
+
+
+def tell_of_drift(site: PageSet, held: Sequence[Run]) -> None:
+    """One alert for a site, although a redesign changes both its lists and its detail pages."""
+    for alert in _begin(site.project, f"drift {site.pk}", Event.DRIFT):
+        links = [_link(alert, f"sets/{run.page_set_id}/repair/?run={run.pk}") for run in held]
+        lines = ["It is held back until someone repairs or accepts it. No reminder follows."]
+        for run, link in zip(held, links, strict=True):
+            lines += ["", f"{run}:", *Check.of(run).warnings[:LINES_SHOWN], f"Repair it: {link}"]
+        _tell(alert, Event.DRIFT, f"{site} has drifted", lines, links[0])
 
 
 def tell_of_failure(
     page_set: PageSet, subject: str, title: str, lines: Sequence[str], path: str
 ) -> None:
-    _begin(page_set.project, f"{subject} {page_set.pk}", Event.FAILURE, title, lines, path)
+    for alert in _begin(page_set.project, f"{subject} {page_set.pk}", Event.FAILURE):
+        _tell_and_link(alert, Event.FAILURE, title, lines, path)
 
 
 def tell_of_sending(destination: Destination, reason: str) -> None:
     lines = [reason, "Its deliveries are kept, and are sent in order once it works again."]
-    title, subject = f"{destination} is failing", f"sending {destination.pk}"
-    _begin(destination.project, subject, Event.FAILURE, title, lines, "delivery/")
+    for alert in _begin(destination.project, f"sending {destination.pk}", Event.FAILURE):
+        _tell_and_link(alert, Event.FAILURE, f"{destination} is failing", lines, "delivery/")
 
 
 def send_test(alert: Destination) -> None:
-    _tell(alert, "test", "a test", ["Alerts will come like this."], "delivery/")
+    _tell_and_link(alert, "test", "a test", ["Alerts will come like this."], "delivery/")
 
 
 def sift(alert: Destination, site: PageSet, changes: Iterable[Change]) -> Callable[[], None]:
@@ -85,12 +90,8 @@ def sift(alert: Destination, site: PageSet, changes: Iterable[Change]) -> Callab
                 lines += _lines(change, watched)
     if counts.total() > LINES_SHOWN:
         lines.append(f"And {counts.total() - LINES_SHOWN:,} more.")
-    title = f"{outbox.counted(counts)} in {site}"
-    return lambda: (
-        _tell(alert, "changes", title, lines, f"table/?view=changes&set={site.pk}")
-        if counts
-        else None
-    )
+    title, path = f"{outbox.counted(counts)} in {site}", f"table/?view=changes&set={site.pk}"
+    return lambda: _tell_and_link(alert, "changes", title, lines, path) if counts else None
 
 
 def _lines(change: Change, fields: Sequence[str]) -> Iterator[str]:

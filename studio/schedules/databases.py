@@ -160,7 +160,8 @@ def _upsert(
     """A record that is gone keeps its row, which gets `_gone_at`."""
     columns, now = {column.name: column for column in target.columns}, timezone.now()
     key, of_site = columns["_key"], columns["_site"] == cursor.site
-    compared = [name for name in columns if name != "_changed_at"]
+    # A record that has only moved to the next page of a list has not changed.
+    compared = [name for name in columns if name not in ("_changed_at", "_page")]
     living = sql.select(key, *(columns[name] for name in compared)).where(
         of_site, columns["_gone_at"].is_(None)
     )

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from django.utils import timezone
 
-from studio.changes import intake, joins, table
+from studio.changes import intake, table
 from studio.changes.models import Comparison
 from studio.jobs.running import Attempt, WithdrawnError
 from studio.pagesets.models import PageSet
@@ -67,15 +67,13 @@ def _outcome(before: Comparison | None, now: Comparison | None, counts: Counter[
 
 
 def _end(update: Update, outcome: str) -> None:
-    project_id, held = update.project_id, intake.held_runs(update.page_set)
-    for run in held:
-        alerts.tell_of_drift(run, Check.of(run).warnings)
-    for page_set in set(joins.sets_of(update.page_set)) - {run.page_set for run in held}:
-        alerts.end(project_id, f"drift {page_set.pk}")
-    alerts.end(project_id, f"update {update.page_set_id}")
+    site, held = update.page_set, intake.held_runs(update.page_set)
+    alerts.end(site.project_id, f"update {site.pk}")
     if held:
+        alerts.tell_of_drift(site, held)
         update.runs.add(*held)
-        reasons = (f"{run.page_set} has drifted. {Check.of(run).warnings[0]}" for run in held)
+        reasons = (f"{run.page_set}: {Check.of(run).warnings[0]}" for run in held)
         updates.end(update, UpdateState.HELD, " ".join(reasons))
     else:
+        alerts.end(site.project_id, f"drift {site.pk}")
         updates.end(update, UpdateState.DELIVERED, outcome)
