@@ -10,6 +10,8 @@ x-studio: &studio
     BROKER_URL: redis://broker/0
     STUDIO_SECRET_KEY: ${STUDIO_SECRET_KEY:?Set it in .env}
     STUDIO_URL: ${STUDIO_URL:-}
+    STUDIO_ALLOW_PRIVATE: ${STUDIO_ALLOW_PRIVATE:-}
+    STUDIO_FETCH_CONTACT: ${STUDIO_FETCH_CONTACT:-}
     STUDIO_PROXY: "*" # The port is published on loopback alone, where the proxy is.
   depends_on:
     database: { condition: service_healthy }

@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import math
 import sqlite3
@@ -89,7 +90,8 @@ def fetch(
         has_failed |= _report(journal, limit)
         if (count := journal.count_pages()) or not output.is_file():
             with open_output(output) as file:
-                file.writelines(journal.warc())
+                parts = journal.warc()
+                file.writelines(map(gzip.decompress, parts) if output.suffix == ".warc" else parts)
             note(f"Fetched {counted(count, 'page')}.")
         else:
             note(f"No page was fetched, so {output} is left as it was.")
@@ -102,6 +104,8 @@ def _journal(output: Path, limit: int) -> Iterator[Journal]:
     with TemporaryDirectory() as scratch:
         is_stream = is_standard_output(output) or (output.exists() and not output.is_file())
         path = Path(scratch, "journal") if is_stream else Path(f"{output}.unfinished")
+        if not path.parent.is_dir():
+            raise StudioError(f"{output} cannot be written: there is no such folder.")
         try:
             with closing(Journal(path, limit)) as journal:
                 yield journal

@@ -9,11 +9,12 @@ from studio.activity.services import record
 from studio.changes import joins
 from studio.engine import StudioError
 from studio.engine.fields import FieldType
-from studio.extractors import drafts, editing
+from studio.extractors import drafts, editing, proposing
 from studio.jobs import services as jobs
 from studio.pagesets.models import PageSet
 from studio.pagesets.services import create_page_set
 from studio.projects.models import NAME_LENGTH, Field
+from studio.runs import versions
 from studio.sources import fetching
 from studio.sources.following import reached_from
 from studio.sources.models import Follow, Source
@@ -49,11 +50,13 @@ def offered(page_set: PageSet) -> list[Link]:
     return links + in_rows[:UNLABELLED_OFFERS]
 
 
-def is_unlabelled(page_set: PageSet) -> bool:
-    """Whether it has a draft with no label but on the links that are followed."""
-    draft = drafts.find_draft(page_set)
-    followed = set(map(str, page_set.follows.values_list("field", flat=True)))
-    return draft is not None and set(draft.labels) <= followed
+def unpublished(page_set: PageSet) -> list[str]:
+    """The followed fields that the current version lacks. Runs join no rows by them."""
+    if (version := versions.current(page_set)) is None:
+        return []
+    read = {key for key, name in version.field_names.items() if name in version.labelled}
+    followed = (each.field for each in page_set.follows.select_related("field"))
+    return [field.name for field in followed if field.key not in read]
 
 
 def sources_of(page_set: PageSet) -> list[Source]:
@@ -83,8 +86,11 @@ def label_as_link(page_set: PageSet, group: str, user: User) -> str:
 
 def follow(page_set: PageSet, field: Field, target: PageSet | None, user: User) -> Follow:
     """With no `target`, into a new page set. The sources that come here are fetched anew."""
-    if field.key not in drafts.draft_of(page_set).labels:
+    draft = drafts.draft_of(page_set)
+    if field.key not in draft.labels:
         raise StudioError(f"The field {field.name} has no label in this page set.")
+    if field.key in proposing.notes(draft):  # A version would leave it out.
+        proposing.accept(page_set, user, [field.name])
     if field.type != FieldType.URL:
         editing.edit(page_set, user, field_changes={field.name: {"type": FieldType.URL.value}})
         field.refresh_from_db()

@@ -217,6 +217,8 @@ class Frontier:
             Fetch.objects.filter(pk=fetch.pk).update(**{k: F(k) + n for k, n in counts.items()})
             fetch.refresh_from_db(fields=list(counts))
         message = f"{fetch.done:,} of {fetch.known:,} pages" if fetch.known else "Reading sitemaps"
+        if any(reader.leads_on for reader in self._readers.values()):
+            message += " found so far"
         message, self._resting = message + self._resting, ""
         progress = fetch.done / max(fetch.known, 1)
         Job.objects.filter(pk=self._attempt.job.pk).update(progress=progress, message=message)

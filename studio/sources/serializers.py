@@ -113,7 +113,10 @@ class SourcingSerializer(serializers.Serializer[Any]):
     follows = FollowSerializer(many=True)
     followed_from = FollowSerializer(many=True, help_text="Other sets' links that lead here.")
     links = LinkOfferSerializer(many=True, help_text="Those that could be followed.")
-    is_unlabelled = serializers.BooleanField(help_text="It is learnt, and waits for its labels.")
+    is_published = serializers.BooleanField(help_text="Whether the set has a version.")
+    unpublished = serializers.ListField(
+        child=serializers.CharField(), help_text="Followed fields that its version lacks."
+    )
     standard_delay = serializers.FloatField(help_text="The least seconds between two requests.")
 
 

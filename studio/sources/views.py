@@ -56,7 +56,8 @@ class Sourcing(PageSetView):
             "follows": own,
             "followed_from": named.filter(target=page_set).exclude(page_set=page_set),
             "links": [link for link in follows.offered(page_set) if link.field not in followed],
-            "is_unlabelled": follows.is_unlabelled(page_set),
+            "is_published": page_set.versions.exists(),
+            "unpublished": follows.unpublished(page_set),
             "standard_delay": standard_delay(),
         }
         return Response(SourcingSerializer(sourcing).data)

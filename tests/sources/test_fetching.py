@@ -88,6 +88,22 @@ def test_a_followed_link_joins_its_pages_to_the_rows(
     assert rows == [([item.sku], [item.weight]) for item in site.items.values()]
 
 
+def test_a_link_that_the_version_lacks_is_read_by_the_draft(
+    api, path, fetch, settle, owner, page_set
+):
+    fetch("/shop")
+    [group] = [g for g in drafts.groups(drafts.draft_of(page_set)) if "$7.00" in g["samples"]][:1]
+    editing.edit(page_set, owner, labels={"price": [group["name"]]})
+    api.post(f"{path}/versions/")
+    [link] = api.get(f"{path}/source/")["links"]
+    api.post(f"{path}/follows/", group=link["group"])
+    settle()
+    assert api.all(f"{path}/fetches/")[0]["fetched"] == 15
+    assert api.get(f"{path}/source/")["unpublished"] == ["link"]
+    api.post(f"{path}/versions/")
+    assert api.get(f"{path}/source/")["unpublished"] == []
+
+
 def test_a_batch_is_run_only_once_it_is_fetched(api, path, owner, page_set, details):
     api.post(f"{path}/versions/")
     api.put(f"{path}/site/", runs_on_upload=True)

@@ -14,7 +14,16 @@ export const NewProject = () => <PasteAddresses onSubmit={beginProject} />;
 
 export function AddSites() {
   const { project } = useProject();
-  return <PasteAddresses onSubmit={(addresses) => addSites(project.id, addresses)} />;
+  return (
+    <div class="card padded row">
+      <div>
+        <h2>Or fetch them</h2>
+        <p class="muted">Give the first page of a list, or a sitemap. Each site gets a page set.</p>
+      </div>
+      <span class="push" />
+      <PasteAddresses onSubmit={(addresses) => addSites(project.id, addresses)} />
+    </div>
+  );
 }
 
 function PasteAddresses({ onSubmit }: Props) {

@@ -66,7 +66,8 @@ export function SourceScreen() {
             {data.source || data.followed_from.length ? (
               <div class="with-aside">
                 <div class="stack">
-                  {data.is_unlabelled && <ToLabel />}
+                  {pageSet.has_draft && !data.is_published && <ToLabel />}
+                  {data.unpublished.length > 0 && <ToPublish names={data.unpublished} />}
                   <Links sourcing={data} onChange={reload} />
                   <Loaded resource={fetches}>
                     {({ shown }) =>
@@ -147,9 +148,22 @@ function ToLabel() {
   return (
     <Can ability="edit">
       <Banner tone="good" action={label}>
-        <strong>The template is learnt.</strong> Next, name the values that you want in the table.
+        <strong>The template is learnt.</strong> Name the values that you want, then publish.
       </Banner>
     </Can>
+  );
+}
+
+function ToPublish({ names }: { names: string[] }) {
+  const toVersions = (
+    <a class="button" href={tabAddress(usePageSet().pageSet, "versions")}>
+      Go to versions
+    </a>
+  );
+  return (
+    <Banner tone="warn" action={toVersions}>
+      The published version lacks {names.join(", ")}. Rows are joined once a new one is published.
+    </Banner>
   );
 }
 
