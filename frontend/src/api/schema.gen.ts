@@ -6432,8 +6432,10 @@ export interface components {
             followed_from: components["schemas"]["Follow"][];
             /** @description Those that could be followed. */
             links: components["schemas"]["LinkOffer"][];
-            /** @description It is learnt, and waits for its labels. */
-            is_unlabelled: boolean;
+            /** @description Whether the set has a version. */
+            is_published: boolean;
+            /** @description Followed fields that its version lacks. */
+            unpublished: string[];
             /**
              * Format: double
              * @description The least seconds between two requests.
