@@ -7,6 +7,7 @@ from studio.engine import Extraction, Status, Value
 from studio.engine.evidence import looks_like
 from studio.engine.features import evenly
 from studio.engine.fields import format_typed
+from studio.engine.limits import MB
 from studio.extractors import drafts, evidence, proposing, records
 from studio.extractors.evidence import Proposal
 from studio.pagesets import services as pages
@@ -15,6 +16,8 @@ from studio.pagesets.models import Page, PageSet
 PAGES_READ = 8
 SAMPLES = 3
 OTHER_READINGS = 5
+# About two seconds of work, for which someone waits.
+BYTES_FOR_A_KIND = 1 * MB
 
 Read = list[tuple[Page, Extraction]]
 
@@ -51,8 +54,11 @@ def _candidates(page_set: PageSet, note: Proposal) -> Iterator[dict[str, Any]]:
 
 
 def kind_of(page_set: PageSet) -> str | None:
-    chosen = evenly(pages.ids(page_set.pages.filter(is_shell=False)), SAMPLES)
-    return looks_like([page.to_engine() for page in pages.load(chosen)])
+    ids = pages.ids(page_set.pages.filter(is_shell=False))
+    chosen = list(pages.load(evenly(ids, SAMPLES)))
+    while len(chosen) > 1 and sum(page.size for page in chosen) > BYTES_FOR_A_KIND:
+        chosen.pop()
+    return looks_like([page.to_engine() for page in chosen]) if chosen else None
 
 
 def _cell(name: str, read: Read) -> dict[str, Any]:

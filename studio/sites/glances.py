@@ -35,6 +35,8 @@ _SUBJECTS: dict[str, Callable[[PageSet], Any]] = {
     KIND: cells.kind_of,
     STANDING: lambda page_set: versions.draft_standing(page_set)["state"],
 }
+# Telling the kind takes seconds, so it is asked of one site at a time.
+_IN_THE_GRID = (CELLS, STANDING)
 
 
 @dataclass
@@ -51,6 +53,10 @@ class Site:
     known: dict[str, Any] = field(default_factory=dict)
     """By subject, the last answer. It may be stale."""
     stale: set[str] = field(default_factory=set)
+
+    @property
+    def is_stale(self) -> bool:
+        return not self.stale.isdisjoint(_IN_THE_GRID)
 
     @property
     def revision(self) -> int | None:
@@ -77,7 +83,7 @@ def sites(project: Project, only: Collection[int] | None = None) -> list[Site]:
     for page_set in page_sets:
         own, draft = pages_of.get(page_set.pk), draft_of.get(page_set.pk)
         current = [version.pk for version in vars(page_set)["current"]]
-        follows_from: dict[str, object] = {KIND: own} if own and not current else {}
+        follows_from: dict[str, object] = {KIND: own} if own else {}
         if draft:
             labelling = (draft.template_id, draft.older_id, draft.labels, draft.row)
             own_settings = (page_set.locale, page_set.address, settings.get(page_set.pk))
@@ -104,13 +110,13 @@ def _stamp(state: object) -> str:
 
 def refresh_some(every: Sequence[Site]) -> None:
     """The drafts that were changed last come first: someone is waiting to see them."""
-    stale = [site for site in every if site.stale]
+    stale = [site for site in every if site.is_stale]
     stale.sort(key=lambda site: -site.draft.updated_at.timestamp() if site.draft else 0)
     size = 0
     for site in stale[:SITES_AT_ONCE]:
         if size < BYTES_AT_ONCE:
             size += site.size * cells.PAGES_READ // max(site.page_count, cells.PAGES_READ)
-            refresh(site, _SUBJECTS)
+            refresh(site, _IN_THE_GRID)
 
 
 def refresh(site: Site, subjects: Iterable[str]) -> None:

@@ -65,17 +65,14 @@ class SiteSettingsSerializer(Serializer):
     )
 
 
-class LikeKindSerializer(SiteSettingsSerializer):
+class SiteDetailSerializer(SiteSettingsSerializer):
     looks_like = serializers.CharField(
         allow_null=True, help_text="The kind that its pages suggest."
     )
-
-
-class SiteDetailSerializer(LikeKindSerializer):
     project_kind = serializers.CharField(allow_null=True)
 
 
-class SiteSerializer(LikeKindSerializer):
+class SiteSerializer(SiteSettingsSerializer):
     page_set = serializers.IntegerField()
     name = serializers.CharField()
     page_count = serializers.IntegerField()

@@ -6246,8 +6246,6 @@ export interface components {
         Site: {
             /** @description Whether the current version runs on each new batch. */
             runs_on_upload: boolean;
-            /** @description The kind that its pages suggest. */
-            looks_like: string | null;
             page_set: number;
             name: string;
             page_count: number;

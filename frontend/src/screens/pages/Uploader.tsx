@@ -43,7 +43,7 @@ interface Props {
   /** The drop zone shows only while files hover over the window. */
   isFolded?: boolean;
   onAdded: (upload: Upload) => void;
-  /** Other ways to add pages, which show with the drop zone. */
+  /** Other ways to add pages, as buttons. */
   children?: ComponentChildren;
 }
 
@@ -66,6 +66,7 @@ export function Uploader({ pageSet, welcome, isFolded, onAdded, children }: Prop
         <Icon name="folder" />
         Choose a folder
       </FileButton>
+      {children}
     </>
   );
 
@@ -106,7 +107,6 @@ export function Uploader({ pageSet, welcome, isFolded, onAdded, children }: Prop
           </>
         )}
       </div>
-      {!isFolded && children}
       {entries.map(card)}
     </>
   );

@@ -6,8 +6,16 @@ import { Dialog } from "../../kit/Dialog";
 import { FileButton } from "../../kit/FileButton";
 import { useAction } from "../../kit/useAction";
 import { useCan } from "../../shell/access";
-import { useProject } from "../../shell/scopes";
-import { type KindChoice, learnSets, listKinds, removeKind, setKind } from "./api";
+import { isActive, useProject } from "../../shell/scopes";
+import {
+  getSite,
+  type KindChoice,
+  learnSets,
+  listKinds,
+  removeKind,
+  type Site,
+  setKind,
+} from "./api";
 
 interface ChooserProps {
   value: KindChoice | null;
@@ -96,7 +104,29 @@ export function KindButton(props: Props) {
   );
 }
 
-export function KindHint({ kind, ...props }: Props & { kind: string }) {
+/** Each costs the server a second or two. */
+const SITES_ASKED = 3;
+
+function isBare({ page_count, version, job, cells }: Site): boolean {
+  const lacking = cells.filter(({ state }) => state === "not_found" || state === "unknown");
+  return page_count > 0 && !version && !isActive(job) && lacking.length * 2 >= cells.length;
+}
+
+/** Sites that lack most of their labels may be of a kind that the project has not. */
+export function KindOfBareSites({ sites, ...props }: Props & { sites: Site[] }) {
+  const bare = sites.filter((site) => isBare(site) && !site.is_stale).slice(0, SITES_ASKED);
+  const found = useResource(async () => {
+    for (const { page_set, name } of bare) {
+      const { looks_like: kind } = await getSite(page_set);
+      if (kind && kind !== props.current) return { kind, name };
+    }
+    return null;
+  }, [bare.map(({ page_set }) => page_set).join(), props.current]).data;
+  if (!found || !bare.length || found.kind === props.current) return null;
+  return <KindHint kind={found.kind} subject={`The pages of ${found.name}`} {...props} />;
+}
+
+export function KindHint({ kind, subject, ...props }: Props & { kind: string; subject: string }) {
   const [take, busy] = useAction(useTaking(props));
   const canEdit = useCan("edit");
   const { current } = props;
@@ -107,7 +137,7 @@ export function KindHint({ kind, ...props }: Props & { kind: string }) {
   );
   return (
     <Banner tone={current && current !== kind ? "warn" : "info"} action={offer}>
-      These look like <strong>{kind}</strong> pages
+      {subject} look like <strong>{kind}</strong> pages
       {current && current !== kind ? `, but the project's kind is ${current}.` : "."}
     </Banner>
   );

@@ -1,5 +1,6 @@
 import "./project.css";
 import { useState } from "preact/hooks";
+import * as api from "../../api/endpoints";
 import { NameDialog } from "../../kit/Dialog";
 import { Empty } from "../../kit/Empty";
 import { Icon } from "../../kit/Icon";
@@ -11,27 +12,11 @@ import { navigate, tabAddress } from "../../shell/routing";
 import { useProject } from "../../shell/scopes";
 import type { Upload } from "../pages/api";
 import { Uploader } from "../pages/Uploader";
-import {
-  act,
-  archiveAddress,
-  createPageSet,
-  getGrid,
-  removeProject,
-  renameProject,
-  type Site,
-} from "./api";
+import { archiveAddress, createPageSet, learnSets, removeProject, renameProject } from "./api";
 import { Controls } from "./Controls";
-import { KindButton, KindHint } from "./Kinds";
+import { KindButton, KindOfBareSites } from "./Kinds";
 import { Sites } from "./Sites";
 import { useGrid } from "./useGrid";
-
-/** What most of the sites without labels look like. */
-function commonestKind(sites: Site[]): string | undefined {
-  const bare = sites.filter(({ state }) => ["not_learnt", "unlabelled", "failed"].includes(state));
-  const kinds = bare.flatMap(({ looks_like }) => looks_like ?? []);
-  const countOf = (kind: string) => kinds.filter((each) => each === kind).length;
-  return [...new Set(kinds)].sort((a, b) => countOf(b) - countOf(a))[0];
-}
 
 export function ProjectScreen() {
   const { project, reloadProject } = useProject();
@@ -47,13 +32,15 @@ export function ProjectScreen() {
     pageSets: unpublished.map((site) => site.page_set),
     onTaken: grid.reload,
   };
-  const suggested = !kindProps.current && commonestKind(grid.data?.sites ?? []);
 
   const [learnNew] = useAction(async ({ placed }: Upload) => {
     const reached = new Set(placed.map(({ page_set }) => page_set));
-    const { sites } = await getGrid(project.id);
-    const fresh = sites.filter((site) => reached.has(site.page_set) && site.revision === null);
-    if (fresh.length) await act(project.id, "learn", fresh);
+    const sets = await api.pageSets.list(project.id);
+    const fresh = sets.filter(({ id, has_draft }) => reached.has(id) && !has_draft);
+    await learnSets(
+      project.id,
+      fresh.map(({ id }) => id),
+    );
     setAdding(false);
     await grid.reload();
   });
@@ -118,7 +105,7 @@ export function ProjectScreen() {
           An editor of the project can add their pages.
         </Empty>
       )}
-      {suggested && <KindHint kind={suggested} {...kindProps} />}
+      {grid.data && <KindOfBareSites sites={grid.data.sites} {...kindProps} />}
       <Loaded resource={grid}>{(data) => <Sites grid={data} reload={grid.reload} />}</Loaded>
       {naming && (
         <NameDialog

@@ -30,6 +30,7 @@ export function SiteCard() {
         {looks_like && (
           <KindHint
             kind={looks_like}
+            subject="These"
             current={project_kind}
             pageSets={[pageSet.id]}
             onTaken={() => Promise.all([site.reload(), reloadPageSet()])}

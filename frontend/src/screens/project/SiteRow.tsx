@@ -33,8 +33,6 @@ const JOB_TABS: Record<string, string> = {
 
 interface Props {
   site: Site;
-  /** The project's. */
-  kind: string | null;
   waiting?: Schemas["Waiting"];
   isTicked: boolean;
   onTick: (isWanted: boolean) => void;
@@ -42,7 +40,7 @@ interface Props {
   corrections: Corrections;
 }
 
-export function SiteRow({ site, kind, waiting, isTicked, onTick, onChange, corrections }: Props) {
+export function SiteRow({ site, waiting, isTicked, onTick, onChange, corrections }: Props) {
   const pageSet = { id: site.page_set, project: useProject().project.id };
   const canEdit = useCan("edit");
   const { job, name, rejected } = site;
@@ -80,9 +78,6 @@ export function SiteRow({ site, kind, waiting, isTicked, onTick, onChange, corre
             <a class="badge warn" href={tabAddress(pageSet, "label", rejected[0].page)}>
               {rejected.length} of {site.pages_read} rejected
             </a>
-          )}
-          {kind && site.looks_like && site.looks_like !== kind && (
-            <span class="badge warn">looks like {site.looks_like} pages</span>
           )}
           {waiting && (
             <a href={`${tabAddress(pageSet, "annotate", waiting.page)}&order=mine`}>

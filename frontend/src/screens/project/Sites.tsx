@@ -123,7 +123,6 @@ export function Sites({ grid, reload }: { grid: Grid; reload: () => Promise<void
               <SiteRow
                 key={site.page_set}
                 site={site}
-                kind={grid.kind}
                 waiting={waiting?.find(({ page_set }) => page_set === site.page_set)}
                 isTicked={ticks.includes(site.page_set)}
                 onTick={(isWanted) => tick([site], isWanted)}
