@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from studio.extractors import shared_views, trying, views
+from studio.extractors import selector_views, shared_views, trying, views
 
 page_set = [
     path("", shared_views.PageSetDetail.as_view()),
@@ -8,6 +8,7 @@ page_set = [
     path("label/", views.Label.as_view()),
     path("draft/", views.DraftDetail.as_view()),
     path("draft/picks/", views.Picks.as_view()),
+    path("draft/selectors/", selector_views.Selectors.as_view()),
     path("draft/answers/", views.Answers.as_view()),
     path("draft/accept/", views.Accept.as_view()),
     path("draft/undo/", views.Undo.as_view()),
@@ -29,6 +30,7 @@ urlpatterns = [
     path("api/v1/learners/", views.Learners.as_view()),
     path("api/v1/projects/sample/", views.SampleProject.as_view()),
     path("api/v1/pages/<int:id>/records/", views.PageRecords.as_view()),
+    path("api/v1/pages/<int:id>/matches/", selector_views.PageMatches.as_view()),
     path("api/v1/pages/<int:id>/values/", views.PageValues.as_view()),
     path("api/v1/pages/<int:id>/witnesses/", views.PageWitnesses.as_view()),
     path("api/v1/pages/<int:id>/data/", views.PageData.as_view()),

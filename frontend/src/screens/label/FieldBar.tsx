@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import * as api from "../../api/endpoints";
 import type { Draft, Field } from "../../api/types";
@@ -22,9 +23,11 @@ interface Props {
   draft: Draft;
   groups: Group[];
   editing: Editing;
+  /** Further ways to label, for those who may. */
+  children?: ComponentChildren;
 }
 
-export function FieldBar({ draft, groups, editing }: Props) {
+export function FieldBar({ draft, groups, editing, children }: Props) {
   const { fields } = useProject();
   const canEdit = useCan("edit");
   const [open, setOpen] = useState<Field>();
@@ -73,6 +76,7 @@ export function FieldBar({ draft, groups, editing }: Props) {
         {canEdit && (
           <>
             <AddField onAdd={(name) => editing.submit({ new_field: name })} />
+            {children}
             <span class="push" />
             <LabelFromAnnotations />
             <History draft={draft} editing={editing} />

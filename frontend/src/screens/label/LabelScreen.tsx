@@ -6,6 +6,7 @@ import { type Resource, useResource } from "../../api/useResource";
 import { FieldNames } from "../../kit/FieldTag";
 import { Loaded } from "../../kit/Loaded";
 import { Split } from "../../kit/Split";
+import type { Mark } from "../../page-view";
 import { NotLearnt } from "../../shell/NotLearnt";
 import { useChoice } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
@@ -17,6 +18,7 @@ import { FieldBar } from "./FieldBar";
 import { MarkedPage } from "./MarkedPage";
 import { Proposals } from "./Proposals";
 import { Records } from "./Records";
+import { SelectorBox, SelectorButton } from "./SelectorBox";
 import { Spotlight } from "./Spotlight";
 import { TemplatePane, VIEWS } from "./TemplatePane";
 import { type Editing, fieldsByGroup, useDraft } from "./useDraft";
@@ -54,6 +56,8 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
   const goTo = useGoToPage();
   const [list, setList] = useChoice("list", VIEWS);
   const [focus, setFocus] = useState<DoubtPlace | null>(null);
+  const [isSelecting, setSelecting] = useState(false);
+  const [matches, setMatches] = useState<Mark[]>();
   const fieldsOf = useMemo(() => fieldsByGroup(editing.labels), [editing.labels]);
   const [isWide, setWide] = useState(() => localStorage.getItem(WIDE_TABLE) === "true");
   // A field has its colour as soon as it is named, before the server has made it.
@@ -88,6 +92,7 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
         {(current) => (
           <MarkedPage
             page={current}
+            matches={matches}
             found={found}
             error={records.error}
             witnesses={witnesses?.witnesses}
@@ -99,7 +104,17 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
   );
   const template = (
     <div class="pane">
-      <FieldBar {...shared} />
+      <FieldBar {...shared}>
+        <SelectorButton isOpen={isSelecting} onToggle={() => setSelecting(!isSelecting)} />
+      </FieldBar>
+      {isSelecting && (
+        <SelectorBox
+          page={id}
+          editing={editing}
+          onMarks={setMatches}
+          onClose={() => setSelecting(false)}
+        />
+      )}
       <Proposals draft={draft} editing={editing} />
       {isLabelled && (
         <DoubtList

@@ -3,7 +3,7 @@ import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
 import { FieldNames } from "../../kit/FieldTag";
-import type { PagePick } from "../../page-view";
+import type { Mark, PagePick } from "../../page-view";
 import { useCan } from "../../shell/access";
 import { PagePane } from "../../shell/PagePane";
 import type { CurrentPage } from "../../shell/useCurrentPage";
@@ -22,12 +22,14 @@ interface Props {
   found?: Extraction;
   error?: string;
   witnesses?: Witness[];
+  /** What a typed selector matches. It shows in place of the values. */
+  matches?: Mark[];
   groups: Group[];
   editing: Editing;
 }
 
 export function MarkedPage(props: Props) {
-  const { page, draft, found, error, witnesses, groups, editing } = props;
+  const { page, draft, found, error, witnesses, matches, groups, editing } = props;
   const canEdit = useCan("edit");
   const [pick, setPick] = useState<PagePick | null>(null);
   const [pickedIn, setPickedIn] = useState<number>();
@@ -103,11 +105,11 @@ export function MarkedPage(props: Props) {
             )}
           </>
         }
-        marks={marks}
-        activeIds={active.map((mark) => mark.id)}
-        scrollTo={scrollTo}
+        marks={matches ?? marks}
+        activeIds={(matches?.slice(0, 1) ?? active).map((mark) => mark.id)}
+        scrollTo={matches?.[0] ?? scrollTo}
         revealsGoal={false}
-        offersGoal={scrollTo === chosen && selected !== null}
+        offersGoal={Boolean(matches?.length) || (scrollTo === chosen && selected !== null)}
         onHover={(id) => hover(spotOf(id))}
         onPick={(picked) => {
           select(spotOf(picked.markId));

@@ -43,6 +43,8 @@ export interface Editing {
   answer: (answer: Answer) => Promise<void>;
   /** Unlike the others, it leaves its failure for the caller to show. */
   submit: (changes: DraftInput) => Promise<void>;
+  /** Any other request that gives the next draft. Its failure is the caller's too. */
+  change: (send: (before: Draft) => Promise<Draft>) => Promise<void>;
   /** From the whole project. It too leaves its failure to the caller. */
   deleteField: (id: number) => Promise<void>;
   undo: () => void;
@@ -148,6 +150,7 @@ export function useDraft() {
     answer: (answer) =>
       inTurn(({ revision }) => sendAnswer(pageSet.id, { ...answer, revision })).catch(notifyError),
     submit: (changes) => patch(() => changes),
+    change: inTurn,
     deleteField: (id) => inTurn(() => api.fields.remove(id).then(() => api.drafts.get(pageSet.id))),
     undo: step("undo"),
     redo: step("redo"),
