@@ -44,7 +44,10 @@ def test_a_bad_selector_is_told_why(matches, monkeypatch):
     monkeypatch.setattr(selecting, "MOST_MATCHES", 3)
     assert "at most 3" in matches("*", 413)["detail"]
     monkeypatch.setattr(selecting, "SECONDS", 0.5)
-    assert "Simplify it" in matches("/*" + "[count(ancestor-or-self::*//*" * 12 + ")>0]" * 12, 413)["detail"]
+    assert (
+        "Simplify it"
+        in matches("/*" + "[count(ancestor-or-self::*//*" * 8 + ")>0]" * 8, 413)["detail"]
+    )
 
 
 @pytest.mark.parametrize("learner", ["nested", "trinity"])

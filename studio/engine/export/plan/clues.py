@@ -6,7 +6,7 @@ The extractor's step for the element says which of them mattered in learning. Th
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from studio.engine.export.plan.selectors import (
@@ -17,7 +17,7 @@ from studio.engine.export.plan.selectors import (
     is_plain,
     xpath_string,
 )
-from studio.engine.features import HEADINGS, as_caption, cues
+from studio.engine.features import as_caption, cues
 from studio.engine.page import TEXT, Node, stem
 from studio.engine.rules import Step
 
@@ -31,7 +31,7 @@ _STYLE_CLASS = re.compile(
     r"|container|wrapper|left|right|first|last|odd|even|active|selected|relative|none|.{1,2}"
 )
 _CAPTION = re.compile(r"[^\W\d][^:：()\d]*")
-_TITLES = HEADINGS | {"dt", "th"}
+_START = 1000
 _SIBLINGS_PASSED, _LOOKED_INTO, _KINDS_INSIDE = 12, 30, 8
 
 
@@ -46,7 +46,7 @@ def clues_to(node: Node, step: Step | None) -> Iterator[Clue]:
     for mark, test in marks(node):
         is_learnt = step is not None and mark in (step.mark, used.get("mark"))
         yield Clue(test._replace(cost=test.cost + 0.2 * (not is_learnt)), is_learnt)
-    for cue, text, test in captions(node):
+    for cue, text, test in _captions(node):
         value = used.get(cue, "")
         if value in cues(node, cue) and (cue != "under" or _is_spelling(text, value)):
             yield Clue(test, is_learnt=True)
@@ -114,21 +114,32 @@ def spellings(text: str) -> list[str]:
 
 
 def contains(node: Node, text: str) -> Iterator[Test]:
-    """Tests that an element holds a caption. Its white space may be other than it shows."""
+    """Tests that an element holds a caption, and if it can, that it starts with it or is it.
+
+    "By" must not take "Edited by". The script gives each element its first text as an attribute.
+    """
     raw = node.element.text if node.element is not None else text
+    first = next((each.text for each in chain([node], node.walk()) if each.tag == TEXT), "")
+    start = re.sub(r"[ \t\r\n]+", " ", raw[:_START].strip(" \t\r\n"))  # As XPath has it.
     for number, words in enumerate(spellings(text)):
-        words = words if words in raw else max(words.split(), key=len)
-        css, xpath = f":-soup-contains({css_string(words)})", f"contains(., {xpath_string(words)})"
+        if first.startswith(words) and start.startswith(words):
+            css = f"[text^={css_string(words)}]"
+            xpath = f"starts-with(normalize-space(.), {xpath_string(words)})"
+        else:
+            words = words if words in raw else max(words.split(), key=len)
+            css = f":-soup-contains({css_string(words)})"
+            xpath = f"contains(., {xpath_string(words)})"
         yield Test(css, xpath, CAPTION + 0.1 * number)
-    if node.text == text and spellings(text) and "\xa0" not in raw:
-        yield Test("", f"normalize-space(.)={xpath_string(text)}", CAPTION + 0.3)
+    if first == start == text and spellings(text):
+        xpath = f"normalize-space(.)={xpath_string(text)}"
+        yield Test(f"[text={css_string(text)}]", xpath, CAPTION + 0.3)
 
 
 def _is_spelling(text: str, caption: str) -> bool:
     return as_caption(text).rstrip(":") == caption.rstrip(":")
 
 
-def captions(node: Node) -> Iterator[tuple[str, str, Test]]:
+def _captions(node: Node) -> Iterator[tuple[str, str, Test]]:
     """The texts that may name an element: each as a cue, as the page spells it, and as a test."""
     if first := next((each for each in node.walk() if each.tag == TEXT), None):
         yield from (("lead", first.text, test) for test in contains(node, first.text))
@@ -137,14 +148,14 @@ def captions(node: Node) -> Iterator[tuple[str, str, Test]]:
     if at and is_plain((before := siblings[at - 1]).tag):
         for test in contains(before, before.text):
             xpath = f"preceding-sibling::*[1][{test.xpath}]"
-            beside = Test("", xpath, test.cost, test.css and f"{before.tag}{test.css} + ")
+            beside = Test("", xpath, test.cost, f"{before.tag}{test.css} + ")
             yield "after", before.text, beside
-            if before.tag in _TITLES and node.tag in ("td", "dd", "div", "span"):
+            if node.tag in ("td", "dd", "div", "span"):
                 yield "under", before.text, beside
     for after in siblings[at + 1 : at + 2]:
         for test in contains(after, after.text):
             xpath = f"following-sibling::*[1][{test.xpath}]"
-            yield "before", after.text, Test(test.css and f":has(+ {test.css})", xpath, test.cost)
+            yield "before", after.text, Test(f":has(+ {test.css})", xpath, test.cost)
     for cue, axis, step in (("after", "preceding", -1), ("before", "following", 1)):
         for text in node.siblings[max(node.position + step, 0) :][:1]:
             for test in contains(text, text.text) if text.tag == TEXT else ():
@@ -156,7 +167,7 @@ def captions(node: Node) -> Iterator[tuple[str, str, Test]]:
     headings = cues(node, "under")
     for title in reversed(siblings[max(at - _SIBLINGS_PASSED, 0) : at] if headings else ()):
         if is_plain(tag := title.tag) and any(_is_spelling(title.text, each) for each in headings):
-            for test in (each for each in contains(title, title.text) if each.css):
+            for test in contains(title, title.text):
                 own = f"{tag}{test.css} ~ "
                 xpath = f"preceding-sibling::{tag}[1][{test.xpath}]"
                 yield (

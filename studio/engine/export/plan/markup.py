@@ -118,11 +118,11 @@ def _by_column(step: Step) -> bool:
 
 
 def _beside_caption(search: _Search) -> Iterator[Pick]:
-    """For captions that CSS cannot test: a bare text, and one that is a part of another."""
+    """CSS cannot test a caption that is a bare text, as in `<a>Austen</a> (Author)`."""
     node = search.node
     for side, offset in (("after", -1), ("before", 1)):
         beside = node.siblings[max(node.position + offset, 0) :][:1]
-        if side in search.used and beside:
+        if side in search.used and beside and beside[0].tag == TEXT:
             for selector in search.selectors(search.way[1:], lambda each: each.parent):
                 for pattern in _caption_patterns(beside[0].text):
                     yield Pick(selector, "children", beside=(side, pattern), cost=CAPTION + 1)

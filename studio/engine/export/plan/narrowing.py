@@ -8,10 +8,10 @@ import math
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from functools import cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from studio.engine.export.plan.clues import Clue, captions, clues_to
+from studio.engine.export.plan.clues import Clue, clues_to
 from studio.engine.export.plan.selectors import Language, Part, Selector, Test, negated
 from studio.engine.page import ANY, LINE, Element, Node, RawNode
 from studio.engine.rules import Path, Step
@@ -22,6 +22,7 @@ _ALL_WRONG = 9
 # An ancestor this near is joined to the element by each tag between them.
 _NEAR = 3
 _HIGHEST, _A_LEVEL = 14, 0.25
+_FEW = 60
 _NEGATION = 1.5
 # An element with a name of its own is set within an ancestor only if that costs no more than this.
 _WORTH_ADDING = 2.5
@@ -126,6 +127,8 @@ class _Search:
 
     def first_guess(self, bare: Selector, parts: list[Part], learnt: set[Part]) -> Selector:
         selector = bare
+        # Parsers differ on where the head ends, and supply a body or not.
+        parts = [part for part in parts if part.tag not in ("head", "body") or not part.level]
 
         def add(choice: Iterable[Part]) -> Part | None:
             nonlocal selector
@@ -137,7 +140,10 @@ class _Search:
 
         titled = [part for part in parts if part in learnt and part.tests[0].reads_text]
         for level in dict.fromkeys(part.level for part in titled):
-            add(part for part in titled if part.level == level)
+            # "Maker" must be the whole caption if there is also "Maker's number".
+            spelt = {p: selector.adding(p) for p in titled if p.level == level}
+            wrong = {p: len(_wrong(s, self._cases)) for p, s in spelt.items() if s and self.fits(s)}
+            add(part for part in wrong if wrong[part] == min(wrong.values()))
             add(p for p in parts if p in learnt and p not in titled and p.level == level)
         # A mark that learning did not need, such as `in-stock`, may be only these pages'.
         names = [p for p in parts if p in learnt and p not in titled]
@@ -162,7 +168,8 @@ class _Search:
         @cache
         def survivors(part: Part) -> Wrong:
             """What the first guess still wrongly matches with this part, if it misses nothing."""
-            grown = first.adding(part)
+            is_useless = len(wrong[first]) <= _FEW and all(_has(e, part) for e in wrong[first])
+            grown = None if is_useless else first.adding(part)
             left = _wrong(grown, cases) if grown else wrong[first]
             return left if len(left) < len(wrong[first]) and self.fits(grown) else wrong[first]
 
@@ -207,12 +214,16 @@ class _Search:
         for height, (other, own) in enumerate(zip(lineage, self._way[: _NEAR + 1], strict=False)):
             if other.tag != own.node.tag:
                 return
-            tests = [clue.test for clue in clues_to(other, None) if not clue.test.reads_text]
-            if own.step and own.step.is_captioned:  # Its caption may be "Maker's number".
-                tests += [test for *_, test in captions(other)]
-            for test in tests:
-                if test.is_in(self._language) and not test.is_position:
+            for test, _ in clues_to(other, None):
+                if test.is_in(self._language) and not (test.is_position or test.reads_text):
                     yield Part(height, other.tag, (negated(test, _NEGATION),))
+
+
+def _has(element: RawNode, part: Part) -> bool:
+    """Whether the element's ancestor at the part's level passes. It spares a search."""
+    line = [element, *islice(element.ancestors, part.level + 1)][part.level :]
+    found = line[1].xpath(part.xpath) if len(line) > 1 else []
+    return isinstance(found, list) and any(each == line[0] for each in found)
 
 
 def _wrong(selector: Selector, cases: Iterable[Case]) -> Wrong:

@@ -108,10 +108,13 @@ class Plan:
         return sum(column.misses for column in self.columns)
 
     @property
-    def cost(self) -> float:
+    def picks(self) -> list[Pick]:
         picks = [pick for column in self.columns for picks in column.choice for pick in picks]
-        picks += [self.rows.pick] if self.rows else []
-        return sum(pick.cost + pick.selector.cost for pick in picks)
+        return [self.rows.pick, *picks] if self.rows else picks
+
+    @property
+    def cost(self) -> float:
+        return sum(pick.cost + pick.selector.cost for pick in self.picks)
 
 
 class Reader(Protocol):

@@ -34,8 +34,9 @@ Family = tuple[str, str, str]
 
 # Of one rule's picks, only this many of the cheapest are tried.
 _PICKS_TRIED = 60
-# A witness of this weight was chosen by a person, or right on several pages: it needs no stand-in.
-_SURE = 4
+# A witness of this weight was chosen by a person, or right on several pages. Its stand-in may cost
+# a script only a line, and it needs none if this many pages show that it is always there.
+_SURE, _PROVING_PAGES = 4, 5
 
 
 def plan(design: Design, readers: Sequence[Reader]) -> Plan:
@@ -121,11 +122,13 @@ class _Planner:
         return best
 
     def _stand_in(self, name: str, witnesses: list[Witness]) -> Choice:
-        """Where the extractor is not sure of a field's place, the next best for other pages."""
+        """The next best witness, for pages that lack the first, unless that has proved itself."""
         first, *rest = witnesses
+        sources = {"page", "head", "json-ld"} - {first.source}
         if max(each.standing.weight for each in witnesses) >= _SURE:
-            return ()
-        others = [w for w in rest if w.standing.exact and w.source not in (first.source, "script")]
+            is_proved = len(self._design.samples) >= _PROVING_PAGES or self._language != "soup"
+            sources = set() if is_proved else {"page"}
+        others = [each for each in rest if each.standing.exact and each.source in sources]
         best = max(others, key=lambda each: each.standing.weight, default=None)
         return tuple(islice(self._sums(name, best, "page"), 1)) if best else ()
 

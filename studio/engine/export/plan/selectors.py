@@ -16,7 +16,7 @@ _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 _PART, _BARE = 0.3, 1.6
 
 Language = Literal["css", "soup", "xpath"]
-"""`soup` is Beautiful Soup's CSS, which can also ask what text an element has."""
+"""`soup` is Beautiful Soup's CSS, which in a script can also ask what text an element has."""
 
 
 class Test(NamedTuple):
@@ -49,7 +49,9 @@ class Part(NamedTuple):
 
     @property
     def css(self) -> str:
-        own = "".join(sorted((test.css for test in self.tests), key=lambda css: css[:1] == ":"))
+        own = "".join(
+            sorted((test.css for test in self.tests), key=lambda css: css[:1] not in "#.")
+        )
         tag = self.tag if is_plain(self.tag) else "" if own else "*"
         tag = "" if own[:1] == "#" else tag
         return "".join(test.sibling for test in self.tests) + tag + own

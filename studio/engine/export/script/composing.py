@@ -44,6 +44,8 @@ _CODECS = {
     "iso-8859-8-i": "iso-8859-8",
     "x-mac-cyrillic": "mac-cyrillic",
 }
+# The mended parser makes a script longer, so it has to save this much in the cost of selectors.
+_MENDING = 1
 _UTF8 = _CODECS["utf-8"]
 
 
@@ -122,13 +124,15 @@ def _planned(design: Design) -> _Planned:
         for n in nodes
     )
     sources = {each.number: each.page.source for each in design.samples}
-    found = []
-    for parser in ("BeautifulSoup", "Soup"):
-        made = plan(design, [SoupReader(sources, parser, repairs)])
-        found.append(_Planned(made, parser, repairs, design.extractor.is_list))
-        if not (made.misses or made.is_makeshift):
-            break
-    return min(found, key=lambda each: (each.plan.misses, each.plan.cost + (each.parser == "Soup")))
+    plain, mended = (SoupReader(sources, parser, repairs) for parser in ("BeautifulSoup", "Soup"))
+    made, parser = plan(design, [plain]), "BeautifulSoup"
+    if (made.misses or made.is_makeshift) and not mended.builds_alike(plain):
+        other = plan(design, [mended])
+        if (other.misses, other.cost + _MENDING) < (made.misses, made.cost):
+            made, parser = other, "Soup"
+    selectors = (selector for pick in made.picks for selector in pick.selectors)
+    has_captions = any("[text" in test.sibling + test.css for s in selectors for test in s.tests)
+    return _Planned(made, parser, repairs + ["add_texts"] * has_captions, design.extractor.is_list)
 
 
 def _function(name: str, planned: _Planned, extractor: Extractor, decoding: str) -> Iterator[str]:

@@ -98,6 +98,12 @@ class Above:
         return next(([tag] for tag in earlier if tag.css.match(selector)), [])
 
 
+def add_texts(page: BeautifulSoup) -> None:
+    """Lets a selector go by the text that an element starts with, as in dt[text^='ISBN']."""
+    for tag in page.find_all(True):
+        tag["text"] = " ".join(next(iter(tag.stripped_strings), "").split())
+
+
 def unfold(page: BeautifulSoup) -> None:
     """Bring in the markup that the page holds in comments, frames and shadow roots."""
     for comment in page.find_all(string=lambda text: isinstance(text, Comment) and "</" in text):

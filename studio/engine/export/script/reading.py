@@ -28,7 +28,7 @@ class SoupReader:
 
     def _parse(self, example: int) -> Tag:
         page: BeautifulSoup = getattr(parts, self._parser)(self._sources[example], "html.parser")
-        for name in self._repairs:
+        for name in (*self._repairs, "add_texts"):
             getattr(parts, name)(page)
         # Many picks share a selector, and selecting in a whole page is slow.
         page.select = cache(page.select)  # type: ignore[method-assign, assignment]
@@ -36,6 +36,12 @@ class SoupReader:
 
     def _find_rows(self, example: int, rows: Rows) -> list[Any]:
         return list(_evaluate(code.for_rows(rows), self._page(example)))
+
+    def builds_alike(self, other: "SoupReader") -> bool:
+        def outline(page: Tag) -> list[tuple[str, int]]:
+            return [(tag.name, len(tag.contents)) for tag in page.find_all(True)]
+
+        return all(outline(self._page(n)) == outline(other._page(n)) for n in self._sources)
 
     def can_run(self, pick: Pick) -> bool:
         return code.can_write(pick)
