@@ -852,6 +852,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/page-sets/{id}/draft/selectors/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Labels a field afresh, with a selector's matches as its evidence. */
+        post: operations["page_sets_draft_selectors_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/page-sets/{id}/draft/try/": {
         parameters: {
             query?: never;
@@ -2000,6 +2017,23 @@ export interface paths {
         };
         /** @description The page's JSON-LD, `meta` tags, microdata and scripts' data, as a tree in pre-order. */
         get: operations["pages_data_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pages/{id}/matches/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What a CSS selector or an XPath matches in the page. */
+        get: operations["pages_matches_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4583,6 +4617,16 @@ export interface components {
             group: string;
             samples: string[];
         };
+        Match: {
+            text: string;
+            span: components["schemas"]["Span"];
+        };
+        Matches: {
+            page: number;
+            values: components["schemas"]["Match"][];
+            /** @description Further matches, which hold no value. */
+            blank_count: number;
+        };
         Member: {
             readonly id: number;
             user: components["schemas"]["User"];
@@ -6190,6 +6234,26 @@ export interface components {
         SeenRepairRequest: {
             /** @description The id of the proposal that you saw. If another has replaced it, 409. */
             proposal?: number;
+        };
+        Selected: {
+            draft: components["schemas"]["Draft"];
+            /** @description How many pages the selector was run on. */
+            page_count: number;
+            /** @description The names of those on which the field does not give just its matches. */
+            differing_pages: string[];
+        };
+        SelectorRequest: {
+            /** @description The revision that you edited; 409 if it is not the latest. */
+            revision?: number;
+            /** @description CSS or XPath. Scrapy's `::text` and `::attr(NAME)` work too. */
+            selector: string;
+            /** @description A new name creates its field. */
+            field: string;
+            /**
+             * Format: int64
+             * @description A page to learn from, beside a few of the learning pages.
+             */
+            page?: number;
         };
         SettingChange: {
             /** @description Which, if either side reads several. Else empty. */
@@ -8978,6 +9042,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    page_sets_draft_selectors_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SelectorRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Selected"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
@@ -11842,6 +11940,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageData"];
+                };
+            };
+            /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    pages_matches_retrieve: {
+        parameters: {
+            query?: {
+                /** @description CSS or XPath. Scrapy's `::text` and `::attr(NAME)` work too. */
+                selector?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Matches"];
                 };
             };
             /** @description 400: invalid input. 401: not signed in. 403: not allowed to this role, or no CSRF token. 404: no such thing in your projects. 409: changed meanwhile. 413: over a limit. */
