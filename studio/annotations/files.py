@@ -30,7 +30,7 @@ from studio.formats.annotations import (
 from studio.pagesets.models import Page, PageSet
 from studio.pagesets.writing import turn
 from studio.projects.access import Ability
-from studio.projects.services import ensure_fields, field_names
+from studio.projects.services import ensure_fields, field_names, fields_for
 
 FILE_SIZE = Limit("STUDIO_MAX_ANNOTATIONS_MB", 100, "MB")
 # As many as a person will read through.
@@ -81,7 +81,7 @@ def import_annotations(
     file = read_annotations(
         path.read_bytes(),
         {name: page.blob_id for name, page in pages.items()},
-        fields=[each.to_engine() for each in fields],
+        fields=fields_for(page_set),
         load=lambda name: Page.objects.get(pk=pages[name].pk).to_engine(),
     )
     problems = [each for each in file.problems if each.kind is not ProblemKind.UNKNOWN_FIELD]

@@ -8,7 +8,7 @@ from studio.changes.table import Change, Row
 from studio.engine import PlainDoubt, Status
 from studio.formats.tables import PageResult, TableOptions, json_line, stream_table
 from studio.pagesets.models import PageSet
-from studio.projects.services import field_names
+from studio.projects.services import field_names, fields_for
 
 OLD = "_old_{}"
 
@@ -30,6 +30,7 @@ def table(
     else:
         columns = list(field_names(roots[0].project).values()) if roots else []
         options = replace(options, page_set=True)
+    options = options.splitting(fields_for(roots[0]) if roots else ())
     results = (_result(row, root.name) for root in roots for row in tables.rows(root))
     return stream_table(format, columns, results, replace(options, key=True, version=False))
 

@@ -23,7 +23,7 @@ from studio.formats.tables import FORMATS
 from studio.pagesets.models import PageSet
 from studio.pagesets.views import PageSetView
 from studio.projects.models import Field, Project
-from studio.projects.services import field_names
+from studio.projects.services import field_names, fields_for
 from studio.projects.views import ProjectView
 from studio.runs.models import Run
 from studio.runs.results import fold
@@ -259,7 +259,8 @@ def _send_changes(
 ) -> HttpResponseBase:
     root = at.page_set
     found = table.changes(root, after, at)
-    chunks = downloads.changes(found, table.columns(root), kind, table_options(query))
+    options = table_options(query).splitting(fields_for(root))
+    chunks = downloads.changes(found, table.columns(root), kind, options)
     return _send(chunks, f"{root.name} changes {at.number}", kind)
 
 

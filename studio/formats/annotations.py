@@ -11,7 +11,7 @@ from functools import cached_property
 from posixpath import basename
 
 from studio.engine import Annotation, Field, Page, Record, Span, StudioError
-from studio.engine.fields import FieldType
+from studio.engine.fields import FieldType, currency_column
 from studio.engine.page import comparable, unescape
 from studio.formats.annotation_files import CHECKED_COLUMN, Anchors, Claim, parse_annotations
 from studio.formats.tables import json_line, stream_rows
@@ -90,6 +90,11 @@ def read_annotations(
     values that are not in their page. A file that cannot be read raises StudioError.
     """
     file = parse_annotations(raw)
+    # A downloaded table may come back corrected. A price's currency is not a field of its own.
+    for column in (currency_column(field.name) for field in fields or () if field.is_split):
+        file.fields.pop(column, None)
+        for record in (record for claim in file.claims for record in claim.records):
+            record.pop(column, None)
     names = _field_names(file.fields, fields or ())
     all_fields = tuple(dict.fromkeys(names.values()))
     known = set(all_fields) if fields is None else {field.name for field in fields}
@@ -98,7 +103,7 @@ def read_annotations(
         for name, row in file.fields.items()
         if names[name] not in known
     ]
-    types = {field.name: field.type for field in fields or ()}
+    by_name = {field.name: field for field in fields or ()}
     annotations, rows, unfilled = [], {}, set(all_fields)
     for page, claim in _match_pages(file.claims, pages, problems):
         annotation = _annotation(claim, page, pages[page], names)
@@ -107,7 +112,7 @@ def read_annotations(
         rows[page] = Rows(claim.record_rows, claim.blank_rows, claim.row, is_unfilled)
         unfilled -= {names.get(n, n) for said in [claim.fields or (), *claim.records] for n in said}
         if load:
-            problems += _values_not_found(annotation, claim.record_rows, load(page), types)
+            problems += _values_not_found(annotation, claim.record_rows, load(page), by_name)
     problems.sort(key=lambda problem: problem.row)
     unknown = tuple(name for name in all_fields if name not in known)
     field_rows = {names[name]: row for name, row in file.fields.items()}
@@ -246,13 +251,17 @@ class _Haystack:
 
 
 def _values_not_found(
-    annotation: Annotation, rows: Sequence[int], page: Page, types: Mapping[str, FieldType]
+    annotation: Annotation, rows: Sequence[int], page: Page, fields: Mapping[str, Field]
 ) -> Iterator[Problem]:
     haystack = _Haystack(page)
-    seen = set()
+    # What a value map or a constant gives need not be in the page.
+    seen = {
+        (n, text) for n, f in fields.items() for text in (f.constant, *dict(f.value_map).values())
+    }
     for row, record in zip(rows, annotation.records, strict=True):
         for name, value in ((n, v) for n in record for v in record[n]):
-            wanted, shape = comparable(value), _AS_IN_TABLES.get(types.get(name, FieldType.TEXT))
+            kind = fields[name].type if name in fields else FieldType.TEXT
+            wanted, shape = comparable(value), _AS_IN_TABLES.get(kind)
             if (name, wanted) in seen or (shape and shape.fullmatch(wanted)):
                 continue
             seen.add((name, wanted))

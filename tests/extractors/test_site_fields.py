@@ -7,6 +7,9 @@ import json
 import pytest
 from python_calamine import CalamineWorkbook
 
+from studio.annotations.services import annotations_of
+from studio.engine.scoring import score
+from studio.extractors.drafts import extractor_of
 from tests.extractors.pantry import Bench, dish
 
 pytestmark = pytest.mark.stack
@@ -116,6 +119,19 @@ def test_settings_reach_versions_runs_and_every_table(api, project, sites):
     )
     assert book.get_sheet_by_index(0).to_python()[1][1:4] == [1234, "DKK", "=Denmark"]
     assert b"4.50,CAD,Canada" in download(api, f"{home.path}/records.csv")
+
+
+def test_a_downloaded_table_comes_back_as_annotations_that_score_whole(api, sites):
+    home, _ = sites
+    home.patch(field_changes={"cost": {"split": True}})
+    home.patch(new_field="country", site_changes={"country": {"constant": "Canada"}})
+    imported = api.import_annotations(home.path, download(api, f"{home.path}/records.csv"))
+    assert imported["problems"] == []
+    assert [field["name"] for field in home.draft()["project_fields"]] == ["cost", "country"]
+    pages = home.page_set.pages.all()
+    truth = annotations_of(home.page_set)
+    report = score((truth[p.pk], extractor_of(home.page_set).extract(p.to_engine())) for p in pages)
+    assert {name: counts.f1 for name, counts in report.fields.items()} == {"cost": 1, "country": 1}
 
 
 def test_rolling_back_brings_the_sites_settings_back(api, sites):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from studio.engine.features import as_caption
-from studio.engine.page import collapse, stem, unescape
+from studio.engine.page import collapse, holds_value, stem, unescape
 from studio.engine.pattern.markup import Attribute, Token
 
 GAP = "(?#gap)"
@@ -125,7 +125,7 @@ def _tests(attribute: Attribute, hint: str) -> Iterator[Piece]:
             yield Piece(cost(kept.strip("-_"), NAME), test)
     elif name in ("selected", "checked"):
         yield Piece(OWN, rf"\s{name}")
-    elif 0 < len(value) <= _LONGEST_NAME:
+    elif 0 < len(value) <= _LONGEST_NAME and (not holds_value(name) or cost(value, LOOKS) == OWN):
         test = opening + quote(value) + (mark or r"\b")
         yield Piece(cost(value, LOOKS + 0.5), test)
 

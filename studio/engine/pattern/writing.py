@@ -14,7 +14,7 @@ from dataclasses import replace
 from functools import cache
 
 from studio.engine.features import evenly
-from studio.engine.page import NodePlace, Page, Span, escape
+from studio.engine.page import NodePlace, Page, Span
 from studio.engine.pattern.choosing import Choice, Chooser
 from studio.engine.pattern.markup import Markup
 from studio.engine.pattern.pieces import GAP, LAST, VALUE, Guide
@@ -111,14 +111,21 @@ def _sighting(markup: Markup, found: Value) -> Sighting:
     is_data = isinstance(place, NodePlace) and place.node.datum
     if isinstance(place, NodePlace) and not is_data and place.node.element is not None:
         element = place.node.tag
-    spelling = "|".join(re.escape(each) for each in (found.text, escape(found.text)))
-    if is_data or markup.tokens[markup.at(span.start)].kind == "unseen":
+    spelling = "".join(map(_as_in_source, found.text)) if is_data or found.raw else ""
+    if is_data:
         shown = re.finditer(rf"""[>"]\s*({spelling})\s*[<"]""", markup.source)
         places = (Sighting(found.text, Span(*each.span(1)), found.group, "") for each in shown)
         span = next((each.span for each in places if holders(markup, each)), span)
     elif found.raw and (kept := re.compile(spelling).search(markup.source, *span)):
         span = Span(*kept.span())
     return Sighting(found.text, span, found.group, element)
+
+
+def _as_in_source(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    spelling = r"\s++" if character == " " else re.escape(character)
+    return rf"(?:&#?\w+;|{spelling})"
 
 
 class _PageWriter:

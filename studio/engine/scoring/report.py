@@ -167,7 +167,7 @@ class _Comparison:
                     [_extracted_item(name, value, wanted) for value in row.get(name, [])]
                 )
             ]
-            for row in extraction.rows
+            for row in extraction.whole_rows
         ]
         self.found = keys_by_field(self.extracted, names)
         self.wrong_records, self.wrong_rows = unequal(self.expected, self.extracted)

@@ -33,11 +33,13 @@ export function FieldBar({ draft, groups, editing, children }: Props) {
   const [open, setOpen] = useState<Field>();
   const { othersStep } = editing;
   const feeding = (field: Field) => own(editing.labels, field.name) ?? [];
+  const isFilled = (field: Field) =>
+    feeding(field).length > 0 || (own(draft.site_fields, field.name)?.constant ?? field.constant);
   return (
     <>
       <section class="bar field-bar" aria-label="Fields">
         {fields.map((field) => (
-          <span key={field.id} class={feeding(field).length ? "field" : "field unlabelled"}>
+          <span key={field.id} class={isFilled(field) ? "field" : "field unlabelled"}>
             <button
               type="button"
               class="row"
@@ -53,7 +55,7 @@ export function FieldBar({ draft, groups, editing, children }: Props) {
                 {field.type !== "text" && field.type !== field.name && (
                   <small>{own(TYPES, field.type)}</small>
                 )}
-                {feeding(field).length === 0 && <span class="unseen">has no group</span>}
+                {!isFilled(field) && <span class="unseen">has no group</span>}
               </FieldTag>
             </button>
             {canEdit && (

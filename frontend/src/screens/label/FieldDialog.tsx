@@ -64,7 +64,10 @@ export function FieldDialog({ field, group, draft, onSave, onClose }: Props) {
   const entries = form[scope].value_map;
   const inherited = scope === "site" ? form.project.value_map : [];
   const needsEntries = type === "text" && !form.site.value_map[0] && !form.project.value_map[0];
-  const unmapped = (tried.data?.values ?? []).filter((value) => needsEntries || value.problem);
+  // A number that fails needs a locale or a clean-up. "Free" needs an entry.
+  const unmapped = (tried.data?.values ?? []).filter(
+    ({ problem, cleaned }) => needsEntries || (problem && (type === "text" || !/\d/.test(cleaned))),
+  );
   const shared = { form, scope, change };
 
   return (
@@ -133,7 +136,7 @@ export function FieldDialog({ field, group, draft, onSave, onClose }: Props) {
               <Locale {...shared} saved={before.pageSet.locale} />
               {type === "price" && (
                 <Text {...shared} setting="currency" title="Currency" example="CAD">
-                  For a price with none, or a mere $.
+                  If none is stated, or just $.
                 </Text>
               )}
             </div>

@@ -6,6 +6,7 @@ import { usePageSet } from "../../shell/scopes";
 import { tryField } from "./api";
 
 const TYPING_MS = 150;
+const FAILURES_FIRST = 5;
 
 /** What the changes would make of the field's values, asked for at each pause in typing. */
 export function useEffectOf(changes: Schemas["TryRequest"]): Resource<Schemas["Tried"]> {
@@ -17,6 +18,13 @@ export function useEffectOf(changes: Schemas["TryRequest"]): Resource<Schemas["T
     return () => clearTimeout(timer);
   }, [typed]);
   return useResource(() => tryField(pageSet.id, JSON.parse(settled)), [settled]);
+}
+
+/** A few of the failures, and the rest of them last, so that what works is in view as well. */
+function inView(values: Schemas["TriedValue"][]) {
+  const failed = values.filter((each) => each.problem);
+  const sound = values.filter((each) => !each.problem);
+  return [...failed.slice(0, FAILURES_FIRST), ...sound, ...failed.slice(FAILURES_FIRST)];
 }
 
 interface Props {
@@ -49,7 +57,7 @@ export function FieldEffect({ tried: { data, error }, columns }: Props) {
               </tr>
             </thead>
             <tbody>
-              {data.values.map(({ seen, cells, problem, count: times }, index) => (
+              {inView(data.values).map(({ seen, cells, problem, count: times }, index) => (
                 <tr key={index}>
                   <td class="muted" title={seen}>
                     {legible(seen)}
