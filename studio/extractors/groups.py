@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
 
+from django.db.models import Subquery
+
 from studio.engine import Page
 from studio.engine import rules as engine
 from studio.engine.survey import GroupSummary, KnownField, known_name, survey
@@ -25,11 +27,13 @@ def surveyed(
 
 def extended(draft: Draft, template: engine.Template, pages: Sequence[Page]) -> Template:
     """The draft's template with more groups. They are folded, so they show only while labelled."""
-    known = drafts.groups(draft)
-    added = set(template.group_names).difference(group["name"] for group in known)
-    fresh = survey(template, pages, added) if added else []
-    aside = [asdict(replace(group, folded=True, likely=False)) for group in fresh]
-    row = drafts.new_template(draft.page_set, template, [*aside, *known], drafts.options(draft))
+    added = set(template.group_names).difference(drafts.to_engine(draft).template.group_names)
+    row = drafts.new_template(draft.page_set, template, [], drafts.options(draft))
+    if added:
+        aside = (replace(g, folded=True, likely=False) for g in survey(template, pages, added))
+        row.groups = [*map(asdict, aside), *drafts.groups(draft)]
+    else:  # They may be a megabyte, which the database copies faster.
+        row.groups = Subquery(Template.objects.filter(pk=draft.template_id).values("groups"))
     row.why_learnt = drafts.why_learnt(draft)
     return row
 

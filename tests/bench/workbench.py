@@ -98,8 +98,8 @@ def _measure(tab, source, count):
             pointing.append(_time(tab, box, field))
     for n in range(GROUPS_NAMED):
         tab.wait_for_timeout(PAUSE_MS)
-        box = tab.locator(".group:not(.labelled)", has_text=everywhere).locator("input").first
-        naming.append(_time(tab, box, f"field {n}"))
+        tab.locator(".line", has_text=everywhere).locator(".chip:not(.named)").first.click()
+        naming.append(_time(tab, tab.locator(".line input"), f"field {n}"))
     size = f"{len(page.raw) // 1000} KB"
     return [source.name, count, size, *(milliseconds(median(each)) for each in (naming, pointing))]
 

@@ -19,11 +19,11 @@ export function fileSize(bytes: number): string {
 }
 
 /** Controls, icon fonts' characters and others that no font draws. Joiners shape text, and stay. */
-const UNDRAWN = /[\p{Cc}\p{Co}\p{Cn}\p{Cs}\ufff9-\ufffc]/gu;
+export const UNDRAWN = /(?![\t\n\r])[\p{Cc}\p{Co}\p{Cn}\p{Cs}\ufff9-\ufffc]/gu;
 
 /** A page's text for the screen, without the characters that would show as boxes. */
 export function legible(text: string): string {
-  const drawn = text.replace(UNDRAWN, (each) => (/\s/.test(each) ? each : ""));
+  const drawn = text.replace(UNDRAWN, "");
   if (drawn.trim() || drawn === text) return drawn;
   const codes = [...text.trim()].map((each) => each.codePointAt(0)?.toString(16).padStart(4, "0"));
   return codes.map((code) => `U+${code?.toUpperCase()}`).join(" ");

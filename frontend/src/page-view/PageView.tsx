@@ -3,7 +3,7 @@ import { legible } from "../kit/format";
 import { nextValue, nextWord, resize } from "./cursor";
 import { Finder } from "./Finder";
 import { Labels } from "./Labels";
-import type { Layer, Look } from "./painter";
+import { type Layer, type Look, RANKS } from "./painter";
 import { markAt, pickOf } from "./picks";
 import { RenderedView } from "./RenderedView";
 import type { Stretch } from "./reading";
@@ -15,7 +15,6 @@ import { usePointer } from "./usePointer";
 import "./page-view.css";
 
 const POINTER_COLOUR = "#2456c9";
-const RANKS: Record<Look, number> = { mark: 0, hover: 1, active: 2, doubt: 3, cursor: 4 };
 const KEYS = "↑↓ value · ←→ word · Shift+←→ extend · Enter picks";
 
 function usePaint(surface: Surface | null, look: Look, marks: readonly (Span | Mark)[]) {

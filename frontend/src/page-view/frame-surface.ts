@@ -5,6 +5,7 @@ import type { SourceText } from "./source-text";
 import { type AttributeValue, isElement, isText, type NodeSegment, readStamps } from "./stamps";
 import { attributeChoice, choiceOf, type Hit, type Surface } from "./surface";
 import type { Choice, Span } from "./types";
+import { hideUndrawn } from "./undrawn";
 
 /** An enclosing element with more text than this is a section of the page, not a value. */
 const LONGEST_WHOLE_TEXT = 5000;
@@ -54,6 +55,7 @@ export class FrameSurface implements Surface {
     const { segments, values } = readStamps(this.root.documentElement, (s) => source.slice(s));
     this.reading = new Reading(segments);
     this.#segments = new Map(segments.map((segment) => [segment.node, segment]));
+    hideUndrawn(view, [...this.#segments.keys()].filter(isText));
     this.#values = values;
     this.#valuesInOrder = [...values.values()].flat().sort((a, b) => a.start - b.start);
   }

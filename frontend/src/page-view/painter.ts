@@ -4,6 +4,9 @@ import type { Span } from "./types";
 
 export type Look = "mark" | "doubt" | "active" | "hover" | "cursor";
 
+/** A look of a higher rank is painted on top. */
+export const RANKS: Record<Look, number> = { mark: 0, hover: 1, active: 2, doubt: 3, cursor: 4 };
+
 export interface Layer {
   look: Look;
   colour: string;
@@ -42,7 +45,10 @@ export class Painter {
     this.#sheet = new this.#view.CSSStyleSheet();
     view.document.adoptedStyleSheets.push(this.#sheet);
     // Now, and not while the user waits for a new field.
-    for (const colour of PALETTE) this.#define(0, { look: "mark", colour, spans: [] });
+    for (const colour of PALETTE) {
+      this.#define(RANKS.mark, { look: "mark", colour, spans: [] });
+      this.#define(RANKS.active, { look: "active", colour, spans: [] });
+    }
   }
 
   paint(rank: number, layers: readonly Layer[], find: (spans: readonly Span[]) => Targets): void {

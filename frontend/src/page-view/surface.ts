@@ -42,7 +42,7 @@ const NAMED: Record<string, [PickKind, string]> = {
 };
 
 export function attributeChoice(name: string, span: Span, text: string): Choice {
-  const [kind, label] = (Object.hasOwn(NAMED, name) && NAMED[name]) || ["attribute", name];
+  const [kind, label] = (Object.hasOwn(NAMED, name) && NAMED[name]) || ["attribute", `${name}="…"`];
   return { start: span.start, end: span.end, text, kind, label };
 }
 

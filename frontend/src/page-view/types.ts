@@ -20,7 +20,7 @@ export interface Choice extends Span {
   /** What a reader sees, or an attribute's decoded value. */
   text: string;
   kind: PickKind;
-  /** What this is, for a menu: "Text", "Whole <h1>", "Link address", "data-id". */
+  /** What this is, for a menu: "Text", "Whole <h1>", "Link address", 'data-id="…"'. */
   label: string;
 }
 

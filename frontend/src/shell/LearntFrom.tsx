@@ -13,7 +13,9 @@ export function LearntFrom(props: { count?: number }) {
   return (
     <>
       <button type="button" class="link" onClick={() => setOpen(true)}>
-        {props.count ? `Learnt from ${count(props.count, "page")}` : "Which pages, and why?"}
+        {props.count
+          ? `Learnt from ${count(props.count, "page")}`
+          : "Which pages were learnt from, and why?"}
       </button>
       {open && <LearningPages onClose={() => setOpen(false)} />}
     </>

@@ -4,6 +4,7 @@ from studio.engine.induce.aligning import frame, learn_nested
 from studio.engine.induce.evidence import Evidence
 from studio.engine.induce.occurrences import Finder, Occurrence, starts
 from studio.engine.induce.teaching import OPEN_PAGES, teach
+from studio.engine.induce.weights import is_of_subject
 
 __all__ = [
     "OPEN_PAGES",
@@ -11,6 +12,7 @@ __all__ = [
     "Finder",
     "Occurrence",
     "frame",
+    "is_of_subject",
     "learn_nested",
     "starts",
     "teach",

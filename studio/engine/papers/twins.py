@@ -19,6 +19,7 @@ _FEWEST_RECORDS = 3
 # What stands before a list's first item, or after its last, differs from the other items'.
 _OUTER_BEFORE, _OUTER_AFTER = re.compile(r"(?!</|<[ou]l\b)."), re.compile(r"</(?![ou]l>)")
 _CELL, _ROW = re.compile(r"<t[dh]\b"), re.compile(r"<tr\b")
+_NAMING = re.compile(r"<(?:h\d|t[hd]|dt|b|strong|label|caption|legend)\b")
 # Tokens kept on each side of a record.
 _EDGE = 2
 
@@ -42,7 +43,8 @@ def find_twins(parts: Sequence[Part]) -> list[tuple[str, ...]]:
     for index, (token, repeats) in enumerate(flat):
         far, before, text, after, beyond = texts[index : index + 5]
         column = 0 if _ROW.match(text) else column + bool(_CELL.match(text))
-        section += counts[text] == 1 and not repeats and text[:1].isalpha()
+        is_heading = text[:1].isalpha() and bool(text.endswith(":") or _NAMING.match(before))
+        section += is_heading and counts[text] == 1 and not repeats
         if isinstance(token, Capture) and before and after:
             outer = far * bool(_OUTER_BEFORE.match(far)), beyond * bool(_OUTER_AFTER.match(beyond))
             places.setdefault((section, column, before, after, outer), {})[token.group] = index

@@ -20,4 +20,4 @@ def describe_values(name: str, values: Sequence[tuple[int, str]], pages: int) ->
     else:
         varies = not is_one_text and len(set(map(tuple, by_page.values()))) > 1
     constant = texts[0][:_CONSTANT_SHOWN] if is_one_text and not varies else ""
-    return Group(name, varies, Likeness.of(texts)), constant
+    return Group(name, varies, Likeness.of(texts), once=len(by_page) == len(values)), constant

@@ -17,6 +17,10 @@ from studio.engine.rules.expression import AnyOrder, Capture, Literal, Part, Rep
 _OPENING = re.compile(r"<(?!/|br\b)|«|\"? [\w:-]+=\"|.*: $")
 
 
+# Brackets within brackets share a line if its literals have no more characters than this.
+_ROOM = 36
+
+
 class Operator(NamedTuple):
     text: str
 
@@ -65,8 +69,11 @@ def _goes_on(last: Line, new: list[Line], *, is_first: bool) -> bool:
 def _repeat(part: Repeat, depth: int) -> list[Line]:
     opening, closing = Operator("("), Operator(f"){part.operator}")
     inner = _lines(part.body, depth + 1)
-    if len(inner) < 2:
-        return [Line(depth, [opening, *(sign for line in inner for sign in line.signs), closing])]
+    signs = [sign for line in inner for sign in line.signs]
+    is_nested = any(isinstance(sign, Operator) for sign in signs)
+    is_long = sum(len(sign.text) for sign in signs if isinstance(sign, Literal)) > _ROOM
+    if len(inner) < 2 and not (is_nested and is_long):
+        return [Line(depth, [opening, *signs, closing])]
     head, body, tail = _unwrapped(list(_joined_skips(part.body)))
     if isinstance(body[0], Skip) and body[0] != Skip():
         head, body = [*head, body[0]], body[1:]

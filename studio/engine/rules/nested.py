@@ -1,6 +1,7 @@
 """A template over the element tree: a tree of steps, with groups that read the nodes reached."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -191,7 +192,13 @@ class NestedTemplate(Template, frozen=True):
         return NestedMatcher(grow(targets), grow(seconds), self.lists)
 
     def repetitions(self, groups: Collection[str]) -> list[Repetition]:
-        return repetitions({g.name: r.path for g, r in self._routes(groups)})
+        # `<dl>Title: …</dl><dl>Place: …</dl>` repeats, but no field in it does: it is no record.
+        return [
+            replace(each, is_likely=False)
+            if all(self.by_name[name].once for name in each.heights)
+            else each
+            for each in repetitions({g.name: r.path for g, r in self._routes(groups)})
+        ]
 
     def expression(self, simplified_for: FieldsOf | None = None) -> Sequence[Part]:
         return notation.expression(self._tree(simplified_for or None), bool(simplified_for))

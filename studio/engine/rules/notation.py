@@ -3,6 +3,7 @@
 (<li.book><h3>{A}</h3>(<p «isbn:»>{B}</p> & <p «price:»>{C}</p>)</li>)+
 """
 
+import re
 from collections.abc import Mapping
 
 from studio.engine.page import LINE, TEXT, VOID
@@ -12,6 +13,7 @@ from studio.engine.rules.steps import Condition, Step
 from studio.engine.rules.template import OutlineNode
 
 _NAMES = {TEXT: "text", LINE: "line"}
+_LONGEST_MARK = 22
 # Elements that say what their text is, without a class.
 _TELLING = ("h1", "h2", "h3", "h4", "title", "time", "cite")
 
@@ -141,9 +143,17 @@ def _excerpt(branch: Branch, shown: Mapping[str, str]) -> tuple[list[Part], bool
     if step.is_data:
         parts = [Literal(f"{step.mark.partition('=')[2] or step.tag[1:] or 'item'}: "), *content]
     else:
-        parts = _tagged(step, "", own, content)
+        parts = _tagged(step.but(mark=_shortened(step.mark)), "", own, content)
     is_bare = bool(texts) and not (is_telling or step.repeats or shown[texts[0].group.name])
     return [*_counted(step, parts), *folds], is_bare or step.tag in _NAMES
+
+
+def _shortened(mark: str) -> str:
+    """In `.shop-theme-product-card-price` the end says what the thing is."""
+    if len(mark) <= _LONGEST_MARK or mark[0] not in ".#":
+        return mark
+    end = mark[-_LONGEST_MARK + 2 :]
+    return f"{mark[0]}…{re.sub(r'^[^-_]*[-_]+(?=.{5})', '', end)}"
 
 
 def _is_fold(part: Part) -> bool:

@@ -67,6 +67,8 @@ class Group(Stored, frozen=True):
     joins: bool = False
     """Whether it adds to the group before it in a field, as the rest of a list does to its first
     item. Otherwise the two are a choice."""
+    once: bool = False
+    """Whether no learning page had two values of it."""
     standing: Standing = Standing()
     habit: Habit = Habit()
     traits: Traits | None = None

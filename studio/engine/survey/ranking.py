@@ -1,9 +1,10 @@
 """Which groups are likeliest to be data.
 
 Data is on most pages, differs between them, is text that a reader sees, has a caption, and stands
-near the page's subject. Each of these multiplies a group's score. Groups are then taken best first.
-One that only repeats what a better one gives is folded, and one that holds a better one, or is a
-part of it, goes down the list. The first few of the rest are likely: the expression opens on them.
+near the page's subject or is stated in its JSON-LD. Each of these multiplies a group's score.
+Groups are then taken best first. One that only repeats what a better one gives is folded, and one
+that holds a better one, or is a part of it, goes down the list. The first few of the rest are
+likely: the expression opens on them.
 """
 
 import re
@@ -16,6 +17,7 @@ from statistics import median
 from typing import NamedTuple
 
 from studio.engine.features import is_in_title
+from studio.engine.fields import FieldType
 from studio.engine.survey.surveyed import Surveyed, vocabulary
 
 _NAVIGATION = vocabulary(
@@ -31,13 +33,15 @@ _TRACKING = re.compile(r"javascript:|#|[\[{]|.*(?:utm_|[?&;](?:sid|session\w*|or
 _FOR, _AGAINST = 1.6, 0.55
 # The share of a group's values that a better group must have for it to be a copy.
 _COPY = 0.9
+# The share of a text's values, and of a key's, that are the same if the key names the text.
+_STATED = 0.6
 # Pages are lists if their records have this share of all distinct texts.
 _LIST = 0.25
 # Within this many groups after the heading stand its byline and key facts. This many away from it,
 # a score is halved. A caption vouches for a value four times as far.
 _BYLINE, _REACH = 8, 60
 # About a screen and a half of likely groups. Beside a list, only a few that say what it is of.
-_LIKELY, _BESIDE_A_LIST = 20, 2
+_LIKELY, _BESIDE_A_LIST = 20, 8
 # A group with fewer values than this share of its record's other groups is an exception.
 _RARE = 0.2
 
@@ -51,6 +55,7 @@ class Ranking(NamedTuple):
 
 def rank(groups: Sequence[Surveyed], pages: int, lists: Sequence[Collection[str]]) -> Ranking:
     """`lists` has the names of the groups in each repetition."""
+    _note_stated(groups)
     offered = _without_noise(groups)
     records = _main_list(offered, lists)
     # "In stock" is data, though all records that were seen say it.
@@ -63,9 +68,10 @@ def rank(groups: Sequence[Surveyed], pages: int, lists: Sequence[Collection[str]
     scores = {group: _worth(group, pages) for group in offered}
     for group in offered:
         repeats = len(group.values) / len(group.trails)
-        scores[group] *= _FOR**3 if group.group.name in records and repeats > 1 else repeats**-0.25
+        is_listed = group.group.name in records and repeats > 1
+        scores[group] *= _FOR**3 if is_listed or _is_vouched_for(group) else repeats**-0.25
     for group, nearness in () if records else _nearness(scores):
-        scores[group] *= nearness
+        scores[group] *= max(nearness, _is_vouched_for(group))
 
     def best_first(some: Collection[Surveyed]) -> list[Surveyed]:
         return sorted(some, key=lambda group: -scores[group])
@@ -85,7 +91,7 @@ def rank(groups: Sequence[Surveyed], pages: int, lists: Sequence[Collection[str]
 def _likely(best_first: list[Surveyed], records: Collection[str]) -> list[Surveyed]:
     if listed := [group for group in best_first if group.group.name in records]:
         usual = median(len(group.values) for group in listed)
-        beside = (g for g in best_first if g.group.name not in records and "h1" in g.tags)
+        beside = (g for g in best_first if g.group.name not in records and _is_key_fact(g))
         best_first = [group for group in listed if len(group.values) >= _RARE * usual]
         best_first += islice(beside, _BESIDE_A_LIST)
     likely: list[Surveyed] = []
@@ -95,11 +101,37 @@ def _likely(best_first: list[Surveyed], records: Collection[str]) -> list[Survey
     return likely
 
 
+def _is_key_fact(group: Surveyed) -> bool:
+    return "h1" in group.tags or _is_vouched_for(group) or bool(group.caption and group.is_property)
+
+
+def _note_stated(groups: Sequence[Surveyed]) -> None:
+    """Find the texts that the page's data states too, and so names."""
+    stating: dict[tuple[int, str], list[Surveyed]] = defaultdict(list)
+    for data in (each for each in groups if each.values and each.is_of_subject):
+        for core in data.cores:
+            stating[core].append(data)
+    for group in (each for each in groups if stating and each.values and each.is_shown):
+        shared = Counter(data for core in group.cores for data in stating.get(core, ()))
+        for data, count in shared.most_common(1):
+            if count >= _STATED * max(len(group.cores), len(data.cores)):
+                # The data has 7.5, but a reader wants "$7.50" with its currency.
+                prices = (g for g in groups if group.is_cut_from(g) and g.kind is FieldType.PRICE)
+                next(prices, group).stated_as = data.key
+
+
+def _is_vouched_for(group: Surveyed) -> bool:
+    return bool(group.stated_as) or group.is_of_subject
+
+
 def _without_noise(groups: Sequence[Surveyed]) -> list[Surveyed]:
     """Less what is constant, navigation or tracking, and data that the page also shows."""
-    varying = [each for each in groups if each.values and (each.group.varies or each.is_fact)]
+    varying = [
+        g for g in groups if g.values and (g.group.varies or g.is_fact or _is_vouched_for(g))
+    ]
     shown = [each for each in varying if each.is_shown]
     visible = {core for each in shown for core in each.cores}
+    stated = {each.stated_as for each in shown}
     # A word such as "nav" says nothing if it is around the heading, or most of the pages' text.
     navigation = {
         word
@@ -108,13 +140,18 @@ def _without_noise(groups: Sequence[Surveyed]) -> list[Surveyed]:
         and not any(word in each.region and "h1" in each.tags for each in shown)
     }
 
+    def is_shown_too(data: Surveyed) -> bool:
+        """A list's values may all be in the page, and yet in no one group."""
+        is_scattered = data.is_of_subject and data.key not in stated
+        return len(data.cores & visible) >= _COPY * len(data.cores) and not is_scattered
+
     def is_noise(group: Surveyed) -> bool:
         tracking = () if group.is_shown else filter(_TRACKING.match, map(str.lower, group.texts))
         return (
             not any(map(str.isalnum, "".join(group.texts)))
             or len(list(tracking)) * 2 > len(group.texts)
             or bool(navigation & group.region and not (group.caption and group.is_property))
-            or (group.is_data and len(group.cores & visible) >= _COPY * len(group.cores))
+            or (group.is_data and is_shown_too(group))
         )
 
     return [group for group in varying if not is_noise(group)]
@@ -151,7 +188,8 @@ def _main_list(groups: Sequence[Surveyed], lists: Sequence[Collection[str]]) -> 
         """Records have several fields equally often. Paragraphs with links do not."""
         by_count = defaultdict(list)
         for name in texts.keys() & names:
-            by_count[len(texts[name].values)].append(texts[name])
+            if len(texts[name].values) > len(texts[name].trails):
+                by_count[len(texts[name].values)].append(texts[name])
         # Groups that give much the same texts are one field.
         several = (s for s in by_count.values() if size(s) > 1.5 * max(len(g.texts) for g in s))
         return max(map(size, several), default=0)
@@ -199,9 +237,13 @@ def _without_copies(best_first: Sequence[Surveyed], records: Collection[str]) ->
 
 
 def _overlapping(best_first: Sequence[Surveyed]) -> Iterator[Surveyed]:
-    """The texts that stand inside a better one, or around it. Whole texts go first."""
+    """The texts that stand inside a better one, or around it.
+
+    Those that the page's data states go first, and then whole texts.
+    """
     taken: dict[int, list[tuple[tuple[int, ...], str]]] = defaultdict(list)
-    for group in sorted((g for g in best_first if g.is_shown), key=lambda g: not g.is_whole_text):
+    texts = (group for group in best_first if group.is_shown)
+    for group in sorted(texts, key=lambda g: (not g.stated_as, not g.is_whole_text)):
         page, text = group.values[0]
         if any(
             all(map(eq, trail, group.trails[page])) and (text in other or other in text)

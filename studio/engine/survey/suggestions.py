@@ -41,7 +41,7 @@ def suggest(group: Surveyed) -> list[str]:
 
 def _names(group: Surveyed) -> Iterator[str]:
     caption = _join(_NAME_WORD.findall(group.caption.lower().replace("(s)", "")))
-    key = _join(words_of(group.key.rpartition(":")[2]))
+    key = _join(words_of((group.key or group.stated_as).rpartition(":")[2]))
     marks = [_meaning(mark.rpartition("=")[2]) for mark in group.marks]
     tags = [] if group.is_part else group.tags
     if address := _ADDRESSES.get(group.attribute):
@@ -51,6 +51,8 @@ def _names(group: Surveyed) -> Iterator[str]:
         return
     if group.attribute.startswith("data-"):
         yield _meaning(group.attribute)
+    if "h1" in tags and group.stated_as:
+        yield "title"
     yield from (caption, key)
     if group.kind is FieldType.PRICE:
         yield from (mark for mark in marks[:2] if "price" in mark.split("_"))

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from studio.engine.features import caption_of, gist, joins_texts, near
 from studio.engine.fields import FieldType, detect_type
+from studio.engine.induce import is_of_subject
 from studio.engine.page import TEXT, Node, NodePlace
 from studio.engine.rules import Group
 
@@ -28,9 +29,10 @@ def words_of(name: str) -> list[str]:
 # Words in the names of properties that many kinds of thing have, as on schema.org.
 _PROPERTIES = vocabulary(
     """address author availability brand category city color colour company country creator date
-    description director duration edition email employer format genre genres height isbn language
-    length location manufacturer model name phone price published publisher rating salary size sku
-    tel telephone title type url website weight width year"""
+    description director duration edition email employer format genre genres headline height image
+    ingredient ingredients instructions isbn language length location manufacturer model name phone
+    price published publisher rating salary size sku steps tel telephone title type url website
+    weight width year yield"""
 )
 
 
@@ -48,6 +50,8 @@ class Surveyed:
     """Where its first value stands on each page."""
     places: list[NodePlace] = field(default_factory=list)
     """Those of its first value on a few pages."""
+    stated_as: str = ""
+    """The key under which the page's data has the same values."""
 
     @cached_property
     def texts(self) -> list[str]:
@@ -77,6 +81,17 @@ class Surveyed:
     def is_data(self) -> bool:
         """Whether it stands in JSON-LD or a script's data."""
         return any(node.datum for node in self._around)
+
+    @cached_property
+    def is_of_subject(self) -> bool:
+        """Whether the page's JSON-LD gives it as a property of what the page is about.
+
+        The author of one of its reviews is not.
+        """
+        keys = [tag for tag in self.tags if tag[0] == "." and words_of(tag)]
+        is_own = bool(keys) and (names_a_property(keys[-1]) or keys[-1] == ".offers")
+        is_own = is_own and not keys[0].startswith(".@")
+        return is_own and self.is_property and is_of_subject(self.places[0].node)
 
     @cached_property
     def attribute(self) -> str:
@@ -124,7 +139,8 @@ class Surveyed:
     def key(self) -> str:
         """Its name in the page's data or metadata. The `name` of an `author` is the author."""
         if keys := [tag[1:] for tag in self.tags if tag[0] == "." and words_of(tag)]:
-            return keys[1] if keys[0] == "name" and _PROPERTIES.intersection(keys[1:2]) else keys[0]
+            is_plain = keys[0] in ("name", "text", "url") and any(map(names_a_property, keys[1:2]))
+            return keys[1] if is_plain else keys[0]
         naming = ("itemprop=", "property=", *["name="] * (self.tags[:1] == ["meta"]))
         return next((mark.partition("=")[2] for mark in self.marks if mark.startswith(naming)), "")
 

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { FieldTag, useTint } from "../../kit/FieldTag";
 import { count, legible, number } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
@@ -44,6 +44,14 @@ export function DoubtList({ found, counts, focus, onFocus, editing }: Props) {
   const isFocused = (doubt: Doubt) => isAt(focus, { ...doubt, page: found?.page ?? 0 });
   const focused = found?.doubts.find(isFocused);
 
+  // Doubts that a page opens with are shown. Those that a label raises wait, and move nothing.
+  const [isOpen, setOpen] = useState(false);
+  useLayoutEffect(
+    () => setOpen(questions.length > 0 || focus?.page === found?.page),
+    [found?.page],
+  );
+  useLayoutEffect(() => setOpen((before) => before || focus !== null), [focus]);
+
   useShortcut("d", () => setAsked(true), "Next doubt, the most instructive first");
   useEffect(() => {
     if (!isAsked || !counts) return;
@@ -56,14 +64,25 @@ export function DoubtList({ found, counts, focus, onFocus, editing }: Props) {
     const [value] = [...valuesIn(found, focused), ...focused.alternatives.flat()];
     if (value) select({ groups: [value.group], place: placeOf(found.page, value.span.start) });
     list.current?.querySelector<HTMLElement>("[aria-current]")?.focus();
-  }, [focus, !focused]);
+  }, [focus, !focused, isOpen]);
 
   if (!questions.length && !total.current) return null;
   const shown = questions.filter((each, n) => n < QUESTIONS_SHOWN || each.some(isFocused));
   return (
-    <section class="pane doubts" aria-label="Doubts">
+    <section class={questions.length ? "pane doubts some" : "pane doubts"} aria-label="Doubts">
       <div class="bar">
-        <h2>Doubts</h2>
+        <h2>
+          <button
+            type="button"
+            class="row"
+            aria-expanded={isOpen}
+            disabled={!questions.length}
+            onClick={() => setOpen(!isOpen)}
+          >
+            {questions.length > 0 && <Icon name={isOpen ? "down" : "right"} size={12} />}
+            Doubts
+          </button>
+        </h2>
         <span class="hint clip">
           {found?.doubts.length ? number(found.doubts.length) : "None"} on this page
           {counts && `, ${number(counts.doubts)} in the set`}
@@ -79,7 +98,7 @@ export function DoubtList({ found, counts, focus, onFocus, editing }: Props) {
           Next doubt
         </button>
       </div>
-      {found && shown.length > 0 && (
+      {isOpen && found && shown.length > 0 && (
         <ul ref={list} class="scroll">
           {shown.map((doubts) => (
             <Question

@@ -10,6 +10,7 @@ import { type KeyHelp, useKeyHelp, useShortcut } from "../../kit/useShortcut";
 import { useCan } from "../../shell/access";
 import { LearntFrom } from "../../shell/LearntFrom";
 import { usePageSet } from "../../shell/scopes";
+import { ExportDialog } from "../download/ExportDialog";
 import { getLines, type Line, type Sign } from "./api";
 import { type Groups, together } from "./groups";
 import { Legend } from "./Legend";
@@ -78,6 +79,7 @@ export function Expression(props: Props) {
   const { select } = useSpotControls();
   const { lines, unfold, fold } = useLines(props);
   const pane = useRef<HTMLElement>(null);
+  const [isExporting, setExporting] = useState(false);
   /** The group whose box is open, and the last one that had the focus. */
   const [open, setOpen] = useState<string>();
   const current = useRef<string>(undefined);
@@ -181,9 +183,10 @@ export function Expression(props: Props) {
     return (
       <div
         key={name ?? number}
-        class={search && !isFound ? "line tinted aside" : "line tinted"}
+        class={search?.found.size && !isFound ? "line tinted aside" : "line tinted"}
         style={{ ...tint(fields[0]), "--depth": line.depth }}
         data-groups={name && names.join(" ")}
+        data-best={(name && name === likeliestFirst[0]) || undefined}
         onFocusIn={onFocusIn}
       >
         <code>{line.signs.map((sign, index) => signOf(sign, index, chip))}</code>
@@ -216,8 +219,20 @@ export function Expression(props: Props) {
             Fold again
           </button>
         )}
+        {Object.keys(draft.labels).length > 0 && (
+          <button type="button" class="link" onClick={() => setExporting(true)}>
+            As regex
+          </button>
+        )}
         <LearntFrom count={draft.learning_page_count} />
       </Legend>
+      {isExporting && (
+        <ExportDialog
+          form="regex"
+          of={{ pageSet: draft.page_set }}
+          onClose={() => setExporting(false)}
+        />
+      )}
     </>
   );
 }
@@ -236,7 +251,7 @@ function Fold({ sign, onUnfold }: { sign: Sign; onUnfold: () => void }) {
       onClick={sign.count ? onUnfold : () => setOpen(!isOpen)}
     >
       {isOpen ? legible(sign.text) : "⋯"}
-      {sign.count > 0 && <span>{held}</span>}
+      {!isOpen && <span class={sign.count ? "" : "plain"}>{held}</span>}
     </button>
   );
 }

@@ -116,6 +116,14 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
         />
       )}
       <Proposals draft={draft} editing={editing} />
+      <TemplatePane
+        view={list}
+        onView={setList}
+        fieldsOf={fieldsOf}
+        witnesses={witnesses}
+        doubted={found?.doubts.map(({ field }) => field) ?? []}
+        {...shared}
+      />
       {isLabelled && (
         <DoubtList
           found={found}
@@ -125,14 +133,6 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
           editing={editing}
         />
       )}
-      <TemplatePane
-        view={list}
-        onView={setList}
-        fieldsOf={fieldsOf}
-        witnesses={witnesses}
-        doubted={found?.doubts.map(({ field }) => field) ?? []}
-        {...shared}
-      />
     </div>
   );
   const table = (

@@ -14,10 +14,7 @@ const SIGNS: [string, string, string][] = [
 ];
 
 const KEYS = {
-  reading: [
-    ["g", "name the next likely group"],
-    ["f", "search"],
-  ],
+  reading: [["g", "name the next likely group"]],
   naming: [
     ["Enter", "name it"],
     ["Tab", "next likely"],

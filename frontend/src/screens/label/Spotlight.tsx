@@ -62,10 +62,19 @@ export function Spotlight({ children }: { children: ComponentChildren }) {
   }, []);
 
   useEffect(() => {
-    const elements = root.current && lit ? elementsOf(root.current, lit) : [];
-    for (const element of elements) element.toggleAttribute("data-lit", true);
+    const within = root.current;
+    if (!within || !lit) return;
+    const light = () => {
+      for (const element of elementsOf(within, lit)) element.toggleAttribute("data-lit", true);
+    };
+    light();
+    // A label draws the table again while its group is still lit.
+    const watcher = new MutationObserver(light);
+    watcher.observe(within, { childList: true, subtree: true });
     return () => {
-      for (const element of elements) element.removeAttribute("data-lit");
+      watcher.disconnect();
+      for (const element of within.querySelectorAll("[data-lit]"))
+        element.removeAttribute("data-lit");
     };
   }, [lit]);
 

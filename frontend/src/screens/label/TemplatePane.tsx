@@ -40,6 +40,12 @@ export function TemplatePane({ view, onView, witnesses, doubted, groups, ...shar
   const search = useSearch(isSearchable ? typed : "", groups, shared.fieldsOf);
   useShortcut("f", () => box.current?.focus(), "Find a group by a value on any page");
 
+  function goToBest(event: KeyboardEvent) {
+    if (event.key !== "Enter" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    pane.current?.querySelector<HTMLElement>("[data-best] .chip, .group .chip")?.focus();
+  }
+
   return (
     <div ref={pane} class="pane fill template">
       <div class="bar">
@@ -53,10 +59,7 @@ export function TemplatePane({ view, onView, witnesses, doubted, groups, ...shar
             maxLength={500}
             value={typed}
             onInput={(event) => setTyped(event.currentTarget.value)}
-            onKeyDown={({ key }) =>
-              (key === "Enter" || key === "ArrowDown") &&
-              pane.current?.querySelector<HTMLElement>(".scroll > :not(.aside) .chip")?.focus()
-            }
+            onKeyDown={goToBest}
           />
         )}
       </div>

@@ -6,6 +6,7 @@ import { Icon } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { useAction } from "../../kit/useAction";
 import { JobStatus } from "../../shell/JobStatus";
+import { LearntFrom } from "../../shell/LearntFrom";
 import { tabAddress } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import { getLearners, type Options, startLearning } from "./api";
@@ -107,6 +108,7 @@ function LearnForm({ chosen, onClearChosen, offered, ...initial }: FormProps) {
         {pageSet.has_draft ? "Learn again" : "Learn"}
       </button>
       <JobStatus />
+      {pageSet.has_draft && !activeJob && <LearntFrom />}
       {pageSet.has_draft && !activeJob && (
         <a class="button large primary" href={tabAddress(pageSet, "label")}>
           Label the groups
