@@ -50,12 +50,12 @@ def _tell_and_link(
     _tell(alert, kind, title, [*lines, "", _link(alert, path)], _link(alert, path))
 
 
-def tell_of_drift(site: PageSet, held: Sequence[Run]) -> None:
+def tell_of_drift(site: PageSet, drifted: Sequence[Run]) -> None:
     """One alert for a site, although a redesign changes both its lists and its detail pages."""
     for alert in _begin(site.project, f"drift {site.pk}", Event.DRIFT):
-        links = [_link(alert, f"sets/{run.page_set_id}/repair/?run={run.pk}") for run in held]
-        lines = ["It is held back until someone repairs or accepts it. No reminder follows."]
-        for run, link in zip(held, links, strict=True):
+        links = [_link(alert, f"sets/{run.page_set_id}/repair/?run={run.pk}") for run in drifted]
+        lines = ["Its records stay as they were until someone sees to it. No reminder follows."]
+        for run, link in zip(drifted, links, strict=True):
             lines += ["", f"{run}:", *Check.of(run).warnings[:LINES_SHOWN], f"Repair it: {link}"]
         _tell(alert, Event.DRIFT, f"{site} has drifted", lines, links[0])
 

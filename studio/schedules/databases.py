@@ -30,6 +30,7 @@ KEY = ("_site", "_key")
 LONGEST_NAME = 63  # In bytes. PostgreSQL would cut a longer one short.
 PATIENCE_SECONDS = 20
 ROWS_A_STATEMENT = 1000
+EXACT_UP_TO = 2**53  # SQLite would round a larger number.
 NUMBERS = (FieldType.NUMBER, FieldType.PRICE)
 
 
@@ -221,7 +222,7 @@ def _cells(row: tables.Row, fields: Sequence[Field], numeric: set[str]) -> dict[
             case [{"amount": amount, "currency": currency}]:
                 cells[field.name] = amount
                 cells.setdefault(_currency_column(field), currency)
-            case [int(number) | float(number)]:
+            case [int(number) | float(number)] if abs(number) <= EXACT_UP_TO:
                 cells[field.name] = number
             case _:
                 doubts.append(field.name)

@@ -5,20 +5,20 @@ A run that is held back is in no comparison, so nothing of it can get here.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
+from itertools import chain
 
 from django.utils import timezone
 
-from studio.changes import intake, table
+from studio.changes import intake, keys, table
 from studio.changes.models import Comparison
 from studio.jobs.running import Attempt, WithdrawnError
 from studio.pagesets.models import PageSet
 from studio.projects.services import lock
 from studio.runs.checks import Check
+from studio.runs.models import Run
 from studio.schedules import alerts, outbox, updates
 from studio.schedules.models import Cursor, Event, Kind, Update, UpdateState
-
-NO_KEY = "The project has no key, so only a stable address gets the records."
 
 
 def deliver(attempt: Attempt) -> None:
@@ -27,31 +27,52 @@ def deliver(attempt: Attempt) -> None:
         raise WithdrawnError
     site, project = update.page_set, update.page_set.project
     cursor = Cursor.objects.filter(page_set=site).first() or _first_cursor(site)
-    before, now = cursor.comparison, intake.latest(site)
+    before, now, held = cursor.comparison, intake.latest(site), intake.held_runs(site)
 
     def changes() -> Iterator[table.Change]:
         return table.changes(site, before.pk, now) if before and now else iter(())
 
-    counts = Counter(change.kind for change in changes())
+    kinds = {change.key: change.kind for change in changes()}
+    outcome = _outcome(site, before, now, Counter(kinds.values()))
     listeners = alerts.listeners(project.pk, Event.NEW, Event.CHANGED, Event.GONE)
     tellings = [alerts.sift(alert, site, changes()) for alert in listeners]
-    with outbox.packed(cursor, "changes", changes()) as add_to, attempt.succeeding("Delivered"):
+    news = chain(changes(), _marked(cursor, now, kinds)) if now and now != before else ()
+    with outbox.packed(cursor, "changes", news) as add_to, attempt.succeeding("Delivered"):
         lock(project)
-        cursor.comparison, cursor.delivered_at = now, timezone.now()
-        cursor.save()
-        for destination in project.destinations.all() if now else ():
-            if destination.kind == Kind.WEBHOOK:
-                add_to(destination)
-                # A field that is newly filled is no change, and the receiver needs it all the same.
-                if now and (before is None or before.fields != now.fields):
-                    outbox.add_whole_table(destination, cursor)
-            elif destination.kind == Kind.DATABASE:
-                outbox.add(destination, f"{cursor}: {_outcome(before, now, counts)}", cursor=cursor)
+        if now != before or not held:
+            cursor.comparison, cursor.delivered_at = now, timezone.now()
+            cursor.save()
+            if now:
+                _queue(cursor, add_to, outcome, is_whole=not before or before.fields != now.fields)
+                update.warnings += now.warnings
         for tell in tellings:
             tell()
-        if now and now != before:
-            update.warnings += now.warnings
-        _end(update, f"{_outcome(before, now, counts)}.".capitalize() if now else NO_KEY)
+        _end(update, held, outcome)
+
+
+def _marked(cursor: Cursor, now: Comparison, changed: Container[str]) -> Iterator[table.Change]:
+    """The other records whose doubts differ from those delivered. The cursor gets today's."""
+    delivered, cursor.doubts = cursor.doubts, {}
+    for row in table.rows(cursor.page_set, now):
+        if row.doubted:
+            cursor.doubts[row.key] = row.doubted
+        if (
+            cursor.comparison
+            and row.key not in changed
+            and row.doubted != delivered.get(row.key, [])
+        ):
+            yield table.Change(outbox.MARKED, row.key, None, row)
+
+
+def _queue(cursor: Cursor, add_to: outbox.Adder, outcome: str, *, is_whole: bool) -> None:
+    """A field that is newly filled is no change, so a webhook then needs the whole table."""
+    for destination in cursor.page_set.project.destinations.all():
+        if destination.kind == Kind.DATABASE:
+            outbox.add(destination, f"{cursor}: {outcome}", cursor=cursor)
+        elif destination.kind == Kind.WEBHOOK and is_whole:
+            outbox.add_whole_table(destination, cursor)
+        elif destination.kind == Kind.WEBHOOK:
+            add_to(destination)
 
 
 def _first_cursor(site: PageSet) -> Cursor:
@@ -62,18 +83,30 @@ def _first_cursor(site: PageSet) -> Cursor:
     return Cursor(page_set=site, site=f"{site.name} ({site.pk})" if is_taken else site.name)
 
 
-def _outcome(before: Comparison | None, now: Comparison | None, counts: Counter[str]) -> str:
-    return "the whole table" if now and not before else outbox.counted(counts)
+def _outcome(
+    site: PageSet, before: Comparison | None, now: Comparison | None, counts: Counter[str]
+) -> str:
+    if now:
+        return outbox.counted(counts) if before else "the whole table"
+    return "no records yet" if keys.key_of(site.project) else "no key, so only to stable addresses"
 
 
-def _end(update: Update, outcome: str) -> None:
-    site, held = update.page_set, intake.held_runs(update.page_set)
+def _end(update: Update, held: Sequence[Run], outcome: str) -> None:
+    site = update.page_set
     alerts.end(site.project_id, f"update {site.pk}")
-    if held:
-        alerts.tell_of_drift(site, held)
-        update.runs.add(*held)
-        reasons = (f"{run.page_set}: {Check.of(run).warnings[0]}" for run in held)
-        updates.end(update, UpdateState.HELD, " ".join(reasons))
+    if drifted := held or [run for run in update.runs.all() if _reads_nothing(run)]:
+        alerts.tell_of_drift(site, drifted)
     else:
         alerts.end(site.project_id, f"drift {site.pk}")
-        updates.end(update, UpdateState.DELIVERED, outcome)
+    if held:
+        update.runs.add(*held)
+        reasons = (f"{run.page_set}: {Check.of(run).warnings[0]}" for run in held)
+        updates.end(update, UpdateState.HELD, "\n".join(reasons))
+    else:
+        updates.end(update, UpdateState.DELIVERED, f"{outcome.capitalize()}.")
+
+
+def _reads_nothing(run: Run) -> bool:
+    """A site of a page or two is too small to judge drift by, and must not go stale in silence."""
+    was_matched = not run.measures or run.measures["baseline"]["matched"]
+    return bool(was_matched) and not run.matched and not run.drift

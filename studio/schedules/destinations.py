@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from studio import net
@@ -89,7 +90,9 @@ def _check(destination: Destination) -> None:
         if destination.database not in databases.allowed():
             raise StudioError(databases.not_allowed(destination.database))
         same = Destination.objects.filter(database=destination.database, table=destination.table)
-        if same.filter(is_paused=False).exclude(pk=destination.pk).exists():
+        if destination.pk:  # A later one that is paused is its copy, from an archive.
+            same = same.filter(Q(pk__lt=destination.pk) | Q(is_paused=False))
+        if same.exclude(pk=destination.pk).exists():
             raise StudioError("The studio delivers to this table already. Name another.")
 
 

@@ -9,8 +9,9 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from studio.activity.services import record
-from studio.changes import intake
-from studio.extractors.models import Draft, Step
+from studio.changes import intake, joins
+from studio.extractors import drafts
+from studio.extractors.models import Step
 from studio.jobs.models import UNFINISHED
 from studio.pagesets import captures
 from studio.pagesets.models import PageSet
@@ -35,11 +36,15 @@ def set_days(
 def delete_expired() -> None:
     now = timezone.now()
     for lifetimes in Lifetimes.objects.filter(project__importing_at=None).select_related("project"):
+        project = lifetimes.project
+        # A site that is held back lives on its older runs, and its repair reads older pages.
+        sound = (site for site in joins.roots(project) if not intake.held_runs(site))
+        page_sets = [each for site in sound for each in joins.sets_of(site)]
         if lifetimes.run_days:
-            _delete_runs(lifetimes.project, now - timedelta(lifetimes.run_days))
-            _delete_logs(lifetimes.project, now - timedelta(lifetimes.run_days))
+            _delete_runs(project, page_sets, now - timedelta(lifetimes.run_days))
+            _delete_logs(project, now - timedelta(lifetimes.run_days))
         if lifetimes.capture_days:
-            for page_set in lifetimes.project.page_sets.all():
+            for page_set in page_sets:
                 _delete_captures(page_set, now - timedelta(lifetimes.capture_days))
 
 
@@ -52,21 +57,21 @@ def _delete_captures(page_set: PageSet, before: datetime) -> None:
 
 def _learnt_from(page_set: PageSet) -> set[str]:
     """The hashes of the pages that learning again, a repair or a roll-back would read."""
-    versions = page_set.versions
+    versions, draft = page_set.versions, drafts.find_draft(page_set)
     lists = chain(
         versions.values_list("pages_seen", flat=True),
         versions.values_list("baseline_pages", flat=True),
-        Draft.objects.filter(page_set=page_set).values_list("labelled_from", flat=True),
+        [draft.labelled_from, drafts.to_engine(draft).template.learnt_from] if draft else [],
         Step.objects.filter(draft__page_set=page_set).values_list("labelled_from", flat=True),
         Proposal.objects.filter(page_set=page_set).values_list("changed", flat=True),
     )
     return set(chain.from_iterable(lists))
 
 
-def _delete_runs(project: Project, before: datetime) -> None:
+def _delete_runs(project: Project, page_sets: list[PageSet], before: datetime) -> None:
     """A run stays while it is the latest of some page, since the project's table reads it."""
     later = Run.objects.filter(page_set=OuterRef("page_set"), pk__gt=OuterRef("pk"))
-    old = Run.objects.filter(Exists(later), page_set__project=project, created_at__lt=before)
+    old = Run.objects.filter(Exists(later), page_set__in=page_sets, created_at__lt=before)
     old = old.exclude(job__state__in=UNFINISHED)
     if not old.exists():
         return

@@ -97,6 +97,7 @@ class Cursor(models.Model):
     page_set = models.OneToOneField(PageSet, models.CASCADE, related_name="cursor")
     site = models.TextField(help_text="The set's name at first. Receivers key their rows by it.")
     comparison = models.ForeignKey(Comparison, models.SET_NULL, null=True, related_name="+")
+    doubts = models.JSONField(default=dict, help_text="The fields that were doubted, by key.")
     delivered_at = models.DateTimeField()
 
     def __str__(self) -> str:

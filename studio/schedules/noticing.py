@@ -1,7 +1,8 @@
 """Updates that no schedule asks for: what people and uploads do is delivered too."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 
 from studio.changes import intake, joins
 from studio.changes.models import Comparison
@@ -42,25 +43,32 @@ def _notice_remedies() -> None:
 
 
 def _notice_tables() -> None:
-    """A run that is no update's, or a table that has changed without one, as by a new key."""
+    """A set's last run that is no update's, or a table that has changed without one."""
+    of_set = {"page_set": OuterRef("pk"), "finished_at__isnull": False}
+    comparisons = Comparison.objects.filter(**of_set)
     heard = Destination.objects.filter(is_paused=False).values("project")
-    strays = Run.objects.filter(
-        page_set__project__in=heard, updates=None, finished_at__isnull=False
+    page_sets = PageSet.objects.filter(project__in=heard).alias(
+        last_run=Subquery(Run.objects.filter(**of_set).values("pk")[:1]),
+        compared=Subquery(comparisons.values("pk")[:1]),
+        compared_at=Subquery(comparisons.values("finished_at")[:1]),
     )
-    # An update that ended after the comparison has delivered it, or was not meant to.
-    since = Update.objects.filter(
-        page_set=OuterRef("page_set"), finished_at__gte=OuterRef("finished_at")
+    claimed = Update.runs.through.objects.filter(run=OuterRef("last_run"))
+    stopped = Update.objects.filter(
+        page_set=OuterRef("pk"),
+        state__in=[UpdateState.FAILED, UpdateState.CANCELLED],
+        finished_at__gte=OuterRef("compared_at"),
     )
-    undelivered = Comparison.objects.filter(
-        ~Exists(since), page_set__project__in=heard, finished_at__isnull=False
+    noticed = page_sets.filter(
+        Q(~Exists(claimed), last_run__isnull=False)
+        | Q(~Exists(stopped), compared__gt=Coalesce("cursor__comparison", 0))
     )
-    noticed = Q(pk__in=strays.values("page_set")) | Q(pk__in=undelivered.values("page_set"))
-    for site in dict.fromkeys(map(joins.root_of, PageSet.objects.filter(noticed))):
-        if site.updates.filter(state__in=UNDER_WAY).exists():
+    for site in dict.fromkeys(map(joins.root_of, noticed)):
+        under_way = site.updates.filter(state__in=UNDER_WAY)
+        if under_way.exists():  # Looking needs no write lock.
             continue
         with transaction.atomic():
             lock(site.project)
-            if not site.updates.filter(state__in=UNDER_WAY).exists():
-                runs = list(strays.filter(page_set__in=joins.sets_of(site)))
+            if not under_way.exists():
+                runs = updates.unclaimed_runs(site)
                 cause = str(runs[0]) if runs else "A change to the table"
                 site.updates.create(state=UpdateState.COMPARING, cause=cause).runs.set(runs)

@@ -16,6 +16,9 @@ from studio.schedules.models import Cursor, Delivery, Destination
 # Half of what nginx takes by default. Only a single record can make a message larger.
 MESSAGE_BYTES = 500_000
 
+# The kind of change of a record whose values are the same, but in which a doubt has come or gone.
+MARKED = "marked"
+
 Adder = Callable[[Destination], None]
 
 
@@ -59,7 +62,11 @@ def packed(cursor: Cursor, kind: str, changes: Iterable[Change]) -> Iterator[Add
 
 def counted(counts: Mapping[str, int]) -> str:
     """Such as "1 new, 3 changed"."""
-    some = (f"{counts[kind]:,} {kind}" for kind in ("new", "changed", "gone") if counts.get(kind))
+    some = (
+        f"{counts[kind]:,} {kind}"
+        for kind in ("new", "changed", "gone", MARKED)
+        if counts.get(kind)
+    )
     return ", ".join(some) or "no changes"
 
 

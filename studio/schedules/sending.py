@@ -17,7 +17,7 @@ from studio.jobs.models import UNFINISHED
 from studio.jobs.running import Attempt
 from studio.projects.services import lock
 from studio.schedules import alerts, databases, mail, outbox, webhooks
-from studio.schedules.errors import UndeliveredError
+from studio.schedules.errors import UndeliveredError, reason_for
 from studio.schedules.models import Cursor, Delivery, Destination, JobKind, Kind
 
 # Seconds from each failure to the next try: about a day in all. After the last, the deliveries
@@ -72,10 +72,11 @@ def send_all(attempt: Attempt) -> None:
             continue
         try:
             outcome = SENDERS[destination.kind](delivery)
-        except UndeliveredError as error:
+        except Exception as error:
+            reason = reason_for(error)
             with attempt.saving():
-                _note_failure(delivery, error)
-            raise
+                _note_failure(delivery, reason, getattr(error, "retry_after", None))
+            raise UndeliveredError(reason) from None
         with attempt.saving(message=f"Sent to {destination}"):
             _note(delivery, outcome, sent_at=timezone.now(), due_at=None, body="")
             alerts.end(destination.project_id, f"sending {destination.pk}")
@@ -105,12 +106,12 @@ def _note(delivery: Delivery, outcome: str, **values: object) -> None:
     Delivery.objects.filter(pk=delivery.pk).update(tries=tries[-TRIES_KEPT:], **values)
 
 
-def _note_failure(delivery: Delivery, error: UndeliveredError) -> None:
+def _note_failure(delivery: Delivery, reason: str, retry_after: float | None) -> None:
     due_at = None
     if delivery.failures < len(PAUSES):
-        pause = max(PAUSES[delivery.failures], min(error.retry_after or 0, PAUSES[-1]))
+        pause = max(PAUSES[delivery.failures], min(retry_after or 0, PAUSES[-1]))
         due_at = timezone.now() + timedelta(seconds=pause)
-    _note(delivery, str(error), failures=delivery.failures + 1)
+    _note(delivery, reason, failures=delivery.failures + 1)
     unsent(delivery.destination).update(due_at=due_at)
     if delivery.failures + 1 >= FAILURES_TO_TELL:
-        alerts.tell_of_sending(delivery.destination, str(error))
+        alerts.tell_of_sending(delivery.destination, reason)

@@ -19,6 +19,7 @@ from studio.projects.services import lock
 from studio.runs import running, versions
 from studio.runs.models import Run, Version
 from studio.schedules import alerts, updates
+from studio.schedules.errors import reason_for
 from studio.schedules.models import AT_WORK, UNDER_WAY, JobKind, Update, UpdateState
 from studio.sources import fetching
 from studio.sources.models import Fetch, Source
@@ -47,9 +48,10 @@ def _advance(seen: Update) -> bool:
         with transaction.atomic():
             STEPS[state](update)
             update.save()
-    except StudioError as error:
+    except Exception as error:  # One update's fault must not hold up all the others.
+        reason = reason_for(error)
         update.refresh_from_db()
-        _fail(update, "update", f"{update.page_set} was not updated", str(error), "delivery/")
+        _fail(update, "update", f"{update.page_set} was not updated", reason, "delivery/")
     return update.state != state
 
 
@@ -150,6 +152,7 @@ def _compare(update: Update) -> None:
     if state == intake.State.WAITING:
         update.job = intake.start(site) or update.job
         return
+    update.runs.add(*updates.unclaimed_runs(site))
     update.state = UpdateState.DELIVERING
     update.job = jobs.start(
         JobKind.DELIVER, site.project_id, site.pk, update.author, {}, exclusive=False

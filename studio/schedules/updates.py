@@ -68,6 +68,12 @@ def ask_now(project: Project, user: User, chosen: Sequence[int] | None) -> None:
         ask(site, user, user.username)
 
 
+def unclaimed_runs(site: PageSet) -> list[Run]:
+    """Each set's last run, if a person or an upload started it and no update has taken it up."""
+    last = (each.runs.exclude(finished_at=None).first() for each in joins.sets_of(site))
+    return [run for run in last if run and not run.updates.exists()]
+
+
 def end(update: Update, state: UpdateState, message: str) -> None:
     update.state, update.message, update.finished_at = state, message, timezone.now()
     update.save()

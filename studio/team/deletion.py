@@ -22,6 +22,8 @@ def of_project(project: Project) -> list[str]:
         *_some(project.page_sets.count(), "page set"),
         *_within(project.page_sets.all()),
         *_some(project.fields.count(), "field"),
+        *_some(project.schedules.count(), "schedule"),
+        *_some(project.destinations.count(), "destination"),
         *_some(project.memberships.count() - 1, "other member", "the access of {}"),
         "the activity log",
     ]

@@ -56,7 +56,7 @@ def make_the_table(tab, shop):
     label_and_publish(tab, details, {"maker": item.maker, "weight": item.weight})
     tab.goto(f"{project}/delivery/")
     press(tab, "Update now")
-    expect(tab.get_by_text("The project has no key")).to_be_visible()
+    expect(tab.get_by_text("No key, so only")).to_be_visible()
     tab.goto(f"{project}/table/")
     press(tab, "Use sku as the key")
     expect(tab.get_by_role("row", name=item.sku)).to_contain_text(item.maker)

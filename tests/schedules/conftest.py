@@ -32,10 +32,10 @@ def home(project):
 
 
 @pytest.fixture
-def site(api, home, page_set, settle, monkeypatch):
+def site(api, home, page_set, settle, monkeypatch, request):
     """A shop whose list is the page set's source: labelled, published, and keyed by its codes."""
     monkeypatch.setattr(crawler, "BACK_OFF", (0.001, 0.001, 0.001))
-    with Shop(items=18, per_page=3) as shop:
+    with Shop(items=getattr(request, "param", 18), per_page=3) as shop:
         path = f"page-sets/{page_set.pk}"
         api.put(f"{path}/source/", addresses=[shop.url], follows_next=True)
         api.post(f"{home}/fields/", name="name")

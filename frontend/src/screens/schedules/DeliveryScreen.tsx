@@ -1,6 +1,9 @@
 import { useEffect } from "preact/hooks";
 import { useResource } from "../../api/useResource";
+import { Banner } from "../../kit/Banner";
 import { Loaded } from "../../kit/Loaded";
+import { Can } from "../../shell/access";
+import { projectAddress } from "../../shell/routing";
 import { useProject } from "../../shell/scopes";
 import { useRefresh } from "../runs/useRefresh";
 import { destinations, getOverview, schedules } from "./api";
@@ -34,12 +37,24 @@ export function DeliveryScreen() {
     return () => clearInterval(timer);
   }, [data]);
 
+  const keyLink = (
+    <Can ability="edit">
+      <a class="button" href={projectAddress(project.id, "table")}>
+        Choose the key
+      </a>
+    </Can>
+  );
   return (
     <div class="sheet delivery">
       <h1>Delivery</h1>
       <Loaded resource={resource}>
         {({ overview, times, places }) => (
           <>
+            {!overview.has_key && overview.sites.length > 0 && (
+              <Banner tone="warn" action={keyLink}>
+                The project has no key. Webhooks, database tables and alerts of changes need one.
+              </Banner>
+            )}
             <Updates sites={overview.sites} reload={reload} />
             <Schedules list={times} sites={overview.sites} reload={reload} />
             <Destinations group="records" list={places} overview={overview} reload={reload} />

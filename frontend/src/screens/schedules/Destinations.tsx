@@ -42,12 +42,14 @@ export function Destinations({ group, list, overview, reload }: Props) {
   const { title, add, empty } = GROUPS[group];
   const own = list.filter(({ kind }) => KINDS[kind].group === group);
   const [editing, setEditing] = useState<{ destination?: Destination }>();
-  const [saved, setSaved] = useState<Saved>();
+  const [secrets, setSecrets] = useState<Saved[]>([]);
   const [logId, setLogId] = useParameter("log");
   const logged = own.find(({ id }) => String(id) === logId);
   const keep = async (answer: Saved) => {
-    if (answer.secret) setSaved(answer);
     await reload();
+    setEditing(undefined); // An open dialog would keep the focus from the secret.
+    const isOther = ({ destination }: Saved) => destination.id !== answer.destination.id;
+    if (answer.secret) setSecrets([...secrets.filter(isOther), answer]);
   };
   const [pause] = useAction(({ id, is_paused }: Destination) =>
     destinations.change(id, { is_paused: !is_paused }).then(keep),
@@ -63,9 +65,15 @@ export function Destinations({ group, list, overview, reload }: Props) {
           </button>
         </Can>
       </div>
-      {saved && !editing && own.some(({ id }) => id === saved.destination.id) && (
-        <NewSecret saved={saved} onDismiss={() => setSaved(undefined)} />
-      )}
+      {secrets
+        .filter((saved) => own.some(({ id }) => id === saved.destination.id))
+        .map((saved) => (
+          <NewSecret
+            key={saved.secret}
+            saved={saved}
+            onDismiss={() => setSecrets(secrets.filter((each) => each !== saved))}
+          />
+        ))}
       {own.length === 0 ? (
         <p class="padded muted">{empty}</p>
       ) : (
@@ -143,7 +151,7 @@ function NewSecret({ saved, onDismiss }: { saved: Saved; onDismiss: () => void }
     ? "Whoever has it can read this table, and nothing else. For the other formats, change .csv to .jsonl or .xlsx."
     : "The receiver checks each request with it, using any Standard Webhooks library.";
   return (
-    <div class="padded">
+    <div class="delivery-secret">
       <Secret
         label={address ? "Stable address" : "Signing secret"}
         value={address ?? secret ?? ""}
