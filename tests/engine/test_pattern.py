@@ -33,7 +33,12 @@ def shop(write, fields):
 
 
 @pytest.mark.parametrize(
-    "name", ["key-value-table", "lists-within-records", "parts-of-a-text", "reordered-fields"]
+    "name",
+    [
+        *("key-value-table", "key-after-value", "lists-within-records", "parts-of-a-text"),
+        *("reordered-fields", "optional-middle-field", "flat-records-with-a-list"),
+        *("header-and-total-rows", "sponsored-records", "related-items-like-the-records"),
+    ],
 )
 def test_the_file_alone_gives_the_records_of_unseen_pages(name):
     site = CASES[name]()

@@ -9,7 +9,7 @@ import regex
 
 from studio.engine.features import evenly
 from studio.engine.limits import run_regex
-from studio.engine.pattern.pieces import GAP, LAST, NUMBER, VALUE, Guide, Piece
+from studio.engine.pattern.pieces import GAP, NUMBER, ON_THE_PAGE, VALUE, Guide, Piece
 from studio.engine.pattern.readings import Holder, holders, readings
 from studio.engine.pattern.running import FLAGS, SECONDS_A_MB, value
 from studio.engine.pattern.ways import Scope, Ways
@@ -35,22 +35,23 @@ class Choice(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _compiled(way: str) -> regex.Pattern[str]:
-    return regex.compile(FLAGS + way.replace(GAP, ".*?"), cache_pattern=False)
+    return regex.compile(FLAGS + way, cache_pattern=False)
 
 
-def captured(way: str, source: str, start: int, end: int) -> list[str] | None:
+def captured(way: str, source: str, start: int) -> list[str] | None:
     try:
         found = run_regex(
-            lambda timeout: _compiled(way).match(source, start, end, timeout=timeout),
+            lambda timeout: _compiled(way).match(source, start, timeout=timeout),
             SECONDS_A_MB / 10,
         )
     except TimeoutError:
         return [""]
-    return list(filter(None, map(value, found.captures("value")))) if found else None
+    return list(filter(None, map(value, found.capturesdict().get("value", ())))) if found else None
 
 
-def _verdict(way: str, scope: Scope) -> Verdict:
-    if (found := captured(way, scope.markup.source, scope.start, scope.end)) is None:
+def _verdict(way: str, scope: Scope, at: int) -> Verdict:
+    """A way may run past the end of a record, as it will in the finished pattern."""
+    if (found := captured(way, scope.markup.source, at)) is None:
         return None
     wanted = [seen.text for seen in scope.cell]
     own = [text for text in found if text not in scope.others or text in wanted]
@@ -62,9 +63,9 @@ def is_wrong(verdict: Verdict, scope: Scope) -> bool:
 
 
 class Chooser:
-    def __init__(self, guide: Guide, *, takes_last: bool = False) -> None:
-        """With `takes_last`, a way goes to the last place that fits it and not to the first."""
-        self._guide, self._takes_last = guide, takes_last
+    def __init__(self, guide: Guide, gap: str = ON_THE_PAGE, *, looks_back: bool = False) -> None:
+        """With `looks_back`, a way goes from the scope's end to the nearest place above."""
+        self._guide, self._gap, self._looks_back = guide, gap, looks_back
         self._work = 0
 
     def lanes(self, scopes: Sequence[Scope]) -> list[Choice]:
@@ -98,11 +99,8 @@ class Chooser:
     def _improved(self, choice: Choice, scopes: Sequence[Scope]) -> Choice | None:
         """With one more way, after the others or before them, if that makes fewer scopes wrong."""
         wrong = [n for n, scope in enumerate(scopes) if is_wrong(choice.verdicts[n], scope)]
-        order, fewest, best = (
-            [*wrong, *sorted(set(range(len(scopes))) - set(wrong))],
-            len(wrong),
-            None,
-        )
+        order = [*wrong, *sorted(set(range(len(scopes))) - set(wrong))]
+        fewest, best = len(wrong), None
         for way in self._candidates([scopes[n] for n in wrong if scopes[n].cell], scopes):
             if self._work <= 0:
                 break
@@ -111,7 +109,8 @@ class Chooser:
             as_last = as_first = 0
             for rank, n in enumerate(order):
                 self._work -= _A_MATCH + scopes[n].end - scopes[n].start
-                if (verdict := _verdict(way, scopes[n])) is not None:
+                at = scopes[n].end if self._looks_back else scopes[n].start
+                if (verdict := _verdict(way, scopes[n], at)) is not None:
                     first[n], last[n] = verdict, verdict if last[n] is None else last[n]
                 as_last += is_wrong(last[n], scopes[n])
                 as_first += is_wrong(first[n], scopes[n])
@@ -140,10 +139,10 @@ class Chooser:
                     cost += 4 * (is_list and ")++" not in way)
                     costs[way] = min(cost, costs.get(way, cost))
         cheapest = sorted(costs, key=lambda way: (costs[way], len(way)))
-        if self._takes_last:
+        if self._looks_back:
             direct = (way for way in cheapest if way.startswith(GAP) and way.count(GAP) == 1)
-            cheapest = [way.replace(GAP, LAST) for way in direct]
-        return cheapest[:_TRIED]
+            cheapest = [f"(?<= (?={way.removeprefix(GAP)} ) .*? )" for way in direct]
+        return [way.replace(GAP, self._gap) for way in cheapest[:_TRIED]]
 
 
 def _best_readings(seed: Scope, sample: Sequence[Scope]) -> Iterator[tuple[Holder, Piece]]:
@@ -155,7 +154,7 @@ def _best_readings(seed: Scope, sample: Sequence[Scope]) -> Iterator[tuple[Holde
     ]
 
     def reads(reading: Piece, scope: Scope, text: str, at: Sequence[int]) -> bool:
-        found = (captured(reading.text, scope.markup.source, start, scope.end) for start in at)
+        found = (captured(reading.text, scope.markup.source, start) for start in at)
         return any(each and each[0] == text for each in found)
 
     for holder in holders(seed.markup, seed.cell[0]):

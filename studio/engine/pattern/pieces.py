@@ -14,8 +14,8 @@ from studio.engine.pattern.markup import Attribute, Token
 
 GAP = "(?#gap)"
 """Stands for any text within the page, or within the record."""
-LAST = ".*"
-"""In place of a gap, it goes to the last place that fits."""
+ON_THE_PAGE, LAST = ".*?", ".*"
+"""Gaps that go to the first place that fits, and to the last."""
 VALUE = "(?P<value>"
 IN_TAG = "[^<>]*"
 NUMBER = r"\d(?:[.,]?\d)*"
@@ -93,7 +93,8 @@ def openings(token: Token, hint: str, before: Attribute | None = None) -> list[P
     if token.kind == "end":
         return [Piece(LOOKS, closing(token)[:-1])]
     opening = f"<{token.tag}"
-    found = [Piece(NAME if token.tag in _ALONE_ON_A_PAGE else BARE, rf"{opening}\b")]
+    alone = OWN if opening in hint else NAME
+    found = [Piece(alone if token.tag in _ALONE_ON_A_PAGE else BARE, rf"{opening}\b")]
     for attribute in token.attributes():
         is_later = before is not None and attribute.start >= before.start
         for cost, test, _ in _tests(attribute, hint):
@@ -123,7 +124,7 @@ def _tests(attribute: Attribute, hint: str) -> Iterator[Piece]:
         if (kept := re.split(r"\d{2}", value)[0]) and len(kept) <= _LONGEST_NAME:
             test = opening + quote(kept) + (mark or r"\b") * (kept == value)
             yield Piece(cost(kept.strip("-_"), NAME), test)
-    elif name in ("selected", "checked"):
+    elif name in ("selected", "checked", "rowspan"):
         yield Piece(OWN, rf"\s{name}")
     elif 0 < len(value) <= _LONGEST_NAME and (not holds_value(name) or cost(value, LOOKS) == OWN):
         test = opening + quote(value) + (mark or r"\b")

@@ -10,9 +10,19 @@ from typing import NamedTuple
 
 from studio.engine.page import Span, has_word
 from studio.engine.pattern.markup import Attribute, Markup
-from studio.engine.pattern.pieces import VALUE, Piece, closing, openings, quote, spelt, words
+from studio.engine.pattern.pieces import (
+    NUMBER,
+    VALUE,
+    Piece,
+    closing,
+    openings,
+    quote,
+    spelt,
+    words,
+)
 
 _PADDING = r"(?:[\s:|,]|&nbsp;)"
+_RUNS = r"\d+(?:[.,]\d+)*|[^\W\d_]+|\s+|."
 # A text around a value is spelt out up to this many words and signs.
 _WORDS = 8
 
@@ -75,6 +85,11 @@ def readings(markup: Markup, holder: Holder, cell: Sequence[Sighting]) -> Iterat
         yield Piece(lead.cost + rest.cost, f"{lead.text} {rest.text}".strip(), lead.sign)
 
 
+def _shape(run: str) -> str:
+    """For "FM-3448": letters, a hyphen and a number."""
+    return NUMBER if run[0].isdigit() else r"\p{L}+" if run.isalpha() else quote(run)
+
+
 def _is_word(word: re.Match[str]) -> bool:
     """Whether it stands apart, so that "on" is not to be found in "Jonas"."""
     beside = word.string[max(word.start() - 1, 0) : word.end() + 1]
@@ -116,8 +131,11 @@ def _ends_in_text(raw: str, after: str, edge: str) -> Iterator[Piece]:
         yield Piece(1 + size / 2, f"{VALUE}{inside}+?) {first}")
         yield Piece(2 + size / 2, f"{VALUE}{inside}+) {first}")
         yield Piece(3 + size / 2, f"{VALUE}{inside}+?) (?={first}|[{edge}])")
-    if re.search(r"\d", raw) and len(words(raw)) <= _WORDS and not re.search(r"[^\W\d]{5}|<", raw):
-        yield Piece(2.25, f"{VALUE}{spelt(words(raw))})" + ("" if some else rf" \s*(?=[{edge}])"))
+    if re.search(r"\d", raw) and len(words(raw)) <= _WORDS and not re.search("[<&]", raw):
+        last = "" if some else rf" \s*(?=[{edge}])"
+        if not re.search(r"[^\W\d]{5}", raw):
+            yield Piece(2.25, f"{VALUE}{spelt(words(raw))}){last}")
+        yield Piece(3, f"{VALUE}{''.join(map(_shape, re.findall(_RUNS, raw)))}){last}")
     if space and not re.search(r"\s", raw):
         yield Piece(4, rf"{VALUE}[^\s{edge}]+)")
 

@@ -104,15 +104,24 @@ class Ways:
         last = self._markup.at(self._scope.cell[0].span.end - 1)
         near = range(last + 1, len(self._tokens) - 1)[:_TIGHT]
         end = next((n for n in near if reading.text.endswith(closing(self._tokens[n]))), None)
-        for after in () if end is None else self._spellings(end + 1):
-            text = rf"(?>{reading.text}) \s*{after.text.removeprefix('>')}"
-            yield Piece(reading.cost + after.cost + _A_COUNT, text)
+        if end is None:
+            return
+        following = range(end + 1, len(self._tokens))[:3]
+        for number in [n for n in following if self._tokens[n].kind == "text"][:1]:
+            for cost, text, sign in self._spellings(number):
+                text = f"(?>{reading.text}) {_TAGS_ONLY}{text.removeprefix('>')}"
+                yield Piece(reading.cost + cost + 1, text, sign)
+        for after in self._spellings(end + 1) if self._tokens[end + 1].tag else ():
+            yield Piece(
+                reading.cost + after.cost + _A_COUNT, rf"(?>{reading.text}) \s*{after.text}"
+            )
 
     def _to(self, reading: Piece) -> Iterator[Piece]:
         by_words = math.inf
         if reading.sign and self._guide.is_template(reading.sign):
             by_words = self._doubt(Piece(0, quote(reading.sign)))
-            yield Piece(reading.cost + by_words + LOOKS, f"{GAP} {reading.text}")
+            if not reading.text.startswith("(?>"):
+                yield Piece(reading.cost + by_words + LOOKS, f"{GAP} {reading.text}")
         for own in self._own:
             last = f"{own.text}{self._rest} {reading.text}"
             yield Piece(
@@ -125,9 +134,8 @@ class Ways:
                 cost = reading.cost + self._doubt(mark) + own.cost / 4
                 for step in self._tight(number):
                     yield Piece(cost + step.cost, f"{GAP} {mark.text}{step.text}{last}")
-                    if (
-                        self._is_link and mark.sign and not step.text.endswith("]*")
-                    ):  # One author here, and two on the next page.
+                    if self._is_link and mark.sign and not step.text.endswith("]*"):
+                        # There is one author here, and there may be two on the next page.
                         lead = mark.text + step.text.removesuffix(r"\s*")
                         yield Piece(cost + step.cost - 0.1, f"{GAP} {lead} (?: [^<]*{last} )++")
                 lead, start = f"(?>{GAP} {mark.text})", self._tokens[number].end
@@ -180,6 +188,9 @@ class Ways:
                 for step in self._tight(number):
                     text = f"(?: {GAP} {mark.text}{step.text}{item.text} )++"
                     yield Piece(cost + mark.cost * 2 + step.cost + 1, text)
+                if self._scope.start:
+                    text = f"(?>{GAP} {mark.text}) (?: {GAP} {item.text} )++"
+                    yield Piece(cost + self._doubt(mark) + item.cost + _A_GAP, text)
                 for stop in self._stops(number, end):
                     total = cost + self._doubt(mark) + stop.cost + item.cost / 4
                     total += _A_TOKEN * min(self._holder.number - number, _NEAR) / 2

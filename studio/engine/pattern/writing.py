@@ -4,7 +4,7 @@ It goes by where the values stand, so it is the same for every learner. A match 
 field is a look-ahead from the record's start, so that fields may come in any order or be missing:
 
     (?= <article\\b )
-    (?= (?:.(?!</article))*? <h3\\b[^<>]*> (?P<title>.*?) </h3 |)
+    (?= (?:.(?!</?article\\b))*? <h3\\b[^<>]*> (?P<title>.*?) </h3> |)
 """
 
 import re
@@ -15,9 +15,10 @@ from functools import cache
 
 from studio.engine.features import evenly
 from studio.engine.page import NodePlace, Page, Span
-from studio.engine.pattern.choosing import Choice, Chooser
+from studio.engine.pattern.choosing import Choice, Chooser, captured
+from studio.engine.pattern.guards import guards
 from studio.engine.pattern.markup import Markup
-from studio.engine.pattern.pieces import GAP, LAST, VALUE, Guide
+from studio.engine.pattern.pieces import GAP, ON_THE_PAGE, VALUE, Guide
 from studio.engine.pattern.readings import Sighting, holders
 from studio.engine.pattern.records import Frame, Listing, frame_of, holding
 from studio.engine.pattern.running import RawPattern, value
@@ -25,6 +26,7 @@ from studio.engine.pattern.ways import Scope
 from studio.engine.records import Extraction, Value
 
 Cells = dict[str, list[Sighting]]
+Records = Sequence[tuple[Scope, Cells]]
 Sample = tuple[Markup, list[Cells]]
 
 # A way to a heading is tried from the top of the page for each record, so on this many at most.
@@ -41,7 +43,6 @@ def write_pattern(
     is_sketchy: bool,
 ) -> RawPattern:
     """`hints` has, for each field, markup with the names and captions that its rules go by."""
-    examples = [(page, extraction) for page, extraction in examples if extraction.rows]
     samples = [_sample(page, extraction) for page, extraction in examples]
     values = {
         name: [each for _, found in examples for row in found.rows for each in row.get(name, ())]
@@ -132,17 +133,31 @@ class _PageWriter:
     def __init__(self, samples: Sequence[Sample], guides: Mapping[str, Guide]) -> None:
         self._samples, self._guides = samples, guides
 
+    def lines(self, names: Mapping[str, str]) -> Iterator[str]:
+        chosen = {field: self._on_pages(field) for field in names}
+        pages = [(Scope(m, 0, len(m.source), ()), rows) for m, rows in self._samples]
+        records = [(scope, rows[0]) for scope, rows in pages if rows]
+        strays = [scope for scope, rows in pages if not rows and _gives(chosen, scope)]
+        yield r"\A  # The page is one record."
+        yield from self._guards(records, strays, ON_THE_PAGE)
+        for field, name in names.items():
+            yield from _look_aheads(field, name, chosen[field])
+
     def _on_pages(self, field: str) -> list[Choice]:
         scopes = [
             Scope(markup, 0, len(markup.source), rows[0].get(field, ()))
             for markup, rows in self._samples
+            if rows
         ]
         return Chooser(self._guides[field]).lanes(scopes)
 
-    def lines(self, names: Mapping[str, str]) -> Iterator[str]:
-        yield r"\A  # The page is one record."
-        for field, name in names.items():
-            yield from _look_aheads(field, name, self._on_pages(field), ".*?")
+    def _guards(self, records: Records, strays: Sequence[Scope], gap: str) -> list[str]:
+        if not (records and strays):
+            return []
+        hint = "".join(each.hint for each in self._guides.values())
+        guide = next(iter(self._guides.values()))._replace(hint=hint)
+        scopes = [scope._replace(cell=[cell[0] for cell in row.values()]) for scope, row in records]
+        return [each.replace(GAP, gap) for each in guards(scopes, strays, guide, gap)]
 
 
 class _ListWriter(_PageWriter):
@@ -153,21 +168,23 @@ class _ListWriter(_PageWriter):
             Listing(markup, [_extent(row, inner) for row in rows if row.keys() & inner])
             for markup, rows in self._samples
         ]
-        if (
-            frame := frame_of(listings, "".join(self._guides[field].hint for field in inner))
-        ) is None:
+        frame = frame_of(listings, "".join(self._guides[field].hint for field in inner))
+        if frame is None:
             yield "(?!)"
             return
+        gap = f"(?:.(?!{frame.stop}))*?"
         records, strays = self._scopes(frame, listings, inner)
-        chosen = {field: self._in_records(field, records, strays) for field in inner}
-        needed = _needed(chosen, records, strays, is_asked=bool(shared))
+        chosen = {field: self._in_records(field, records, [], gap) for field in inner}
+        tests = self._guards(records, [s for s in strays if shared or _gives(chosen, s)], gap)
+        # What the guards let through, the fields must find nothing in.
+        strays = [s for s in strays if captured(" ".join(tests), s.markup.source, s.start) == []]
+        for field in inner:
+            if any(_gives({field: chosen[field]}, each) for each in strays):
+                chosen[field] = self._in_records(field, records, strays, gap)
         yield f"(?= {frame.start} )  # A record starts here."
+        yield from tests
         for field, name in names.items():
-            if field in chosen:
-                gap = f"(?:.(?!{frame.stop}))*?"
-                yield from _look_aheads(field, name, chosen[field], gap, needed=field == needed)
-            else:
-                yield from _look_aheads(field, name, self._outside(field, records), ".*?")
+            yield from _look_aheads(field, name, chosen.get(field) or self._outside(field, records))
 
     def _scopes(
         self, frame: Frame, listings: Sequence[Listing], inner: Sequence[str]
@@ -178,8 +195,7 @@ class _ListWriter(_PageWriter):
             spans, rows = frame.spans(markup.source), [row for row in rows if row.keys() & inner]
             held = holding(spans, listing.records)
             for index, (start, end) in enumerate(spans):
-                last = markup.tokens[markup.at(end)]
-                scope = Scope(markup, start, last.end if last.kind == "end" else end, ())
+                scope = Scope(markup, start, end, ())
                 if index in held:
                     records.append((scope, rows[held[index]]))
                 elif not any(start <= each.start < end for each in listing.records):
@@ -187,13 +203,12 @@ class _ListWriter(_PageWriter):
         return records, strays
 
     def _in_records(
-        self, field: str, records: Sequence[tuple[Scope, Cells]], strays: Sequence[Scope]
+        self, field: str, records: Records, strays: Sequence[Scope], gap: str
     ) -> list[Choice]:
         scopes = [scope._replace(cell=row.get(field, ())) for scope, row in records]
-        chooser = Chooser(self._guides[field])
-        return chooser.lanes([*scopes, *strays])
+        return Chooser(self._guides[field], gap).lanes([*scopes, *strays])
 
-    def _outside(self, field: str, records: Sequence[tuple[Scope, Cells]]) -> list[Choice]:
+    def _outside(self, field: str, records: Records) -> list[Choice]:
         """A field that records share is the page's, or that of the nearest heading above."""
         if all(row.get(field) == rows[0].get(field) for _, rows in self._samples for row in rows):
             return [
@@ -201,13 +216,7 @@ class _ListWriter(_PageWriter):
                 for choice in self._on_pages(field)
             ]
         above = [Scope(scope.markup, 0, scope.start, row.get(field, ())) for scope, row in records]
-        chooser = Chooser(self._guides[field], takes_last=True)
-        return [
-            choice._replace(
-                ways=[f"(?<= (?={way.removeprefix(LAST)} ) .*? )" for way in choice.ways]
-            )
-            for choice in chooser.lanes(evenly(above, _HEADED_RECORDS))
-        ]
+        return Chooser(self._guides[field], looks_back=True).lanes(evenly(above, _HEADED_RECORDS))
 
 
 def _is_shared(field: str, samples: Sequence[Sample]) -> bool:
@@ -226,32 +235,13 @@ def _extent(row: Cells, fields: Sequence[str]) -> Span:
     return Span(min(span.start for span in spans), max(span.end for span in spans))
 
 
-def _needed(
-    chosen: Mapping[str, Sequence[Choice]],
-    records: Sequence[tuple[Scope, Cells]],
-    strays: Sequence[Scope],
-    *,
-    is_asked: bool,
-) -> str | None:
-    """The field that a record must have, if other places would pass for records without one."""
-    matched = {
-        field: [verdict is not None for verdict in choices[0].verdicts]
-        for field, choices in chosen.items()
-        if len(choices) == 1
-    }
-    size = len(records)
-    passing = sum(map(any, zip(*(each[size:] for each in matched.values()), strict=True)))
-    passing = len(strays) if is_asked else passing
-    losses = {f: sum(each[size:]) + each[:size].count(False) for f, each in matched.items()}
-    best = min(losses, key=losses.__getitem__, default=None)
-    return best if best and losses[best] < passing else None
+def _gives(chosen: Mapping[str, Sequence[Choice]], scope: Scope) -> bool:
+    ways = (way for choices in chosen.values() for choice in choices for way in choice.ways)
+    return any(captured(way, scope.markup.source, scope.start) for way in ways)
 
 
-def _look_aheads(
-    field: str, name: str, choices: Sequence[Choice], gap: str, *, needed: bool = False
-) -> Iterator[str]:
+def _look_aheads(field: str, name: str, choices: Sequence[Choice]) -> Iterator[str]:
     for ways, _ in choices:
         if ways:
-            spelt = (way.replace(GAP, gap).replace(VALUE, f"(?P<{name}>") for way in ways)
-            yield f"# {field}{', which every record has' * needed}"
-            yield "(?= " + "\n  | ".join(spelt) + (" )" if needed else " |)")
+            yield f"# {field}"
+            yield "(?= " + "\n  | ".join(ways).replace(VALUE, f"(?P<{name}>") + " |)"

@@ -50,7 +50,7 @@ def _node(branch: Branch, numbers: Iterator[int], may_repeat: int) -> Iterator[s
     if "lead" in cues and not values and not _has_caption(branch):
         beside = "th" if tag == "tr" else "b"
         yield f"<{beside}>{escape(cues['lead'])}</{beside}> "
-    yield escape(values.get("", ""), quote=False)
+    yield "<option selected>" * (tag == "select") + escape(values.get("", ""), quote=False)
     yield from _content(branch, numbers, may_repeat)
     yield f"</{tag}>" if is_written and tag not in VOID else "<br>" * (tag in (TEXT, LINE))
     if "before" in cues:
