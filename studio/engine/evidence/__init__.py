@@ -3,15 +3,17 @@
 from studio.engine.evidence.expecting import still_expecting
 from studio.engine.evidence.kind import KINDS, MAX_KIND_SIZE, Kind
 from studio.engine.evidence.learning import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS, learn
+from studio.engine.evidence.offers import Offer, Wanted
+from studio.engine.evidence.placing import Placer
 from studio.engine.evidence.proposing import (
     Other,
     Placing,
     Proposed,
     blank,
-    confirmed,
     looks_like,
     propose,
 )
+from studio.engine.evidence.slots import Site, Slot, distinct
 from studio.engine.evidence.sources import from_annotations, from_groups, from_labels, from_picks
 
 __all__ = [
@@ -21,11 +23,16 @@ __all__ = [
     "MAX_KIND_SIZE",
     "NOTHING_FITS",
     "Kind",
+    "Offer",
     "Other",
+    "Placer",
     "Placing",
     "Proposed",
+    "Site",
+    "Slot",
+    "Wanted",
     "blank",
-    "confirmed",
+    "distinct",
     "from_annotations",
     "from_groups",
     "from_labels",

@@ -2,10 +2,10 @@
 
 `teach` counts habits on the pages at hand. If a shop drops its prices and half of those pages are
 new ones, it finds price optional, and no empty price is doubted again. So whoever teaches an
-extractor anew passes the result through `still_expecting`.
+extractor anew passes the result through `still_expecting`. An unsure field likewise stays unsure.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from studio.engine.extract import Extractor
@@ -22,6 +22,10 @@ def still_expecting(
     Give `pages` if the labels may have changed their meaning. One that now leaves a gap where it
     left none has been put on something else, of which the old habit says nothing.
     """
+    unsure = {n for n in old.labels if (g := _first_group(old, n)) and g.habit.unsure}
+    new = as_unsure(
+        new, unsure - {each.field for each in evidence if each.is_checked or each.groups}
+    )
     if not (new.is_labelled and old.is_labelled) or new.is_list != old.is_list:
         return new
     groups = [
@@ -32,6 +36,16 @@ def still_expecting(
         and not any(_has_gap(new, page, name) and not _has_gap(old, page, name) for page in pages)
     ]
     return replace(new, template=new.template.with_groups(*groups)) if groups else new
+
+
+def as_unsure(extractor: Extractor, fields: Iterable[str]) -> Extractor:
+    firsts = filter(None, (_first_group(extractor, name) for name in fields))
+    groups = [group.but(habit=group.habit.but(unsure=True)) for group in firsts]
+    return (
+        replace(extractor, template=extractor.template.with_groups(*groups))
+        if groups
+        else extractor
+    )
 
 
 def _first_group(extractor: Extractor, field: str) -> Group | None:

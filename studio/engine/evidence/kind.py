@@ -71,7 +71,7 @@ class Kind:
                     seen.setdefault(field.name, []).extend(_traits_in(extractor, field.name))
         traits = {name: _merged(some, own[name]) for name, some in seen.items()}
         written = dict(kind.traits) if kind else {}
-        for name, lent in (_borrowed(traits) | written).items():
+        for name, lent in (_borrowed(traits) | written if traits else written).items():
             traits[name] = _enriched(traits[name], lent) if name in traits else lent
         return cls(kind.name if kind else "", tuple(own.values()), traits)
 
@@ -137,6 +137,7 @@ def _merged(sites: Sequence[Traits], field: Field) -> Traits:
         varies=all(each.varies for each in sites),
         in_title=most(each.in_title for each in sites),
         struck=all(each.struck for each in sites),
+        listed=sites[0].listed if len({each.listed for each in sites}) == 1 else None,
         telling=True,
     )
 
@@ -167,4 +168,4 @@ def _enriched(seen: Traits, written: Traits) -> Traits:
         name: tuple(dict.fromkeys((*getattr(seen, name), *getattr(written, name))))
         for name in ("keys", "words", "hints", "avoid", "tags")
     }
-    return seen.but(**lists) if seen.examples else written.but(**lists)
+    return seen.but(**lists, usual=written.usual) if seen.examples else written.but(**lists)

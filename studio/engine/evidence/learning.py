@@ -52,7 +52,8 @@ def learn(
     """
     if learner not in _LEARNERS:
         raise LearningError(f"There is no learner {learner!r}. Choose {', '.join(LEARNERS)}.")
-    is_proposed = bool(kind or like)
+    known = Kind.of(kind, like)
+    is_proposed = bool(known.fields)
     if is_proposed and learner != "nested":
         raise LearningError(ONLY_NESTED)
     report = progress or (lambda share, step: None)
@@ -72,7 +73,7 @@ def learn(
         template: Template = frame(chosen)
     else:
         template = _LEARNERS[learner](chosen, options, deadline)
-    extractor = Extractor(template.but(fingerprint=Fingerprint.of(chosen)))
+    extractor = Extractor(template.but(fingerprint=Fingerprint.of(chosen)), known.fields)
     if annotated:
         report(0.7, "Labelling groups")
         extractor = teach(extractor, from_annotations(annotated), chosen)
@@ -81,7 +82,7 @@ def learn(
     if is_proposed:
         report(0.8, "Looking for the fields")
         checked = {name for _, annotation in annotated for name in annotation.fields}
-        unchecked = Kind.of(kind, like).traits.keys() - checked
+        unchecked = known.traits.keys() - checked
         proposed = propose(extractor, chosen, kind, like, unchecked)
         extractor = proposed.extractor
         if not extractor.is_labelled:

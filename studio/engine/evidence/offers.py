@@ -7,27 +7,28 @@ values that the field has on other sites. Each factor is from 0 to 1.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from heapq import nlargest
 from math import sqrt
 from statistics import fmean, median
 
 from studio.engine.evidence.slots import Site, Slot
 from studio.engine.features import (
+    CHARACTERS_READ,
     Name,
     Shape,
     Shares,
     Traits,
     Vocabulary,
     gist,
-    how_like,
     is_image,
-    is_in_title,
     shares,
     value_traits,
 )
 from studio.engine.fields import Field, look_up
+from studio.engine.induce import starts
 from studio.engine.page import NodePlace, is_cancelled
 
 # How much a name says, by its sort. Each entry is for one more element above the value.
@@ -44,15 +45,21 @@ _SAYS: dict[str, tuple[float, ...]] = {
 _SAYS_OF_MANY = _SAYS | {"heading": (0.7, 0.7, 0.6, 0.5), "mark": (0.7, 0.7, 0.65, 0.6, 0.5)}
 # The first of a field's keys says it all, and the last this much.
 _LAST_KEY = 0.7
-_HINT, _TAG, _IN_TITLE, _MAPPED, _IN_COMMON = 0.6, 0.7, 0.55, 0.55, 0.8
+_PLAINLY = 0.75
+# The field's own name says more than another word for it.
+_WORD_SAYS = 0.93
+_FEW_WORDS = 3
+_HINT, _TAG, _IN_TITLE, _IN_ADDRESS, _MAPPED, _IN_COMMON = 0.6, 0.7, 0.55, 0.4, 0.55, 0.8
 # What the shape alone says: a page has many texts, but few prices and few runs of paragraphs.
 _SHAPE_SAYS = {"price": 0.42, "prose": 0.5, "date": 0.35, "image": 0.2}
 # And what it says that values are just like the field's examples.
 _LOOKS = 0.5
 # What is left of a score, for a slot that is each of these.
 _AVOIDED, _ASIDE, _HIDDEN, _STRUCK, _CONSTANT, _UNSEEN_PRICE = 0.3, 0.4, 0.75, 0.1, 0.4, 0.65
-# The head rewords what the page says, for search engines.
+# The head and attributes reword what the page says, for search engines and scripts.
 _REWORDED = 0.6
+# For a slot that the page's title does not repeat, when other sites' titles do.
+_NOT_IN_TITLE = 0.55
 # This many texts away from the main heading, a value has lost half of what distance can cost it.
 _FAR, _FARTHEST = 40, 0.3
 
@@ -63,7 +70,7 @@ _SIGN = (
 )
 # Of a short text, the part that has the shape is the value: "Item # 418295", "Now $5 each".
 _PARTS: dict[Shape, re.Pattern[str]] = {
-    "price": re.compile(rf"{_SIGN} ?{_AMOUNT}(?: ?{_SIGN}$)?|{_AMOUNT} ?{_SIGN}"),
+    "price": re.compile(rf"{_SIGN} ?{_AMOUNT}(?: ?{_SIGN}$)?|{_AMOUNT} ?{_SIGN}(?!\d)"),
     "code": re.compile(r"(?<![A-Za-z\d])(?=[\w./-]*\d)[A-Z\d][A-Za-z\d_./-]*[A-Za-z\d]$"),
     "date": re.compile(
         r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?"
@@ -75,9 +82,12 @@ _BARE: dict[Shape, re.Pattern[str]] = {
     "code": re.compile(r"(?=.*\d)[A-Za-z\d][A-Za-z\d_./-]+"),
     "url": re.compile(r"(?:https?:|www\.|\.{0,2}/)\S+|[\w%-]+[./?]\S+"),
 }
-_SHORT = 70
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_SHORTLIST, _SHORT = 30, 70
 # How well a text fits a field with a value map that has no entry for it.
 _UNMAPPED = 0.5
+# A field of short texts, such as an author, may now and then have several, side by side.
+_NAME, _SEVERAL = 100, 0.87
 # So many characters of paragraphs are half way to being a page's main text.
 _PROSE = 250
 
@@ -99,14 +109,20 @@ class Offer:
 class Wanted:
     """A field that is looked for in a site."""
 
-    def __init__(self, own: Field, traits: Traits, weight: Callable[[str], float]) -> None:
-        """`weight` is how much a trait of values counts."""
-        self.field, self.traits, self._weight = own, traits, weight
+    least = 0.26
+    """An offer with less support is refused."""
+    has_stand_ins = True
+    """Whether another slot may give its value on a page that lacks the chosen one."""
+
+    def __init__(self, own: Field, traits: Traits, site: Site) -> None:
+        self.field, self.traits, self.site = own, traits, site
         self._words = Vocabulary((own.name, *traits.words))
+        self._name = Vocabulary([own.name])
         self._hints = Vocabulary(map(_bare, traits.hints))
         self._avoid = Vocabulary(traits.avoid)
         self._keys = [key.casefold() for key in traits.keys]
         self._examples = {gist(text) for text in traits.examples if _is_wordy(text)}
+        self._vocabulary = {word for text in traits.examples for word in _words(text)}
         self._says = _SAYS_OF_MANY if traits.many else _SAYS
         self._said: dict[Name, tuple[float, str]] = {}
 
@@ -115,17 +131,26 @@ class Wanted:
         known = self.traits
         return shares([value_traits(text, len(text), known.in_title) for text in known.examples])
 
-    def offer(self, slot: Slot, site: Site, *, is_list: bool) -> Offer | None:
-        """With `is_list`, the pages have many records each."""
+    def offers(self, slots: Sequence[Slot], *, is_list: bool) -> list[Offer]:
+        """The best few. With `is_list`, the pages have many records each."""
+        made = (self._offer_of(slot, is_list=is_list) for slot in slots)
+        return nlargest(_SHORTLIST, filter(None, made), key=lambda each: each.score)
+
+    def may_share(self, other: "Wanted") -> bool:
+        """Whether the two may take the same values."""
+        return False
+
+    def _offer_of(self, slot: Slot, *, is_list: bool) -> Offer | None:
         count = self._count(slot, is_list=is_list)
         if not (count and (slot := self._cut(slot)).places and (fit := self._fit(slot))):
             return None
         grounds = self._named(slot, is_list=is_list)
-        if slot.is_constant and not grounds and not self.field.value_map:
+        is_known = self.field.value_map or gist(slot.texts[0]) in self._examples
+        if slot.is_constant and not (grounds or is_known):
             return None
         is_keyed = any(words.startswith("it has the key") for _, words in grounds)
-        likeness = self._likeness(slot)
-        grounds = sorted([*grounds, *self._shown_by(slot, likeness)], reverse=True)
+        likeness = self.site.likeness(self._looks, slot.looks) if self._looks else 0
+        grounds = sorted([*grounds, *self._shown_by(slot, likeness, is_list=is_list)], reverse=True)
         if not grounds:
             return None
         said = grounds[0][0]
@@ -133,27 +158,41 @@ class Wanted:
             said += (1 - said) * weight * 0.4
         if is_keyed:
             fit, count = fit**0.3, count**0.3
-        else:
-            fit *= (1 + likeness) / 2 if self.traits.examples else 1
+        elif self.traits.examples:
+            # Sites write one thing in many ways, so a plain name excuses unlike values.
+            is_plain = grounds[0][0] > _PLAINLY and not self.traits.in_title
+            fit = (fit * (1 + likeness) / 2) ** (0.5 if is_plain else 1)
+        if slot.source == "page" or not is_keyed:
             count /= 1 + 0.2 * min(slot.among - 1, 5)
-        setting = self._setting(slot, site, is_keyed=is_keyed, is_list=is_list)
-        spread = (len(slot.by_page) / len(site.pages)) ** 0.25
+        setting = self._setting(slot, is_keyed=is_keyed, is_list=is_list)
+        if slot.is_aside:  # The site's word for a box is weaker than a value's own caption.
+            setting *= _ASIDE ** (0.5 if grounds[0][0] > _PLAINLY and not is_keyed else 1)
+        spread = (len(slot.by_page) / len(self.site.pages)) ** 0.25
         return Offer(slot, grounds, said * fit * count * setting * spread, is_keyed)
 
     def _count(self, slot: Slot, *, is_list: bool) -> float:
         most, usual = slot.counts[-1], median(slot.counts)
         if is_list:
-            return float(most > 1)
+            variety = len(set(slot.texts)) / len(slot.texts) if self.traits.varies else 1
+            return (most > 1) * min(2 * variety, 1)
         if self.traits.many:
-            return 0 if slot.among > 1 or slot.is_sifted else 1 - 0.6 / (usual + 0.2) ** 1.5
-        return float(most == 1)
+            return (
+                0
+                if slot.among > 1 or slot.is_sifted or slot.is_column
+                else 1 - (0.3 if self.traits.examples else 0.6) / (usual + 0.2) ** 1.5
+            )
+        traits = self.traits
+        is_name = traits.shape == "text" and not (traits.in_title or self.field.value_map)
+        may_be_several = is_name and traits.length[1] <= _NAME and slot.source != "head"
+        return 1 if most == 1 else _SEVERAL * (may_be_several and slot.is_run)
 
     def _cut(self, slot: Slot) -> Slot:
         """Without captions, and whatever else stands around a value of the field's shape."""
         if not slot.is_shown:
-            return slot
+            return slot.with_headings if self.traits.many else slot
         if pattern := _PARTS.get(self.traits.shape):
-            if all(len(text) > _SHORT or not pattern.search(text) for text in slot.texts):
+            is_line = all(child.is_inline for child in slot.places[0].node.children)
+            if not is_line or not any(pattern.search(text[:_SHORT]) for text in slot.texts):
                 return slot
             return slot.having(filter(None, (_part(place, pattern) for place in slot.places)))
         bare = slot.uncaptioned
@@ -163,7 +202,12 @@ class Wanted:
             )
             return bare if is_caption else slot
         lead, _, rest = slot.texts[0].partition(" ")
-        is_led = rest and self._words.match(lead) == 1 and not self.traits.in_title
+        is_led = (
+            rest
+            and not rest[0].islower()
+            and self._words.match(lead) == 1
+            and not self.traits.in_title
+        )
         if is_led and all(place.text.startswith(f"{lead} ") for place in slot.places):
             return slot.having(p._replace(start=p.start + len(lead) + 1) for p in slot.places)
         return slot
@@ -227,40 +271,59 @@ class Wanted:
             weight = _TAG * 0.75 ** (level + (text != "h1")) if text in tags and level < 2 else 0
             return weight, f"it is in an <{text}> element"
         bare = _bare(text) if sort == "mark" else text
-        match = max(self._words.match(bare), _HINT * self._hints.match(bare) ** 3)
+        match = max(
+            self._name.match(bare),
+            _WORD_SAYS * self._words.match(bare),
+            _HINT * self._hints.match(bare) ** 3,
+        )
         weights = self._says[sort]
         return match * weights[level] if level < len(weights) else 0, _WORDING[sort].format(text)
 
-    def _likeness(self, slot: Slot) -> float:
-        if not self._looks:
-            return 0
-        there, back = (self._looks, slot.looks), (slot.looks, self._looks)
-        return sqrt(how_like(*there, self._weight) * how_like(*back, self._weight))
-
-    def _shown_by(self, slot: Slot, likeness: float) -> Iterator[tuple[float, str]]:
+    def _shown_by(
+        self, slot: Slot, likeness: float, *, is_list: bool
+    ) -> Iterator[tuple[float, str]]:
         """What its values say for it."""
         traits, texts = self.traits, slot.texts
         is_picture = slot.places[0].node.tag == "img" and traits.shape == "image"
+        if traits.shape == "code" and all(_is_in_address(place) for place in slot.some):
+            yield _IN_ADDRESS, "the page's address has it"
         if not (slot.is_shown or is_picture):
             return
-        if traits.in_title and all(is_in_title(p.text, p.page) for p in slot.some):
-            yield _IN_TITLE * min(fmean(map(len, texts)) / 12, 1), "the page's title repeats it"
+        if traits.in_title and slot.in_title:
+            yield (
+                _IN_TITLE * slot.in_title * min(fmean(map(len, texts)) / 12, 1),
+                "the page's title repeats it",
+            )
         if self.field.value_map and all(look_up(self.field.value_map, text) for text in texts):
             yield _MAPPED, "its words are known values of the field"
         if common := self._examples.intersection(map(gist, texts)):
             share = len(common) / len(set(texts))
             yield _IN_COMMON * (1 + share) / 2, "it has values that the field has elsewhere"
+        elif self._vocabulary and len(words := {w for t in texts for w in _words(t)}) > _FEW_WORDS:
+            share = sum(w in self._vocabulary for t in texts for w in _words(t)) / sum(
+                len(_words(t)) for t in texts
+            )
+            if len(words & self._vocabulary) > 2:
+                yield _IN_COMMON * share, "it has words that the field has elsewhere"
         pattern = _PARTS.get(traits.shape)
         if traits.shape in _SHAPE_SAYS and (not pattern or pattern.fullmatch(texts[0])):
-            yield _SHAPE_SAYS[traits.shape], f"it has the shape of {_SHAPES[traits.shape]}"
+            # A page has many images, but a record of a list has few.
+            weight = _SHAPE_SAYS[traits.shape] * (2.5 if is_picture and is_list else 1)
+            yield weight, f"it has the shape of {_SHAPES[traits.shape]}"
         elif likeness:
             yield _LOOKS * likeness, "its values look like the field's"
 
-    def _setting(self, slot: Slot, site: Site, *, is_keyed: bool, is_list: bool) -> float:
+    def _setting(self, slot: Slot, *, is_keyed: bool, is_list: bool) -> float:
         traits, node = self.traits, slot.places[0].node
-        left = _ASIDE if slot.is_aside else 1.0
-        if not is_keyed and slot.source == "head":
+        left = 1.0
+        is_unseen_text = slot.places[0].lens.attribute and traits.shape == "text"
+        if not is_keyed and (slot.source == "head" or is_unseen_text):
             left *= _REWORDED
+        if traits.in_title and traits.examples and not (is_keyed or is_list):
+            left *= 1 - (1 - _NOT_IN_TITLE) * (1 - slot.in_title)
+        if traits.usual and slot.is_constant and not is_keyed:
+            # "Sold out" on every page is likelier to be a label that a style sheet hides.
+            left *= _CONSTANT if look_up(self.field.value_map, slot.texts[0]) != traits.usual else 1
         if slot.is_constant and traits.varies:
             left *= _CONSTANT ** (0.5 if len(slot.by_page) == 2 or is_keyed else 1)
         if traits.shape == "price" and not slot.is_shown:
@@ -281,8 +344,10 @@ class Wanted:
             if traits.shape == "price" and is_cancelled(node) != traits.struck:
                 left *= _STRUCK
             left *= _HIDDEN if slot.is_hidden else 1
-        if slot.source == "page" and not (is_list or is_keyed or traits.many):
-            firsts = (site.distance(some[0].node) for some in slot.by_page.values())
+        if slot.source == "page" and not (
+            is_list or traits.many or (is_keyed and not slot.is_shown)
+        ):
+            firsts = (self.site.distance(some[0].node) for some in slot.by_page.values())
             if distances := [each for each in firsts if each is not None]:
                 left *= 1 - _FARTHEST * (far := median(distances)) / (far + _FAR)
         return left
@@ -307,6 +372,20 @@ def _bare(mark: str) -> str:
 def _is_key(own: str, known: str) -> bool:
     """ "Article.headline" is also a NewsArticle's, and ".headline" anything's."""
     return own == known or ("." in known and own.endswith(known))
+
+
+def _is_in_address(place: NodePlace) -> bool:
+    def address() -> str:
+        own = place.page.document.select('link[rel="canonical"], meta[property="og:url"]')
+        return " ".join(each.attr("href") or each.attr("content") or "" for each in own)
+
+    return len(place.text) > 4 and bool(
+        starts(place.page.view(_is_in_address, address), place.text)
+    )
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text[:CHARACTERS_READ].casefold())
 
 
 def _is_wordy(text: str) -> bool:

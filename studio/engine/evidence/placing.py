@@ -8,30 +8,32 @@ Pages are read both as one record and as a list, and the reading that finds more
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from heapq import nlargest
 from operator import itemgetter
 
 from studio.engine.evidence.kind import Kind
 from studio.engine.evidence.offers import Offer, Wanted
-from studio.engine.evidence.slots import Site, Slot
-from studio.engine.features import evenly, gist, rarity
+from studio.engine.evidence.slots import Site, Slot, box_of
+from studio.engine.features import gist
 from studio.engine.fields import Field, FieldType, typed_text
 from studio.engine.induce import Evidence
 from studio.engine.page import Node, NodePlace
 from studio.engine.records import Value
 
-# An offer with less support than the first is refused, and one with less than the second doubted.
-_LEAST, _SURE = 0.26, 0.5
+# An offer with less support than this is doubted.
+_SURE = 0.5
 # A rival with this share of the winner's support casts doubt on it.
 _CLOSE = 0.87
 # On a page that lacks the winner, an offer with this share of its score may stand in.
-_STAND_IN = 0.6
+_STAND_IN, _LEAST_STAND_IN = 0.6, 0.35
 # What a confirmer adds, as a share of its score. Texts are copied all over a page, wrong ones too.
 _CONFIRMING = {"price": 0.5, "code": 0.3, "date": 0.3}
 _CONFIRMING_TEXT = 0.08
-_SHORTLIST, _SLOTS_WEIGHED = 30, 150
 # A page's main list has this share of its texts, or counts for less.
 _MAIN_LIST = 0.35
+
+# Pages are one record each if their telling fields score this much together. That other sites have
+# one record, or a list, multiplies or divides the score.
+_PLAINLY_ONE, _AS_OTHER_SITES = 1.2, 2.0
 
 _NO_SLOT = Slot(())
 _first = itemgetter(0)
@@ -51,62 +53,67 @@ class Choice:
 
 
 class Placer:
-    def __init__(self, site: Site, kind: Kind) -> None:
-        self._site, self._kind = site, kind
-        has_examples = any(traits.examples for traits in kind.traits.values())
-        usual = evenly([s for s in site.slots if s.is_shown], _SLOTS_WEIGHED)
-        weight = cache(rarity([slot.looks for slot in usual if has_examples]))
-        self._wanted = {f.name: Wanted(f, kind.traits[f.name], weight) for f in kind.fields}
+    def __init__(self, site: Site, wanted: Mapping[str, Wanted]) -> None:
+        self._site, self._wanted = site, wanted
         self.is_list = False
+        """Whether `choices` took the pages for lists."""
+
+    @classmethod
+    def of(cls, site: Site, kind: Kind) -> "Placer":
+        return cls(site, {f.name: Wanted(f, kind.traits[f.name], site) for f in kind.fields})
 
     def choices(self, *, is_list: bool | None = None) -> dict[str, Choice]:
         """Give `is_list` if it is known whether the pages have several records."""
         offers = self._offers(self._site.slots, is_list=False) if not is_list else {}
-        single = self._chosen(offers)
-        if is_list or (is_list is None and self.told(single) < 2 * _SURE):
+        single = self.chosen(offers)
+        habits = {each.traits.listed for each in self._wanted.values()} - {None}
+        told = self.told(single) * _AS_OTHER_SITES ** ((False in habits) - (True in habits))
+        if is_list or (is_list is None and told < _PLAINLY_ONE):
             listed, worth = self._main_list()
-            if is_list or worth > self.told(single):
+            if is_list or worth > told:
                 self.is_list = True
-                return self._chosen(listed)
+                return self.chosen(listed)
         if weak := [name for name, each in single.items() if each.doubt or not each.offer]:
             more = self._offers(self._site.script_slots, weak, is_list=False)
-            return self._chosen({name: some + more.get(name, []) for name, some in offers.items()})
+            return self.chosen({name: some + more.get(name, []) for name, some in offers.items()})
         return single
 
     def told(self, choices: Mapping[str, Choice]) -> float:
         """How much speaks for the fields that make a page one of this kind."""
-        found = (each.offer for name, each in choices.items() if self._kind.traits[name].telling)
+        found = (each.offer for name, each in choices.items() if self._wanted[name].traits.telling)
         return sum(o.score for o in found if o and o.slot.among < 3 and o.slot.source != "head")
 
     def likeness(self) -> float:
         """From 0 to 1: how far the pages have the fields that tell this kind."""
         choices = self.choices()
-        telling = [each.offer for name, each in choices.items() if self._kind.traits[name].telling]
+        telling = [
+            each.offer for name, each in choices.items() if self._wanted[name].traits.telling
+        ]
         return max((offer.score for offer in telling if offer), default=0)
 
-    def evidence(self, choices: Mapping[str, Choice]) -> Iterator[Evidence]:
+    def evidence(self, choices: Mapping[str, Choice], *, is_list: bool) -> Iterator[Evidence]:
+        """Of a list in which a record may have several values, the records are not known."""
+        found: dict[str, list[NodePlace]] = {}
         for name, choice in choices.items():
-            is_single = self.is_list and not self._kind.traits[name].many
-            for number, page in self._site.pages.items() if choice.offer else ():
-                places = tuple(choice.slot.by_page.get(number, ()))
-                texts = tuple(place.text for place in places)
-                cells = tuple((text,) for text in texts) if is_single else (texts,)
-                yield Evidence(page, name, cells, places, is_checked=False)
+            found.setdefault(self._wanted[name].field.name, []).extend(choice.slot.places)
+        many = {each.field.name for each in self._wanted.values() if each.traits.many}
+        for field, places in found.items():
+            for page in self._site.pages.values() if places else ():
+                own = tuple(place for place in dict.fromkeys(places) if place.page is page)
+                texts = tuple(place.text for place in own)
+                cells = tuple((t,) for t in texts) if is_list and field not in many else (texts,)
+                yield Evidence(page, field, cells, own, is_checked=False)
 
     def _offers(
-        self, slots: Sequence[Slot], fields: Sequence[str] = (), *, is_list: bool
+        self, slots: Sequence[Slot], names: Sequence[str] = (), *, is_list: bool
     ) -> dict[str, list[Offer]]:
-        found = {}
-        for name in fields or self._wanted:
-            made = (self._wanted[name].offer(s, self._site, is_list=is_list) for s in slots)
-            found[name] = nlargest(_SHORTLIST, filter(None, made), key=lambda each: each.score)
-        return found
+        return {n: self._wanted[n].offers(slots, is_list=is_list) for n in names or self._wanted}
 
     def _main_list(self) -> tuple[Offers, float]:
         """The offers in the list that suits the fields best, and what that list is worth."""
         offers = self._offers(self._site.slots, is_list=True)
         lists = {
-            (_box(places), len(places)): None
+            (box_of(places), len(places)): None
             for some in offers.values()
             for offer in some[:5]
             for places in [max(offer.slot.by_page.values(), key=len)]
@@ -116,10 +123,10 @@ class Placer:
         for box, size in lists:
             inside = {name: self._within(name, some, box, size) for name, some in offers.items()}
             scores = {name: max(o.score for o in some) for name, some in inside.items() if some}
-            scores = {name: score for name, score in scores.items() if score >= _LEAST}
-            weight = min(self._site.share_of(box) / _MAIN_LIST, 1) * size / (size + 0.5)
+            scores = {name: score for name, score in scores.items() if score >= Wanted.least}
+            weight = min(self._site.share_of(box) / _MAIN_LIST, 1) * (size - 1) / size
             if (total := weight * sum(scores.values())) > most:
-                telling = sum(s for name, s in scores.items() if self._kind.traits[name].telling)
+                telling = sum(s for name, s in scores.items() if self._wanted[name].traits.telling)
                 is_rich = len(scores) > 1 or len(offers) == 1
                 most, best = total, (inside, weight * max(telling, _SURE) * is_rich)
         return best
@@ -131,11 +138,11 @@ class Placer:
             places = offer.slot.by_page.get(box.page, [])
             if places and box.holds(places[0].node) and box.holds(places[-1].node):
                 share = len(places) / size
-                surplus = 1 if self._kind.traits[name].many else share**-2
+                surplus = 1 if self._wanted[name].traits.many else share**-2
                 found.append(replace(offer, score=offer.score * min(share**0.3, surplus)))
         return found
 
-    def _chosen(self, offers: Offers) -> dict[str, Choice]:
+    def chosen(self, offers: Offers) -> dict[str, Choice]:
         polls = {
             name: _Poll(self._wanted[name], some, len(self._site.pages))
             for name, some in offers.items()
@@ -144,10 +151,17 @@ class Placer:
         every = [(name, offer) for name, poll in polls.items() for offer in poll.offers]
 
         def is_free(offer: Offer, field: str) -> bool:
-            return all(o.slot.overlap(offer.slot) <= 0.5 for n, o in taken.items() if n != field)
+            rivals = (
+                n for n, o in taken.items() if n != field and o.slot.overlap(offer.slot) > 0.5
+            )
+            return all(self._wanted[field].may_share(self._wanted[n]) for n in rivals)
 
         for name, offer in sorted(every, key=lambda each: -each[1].support):
-            if name not in taken and offer.support >= _LEAST and is_free(offer, name):
+            if (
+                name not in taken
+                and offer.support >= self._wanted[name].least
+                and is_free(offer, name)
+            ):
                 taken[name] = offer
         return {
             name: poll.choice(taken.get(name), [o for o in poll.offers if is_free(o, name)])
@@ -160,20 +174,21 @@ class _Poll:
 
     def __init__(self, wanted: Wanted, offers: list[Offer], pages: int) -> None:
         self._field, self._traits = wanted.field, wanted.traits
+        self._has_stand_ins = wanted.has_stand_ins
         self._said = cache(self._meanings)
-        offers = [each for each in offers if each.score >= _LEAST / 2]
-        share = _CONFIRMING.get(self._traits.shape, _CONFIRMING_TEXT)
+        offers = [each for each in offers if each.score >= wanted.least / 2]
+        share = _CONFIRMING.get(self._traits.shape, _CONFIRMING_TEXT) * wanted.has_stand_ins
         for offer in offers:
             best: dict[object, tuple[float, Offer]] = {}
             for other in offers:
-                if _part(other) != _part(offer) and self._agree(offer, other):
+                if _part(other) != _part(offer) and any(self._same(offer, other)):
                     worth = other.score * sum(self._same(offer, other)) / pages
                     best[_part(other)] = max(
                         best.get(_part(other), (0, other)), (worth, other), key=_first
                     )
             ranked = sorted(best.values(), key=_first, reverse=True)
             is_settled = offer.is_keyed and self._traits.shape not in _CONFIRMING
-            offer.confirmers = [other for _, other in ranked]
+            offer.confirmers = [other for _, other in ranked if self._agree(offer, other)]
             offer.support = offer.score + share * sum(map(_first, ranked[:2])) * (not is_settled)
         self.offers = sorted(offers, key=lambda each: -each.support)
 
@@ -197,9 +212,10 @@ class _Poll:
             winner = self._as_shown(winner)
         others = [each for each in free if self._agree(winner, each) is False]
         pages = dict(winner.slot.by_page)
-        for each in free:
+        for each in free if self._has_stand_ins else ():
             is_near = (
-                each.score >= max(_STAND_IN * winner.score, _LEAST) and not each.slot.is_hidden
+                each.score >= max(_STAND_IN * winner.score, _LEAST_STAND_IN)
+                and not each.slot.is_hidden
             )
             if is_near and each not in others:
                 pages = each.slot.by_page | pages
@@ -241,11 +257,3 @@ def meaning(field: Field, place: NodePlace) -> str:
 def _part(offer: Offer) -> object:
     """Copies within one part of a page go wrong together."""
     return offer.slot.source, offer.slot.is_shown
-
-
-def _box(places: Sequence[NodePlace]) -> Node:
-    """The smallest node that holds them all."""
-    box = places[0].node
-    while box.parent and not box.holds(places[-1].node):
-        box = box.parent
-    return box

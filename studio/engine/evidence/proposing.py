@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from studio.engine.errors import LearningError
+from studio.engine.evidence.expecting import as_unsure
 from studio.engine.evidence.kind import KINDS, Kind
 from studio.engine.evidence.locales import localised
 from studio.engine.evidence.offers import Offer
@@ -81,14 +82,15 @@ def propose(
         return Proposed(extractor, {})
     known = replace(known, fields=tuple(own.get(f.name, f) for f in known.fields))
     site = Site(evenly(pages, _PAGES_WEIGHED), Deadline(LEARNING_TIME, "Labelling"))
-    placer = Placer(site, known)
+    placer = Placer.of(site, known)
     choices = placer.choices(is_list=extractor.is_list if extractor.is_labelled else None)
     choices = {name: choices[name] for name in names}
     for field in (each for each in known.fields if each.name in choices):
         own[field.name] = field if extractor.locale else localised(field, choices[field.name])
-    taught = teach(replace(extractor, fields=tuple(own.values())), placer.evidence(choices), pages)
+    evidence = placer.evidence(choices, is_list=placer.is_list)
+    taught = teach(replace(extractor, fields=tuple(own.values())), evidence, pages)
     taught = replace(taught, labels={**dict.fromkeys(names, ()), **taught.labels})
-    taught = _marked(taught, [name for name in names if choices[name].doubt], unsure=True)
+    taught = as_unsure(taught, [name for name in names if choices[name].doubt])
     rows = [row for page in site.pages.values() for row in taught.cells(taught.matcher(page))[0]]
     placings = {
         name: _placing(choice, (v.text for row in rows for v in row.get(name, ())))
@@ -97,22 +99,10 @@ def propose(
     return Proposed(taught, placings)
 
 
-def confirmed(extractor: Extractor, fields: Iterable[str]) -> Extractor:
-    """Someone has checked these fields, so they are no longer unsure."""
-    return _marked(extractor, fields, unsure=False)
-
-
-def _marked(extractor: Extractor, fields: Iterable[str], *, unsure: bool) -> Extractor:
-    template = extractor.template
-    firsts = (template.by_name[g] for name in fields for g in extractor.labels.get(name, ())[:1])
-    groups = (group.but(habit=group.habit.but(unsure=unsure)) for group in firsts)
-    return replace(extractor, template=template.with_groups(*groups))
-
-
 def looks_like(pages: Sequence[Page]) -> str | None:
     """The name of the built-in kind that the pages look like, if any."""
     site = Site(evenly(pages, _PAGES_WEIGHED - 1), Deadline(LEARNING_TIME, "Telling the kind"))
-    scores = {name: Placer(site, Kind.named(name)).likeness() for name in KINDS}
+    scores = {name: Placer.of(site, Kind.named(name)).likeness() for name in KINDS}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= _LIKE_A_KIND else None
 

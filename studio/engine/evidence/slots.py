@@ -8,8 +8,9 @@ and each part is a slot too: nothing says yet whether a list is wanted or one of
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
+from math import sqrt
 
 from studio.engine.features import (
     CHARACTERS_READ,
@@ -22,11 +23,16 @@ from studio.engine.features import (
     evenly,
     first_class,
     gist,
+    how_like,
     is_in_title,
+    joins_texts,
     names_of,
+    rarity,
     shape,
     shares,
+    structure_of,
     value_traits,
+    wording_of,
 )
 from studio.engine.limits import Deadline
 from studio.engine.page import (
@@ -39,19 +45,22 @@ from studio.engine.page import (
     Node,
     NodePlace,
     Page,
+    Reading,
     is_hidden,
     is_json,
     root_of,
+    whole,
 )
-from studio.engine.rules import Source, source_of
+from studio.engine.rules import Captured, Route, Source, lone_trunk, source_of, walk
 
-_VALUES_READ, _PLACES_NAMED = 12, 3
+_VALUES_READ, _PLACES_NAMED, _SLOTS_WEIGHED = 15, 3, 150
 # An element with more nodes in it than this is no one value, unless it is made of paragraphs.
 _VALUE_SIZE = 25
 # What all pages have word for word, with this many links in it, is the site's frame.
 _FRAME_LINKS = 6
 # Of like values in a page, only the first few are offered one by one.
 _POSITIONS = 3
+_RUN = 5
 # Scripts' data is vast. What a page is about stands near the top of it.
 _DATA_NODES = 1500
 _PASSED = frozenset({"nav", "select", "noscript", "br"})
@@ -67,7 +76,9 @@ Path = tuple[str, ...]
 
 class Slot:
     is_sifted = False
-    """Whether like values beside its own were left out, for their shape or position."""
+    """Whether like values beside its own were left out, for their shape."""
+    is_column = False
+    """Or for their position."""
 
     def __init__(self, places: Iterable[NodePlace], *, is_aside: bool = False, among: int = 1):
         self.places = tuple(places)
@@ -75,6 +86,10 @@ class Slot:
         """Whether it stands in a menu, a footer, a list of related items or the like."""
         self.among = among
         """If only its position singles it out: how many different values it is one of."""
+
+    @classmethod
+    def of(cls, values: Iterable[Captured]) -> "Slot":
+        return cls(value.place for value in values if isinstance(value.place, NodePlace))
 
     def having(self, places: Iterable[NodePlace]) -> "Slot":
         return Slot(places, is_aside=self.is_aside, among=self.among)
@@ -126,6 +141,33 @@ class Slot:
         )
 
     @cached_property
+    def in_title(self) -> float:
+        """The share of its values that their page's title repeats."""
+        return sum(is_in_title(p.text[:CHARACTERS_READ], p.page) for p in self.some) / len(
+            self.some
+        )
+
+    @cached_property
+    def structure(self) -> Shares:
+        return shares([structure_of(place) for place in self.some])
+
+    @cached_property
+    def wording(self) -> dict[str, float]:
+        """The fixed words beside its values. What varies is a neighbour, and no name."""
+        found = shares([wording_of(place) for place in self.some])
+        return {trait: share for trait, share in found.items() if share > 0.5}
+
+    @cached_property
+    def glance(self) -> Shares:
+        """A site has thousands of slots. At first sight, each is known by one value's place."""
+        return dict.fromkeys(wording_of(self.places[0]) | structure_of(self.places[0]), 1.0)
+
+    @cached_property
+    def joins(self) -> bool:
+        """Whether the values are made of several of the page's texts."""
+        return all(map(joins_texts, self.some))
+
+    @cached_property
     def tags(self) -> Path:
         return tuple(node.tag for node in self.places[0].node.lineage())
 
@@ -143,6 +185,14 @@ class Slot:
         return any(node.element is not None and is_hidden(node.element) for node in above)
 
     @cached_property
+    def is_run(self) -> bool:
+        """Whether each page's values stand close together, as a book's two authors do."""
+        return all(
+            len(some) <= _RUN and box_of(some) in some[0].node.lineage()[-3:]
+            for some in self.by_page.values()
+        )
+
+    @cached_property
     def uncaptioned(self) -> "Slot":
         """Without a caption that all its texts start with: "Bosch" for "Brand: Bosch"."""
         first = _CAPTIONED.match(self.texts[0]) if self.is_shown else None
@@ -150,9 +200,35 @@ class Slot:
             return self
         return self.having(p._replace(start=p.start + first.end()) for p in self.places)
 
+    @cached_property
+    def with_headings(self) -> "Slot":
+        """In JSON-LD an item may have a `name` that is a heading, and no mere start of its text."""
+        places: list[NodePlace] = []
+        for place in self.places if self.source == "json-ld" else ():
+            names = (name for name in place.node.named(".name") if name.text)
+            places += [
+                whole(place.page, n)
+                for n in names
+                if not place.text.startswith(n.text.rstrip(".…"))
+            ]
+            places.append(place)
+        if len(places) <= len(self.places):
+            return self
+        headed = self.having(places)
+        headed.names = self.names
+        return headed
+
     def overlap(self, other: "Slot") -> float:
         """The share of the smaller one's values that are the other's too."""
         return len(self.values & other.values) / min(len(self.values), len(other.values))
+
+
+def box_of(places: Sequence[NodePlace]) -> Node:
+    """The smallest node that holds them all."""
+    box = places[0].node
+    while box.parent and not box.holds(places[-1].node):
+        box = box.parent
+    return box
 
 
 def distinct(slots: Iterable[Slot]) -> list[Slot]:
@@ -178,6 +254,7 @@ class Site:
         self._said = 0
         for page in self.pages.values():
             root, said = root_of(page), self._said
+            self._elements = len(page.document.select("body *"))
             self._heads = {n for h in page.document.select("h1") for n in _above(root.find(h))}
             for top in (*root.children, *root.named(LINKED)):
                 self._visit(top, (), is_aside=False)
@@ -197,6 +274,27 @@ class Site:
                     self._families.setdefault((path, VISIBLE, is_aside), []).append(node)
                     self._valued.add(path)
         return self._gathered()
+
+    @cached_property
+    def weight(self) -> Callable[[str], float]:
+        """How much a trait counts: the fewer slots have it, the more."""
+        some = evenly([slot for slot in self.slots if slot.is_shown] or self.slots, _SLOTS_WEIGHED)
+        return cache(rarity([{**s.looks, **s.glance} for s in some]))
+
+    def likeness(self, one: Shares, other: Shares) -> float:
+        """From 0 to 1. It goes both ways: what only one of them has counts against it."""
+        return sqrt(how_like(one, other, self.weight) * how_like(other, one, self.weight))
+
+    def follow(self, route: Route) -> Slot:
+        trunk = lone_trunk(route)
+        return Slot.of(v for page in self.pages.values() for v in walk(trunk, page).captured)
+
+    def reread(self, slot: Slot, reading: Reading) -> Slot:
+        return slot.having(
+            NodePlace(self.pages[node.page], node, reading.lens, start, start + len(text))
+            for node in dict.fromkeys(place.node for place in slot.places)
+            for text, start in reading.parts(node)
+        )
 
     def distance(self, node: Node) -> int | None:
         """How many texts stand between a node and its page's main heading, if there is one."""
@@ -220,7 +318,7 @@ class Site:
         if node not in self._heads:
             if node.tag in _PASSED or len(path) >= MAX_DEPTH or self._is_frame(node):
                 return _VALUE_SIZE * bool(node.content)
-            is_aside = is_aside or any(map(_ASIDES.match, (node.tag, *node.marks)))
+            is_aside = is_aside or self._is_aside(node)
         elif node.tag == "h1" and node.text:
             self._titles.setdefault(node.page, []).append(self._said)
         self._deadline.check()
@@ -237,6 +335,12 @@ class Site:
                 self._valued.add(path)  # Else it only wraps the element that has the value.
         return size
 
+    def _is_aside(self, node: Node) -> bool:
+        """A box that has most of the page is no aside, even if its class is `with-sidebar`."""
+        if not any(map(_ASIDES.match, (node.tag, *node.marks))):
+            return False
+        return node.element is None or len(node.element.select("*")) * 2 < self._elements
+
     def _is_frame(self, node: Node) -> bool:
         element = node.element
         if element is None or len(self.pages) == 1 or len(node.content) < 2 or node.is_inline:
@@ -244,7 +348,7 @@ class Site:
         if len(element.select("a")) < _FRAME_LINKS:
             return False
         text = element.text
-        return all(text in whole for page, whole in self._texts.items() if page != node.page)
+        return all(text in other for page, other in self._texts.items() if page != node.page)
 
     def _gathered(self) -> list[Slot]:
         slots: list[Slot] = []
@@ -258,7 +362,24 @@ class Site:
                 ]
                 slots += _divided(Slot(places, is_aside=is_aside), _DIVIDERS) if places else ()
         self._families = {}
-        return slots
+        return distinct([*slots, *self._joined(slots)])
+
+    def _joined(self, slots: Iterable[Slot]) -> Iterator[Slot]:
+        """A part that some pages wrap in one way and some in another is known by its name."""
+        alike: dict[Hashable, list[Slot]] = {}
+        for slot in slots:
+            if len(slot.by_page) < len(self.pages) and not (slot.is_sifted or slot.is_column):
+                place = slot.places[0]
+                marks = tuple(node.marks[:1] for node in place.node.lineage()[-2:])
+                if slot.among == 1 and (any(marks) or slot.tags[-1] == "h1"):
+                    key = (marks, slot.tags[-2:], place.lens, slot.is_aside, caption_of(place))
+                    alike.setdefault(key, []).append(slot)
+        for first, *others in alike.values():
+            pages = first.by_page
+            for slot in others:
+                pages = pages | slot.by_page if pages.keys().isdisjoint(slot.by_page) else pages
+            if pages is not first.by_page:
+                yield first.having(place for some in pages.values() for place in some)
 
 
 def _above(node: Node | None) -> list[Node]:
@@ -280,6 +401,11 @@ def _marks(place: NodePlace) -> Hashable:
         found.append(node.marks[:1] if node.marks and "=" in node.marks[0] else first_class(node))
         node = node.parent
     return tuple(found)
+
+
+def _ids(place: NodePlace) -> Hashable:
+    above = place.node.lineage()[:-3:-1]
+    return next((mark for node in above for mark in node.marks if mark[0] == "#"), None)
 
 
 def _caption(place: NodePlace) -> Hashable:
@@ -310,7 +436,7 @@ def _shape(place: NodePlace) -> Hashable:
 
 Divider = Callable[[NodePlace], Hashable]
 # Each divides the parts that the step before it has left. Within a step they are alternatives.
-_DIVIDERS: Sequence[Sequence[Divider]] = ([_marks], [_caption, _heading], [_shape, _column])
+_DIVIDERS: Sequence[Sequence[Divider]] = ([_marks, _ids], [_caption, _heading], [_shape, _column])
 
 
 def _divided(slot: Slot, steps: Sequence[Sequence[Divider]]) -> Iterator[Slot]:
@@ -322,7 +448,7 @@ def _divided(slot: Slot, steps: Sequence[Sequence[Divider]]) -> Iterator[Slot]:
         ways = [parts for divider in step if (parts := _parts(slot, divider))]
         for part in distinct(part for parts in ways for part in parts):
             yield from _divided(part, steps[number + 1 :])
-        if ways and not number and len(steps) == len(_DIVIDERS):
+        if ways and step is _DIVIDERS[0]:
             return
     among = max(len({place.text for place in some}) for some in slot.by_page.values())
     for index in range(min(among, _POSITIONS)):
@@ -337,10 +463,10 @@ def _parts(slot: Slot, divider: Divider) -> list[Slot]:
         parts.setdefault(divider(place), []).append(place)
     found = [slot.having(places) for places in parts.values()] if len(parts) > 1 else []
     for part in found:
-        part.is_sifted = divider in (_shape, _column)
+        part.is_sifted, part.is_column = divider is _shape, divider is _column
     if divider is _column:
         among = len(Counter(slot.texts[: slot.counts[-1]]))
         for part in found:
             part.among = among if part.counts[-1] == 1 else 1
-    is_free = divider is _marks or len(slot.by_page) == 1
+    is_free = divider in (_marks, _ids) or len(slot.by_page) == 1
     return [part for part in found if is_free or len(part.by_page) > 1]

@@ -15,12 +15,11 @@ from studio.engine.features.fingerprint import PARENT, Fingerprint, landmarks
 from studio.engine.features.grid import header_of, spanning_into
 from studio.engine.features.likeness import Likeness, gist, is_amount, shape
 from studio.engine.features.lists import are_alike, evenly, list_signatures
-from studio.engine.features.names import Name, Vocabulary, names_of, plain
+from studio.engine.features.names import Name, Vocabulary, names_of, plain, wording_of
 from studio.engine.features.sampling import choose_pages
 from studio.engine.features.sorting import Sorter
 from studio.engine.features.traits import (
     CHARACTERS_READ,
-    OldTraits,
     Shape,
     Shares,
     Traits,
@@ -31,6 +30,7 @@ from studio.engine.features.traits import (
     rarity,
     rate,
     shares,
+    structure_of,
     value_traits,
 )
 
@@ -44,7 +44,6 @@ __all__ = [
     "Fingerprint",
     "Likeness",
     "Name",
-    "OldTraits",
     "Shape",
     "Shares",
     "Sorter",
@@ -75,5 +74,7 @@ __all__ = [
     "shares",
     "short_text",
     "spanning_into",
+    "structure_of",
     "value_traits",
+    "wording_of",
 ]

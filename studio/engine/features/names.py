@@ -24,6 +24,8 @@ _PARTING = re.compile(r"\(s\)|[\x00-/:-@\[-`{-\xbf\u2000-\u206f\u3000-\u303fï¼šï
 _PLURAL = re.compile(r"(?<=\w{3})s\b")
 # A shorter word of a script with spaces stands inside other words by chance.
 _GLUED = 5
+_WORDING = dict.fromkeys(("caption", "before", "heading", "data", "key"), "caption")
+_WORDING["after"] = "followed by"
 
 
 class Name(NamedTuple):
@@ -69,6 +71,18 @@ class Vocabulary:
 
 
 def names_of(place: NodePlace) -> list[Name]:
+    memo, key = place.node.memo, (names_of, place.lens, place.start)
+    found: list[Name] = memo.get(key) or memo.setdefault(key, _names(place))
+    return found
+
+
+def wording_of(place: NodePlace) -> set[str]:
+    """It is no matter whether a caption has a colon, or stands before the value or above it."""
+    near = (name for name in names_of(place) if name.level < 2 and name.sort in _WORDING)
+    return {f"{_WORDING[name.sort]} {plain(name.text)}" for name in near}
+
+
+def _names(place: NodePlace) -> list[Name]:
     node, attribute = place.node, place.lens.attribute
     if holder := next((each for each in _upwards(node) if each.datum), None):
         return list(_in_data(holder))
@@ -143,7 +157,7 @@ def _wording(place: NodePlace) -> Iterator[Name]:
             is_first = False
             if len(text := short_text(before)) <= _LONGEST:
                 yield Name("before", text)
-        if is_last and each.position + 1 < len(each.siblings):
+        if is_last and level < _REACH and each.position + 1 < len(each.siblings):
             is_last = False
             yield from (Name("after", text) for text in cues(each, "before"))
         yield from (Name("heading", text, level // 2) for text in cues(each, "under"))

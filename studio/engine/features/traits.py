@@ -1,21 +1,21 @@
 """Traits: what a field looks like, so that it can be known again in another place or design.
 
-The number in `<tr><th>ISBN</th><td class="code">978-3</td></tr>` has the traits "caption isbn",
-"own .code", "shape code" and "no letters", among others. Of a field's values, each trait has a
-share. Other values are like them as far as they have the same traits in the same shares.
+A field's `Traits` are its names, and the shape, length and number of its values. A single value has
+traits too: "978-3" has "shape code" and "no letters", among others. Of several values, each trait
+has a share, and others are like them as far as they have the same traits in the same shares.
 """
 
 import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate, chain
 from math import fsum, log
 from typing import Literal, TypeVar
 
-from studio.engine.features.captions import caption_of, near
-from studio.engine.features.cues import as_caption, cues, text_before
+from studio.engine.features.captions import near
+from studio.engine.features.cues import cues
 from studio.engine.features.likeness import Likeness, shape
 from studio.engine.features.lists import evenly
 from studio.engine.features.names import Name, names_of
@@ -63,13 +63,21 @@ class Traits(Stored, frozen=True):
     varies: bool = True
     """False if all pages of a site may well have the same value."""
     in_title: bool = False
-    """Whether the page's `<title>` repeats it."""
+    """Whether it names the page, so that the `<title>` repeats it."""
     struck: bool = False
+    listed: bool | None = None
+    """Whether pages have many records, if that is known."""
+    usual: str = ""
+    """The result of its value map that most pages have."""
     telling: bool = False
     """Whether a page that has it is of the kind. Any page has a title, but few have a price."""
 
+    def __post_init__(self) -> None:
+        if self.length[0] > self.length[1]:
+            raise ValueError("length is the shortest and then the longest")
+
     @classmethod
-    def of(cls, witnesses: Sequence[Sequence[NodePlace]], *, many: bool) -> "Traits":
+    def of(cls, witnesses: Sequence[Sequence[NodePlace]], *, many: bool, listed: bool) -> "Traits":
         """From each witness's values. Those of the first are the field's."""
         usual = [name for places in witnesses for name in _usual_names(places)]
         own = evenly(witnesses[0], _VALUES_READ)
@@ -90,8 +98,9 @@ class Traits(Stored, frozen=True):
             length=(min(map(len, texts)), max(map(len, texts))),
             examples=tuple(distinct[:room]),
             many=many,
+            listed=listed,
             varies=len(distinct) >= _VARIED * len(texts) and len(texts) > 2,
-            in_title=sum(is_in_title(p.text, p.page) for p in own) * 2 > len(own),
+            in_title=sum(map(_is_title, own)) * 3 > len(own),
             struck=all(is_cancelled(place.node) for place in own),
         )
 
@@ -114,43 +123,6 @@ def _shape_of(places: Sequence[NodePlace]) -> Shape:
 def is_image(place: NodePlace) -> bool:
     is_source = place.node.tag == "img" and place.lens.attribute.endswith(("src", "srcset"))
     return is_source or _IMAGE.search(place.text) is not None
-
-
-class OldTraits:
-    """Of the values at these places. Each part is worked out when it is first asked for."""
-
-    def __init__(self, places: Sequence[NodePlace]) -> None:
-        self._some = evenly(places, _VALUES_READ)
-        self.counts = sorted(Counter(place.node.page for place in places).values())
-        """How many values there are on each page that has any."""
-
-    @cached_property
-    def wording(self) -> Shares:
-        """Captions, other fixed text close by, and keys of data. What varies is a neighbour."""
-        found = shares([_once(_wording, place) for place in self._some])
-        return {trait: share for trait, share in found.items() if share > 0.5}
-
-    @cached_property
-    def structure(self) -> Shares:
-        """Tags, marks, attributes, positions and neighbours."""
-        return shares([_once(_structure, place) for place in self._some])
-
-    @cached_property
-    def joins(self) -> bool:
-        """Whether the values are made of several of the page's texts."""
-        return all(map(joins_texts, self._some))
-
-    @cached_property
-    def place(self) -> Shares:
-        return {**self.wording, **self.structure}
-
-    @cached_property
-    def values(self) -> Shares:
-        """Shapes, lengths, characters and words."""
-        texts = [(place.text, place.page) for place in self._some]
-        return shares(
-            [value_traits(t[:CHARACTERS_READ], len(t), is_in_title(t, page)) for t, page in texts]
-        )
 
 
 def shares(values: Sequence[Iterable[T]]) -> Mapping[T, float]:
@@ -213,12 +185,22 @@ def _about(name: str, size: int) -> Iterator[str]:
     return (f"{name} {round(log(size + 1) * grain)} by {grain}" for grain in (0.7, 1.5, 3))
 
 
-def is_in_title(text: str, page: Page) -> bool:
-    def title() -> str:
+def _title(page: Page) -> str:
+    def read() -> str:
         return "" if (found := page.document.find("title")) is None else collapse(found.text)
 
+    return page.view(_title, read).casefold()
+
+
+def _is_title(place: NodePlace) -> bool:
+    """Whether it begins its page's title or is much of it, and is no mere keyword there."""
+    text, title = place.text[:CHARACTERS_READ].casefold(), _title(place.page)
+    return title.startswith(text) or (text in title and 3 * len(place.text) > len(title))
+
+
+def is_in_title(text: str, page: Page) -> bool:
     # A shorter text is in a title by chance.
-    return len(text) > 3 and text.casefold() in page.view(is_in_title, title).casefold()
+    return len(text) > 3 and text.casefold() in _title(page)
 
 
 def joins_texts(place: NodePlace) -> bool:
@@ -228,37 +210,19 @@ def joins_texts(place: NodePlace) -> bool:
     return bool(is_text) and not any(value in text for text in texts)
 
 
-def _once(traits: Callable[[NodePlace], Iterable[str]], place: NodePlace) -> set[str]:
-    """A node is in many of the sets of values that are compared."""
-    memo, key = place.node.memo, (traits, place.lens, place.start, place.end)
-    found: set[str] = memo.get(key) or memo.setdefault(key, set(traits(place)))
+def structure_of(place: NodePlace) -> frozenset[str]:
+    """Tags, marks, attributes, positions and neighbours. They say much within one site."""
+    memo, key = place.node.memo, (structure_of, place.lens, place.start, place.end)
+    found: frozenset[str] = memo.get(key) or memo.setdefault(key, frozenset(_structure(place)))
     return found
-
-
-def _wording(place: NodePlace) -> Iterator[str]:
-    """It is no matter whether a caption has a colon, or stands before the value or above it."""
-    whole = place.lens.read(place.node)
-    before = [as_caption(caption_of(place)), as_caption(whole[: place.start][-30:])]
-    after = [as_caption(whole[place.end :][:30])]
-    is_first = is_last = True  # Text beside an element is only beside what stands at its edge.
-    for node in near(place.node):
-        if node.datum:
-            before.append(as_caption(node.tag))
-            continue
-        before += [*cues(node, "after") * is_first, *cues(node, "under"), *cues(node, "column")]
-        after += cues(node, "before") * is_last
-        is_first = is_first and text_before(node) is None
-        is_last = is_last and node.position + 1 == len(node.siblings)
-    for side, names in (("caption", before), ("followed by", after)):
-        found = [name.rstrip(":") for name in names if name]
-        yield from (f"{side} {name}" for name in found)
-        yield from (f"nearest {side} {name}" for name in found[:1])
 
 
 def _structure(place: NodePlace) -> Iterator[str]:
     node = place.node
     if node.element is None and node.parent and len(node.siblings) == 1 and not node.datum:
         node = node.parent  # A text that is all of its element is that element.
+    while not place.lens.attribute and len(node.children) == 1 and node.children[0].children:
+        node = node.children[0]  # And a mere wrapper is what it wraps.
     chain = node.lineage()[::-1]
     tags = ["div" if _BOX.fullmatch(each.tag) else each.tag for each in chain]
     yield from (f"path {tags[:size]}" for size in (1, 2, 3, 5, len(tags)))

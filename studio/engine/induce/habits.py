@@ -97,7 +97,8 @@ def _with_traits(
         witnesses += [[value for value in captured if value.group in w.groups] for w in heard]
         places = [[v.place for v in some if isinstance(v.place, NodePlace)] for some in witnesses]
         if places[0]:
-            traits = Traits.of(places, many=sum(len(cell) > 1 for cell in cells) * 2 > len(cells))
+            lists = sum(len(cell) > len({value.group for value in cell}) for cell in cells)
+            traits = Traits.of(places, many=lists * 2 > len(cells), listed=extractor.is_list)
             changed.append(extractor.template.by_name[extractor.labels[name][0]].but(traits=traits))
     return replace(extractor, template=extractor.template.with_groups(*changed))
 

@@ -1,22 +1,23 @@
 """A repair from end to end: which pages changed, where the fields went, and what would come out."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from studio.engine.drift import compare
 from studio.engine.errors import LearningError
-from studio.engine.evidence import still_expecting
+from studio.engine.evidence import Offer, Placer, Site, Slot, distinct, still_expecting
 from studio.engine.extract import Extractor, Profile
-from studio.engine.features import choose_pages, evenly
-from studio.engine.induce import Evidence, teach
+from studio.engine.features import Fingerprint, choose_pages, evenly
+from studio.engine.induce import frame, learn_nested, teach
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.page import Page
+from studio.engine.papers import Options
 from studio.engine.records import Extraction, Status
-from studio.engine.repair.design import Design
 from studio.engine.repair.emptying import leave_empty
-from studio.engine.repair.placing import Offer, Placer
+from studio.engine.repair.former import Former
 from studio.engine.repair.report import Outcome, Placement, placement
-from studio.engine.rules import Group, NestedTemplate, Route, generated_names
+from studio.engine.rules import Captured, Group, NestedTemplate, Route, Template, generated_names
 
 # Every node of these pages is held in memory and weighed, and more of them change little.
 _OLD_PAGES, _NEW_PAGES = 10, 20
@@ -63,35 +64,40 @@ def repair(
     changed = _changed(reader, good, new_pages)
     pages = [page for page, _ in changed]
 
-    progress(0.2, "Learning the old design")
-    old = Design(evenly([page for page, _ in good], _OLD_PAGES), deadline)
+    progress(0.2, "Reading the old design")
+    old = Site(evenly([page for page, _ in good], _OLD_PAGES), deadline)
     progress(0.35, "Learning the new design")
-    new = Design(evenly(choose_pages(pages, (), deadline), _NEW_PAGES), deadline)
+    shown = evenly(choose_pages(pages, (), deadline), _NEW_PAGES)
+    new, fresh = Site(shown, deadline), _learnt(shown, deadline)
     progress(0.55, "Looking for the fields")
-    routes = {g: route for g, route in template.routes.items() if g.name in extractor.fields_of}
-    placed = Placer(old, new, deadline).place(routes)
-    offers = {
-        field: [offer for group, offer in placed.items() if group.name in extractor.labels[field]]
-        for field in extractor.columns
-        if field in extractor.labels
-    }
     before, broken = ([extraction for _, extraction in some] for some in (good, changed))
+    routes = {g: route for g, route in template.routes.items() if g.name in extractor.fields_of}
+    wanted = _wanted(extractor, routes, old, new, before)
+    placer, slots = Placer(new, wanted), distinct([*_groups(fresh, shown), *new.slots])
+    choices = placer.chosen({n: w.offers(slots, is_list=False) for n, w in wanted.items()})
+    offers: dict[str, list[tuple[Former, Offer]]] = {
+        field: [] for field in extractor.columns if field in extractor.labels
+    }
+    for name, choice in choices.items():
+        offers[wanted[name].field.name] += [(wanted[name], choice.offer)] if choice.offer else []
+    placed = {name.partition(" ")[0] for name, choice in choices.items() if choice.offer}
     rows = [row for each in before for row in each.rows]
     gone = {field for field, some in offers.items() if not some and all(field in r for r in rows)}
     # Pages may lack an optional field by chance, so its route is kept if it now finds nothing.
     dormant = {
         group: route
         for group, route in routes.items()
-        if group not in placed
+        if group.name not in placed
         and gone.isdisjoint(extractor.fields_of[group.name])
-        and len(old.follow(route).traits.counts) < len(old.pages)
+        and len(old.follow(route).counts) < len(old.pages)
         and not new.follow(route).places
     }
     progress(0.75, "Labelling the new template")
-    blank = Extractor(
-        new.template, extractor.fields, locale=extractor.locale, address=extractor.address
-    )
-    taught = teach(blank, _evidence(offers, before), list(new.pages.values()))
+    blank = Extractor(fresh, extractor.fields, locale=extractor.locale, address=extractor.address)
+    evidence = placer.evidence(choices, is_list=any(len(each.rows) > 1 for each in before))
+    # What only the page's data gave is looked for anew, first where a reader sees it.
+    evidence = (replace(e, right=tuple(p for p in e.right if not p.node.datum)) for e in evidence)
+    taught = teach(blank, (each for each in evidence if each.texts), shown)
     taught = still_expecting(taught, extractor)
     repaired = _completed(taught, extractor, dormant).with_baseline(pages)
 
@@ -119,21 +125,41 @@ def repair(
     return Proposal(repaired, placements, tuple(pages), both, confused)
 
 
-def _evidence(
-    offers: Mapping[str, Sequence[Offer]], before: Sequence[Extraction]
-) -> Iterator[Evidence]:
-    """A field that had one value a record still has. Of the others, the records are not known."""
-    is_list = any(len(each.rows) > 1 for each in before)
-    for field, some in offers.items():
-        is_single = all(len(row.get(field, ())) < 2 for each in before for row in each.rows)
-        places = dict.fromkeys(place for offer in some for place in offer.new.places)
-        for page in dict.fromkeys(place.page for place in places):
-            own = [place for place in places if place.page is page]
-            texts = tuple(place.text for place in own)
-            cells = tuple((text,) for text in texts) if is_list and is_single else (texts,)
-            # What only the page's data gave is looked for anew, first where a reader sees it.
-            shown = tuple(place for place in own if not place.node.datum)
-            yield Evidence(page, field, cells, shown, is_checked=False)
+def _learnt(pages: Sequence[Page], deadline: Deadline) -> Template:
+    """The new design's template, whose groups can be labelled when the repair is corrected."""
+    template = frame(pages)
+    with suppress(LearningError):  # Too little varies. The fields may still have a place.
+        template = learn_nested(pages, Options(), deadline)
+    return template.but(fingerprint=Fingerprint.of(pages))
+
+
+def _groups(template: Template, pages: Sequence[Page]) -> Iterator[Slot]:
+    found: dict[str, list[Captured]] = {}
+    for value in (value for page in pages for value in template.full_matcher(page).captured):
+        found.setdefault(value.group, []).append(value)
+    return map(Slot.of, found.values())
+
+
+def _wanted(
+    extractor: Extractor,
+    routes: Mapping[Group, Route],
+    old: Site,
+    new: Site,
+    before: Sequence[Extraction],
+) -> dict[str, Former]:
+    """Each group that has values in the old pages, by its name and its field's."""
+    many = {n for each in before for row in each.rows for n, cell in row.items() if cell[1:]}
+    fellows: list[Former] = []
+    every = {
+        f"{group.name} {field.name}": Former(
+            field, route, old, new, fellows, many=field.name in many
+        )
+        for group, route in routes.items()
+        for field in extractor.fields
+        if field.name in extractor.fields_of[group.name]
+    }
+    fellows += (each for each in every.values() if each.was.places)
+    return {name: each for name, each in every.items() if each in fellows}
 
 
 def _completed(new: Extractor, old: Extractor, dormant: Mapping[Group, Route]) -> Extractor:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
+from studio.engine.evidence import Offer
 from studio.engine.features import caption_of
 from studio.engine.page import NodePlace
 from studio.engine.records import Extraction, Value
-from studio.engine.repair.placing import Offer
+from studio.engine.repair.former import ROUTE, VALUES, WITNESS, Former
 
 _EXAMPLES, _QUOTED, _LEVELS_SHOWN = 3, 120, 3
 # A likeness above this is worth naming as evidence. A score below it is worth a look.
@@ -57,7 +58,7 @@ class Placement:
 
 def placement(
     field: str,
-    offers: Sequence[Offer],
+    offers: Sequence[tuple[Former, Offer]],
     *,
     is_labelled: bool,
     before: Sequence[Extraction],
@@ -71,16 +72,11 @@ def placement(
     has_gaps = now.filled < was.filled == 1
     if _texts(field, broken) == _texts(field, after):
         return Placement(field, Outcome.KEPT, was, now, doubtful=has_gaps)
-    main = max(offers, key=lambda offer: len(offer.old.places))
-    named = {
-        "a second witness": main.is_witnessed,
-        "nearby text": main.wording * bool(main.old.traits.wording),
-        "structure": main.structure,
-        "value shapes": main.values,
-    }
-    evidence = tuple(name for name, likeness in named.items() if likeness >= _CLEAR)
+    _, main = max(offers, key=lambda each: len(each[0].was.places))
+    grounds = {name: likeness for likeness, name in main.grounds}
+    evidence = tuple(name for name in grounds if grounds[name] >= _CLEAR and name != ROUTE)
     # If a witness or the old route leads to the place, only the values are in question.
-    support = main.values if main.is_witnessed or main.least_place == 1 else main.score
+    support = grounds[VALUES] if WITNESS in grounds or grounds[ROUTE] == 1 else main.score
     is_weak = support < _CLEAR or now.filled < _CLEAR * was.filled
     return Placement(field, Outcome.MOVED, was, now, evidence, is_weak or has_gaps)
 
