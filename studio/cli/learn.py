@@ -11,7 +11,7 @@ from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note, note_some
 from studio.cli.output import open_output, refuse_overwriting
 from studio.engine import Annotation, Extractor, Page
 from studio.engine import learn as learn_extractor
-from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, Placing
+from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, Kind, Placing
 from studio.engine.extract import SAMPLED_PAGES
 from studio.engine.features import evenly
 from studio.engine.limits import LEARNING_PAGES
@@ -42,6 +42,13 @@ TOKEN_OPTIONS = ("min_size", "max_size", "tags", "text", "formatting_as_text")
 )
 @inputs.kind_option
 @inputs.like_option
+@click.option(
+    "--leave-empty",
+    "emptied",
+    multiple=True,
+    metavar="FIELD",
+    help="A field of --kind or --like that this site does not have. May be repeated.",
+)
 @inputs.encoding_option
 @click.option(
     "--min",
@@ -81,6 +88,7 @@ def learn(
     annotations: Path | None,
     kind: str | None,
     like: tuple[Path, ...],
+    emptied: tuple[str, ...],
     encoding: str | None,
     min_size: int,
     max_size: int | None,
@@ -100,6 +108,8 @@ def learn(
     refuse_overwriting(output, [*pages, annotations, *like, Path(kind) if kind else None])
     wanted = None if kind is None else inputs.load_kind(kind)
     siblings = [inputs.load_sibling(path) for path in like]
+    if unknown := set(emptied).difference(Kind.of(wanted, siblings).traits):
+        raise click.UsageError(f"--kind and --like give no field {min(unknown)!r} to leave empty.")
     placings: dict[str, Placing] = {}
 
     with inputs.open_pages(pages, encoding) as listing, open_output(output) as file:
@@ -114,6 +124,7 @@ def learn(
                 annotations=annotated,
                 kind=wanted,
                 like=siblings,
+                leave_empty=emptied,
                 progress=bar.update,
                 explain=placings.update,
             )
@@ -135,6 +146,11 @@ def report_placings(placings: Mapping[str, Placing]) -> None:
         note(f"{name}{state}: {placing.reason}")
         if placing.samples:
             note("    " + " | ".join(placing.samples))
+    if not all(placing.is_sure for placing in placings.values()):
+        note(
+            "An empty or unsure field is doubted on every page. To settle it, give its values on "
+            "one page with --annotations, or use --leave-empty FIELD if the site does not have it."
+        )
 
 
 def spread(pages: Sequence[StoredPage]) -> list[StoredPage]:

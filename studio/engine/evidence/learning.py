@@ -1,6 +1,6 @@
 """From pages to an extractor."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from studio.engine.errors import LearningError
 from studio.engine.evidence.kind import Kind
@@ -41,13 +41,14 @@ def learn(
     annotations: Iterable[tuple[Page, Annotation]] = (),
     kind: Kind | None = None,
     like: Sequence[Extractor] = (),
+    leave_empty: Collection[str] = (),
     progress: Callable[[float, str], None] | None = None,
     explain: Callable[[dict[str, Placing]], None] | None = None,
 ) -> Extractor:
     """Learn the pages' template from a varied sample, and label it if there is evidence.
 
     Fields that no annotation has checked are placed by the traits that `kind` and the extractors in
-    `like` give them, and `explain` is told where and why.
+    `like` give them, but for those in `leave_empty`. `explain` is told where and why.
     `progress` is told the share that is done and the current step. It may raise to cancel.
     """
     if learner not in _LEARNERS:
@@ -82,7 +83,7 @@ def learn(
     if is_proposed:
         report(0.8, "Looking for the fields")
         checked = {name for _, annotation in annotated for name in annotation.fields}
-        unchecked = known.traits.keys() - checked
+        unchecked = known.traits.keys() - {*checked, *leave_empty}
         proposed = propose(extractor, chosen, kind, like, unchecked)
         extractor = proposed.extractor
         if not extractor.is_labelled:

@@ -14,11 +14,11 @@ from heapq import nlargest
 from math import sqrt
 from statistics import fmean, median
 
+from studio.engine.evidence.shapes import BARE, PARTS
 from studio.engine.evidence.slots import Site, Slot
 from studio.engine.features import (
     CHARACTERS_READ,
     Name,
-    Shape,
     Shares,
     Traits,
     Vocabulary,
@@ -63,25 +63,6 @@ _NOT_IN_TITLE = 0.55
 # This many texts away from the main heading, a value has lost half of what distance can cost it.
 _FAR, _FARTHEST = 40, 0.3
 
-_AMOUNT = r"\d+(?:[.,'’ ]\d{2,3})*(?:[.,]\d|[.,]-+)?"
-_SIGN = (
-    r"(?:(?:[A-Z]{1,3} ?)?[$£€¥₹₪₽₺₴₩￥฿₫]|\b(?:USD|EUR|GBP|CHF|PLN|SEK|NOK|DKK|CZK|HUF|RON|AED"
-    r"|SAR|Rs|Rp|RM|kr)(?![a-z])\.?|(?i:zł|kč|ft|lei|kn|tl|руб|грн|лв)\b\.?|[元円원]|ر\.س|د\.إ)"
-)
-# Of a short text, the part that has the shape is the value: "Item # 418295", "Now $5 each".
-_PARTS: dict[Shape, re.Pattern[str]] = {
-    "price": re.compile(rf"{_SIGN} ?{_AMOUNT}(?: ?{_SIGN}$)?|{_AMOUNT} ?{_SIGN}(?!\d)"),
-    "code": re.compile(r"(?<![A-Za-z\d])(?=[\w./-]*\d)[A-Z\d][A-Za-z\d_./-]*[A-Za-z\d]$"),
-    "date": re.compile(
-        r"\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?|\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?"
-        r"|\d\d?(?:\.|\w\w)? (?:de )?[^\W\d]{3,10}\.?,? (?:de )?\d{4}|\w{3,9}\.? \d\d?\w*, \d{4}"
-    ),
-}
-_BARE: dict[Shape, re.Pattern[str]] = {
-    "price": re.compile(r"(?=.*[1-9])\d[\d.,'’ ]*-*"),
-    "code": re.compile(r"(?=.*\d)[A-Za-z\d][A-Za-z\d_./-]+"),
-    "url": re.compile(r"(?:https?:|www\.|\.{0,2}/)\S+|[\w%-]+[./?]\S+"),
-}
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _SHORTLIST, _SHORT = 30, 70
 # How well a text fits a field with a value map that has no entry for it.
@@ -133,14 +114,22 @@ class Wanted:
 
     def offers(self, slots: Sequence[Slot], *, is_list: bool) -> list[Offer]:
         """The best few. With `is_list`, the pages have many records each."""
-        made = (self._offer_of(slot, is_list=is_list) for slot in slots)
+        made = [self._offer_of(slot, is_list=is_list) for slot in slots]
+        # Looks are slow to compare, and alone they cannot beat a slot that is well named.
+        if self._looks and not any(each and each.score >= _LOOKS for each in made):
+            rest = (
+                s
+                for s, each in zip(slots, made, strict=True)
+                if not (each or s.is_aside or s.among > 2)
+            )
+            made += [self._offer_of(slot, is_list=is_list, by_looks=True) for slot in rest]
         return nlargest(_SHORTLIST, filter(None, made), key=lambda each: each.score)
 
     def may_share(self, other: "Wanted") -> bool:
         """Whether the two may take the same values."""
         return False
 
-    def _offer_of(self, slot: Slot, *, is_list: bool) -> Offer | None:
+    def _offer_of(self, slot: Slot, *, is_list: bool, by_looks: bool = False) -> Offer | None:
         count = self._count(slot, is_list=is_list)
         if not (count and (slot := self._cut(slot)).places and (fit := self._fit(slot))):
             return None
@@ -149,10 +138,15 @@ class Wanted:
         if slot.is_constant and not (grounds or is_known):
             return None
         is_keyed = any(words.startswith("it has the key") for _, words in grounds)
+        grounds += self._shown_by(slot, is_list=is_list)
+        if not (grounds or by_looks):
+            return None
         likeness = self.site.likeness(self._looks, slot.looks) if self._looks else 0
-        grounds = sorted([*grounds, *self._shown_by(slot, likeness, is_list=is_list)], reverse=True)
+        if slot.is_shown and likeness and self.traits.shape not in _SHAPE_SAYS:
+            grounds.append((_LOOKS * likeness, "its values look like the field's"))
         if not grounds:
             return None
+        grounds.sort(reverse=True)
         said = grounds[0][0]
         for weight, _ in grounds[1:3]:
             said += (1 - said) * weight * 0.4
@@ -190,7 +184,7 @@ class Wanted:
         """Without captions, and whatever else stands around a value of the field's shape."""
         if not slot.is_shown:
             return slot.with_headings if self.traits.many else slot
-        if pattern := _PARTS.get(self.traits.shape):
+        if pattern := PARTS.get(self.traits.shape):
             is_line = all(child.is_inline for child in slot.places[0].node.children)
             if not is_line or not any(pattern.search(text[:_SHORT]) for text in slot.texts):
                 return slot
@@ -227,17 +221,17 @@ class Wanted:
             is_data = not slot.is_shown and place.node.tag != "a"
             return float(is_data and (is_image(place) or text.startswith(("http", "/"))))
         if shape == "url":
-            return float(place.node.tag != "img" and bool(_BARE["url"].fullmatch(text)))
+            return float(place.node.tag != "img" and bool(BARE["url"].fullmatch(text)))
         if is_address or not any(map(str.isalnum, text)):
             return 0
         size = min(len(text) / (shortest or 1), longest / len(text), 1)
         if shape == "prose":
             own = sum(len(c.text) for c in place.node.children if c.tag in ("p", "#text"))
             return size * (own / (own + _PROSE) if slot.is_shown else 0.8)
-        if shape in _PARTS:
-            if _PARTS[shape].fullmatch(text):
+        if shape in PARTS:
+            if PARTS[shape].fullmatch(text):
                 return size
-            is_bare = shape in _BARE and _BARE[shape].fullmatch(text)
+            is_bare = shape in BARE and BARE[shape].fullmatch(text)
             if shape == "date":
                 return 0.5 * (len(text) < _SHORT and any(map(str.isdigit, text)))
             return size * (0.8 if slot.is_shown else 1) if is_bare else 0
@@ -268,7 +262,11 @@ class Wanted:
             return 1 - (1 - _LAST_KEY) * rank / max(len(self._keys), 6), f"it has the key {text}"
         if sort == "tag":
             tags = self.traits.tags
-            weight = _TAG * 0.75 ** (level + (text != "h1")) if text in tags and level < 2 else 0
+            weight = (
+                _TAG * (0.75 if self.traits.many else 1) * 0.75 ** (level + (text != "h1"))
+                if text in tags and level < 2
+                else 0
+            )
             return weight, f"it is in an <{text}> element"
         bare = _bare(text) if sort == "mark" else text
         match = max(
@@ -279,9 +277,7 @@ class Wanted:
         weights = self._says[sort]
         return match * weights[level] if level < len(weights) else 0, _WORDING[sort].format(text)
 
-    def _shown_by(
-        self, slot: Slot, likeness: float, *, is_list: bool
-    ) -> Iterator[tuple[float, str]]:
+    def _shown_by(self, slot: Slot, *, is_list: bool) -> Iterator[tuple[float, str]]:
         """What its values say for it."""
         traits, texts = self.traits, slot.texts
         is_picture = slot.places[0].node.tag == "img" and traits.shape == "image"
@@ -305,13 +301,11 @@ class Wanted:
             )
             if len(words & self._vocabulary) > 2:
                 yield _IN_COMMON * share, "it has words that the field has elsewhere"
-        pattern = _PARTS.get(traits.shape)
+        pattern = PARTS.get(traits.shape)
         if traits.shape in _SHAPE_SAYS and (not pattern or pattern.fullmatch(texts[0])):
             # A page has many images, but a record of a list has few.
             weight = _SHAPE_SAYS[traits.shape] * (2.5 if is_picture and is_list else 1)
             yield weight, f"it has the shape of {_SHAPES[traits.shape]}"
-        elif likeness:
-            yield _LOOKS * likeness, "its values look like the field's"
 
     def _setting(self, slot: Slot, *, is_keyed: bool, is_list: bool) -> float:
         traits, node = self.traits, slot.places[0].node
@@ -324,6 +318,8 @@ class Wanted:
         if traits.usual and slot.is_constant and not is_keyed:
             # "Sold out" on every page is likelier to be a label that a style sheet hides.
             left *= _CONSTANT if look_up(self.field.value_map, slot.texts[0]) != traits.usual else 1
+        if slot.is_constant and slot.is_shown and self.site.opens_page(node):
+            return 0
         if slot.is_constant and traits.varies:
             left *= _CONSTANT ** (0.5 if len(slot.by_page) == 2 or is_keyed else 1)
         if traits.shape == "price" and not slot.is_shown:

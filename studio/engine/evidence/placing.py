@@ -10,13 +10,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 from operator import itemgetter
 
+from studio.engine.evidence.focus import Focus
 from studio.engine.evidence.kind import Kind
 from studio.engine.evidence.offers import Offer, Wanted
 from studio.engine.evidence.slots import Site, Slot, box_of
 from studio.engine.features import gist
 from studio.engine.fields import Field, FieldType, typed_text
 from studio.engine.induce import Evidence
-from studio.engine.page import Node, NodePlace
+from studio.engine.limits import Deadline
+from studio.engine.page import Node, NodePlace, Page
 from studio.engine.records import Value
 
 # An offer with less support than this is doubted.
@@ -59,7 +61,8 @@ class Placer:
         """Whether `choices` took the pages for lists."""
 
     @classmethod
-    def of(cls, site: Site, kind: Kind) -> "Placer":
+    def of(cls, pages: Sequence[Page], kind: Kind, deadline: Deadline) -> "Placer":
+        site = Site(pages, deadline, Focus(kind))
         return cls(site, {f.name: Wanted(f, kind.traits[f.name], site) for f in kind.fields})
 
     def choices(self, *, is_list: bool | None = None) -> dict[str, Choice]:
@@ -111,7 +114,8 @@ class Placer:
 
     def _main_list(self) -> tuple[Offers, float]:
         """The offers in the list that suits the fields best, and what that list is worth."""
-        offers = self._offers(self._site.slots, is_list=True)
+        site = Site(list(self._site.pages.values()), self._site.deadline)  # With no focus.
+        offers = self._offers(site.slots, is_list=True)
         lists = {
             (box_of(places), len(places)): None
             for some in offers.values()
@@ -124,7 +128,7 @@ class Placer:
             inside = {name: self._within(name, some, box, size) for name, some in offers.items()}
             scores = {name: max(o.score for o in some) for name, some in inside.items() if some}
             scores = {name: score for name, score in scores.items() if score >= Wanted.least}
-            weight = min(self._site.share_of(box) / _MAIN_LIST, 1) * (size - 1) / size
+            weight = min(site.share_of(box) / _MAIN_LIST, 1) * (size - 1) / size
             if (total := weight * sum(scores.values())) > most:
                 telling = sum(s for name, s in scores.items() if self._wanted[name].traits.telling)
                 is_rich = len(scores) > 1 or len(offers) == 1
@@ -138,6 +142,8 @@ class Placer:
             places = offer.slot.by_page.get(box.page, [])
             if places and box.holds(places[0].node) and box.holds(places[-1].node):
                 share = len(places) / size
+                if self._wanted[name].traits.many and len(places) <= size:
+                    share /= 4  # A list of steps is one record's, and no record for each step.
                 surplus = 1 if self._wanted[name].traits.many else share**-2
                 found.append(replace(offer, score=offer.score * min(share**0.3, surplus)))
         return found

@@ -9,7 +9,6 @@ from studio.engine.evidence.kind import KINDS, Kind
 from studio.engine.evidence.locales import localised
 from studio.engine.evidence.offers import Offer
 from studio.engine.evidence.placing import Choice, Placer
-from studio.engine.evidence.slots import Site
 from studio.engine.extract import Extractor
 from studio.engine.features import Fingerprint, evenly
 from studio.engine.induce import frame, teach
@@ -19,7 +18,7 @@ from studio.engine.rules import NestedTemplate
 
 ONLY_NESTED = "Only the nested learner can place fields by a kind or by other sites."
 # All values of this many pages are weighed. Further pages only try the rules.
-_PAGES_WEIGHED = 4
+_PAGES_WEIGHED, _PAGES_TOLD = 4, 2
 _SAMPLES, _OTHERS, _QUOTED = 3, 3, 60
 _CONFIRMED = {
     "page": "the page shows the same",
@@ -81,8 +80,8 @@ def propose(
     if not (names and pages):
         return Proposed(extractor, {})
     known = replace(known, fields=tuple(own.get(f.name, f) for f in known.fields))
-    site = Site(evenly(pages, _PAGES_WEIGHED), Deadline(LEARNING_TIME, "Labelling"))
-    placer = Placer.of(site, known)
+    weighed = evenly(pages, _PAGES_WEIGHED)
+    placer = Placer.of(weighed, known, Deadline(LEARNING_TIME, "Labelling"))
     choices = placer.choices(is_list=extractor.is_list if extractor.is_labelled else None)
     choices = {name: choices[name] for name in names}
     for field in (each for each in known.fields if each.name in choices):
@@ -91,7 +90,7 @@ def propose(
     taught = teach(replace(extractor, fields=tuple(own.values())), evidence, pages)
     taught = replace(taught, labels={**dict.fromkeys(names, ()), **taught.labels})
     taught = as_unsure(taught, [name for name in names if choices[name].doubt])
-    rows = [row for page in site.pages.values() for row in taught.cells(taught.matcher(page))[0]]
+    rows = [row for page in weighed for row in taught.cells(taught.matcher(page))[0]]
     placings = {
         name: _placing(choice, (v.text for row in rows for v in row.get(name, ())))
         for name, choice in choices.items()
@@ -101,8 +100,8 @@ def propose(
 
 def looks_like(pages: Sequence[Page]) -> str | None:
     """The name of the built-in kind that the pages look like, if any."""
-    site = Site(evenly(pages, _PAGES_WEIGHED - 1), Deadline(LEARNING_TIME, "Telling the kind"))
-    scores = {name: Placer.of(site, Kind.named(name)).likeness() for name in KINDS}
+    some, deadline = evenly(pages, _PAGES_TOLD), Deadline(LEARNING_TIME, "Telling the kind")
+    scores = {name: Placer.of(some, Kind.named(name), deadline).likeness() for name in KINDS}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= _LIKE_A_KIND else None
 

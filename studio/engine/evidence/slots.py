@@ -8,10 +8,11 @@ and each part is a slot too: nothing says yet whether a list is wanted or one of
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from math import sqrt
 
+from studio.engine.evidence.focus import Focus
 from studio.engine.features import (
     CHARACTERS_READ,
     Name,
@@ -53,7 +54,7 @@ from studio.engine.page import (
 )
 from studio.engine.rules import Captured, Route, Source, lone_trunk, source_of, walk
 
-_VALUES_READ, _PLACES_NAMED, _SLOTS_WEIGHED = 15, 3, 150
+_VALUES_READ, _PLACES_NAMED, _SLOTS_WEIGHED = 15, 3, 80
 # An element with more nodes in it than this is no one value, unless it is made of paragraphs.
 _VALUE_SIZE = 25
 # What all pages have word for word, with this many links in it, is the site's frame.
@@ -61,6 +62,13 @@ _FRAME_LINKS = 6
 # Of like values in a page, only the first few are offered one by one.
 _POSITIONS = 3
 _RUN = 5
+# Words that this share of a slot's values have beside them are the template's.
+_FIXED = 0.7
+# More like values than this on every page are a long list, and no table of captioned facts.
+_CAPTIONED_ROWS = 150
+# In focus are this many texts from the page's start and from its main heading, and what stands
+# within this many elements of a mark that names a field.
+_OPENING, _AFTER_TITLE, _UNDER_MARK, _NEVER_DARK = 40, 60, 5, 2 * MAX_DEPTH
 # Scripts' data is vast. What a page is about stands near the top of it.
 _DATA_NODES = 1500
 _PASSED = frozenset({"nav", "select", "noscript", "br"})
@@ -155,7 +163,7 @@ class Slot:
     def wording(self) -> dict[str, float]:
         """The fixed words beside its values. What varies is a neighbour, and no name."""
         found = shares([wording_of(place) for place in self.some])
-        return {trait: share for trait, share in found.items() if share > 0.5}
+        return {trait: share for trait, share in found.items() if share > _FIXED}
 
     @cached_property
     def glance(self) -> Shares:
@@ -242,12 +250,15 @@ def distinct(slots: Iterable[Slot]) -> list[Slot]:
 class Site:
     """Some pages of one template, and their slots."""
 
-    def __init__(self, pages: Sequence[Page], deadline: Deadline) -> None:
+    def __init__(
+        self, pages: Sequence[Page], deadline: Deadline, focus: Focus | None = None
+    ) -> None:
+        """With a `focus`, slots have only the values that it finds worth a look."""
         self.pages = {root_of(page).page: page for page in pages}
-        self._deadline = deadline
+        self.deadline, self._focus = deadline, focus
         self._texts = {number: page.document.text for number, page in self.pages.items()}
         self._families: dict[tuple[Path, Lens, bool], list[Node]] = {}
-        self._valued: set[Path] = set()
+        self._valued: set[tuple[Path, Lens]] = set()
         self._order: dict[Node, int] = {}
         self._sizes: dict[Node, int] = {}
         self._titles: dict[int, list[int]] = {}
@@ -256,8 +267,9 @@ class Site:
             root, said = root_of(page), self._said
             self._elements = len(page.document.select("body *"))
             self._heads = {n for h in page.document.select("h1") for n in _above(root.find(h))}
+            self._lit_until = said + _OPENING * (1 if self._heads else 3)
             for top in (*root.children, *root.named(LINKED)):
-                self._visit(top, (), is_aside=False)
+                self._visit(top, (), _NEVER_DARK * bool(top.datum or not focus), is_aside=False)
             self._sizes[root] = self._said - said
         self.slots = self._gathered()
 
@@ -266,13 +278,12 @@ class Site:
         for page in self.pages.values():
             queue = [(top, (top.tag, *top.marks), False) for top in root_of(page).named(STATE)]
             for node, path, is_aside in islice(queue, _DATA_NODES):
-                self._deadline.check()
+                self.deadline.check()
                 if node.datum and isinstance(node.datum.value, dict | list):
                     is_aside = is_aside or bool(_ASIDES.match(node.tag))
                     queue += [(child, (*path, child.tag), is_aside) for child in node.children]
-                else:
-                    self._families.setdefault((path, VISIBLE, is_aside), []).append(node)
-                    self._valued.add(path)
+                elif not self._focus or self._focus.reads(Lens(f"data-{node.tag[1:]}")):
+                    self._note(node, path, VISIBLE, is_aside=is_aside)
         return self._gathered()
 
     @cached_property
@@ -302,38 +313,61 @@ class Site:
         titles = self._titles.get(node.page, ()) if own is not None else ()
         return min((max(own - at, 2 * (at - own)) for at in titles if own), default=None)
 
+    def opens_page(self, node: Node) -> bool:
+        """Whether it is among its page's very first texts, as the site's name is."""
+        start = self._order[root_of(self.pages[node.page]).children[0]]
+        return self._order.get(node, -1) - start in range(3)
+
     def share_of(self, node: Node) -> float:
         """Of its page's texts outside the site's frame, the share that is in a node."""
         return self._sizes.get(node, 0) / (self._sizes[root_of(self.pages[node.page])] or 1)
 
-    def _visit(self, node: Node, above: Path, *, is_aside: bool) -> int:
-        """Note the values at and below a node. Gives the number of nodes there."""
-        path, self._order[node] = (*above, node.tag), self._said
+    def _visit(self, node: Node, above: Path, light: int, *, is_aside: bool) -> int:
+        """Note the values at and below a node. Gives the number of nodes there.
+
+        For `light` more levels down, everything is in focus.
+        """
+        path, said, focus = (*above, node.tag), self._said, self._focus
+        self._order[node] = said
         if node.tag == TEXT:
             self._said += 1
-            if len(node.siblings) > 1:
-                self._families.setdefault((path, VISIBLE, is_aside), []).append(node)
-                self._valued.add(path)
+            if focus and (reach := focus.reach(node.text)):
+                self._lit_until = max(self._lit_until, said + reach)
+            if len(node.siblings) > 1 and (light > 0 or said < self._lit_until):
+                self._note(node, path, VISIBLE, is_aside=is_aside)
             return 1
         if node not in self._heads:
             if node.tag in _PASSED or len(path) >= MAX_DEPTH or self._is_frame(node):
                 return _VALUE_SIZE * bool(node.content)
             is_aside = is_aside or self._is_aside(node)
         elif node.tag == "h1" and node.text:
-            self._titles.setdefault(node.page, []).append(self._said)
-        self._deadline.check()
+            self._titles.setdefault(node.page, []).append(said)
+            self._lit_until = max(self._lit_until, said + _AFTER_TITLE)
+        self.deadline.check()
+        if focus and light < _UNDER_MARK and (node.tag == "meta" or focus.names(node)):
+            light = _UNDER_MARK
         for lens in _lenses(node):
-            self._families.setdefault((path, lens, is_aside), []).append(node)
-            self._valued.add(path)
-        said, children = self._said, node.children
-        size = 1 + sum(self._visit(child, path, is_aside=is_aside) for child in children)
+            is_lit = light > 0 or said < self._lit_until or lens.attribute.startswith("data-")
+            if not focus or (is_lit and focus.reads(lens)):
+                self._note(node, path, lens, is_aside=is_aside)
+        children = node.children
+        size = 1 + sum(self._visit(c, path, light - 1, is_aside=is_aside) for c in children)
         self._sizes[node] = self._said - said
-        is_prose = sum(child.tag == "p" for child in children) > 1
-        if node.datum or (self._said > said and (size <= _VALUE_SIZE or is_prose)):
-            self._families.setdefault((path, VISIBLE, is_aside), []).append(node)
-            if node.datum or len(children) > 1 or children[0].tag == TEXT:
-                self._valued.add(path)  # Else it only wraps the element that has the value.
+        is_value = self._said > said and (
+            size <= _VALUE_SIZE or sum(child.tag == "p" for child in children) > 1
+        )
+        if node.datum or (is_value and (light > 0 or said < self._lit_until)):
+            is_wrapper = not node.datum and len(children) == 1 and children[0].tag != TEXT
+            self._note(node, path, VISIBLE, is_aside=is_aside, is_wrapper=is_wrapper)
         return size
+
+    def _note(
+        self, node: Node, path: Path, lens: Lens, *, is_aside: bool, is_wrapper: bool = False
+    ) -> None:
+        """A family in which every node only wraps another has no values of its own."""
+        self._families.setdefault((path, lens, is_aside), []).append(node)
+        if not is_wrapper:
+            self._valued.add((path, lens))
 
     def _is_aside(self, node: Node) -> bool:
         """A box that has most of the page is no aside, even if its class is `with-sidebar`."""
@@ -353,8 +387,8 @@ class Site:
     def _gathered(self) -> list[Slot]:
         slots: list[Slot] = []
         for (path, lens, is_aside), nodes in self._families.items():
-            if path in self._valued:
-                self._deadline.check()
+            if (path, lens) in self._valued:
+                self.deadline.check()
                 places = [
                     NodePlace(self.pages[node.page], node, lens, 0, len(text))
                     for node in nodes
@@ -419,9 +453,10 @@ def _caption(place: NodePlace) -> Hashable:
     return next((cues(node, "after") for node in pairs if node.position), None) or None
 
 
-def _heading(place: NodePlace) -> Hashable:
+def _heading(place: NodePlace, levels: int = 1) -> Hashable:
+    """The outermost few: a list of ingredients goes on under "For the sauce"."""
     under = (cues(node, "under") for node in place.node.lineage()[:-5:-1] if not node.datum)
-    return next(filter(None, under), ())[-1:]
+    return next(filter(None, under), ())[-levels:]
 
 
 def _column(place: NodePlace) -> Hashable:
@@ -436,7 +471,11 @@ def _shape(place: NodePlace) -> Hashable:
 
 Divider = Callable[[NodePlace], Hashable]
 # Each divides the parts that the step before it has left. Within a step they are alternatives.
-_DIVIDERS: Sequence[Sequence[Divider]] = ([_marks, _ids], [_caption, _heading], [_shape, _column])
+_DIVIDERS: Sequence[Sequence[Divider]] = (
+    [_marks, _ids],
+    [_caption, _heading, partial(_heading, levels=2)],
+    [_shape, _column],
+)
 
 
 def _divided(slot: Slot, steps: Sequence[Sequence[Divider]]) -> Iterator[Slot]:
@@ -445,13 +484,15 @@ def _divided(slot: Slot, steps: Sequence[Sequence[Divider]]) -> Iterator[Slot]:
     if slot.counts[-1] == 1:
         return
     for number, step in enumerate(steps):
+        if step is _DIVIDERS[1] and slot.counts[0] > _CAPTIONED_ROWS:
+            continue
         ways = [parts for divider in step if (parts := _parts(slot, divider))]
         for part in distinct(part for parts in ways for part in parts):
             yield from _divided(part, steps[number + 1 :])
         if ways and step is _DIVIDERS[0]:
             return
     among = max(len({place.text for place in some}) for some in slot.by_page.values())
-    for index in range(min(among, _POSITIONS)):
+    for index in range(min(among, _POSITIONS) if among <= _RUN else 1):
         places = (some[index] for some in slot.by_page.values() if index < len(some))
         yield Slot(places, is_aside=slot.is_aside, among=among + index)
 

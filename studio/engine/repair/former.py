@@ -5,7 +5,7 @@ same. The old route may still find them, or a second witness still state them. A
 if it is what something else in the old pages has become: the postage is no stand-in for the price.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from heapq import nlargest
 from math import prod, sqrt
 from statistics import median
@@ -26,12 +26,14 @@ _NEARLY = 0.85
 _KNOWN_PLACE = 0.65
 # How many slots are looked at closely, and how many are offered.
 _SHORTLIST, _OFFERS = 30, 6
+# The least score if most fields have kept their places. In a new design all scores are lower, and
+# so is this one.
+_LEAST_SCORE = 0.18
 
 
 class Former(Wanted):
     """A group of the old design, to be found in the new."""
 
-    least = 0.1
     has_stand_ins = False
 
     def __init__(
@@ -121,12 +123,16 @@ class Former(Wanted):
         return sqrt(prod(min(pair) / max(pair) for pair in pairs))
 
     def _is_another(self, offer: Offer) -> bool:
-        """Whether the new slot is more like one of the old slots that were no field's."""
+        """Whether the new slot is more like one of the old slots that were no field's.
+
+        One whose structure is unchanged is likely to be what it was, whatever its caption.
+        """
         new = offer.slot
         others = [slot for slot in self._old.slots if new.is_constant or not slot.is_constant]
         likest = self._likest(new, others, lambda slot: self._numbers(slot, new))
         return any(
-            self._offer(slot, new).score > offer.score
+            self._offer(slot, new, _NEARLY * self._like(slot.structure, new.structure)).score
+            > offer.score
             for slot in likest
             if all(slot.overlap(each.was) < _NEARLY for each in self._fellows)
         )
@@ -145,3 +151,12 @@ class Former(Wanted):
         widest = max(wider, key=lambda each: (len(each.slot.values), each.score), default=best)
         widest.score = best.score
         return [widest, *(each for each in offers if each is not widest)]
+
+
+def offers_for(wanted: Mapping[str, Former], slots: Sequence[Slot]) -> dict[str, list[Offer]]:
+    offers = {name: each.offers(slots, is_list=False) for name, each in wanted.items()}
+    grounds = [{name: size for size, name in some[0].grounds} for some in offers.values() if some]
+    nearness = median([max(g[WORDING], g[STRUCTURE], g[ROUTE]) for g in grounds] or [1])
+    for each in wanted.values():
+        each.least = _LEAST_SCORE * (_ANYWHERE + (1 - _ANYWHERE) * nearness)
+    return offers

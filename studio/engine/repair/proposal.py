@@ -15,7 +15,7 @@ from studio.engine.page import Page
 from studio.engine.papers import Options
 from studio.engine.records import Extraction, Status
 from studio.engine.repair.emptying import leave_empty
-from studio.engine.repair.former import Former
+from studio.engine.repair.former import Former, offers_for
 from studio.engine.repair.report import Outcome, Placement, placement
 from studio.engine.rules import Captured, Group, NestedTemplate, Route, Template, generated_names
 
@@ -74,7 +74,7 @@ def repair(
     routes = {g: route for g, route in template.routes.items() if g.name in extractor.fields_of}
     wanted = _wanted(extractor, routes, old, new, before)
     placer, slots = Placer(new, wanted), distinct([*_groups(fresh, shown), *new.slots])
-    choices = placer.chosen({n: w.offers(slots, is_list=False) for n, w in wanted.items()})
+    choices = placer.chosen(offers_for(wanted, slots))
     offers: dict[str, list[tuple[Former, Offer]]] = {
         field: [] for field in extractor.columns if field in extractor.labels
     }
