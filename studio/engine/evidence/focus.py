@@ -64,4 +64,6 @@ class Focus:
             return bool(self._words.match(name := lens.attribute[5:]) or self._hints.match(name))
         if lens.attribute == "href":
             return bool(self._maps) or "url" in self._shapes
-        return lens.attribute != "src" or "image" in self._shapes
+        if lens.attribute == "src":
+            return "image" in self._shapes
+        return lens.attribute not in ("alt", "title")

@@ -424,7 +424,9 @@ def _lenses(node: Node) -> Iterator[Lens]:
     if node.tag == "img":
         yield Lens("src", "image")
     for name in node.element.attrs if node.element is not None else ():
-        if name in ("content", _ATTRIBUTES.get(node.tag)) or name.startswith("data-"):
+        if name in ("content", "alt", "title", _ATTRIBUTES.get(node.tag)) or name.startswith(
+            "data-"
+        ):
             yield Lens(name)
 
 

@@ -65,9 +65,16 @@ class Vocabulary:
             if f" {word} " in spaced:
                 others = name.count(" ") - word.count(" ")
                 best = max(best, (0.95 if name.endswith(word) else 0.85) - 0.05 * others)
-            elif whole in glued and (len(whole) >= _GLUED or (len(word) > 1 and word >= "\u0e00")):
+            elif whole in glued and _is_compound(name, word):
                 best = max(best, 0.6 + 0.3 * len(whole) / len(glued))
         return best
+
+
+def _is_compound(name: str, word: str) -> bool:
+    """`pricenew` has "price" in it, but `market` has no "marke". Chinese puts no spaces."""
+    if word >= "\u0e00":
+        return len(word) > 1
+    return len(word) >= _GLUED and not re.search(rf"\b{re.escape(word)}\w\w?\b", name)
 
 
 def names_of(place: NodePlace) -> list[Name]:

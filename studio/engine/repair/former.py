@@ -156,7 +156,7 @@ class Former(Wanted):
 def offers_for(wanted: Mapping[str, Former], slots: Sequence[Slot]) -> dict[str, list[Offer]]:
     offers = {name: each.offers(slots, is_list=False) for name, each in wanted.items()}
     grounds = [{name: size for size, name in some[0].grounds} for some in offers.values() if some]
-    nearness = median([max(g[WORDING], g[STRUCTURE], g[ROUTE]) for g in grounds] or [1])
+    nearness = median([max((g[WORDING] + g[STRUCTURE]) / 2, g[ROUTE]) for g in grounds] or [1])
     for each in wanted.values():
         each.least = _LEAST_SCORE * (_ANYWHERE + (1 - _ANYWHERE) * nearness)
     return offers
