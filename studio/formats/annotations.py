@@ -91,8 +91,9 @@ def read_annotations(
     """
     file = parse_annotations(raw)
     # A downloaded table may come back corrected. A price's currency is not a field of its own.
-    for column in (currency_column(field.name) for field in fields or () if field.is_split):
-        file.fields.pop(column, None)
+    currencies = {_loose(currency_column(field.name)) for field in fields or () if field.is_split}
+    for column in [name for name in file.fields if _loose(name) in currencies]:
+        del file.fields[column]
         for record in (record for claim in file.claims for record in claim.records):
             record.pop(column, None)
     names = _field_names(file.fields, fields or ())
@@ -130,18 +131,18 @@ def _fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def _loose(name: str) -> str:
+    return "_".join(_fold(name).replace("-", " ").split())
+
+
 def _field_names(named: Mapping[str, int], fields: Sequence[Field]) -> dict[str, str]:
     """Each name in the file as its field spells it, whatever its case and word separator."""
-
-    def loose(name: str) -> str:
-        return "_".join(_fold(name).replace("-", " ").split())
-
     exact = {field.name for field in fields}
-    spellings = {loose(field.name): field.name for field in fields}
+    spellings = {_loose(field.name): field.name for field in fields}
     names = {}
     for name, row in named.items():
         try:
-            spelling = name if name in exact else spellings.get(loose(name), name.strip())
+            spelling = name if name in exact else spellings.get(_loose(name), name.strip())
             names[name] = Field(spelling).name
         except StudioError as error:
             raise StudioError(f"Row {row}: {error}") from None
