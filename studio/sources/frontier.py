@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from functools import cached_property
 from itertools import islice
 
+import msgspec
 from django.db.models import Count, F, QuerySet
 
 from studio.engine import Page
@@ -206,7 +206,7 @@ class Frontier:
             kind=visit.kind,
             url=visit.url,
             lane=visit.origin if waits else "",
-            copy=copy and asdict(copy),
+            copy=msgspec.to_builtins(copy),
             digest=links.digest if visit.state is State.FETCHED else "",
             **{name: getattr(visit, name) for name in _MOVING},
         )

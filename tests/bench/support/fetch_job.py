@@ -18,6 +18,7 @@ def main(address):
     page_set = create_project(user, "Shop").page_sets.create(name="Shop")
     source = services.set_source(page_set, user, addresses=[address], max_pages=100_000)
     fetch = fetching.start(source, user)
+    source.fetches.update(author=None)  # So no learning is queued, for the fetch to give way to.
     while fetch.state != "succeeded":
         assert not fetch.job.error, fetch.job.error
         app.tasks[tasks.fetch.name](fetch.job_id)
