@@ -66,6 +66,13 @@ def _relabelled(page_set: PageSet, before: Extractor, groups: list[str], field: 
     return {"labels": labels | {field: [*labels.get(field, ()), *groups]}}
 
 
+def _place(extractor: Extractor, names: Sequence[str]) -> str:
+    """Groups in words, for the history: a generated name would say nothing."""
+    if len(names) > 1 or names[0] not in extractor.template.by_name:
+        return f"{len(names)} groups"
+    return extractor.template.witnesses(names)[0].place or "a group"
+
+
 def _describe(before: Extractor, changes: Mapping[str, Any]) -> Iterable[str]:
     if "new_field" in changes:
         yield f"Added the field {changes['new_field']}"
@@ -73,9 +80,9 @@ def _describe(before: Extractor, changes: Mapping[str, Any]) -> Iterable[str]:
     for name in {**before.labels, **labels}:
         old, new = before.labels.get(name, ()), labels.get(name, ())
         if added := [group for group in new if group not in old]:
-            yield f"Labelled group {', '.join(added)} as {name}"
+            yield f"Labelled {_place(before, added)} as {name}"
         if removed := [group for group in old if group not in new]:
-            yield f"Took group {', '.join(removed)} from {name}"
+            yield f"Took {_place(before, removed)} from {name}"
     if changes.get("row", before.row) != before.row:
         yield "Chose what makes a row"
     for name, values in changes.get("field_changes", {}).items():

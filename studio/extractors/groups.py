@@ -50,8 +50,9 @@ def summaries(draft: Draft) -> list[GroupSummary]:
 
 
 def listed(draft: Draft) -> list[GroupSummary]:
-    """Likeliest data first. A group that is like one of the project's fields suggests it."""
-    known = list(_known_fields(draft.page_set))
+    """Likeliest data first. A group that is like a field that has none yet suggests it."""
+    labelled = drafts.to_engine(draft).labels
+    known = [field for field in _known_fields(draft.page_set) if field.name not in labelled]
     return [
         replace(group, names=[name, *group.names])
         if not group.folded and (name := known_name(group.names, group.samples, known))

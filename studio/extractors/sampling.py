@@ -12,7 +12,7 @@ from studio.pagesets.models import PageSet
 def why(page_set: PageSet, template: Template, offered: Collection[int], *, ticked: bool) -> str:
     """`offered` are the pages that the learner was given to choose from."""
     used, total = len(template.learnt_from), page_set.pages.count()
-    among = f"the {len(offered):,} that were ticked" if ticked else f"the set's {total:,}"
+    among = f"the {len(offered):,} that were chosen" if ticked else f"the set's {total:,}"
     if template.learner == "pairwise" and len(offered) > used:
         return f"The pairwise learner compares only two pages: the first of a sample of {among}."
     if used >= LEARNING_PAGES.value and len(offered) > used:
@@ -26,7 +26,7 @@ def why(page_set: PageSet, template: Template, offered: Collection[int], *, tick
     reasons = [f"{n:,} {'is' if n == 1 else 'are'} {so}" for so, n in left_out.items() if n > 0]
     if reasons:
         return f"Of {among}, {'; '.join(reasons)}."
-    return "They are the ones that were ticked." if ticked else "They were all of the set's pages."
+    return "Learning was given just these." if ticked else "They were all of the set's pages."
 
 
 def describe(draft: Draft) -> dict[str, object]:

@@ -108,7 +108,7 @@ def test_the_page_has_half_the_window_and_dividers_are_remembered(tab, expressio
 
     tab.set_viewport_size({"width": 900, "height": 700})
     tab.get_by_label("Width of the page").press("ArrowRight")
-    overflowing = """[...document.querySelectorAll("main, main .bar, .legend, .line")]
+    overflowing = """[...document.querySelectorAll("main, main .bar, .expression-legend, .line")]
         .filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.className)"""
     for _ in range(8):
         tab.keyboard.press("ArrowRight")

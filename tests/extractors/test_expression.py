@@ -76,7 +76,7 @@ def test_a_new_name_renames_a_field_unless_other_work_uses_it(api, learnt_shop):
     [
         ({}, 6, "Of the set's 7, 1 is unlike the rest"),
         ({"learner": "pairwise"}, 2, "compares only two pages"),
-        ({"pages": 3}, 3, "They are the ones that were ticked."),
+        ({"pages": 3}, 3, "Learning was given just these."),
     ],
 )
 def test_it_says_which_pages_were_learnt_from_and_why(api, page_set, learning, count, reason):

@@ -57,8 +57,9 @@ function place(
   box: DOMRect,
 ): Placed[] {
   const placed = new Map<string, Placed>();
+  const said = new Set<string>(); // Once is enough for all the values of a list.
   for (const mark of marks) {
-    const rect = mark.label ? surface.rect(mark) : null;
+    const rect = mark.label && !said.has(mark.label) ? surface.rect(mark) : null;
     if (!rect || rect.bottom < box.top || rect.top > box.bottom || rect.left > box.right) continue;
     if (!surface.isShown(mark)) continue;
     const others = neighbours(inOrder, mark)
@@ -67,6 +68,7 @@ function place(
     const width = (mark.label?.length ?? 0) * LETTER_WIDTH + LABEL_PADDING;
     const { x, y } = spotFor(rect, width, others, box);
     placed.set(`${x} ${y}`, { mark, left: Math.max(x - box.left, 0), top: y - box.top });
+    said.add(mark.label);
     if (placed.size === MOST_LABELS) break;
   }
   return [...placed.values()];

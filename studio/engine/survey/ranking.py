@@ -63,7 +63,7 @@ def rank(groups: Sequence[Surveyed], pages: int, lists: Sequence[Collection[str]
         group
         for group in groups
         if group.group.name in records and not group.group.varies and group not in offered
-        if group.is_shown and group.own_marks and group.is_property
+        if group.is_shown and group.fills_marked_element and group.is_property
     ]
     scores = {group: _worth(group, pages) for group in offered}
     for group in offered:

@@ -66,7 +66,7 @@ def survey(
     lists: list[Collection[str]] = [each.heights for each in template.repetitions(seen)]
     offered, likely = rank(list(columns.values()), len(pages), [template.twins, *lists])
     ranks = {each.group.name: each for each in offered}
-    return [
+    summaries = [
         _summary(
             seen[name],
             columns[twins[name]],
@@ -77,6 +77,11 @@ def survey(
         )
         for name in ranks | seen
     ]
+    taken: set[str] = set()
+    for summary in (each for each in summaries if each.likely):
+        summary.names.sort(key=taken.__contains__)  # A better group has the first choice.
+        taken.update(summary.names[:1])
+    return summaries
 
 
 def _column(twins: Sequence[str], seen: Mapping[str, Surveyed]) -> Surveyed:

@@ -135,6 +135,11 @@ class Surveyed:
     def own_marks(self) -> Sequence[str]:
         return self._around[0].marks if self._around else ()
 
+    @property
+    def fills_marked_element(self) -> bool:
+        """Not so the caption in `<p class="edition">Printed <time>1883</time></p>`."""
+        return bool(self.own_marks) and self._around[0].text == self.places[0].text
+
     @cached_property
     def key(self) -> str:
         """Its name in the page's data or metadata. The `name` of an `author` is the author."""

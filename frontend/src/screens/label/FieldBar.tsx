@@ -79,7 +79,6 @@ export function FieldBar({ draft, groups, editing, children }: Props) {
           <>
             <AddField onAdd={(name) => editing.submit({ new_field: name })} />
             {children}
-            <span class="push" />
             <LabelFromAnnotations />
             <History draft={draft} editing={editing} />
           </>
@@ -116,7 +115,7 @@ function History({ draft, editing: { undo, redo } }: Omit<Props, "groups">) {
   useShortcut("Ctrl+Shift+Z", redo, "Redo");
   const label = (action: string, step: string | null) => (step ? `${action}: ${step}` : action);
   return (
-    <div class="row">
+    <div class="row push">
       <IconButton
         icon={UNDO}
         label={label("Undo", draft.undo)}

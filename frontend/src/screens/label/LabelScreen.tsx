@@ -146,13 +146,13 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
     />
   );
   const besideThePage = (side: JSX.Element) => (
-    <Split label="Width of the page" initial={60} least={[340, 380]}>
+    <Split key="beside" label="Width of the page" initial={60} least={[340, 380]}>
       {pagePane}
       {side}
     </Split>
   );
   const overTheTable = (top: JSX.Element) => (
-    <Split label="Top of the table" stacked initial={70} least={[220, 90]}>
+    <Split key="over" label="Top of the table" stacked initial={70} least={[220, 90]}>
       {top}
       {table}
     </Split>

@@ -38,7 +38,7 @@ export function Legend({ lines, isNaming, children }: Props) {
       .flatMap(({ kind, text }) => [kind, kind === "operator" ? text : text.includes("«") && "«"]),
   );
   return (
-    <footer class="legend">
+    <footer class="expression-legend">
       <dl aria-label="Signs">
         {SIGNS.filter(([sign]) => used.has(sign)).map(([, sign, meaning]) => (
           <div key={sign}>
