@@ -37,13 +37,16 @@ def deliver(attempt: Attempt) -> None:
     listeners = alerts.listeners(project.pk, Event.NEW, Event.CHANGED, Event.GONE)
     tellings = [alerts.sift(alert, site, changes()) for alert in listeners]
     news = chain(changes(), _marked(cursor, now, kinds)) if now and now != before else ()
+    # A field that is renamed or newly filled is no change, so a webhook then needs every record.
+    columns = table.columns(site)
+    is_whole = not before or columns != cursor.columns
     with outbox.packed(cursor, "changes", news) as add_to, attempt.succeeding("Delivered"):
         lock(project)
         if now != before or not held:
-            cursor.comparison, cursor.delivered_at = now, timezone.now()
+            cursor.comparison, cursor.columns, cursor.delivered_at = now, columns, timezone.now()
             cursor.save()
             if now:
-                _queue(cursor, add_to, outcome, is_whole=not before or before.fields != now.fields)
+                _queue(cursor, add_to, outcome, is_whole=is_whole)
                 update.warnings += now.warnings
         for tell in tellings:
             tell()
@@ -65,7 +68,6 @@ def _marked(cursor: Cursor, now: Comparison, changed: Container[str]) -> Iterato
 
 
 def _queue(cursor: Cursor, add_to: outbox.Adder, outcome: str, *, is_whole: bool) -> None:
-    """A field that is newly filled is no change, so a webhook then needs the whole table."""
     for destination in cursor.page_set.project.destinations.all():
         if destination.kind == Kind.DATABASE:
             outbox.add(destination, f"{cursor}: {outcome}", cursor=cursor)

@@ -135,6 +135,7 @@ def send_again(destination: Destination) -> None:
         raise StudioError("It is paused. Resume it first.")
     if destination.kind in ALERTS:
         alerts.send_test(destination)
+        retry(destination)
         return
     with transaction.atomic():
         # What waits is in the table too, and may be what the receiver keeps refusing.

@@ -65,7 +65,7 @@ class Update(models.Model):
     message = models.TextField(blank=True, help_text="How it ended.")
     warnings = models.JSONField(default=list)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    fetch = models.ForeignKey(Fetch, models.SET_NULL, null=True, related_name="+")
+    fetches = models.ManyToManyField(Fetch, related_name="updates")
     runs = models.ManyToManyField(Run, related_name="updates")
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
@@ -97,6 +97,7 @@ class Cursor(models.Model):
     page_set = models.OneToOneField(PageSet, models.CASCADE, related_name="cursor")
     site = models.TextField(help_text="The set's name at first. Receivers key their rows by it.")
     comparison = models.ForeignKey(Comparison, models.SET_NULL, null=True, related_name="+")
+    columns = models.JSONField(default=list, help_text="The fields' names, as they were.")
     doubts = models.JSONField(default=dict, help_text="The fields that were doubted, by key.")
     delivered_at = models.DateTimeField()
 

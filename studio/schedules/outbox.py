@@ -25,9 +25,11 @@ Adder = Callable[[Destination], None]
 def add(
     destination: Destination, summary: str, body: str = "", cursor: Cursor | None = None
 ) -> Delivery:
-    return destination.deliveries.create(
-        summary=summary, body=body, cursor=cursor, due_at=timezone.now()
-    )
+    """It waits out the pause after a failure, which many sites at once would else cut short."""
+    now = timezone.now()
+    pausing = destination.deliveries.filter(sent_at=None, failures__gt=0, due_at__gt=now)
+    due_at = pausing.values_list("due_at", flat=True).first() or now
+    return destination.deliveries.create(summary=summary, body=body, cursor=cursor, due_at=due_at)
 
 
 def add_whole_table(destination: Destination, cursor: Cursor | None = None) -> None:

@@ -8,8 +8,8 @@ and any may be killed.
 from collections.abc import Callable
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from studio.api.errors import ConflictError
 from studio.changes import intake, joins
 from studio.engine import StudioError
 from studio.jobs import services as jobs
@@ -22,9 +22,11 @@ from studio.schedules import alerts, updates
 from studio.schedules.errors import reason_for
 from studio.schedules.models import AT_WORK, UNDER_WAY, JobKind, Update, UpdateState
 from studio.sources import fetching
+from studio.sources.following import reached_from
 from studio.sources.models import Fetch, Source
 
 FAILURES_NAMED = 5
+LOST = (JobState.FAILED, JobState.CANCELLED)
 
 
 def advance_all() -> None:
@@ -51,79 +53,96 @@ def _advance(seen: Update) -> bool:
     except Exception as error:  # One update's fault must not hold up all the others.
         reason = reason_for(error)
         update.refresh_from_db()
-        _fail(update, "update", f"{update.page_set} was not updated", reason, "delivery/")
+        updates.end(update, UpdateState.FAILED, reason)
+        title = f"{update.page_set} was not updated"
+        alerts.tell_of_failure(update.page_set, "update", title, [reason], "delivery/")
     return update.state != state
-
-
-def _fail(update: Update, subject: str, title: str, reason: str, path: str) -> None:
-    updates.end(update, UpdateState.FAILED, reason)
-    alerts.tell_of_failure(update.page_set, subject, title, [reason], path)
 
 
 def _begin(update: Update) -> None:
     site = update.page_set
     if site.updates.filter(state__in=AT_WORK).exists():
         return
-    if not versions.current(site):
-        updates.end(update, UpdateState.SKIPPED, "It has no version yet. Publish one.")
-    elif source := Source.objects.filter(page_set=site).first():
-        try:
-            update.fetch = fetching.start(source, update.author)
-        except ConflictError:
-            return  # Someone else's fetch is under way.
-        update.state, update.job = UpdateState.FETCHING, update.fetch.job
+    reached = [pk for source in _sources(site) for pk in reached_from(source)]
+    if Version.objects.filter(page_set__in=[site.pk, *reached]).exists():
+        _fetch_or_run(update)
     else:
-        _run(update, {})
+        updates.end(update, UpdateState.SKIPPED, "It has no version yet. Publish one.")
+
+
+def _sources(site: PageSet) -> QuerySet[Source]:
+    """Mostly one. Detail pages that come from a sitemap of their own make a second."""
+    return Source.objects.filter(page_set__in=joins.sets_of(site)).order_by("pk")
+
+
+def _fetch_or_run(update: Update) -> None:
+    if source := _sources(update.page_set).exclude(fetches__updates=update).first():
+        # One that somebody has started is as good, and a second may not run beside it.
+        fetch = fetching.under_way(source) or fetching.start(source, update.author)
+        update.fetches.add(fetch)
+        update.state, update.job = UpdateState.FETCHING, fetch.job
+    else:
+        _run(update)
 
 
 def _after_fetching(update: Update) -> None:
-    site, fetch = update.page_set, update.fetch
-    path = f"sets/{site.pk}/source/"
+    fetch = update.fetches.order_by("source").last()
     if fetch is None or fetch.state == JobState.CANCELLED:
         updates.end(update, UpdateState.CANCELLED, "The fetch was cancelled.")
     elif fetch.state in UNFINISHED:  # It was resumed.
         update.job = fetch.job
-    elif fetch.state == JobState.FAILED:
-        reason = fetch.job.error if fetch.job else "The fetch failed."
-        _fail(update, "fetch", f"{site} could not be fetched", reason, path)
     else:
-        alerts.end(site.project_id, f"fetch {site.pk}")
-        update.warnings = list(fetch.job.warnings) if fetch.job else []
-        _tell_of_addresses(site, fetch, path)
-        _run(update, {batch.page_set_id: batch for batch in fetching.batches(fetch)})
+        error = fetch.job.error if fetch.job else ""
+        _tell_of_fetch(fetch, error)
+        if fetch.state == JobState.FAILED:
+            updates.end(update, UpdateState.FAILED, error)
+        else:
+            update.warnings += fetch.job.warnings if fetch.job else []
+            _fetch_or_run(update)
 
 
-def _tell_of_addresses(site: PageSet, fetch: Fetch, path: str) -> None:
-    if not fetch.failed:
-        alerts.end(site.project_id, f"addresses {site.pk}")
-        return
+def _tell_of_fetch(fetch: Fetch, error: str) -> None:
+    """An address that always fails must not hide the day on which most do."""
+    page_set = fetch.source.page_set
     lines = [f"{each.url}: {each.reason}" for each in fetching.failures(fetch)[:FAILURES_NAMED]]
-    lines.append("Their records stay as they were. The other pages are delivered.")
-    title = f"{fetch.failed:,} of the addresses of {site} could not be fetched"
-    alerts.tell_of_failure(site, "addresses", title, lines, path)
+    lines = [*(lines or [error]), "What was read there before stays as it was."]
+    title = f"{fetch.failed:,} of the addresses of {page_set}" if not error else str(page_set)
+    if error or fetch.failed > fetch.fetched:
+        subject = "fetch"
+    else:
+        alerts.end(page_set.project_id, f"fetch {page_set.pk}")
+        subject = "addresses"
+    if error or fetch.failed:
+        path = f"sets/{page_set.pk}/source/"
+        alerts.tell_of_failure(page_set, subject, f"{title} could not be fetched", lines, path)
+    else:
+        alerts.end(page_set.project_id, f"addresses {page_set.pk}")
 
 
-def _run(update: Update, batches: dict[int, Batch]) -> None:
-    for page_set in joins.sets_of(update.page_set):
-        version, batch = versions.current(page_set), batches.get(page_set.pk)
+def _run(update: Update) -> None:
+    site, sets = update.page_set, joins.sets_of(update.page_set)
+    fetched = Batch.objects.filter(fetches__updates=update).order_by("pk")
+    batches = {batch.page_set: batch for batch in fetched}
+    for page_set in sets:
+        version, batch = versions.current(page_set), batches.get(page_set)
         if version is None:
             update.warnings.append(f"{page_set} has no version yet, so its fields are left out.")
         elif (batch.pages if batch else page_set.pages).exists():
             run = _done_already(version, batch) or running.start(version, update.author, batch)
             update.runs.add(run)
+    # Links may lead to a set that is not joined to this one, and so is a site of its own.
+    for other in {joins.root_of(each) for each in batches} - {site}:
+        if not _sources(other).exists():
+            updates.ask(other, update.author, f"A fetch of {site}")
     update.state = UpdateState.RUNNING
     if not update.runs.exists():
-        updates.end(update, UpdateState.SKIPPED, "It has no pages.")
+        updates.end(update, UpdateState.SKIPPED, "It has nothing to run.")
 
 
 def _done_already(version: Version, batch: Batch | None) -> Run | None:
     """The set's latest run, if another would read the same pages with the same version."""
     run = version.page_set.runs.first()
-    if (
-        run is None
-        or run.version_id != version.pk
-        or run.state not in (*UNFINISHED, JobState.SUCCEEDED)
-    ):
+    if run is None or run.version_id != version.pk or run.state in LOST:
         return None
     if batch:
         return run if run.batch_id == batch.pk else None

@@ -36,7 +36,7 @@ def test_a_webhook_is_signed_retried_in_order_and_logged(
         site.items["KP-4100"].price = price
         update()
     second, first, *_ = api.all(f"{path}/deliveries/")
-    assert (first["state"], second["state"]) == ("retrying", "waiting")
+    assert (first["state"], len(first["tries"]), second["state"]) == ("retrying", 1, "waiting")
     assert Delivery.objects.get(pk=first["id"]).due_at > timezone.now() + timedelta(seconds=590)
     while Delivery.objects.exclude(due_at=None).update(due_at=timezone.now()):
         settle()

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from studio.changes import joins
 from studio.schedules import lifetimes, scheduling
 from studio.schedules.models import Schedule, Update
 from tests.shop import Answer
@@ -164,6 +165,20 @@ def test_a_run_by_hand_and_a_new_key_are_delivered(
     settle()
     [whole] = receiver.take("/data")
     assert (whole["type"], whole["changes"][0]["key"]) == ("table", "Amber Kettle")
+    api.patch(f"fields/{api.all(f'{home}/fields/')[1]['id']}/", name="code")
+    api.post(f"{home}/updates/")
+    settle()
+    [renamed] = receiver.take("/data")
+    assert (renamed["type"], renamed["changes"][0]["record"]["code"]) == ("table", ["KP-4100"])
+
+
+def test_each_source_of_a_site_is_fetched(api, project, page_set, site, update):
+    details = project.page_sets.create(name="Details")
+    api.put(f"page-sets/{details.pk}/source/", addresses=[site.address(site.items["KP-4100"])])
+    joins.join(page_set, project.fields.first(), details, None)
+    ended = update()
+    assert (ended["state"], details.pages.count()) == ("delivered", 1)
+    assert "Details has no version yet, so its fields are left out." in ended["warnings"]
 
 
 def test_lifetimes_spare_what_is_newest_annotated_or_learnt_from(

@@ -114,6 +114,7 @@ def test_every_table_is_archived_or_knowingly_left():
         "schedules.Delivery",
         "schedules.Trouble",
         "schedules.Update",
+        "schedules.Update_fetches",
         "schedules.Update_runs",
         "sites.Glance",
     }

@@ -81,7 +81,7 @@ export function Log({ destination, reload, onClose }: Props) {
                   <State delivery={each} /> {each.summary}
                   {each.tries.map(({ at, outcome }) => (
                     <p key={at} class="hint">
-                      {moment(at)}: {outcome}
+                      {moment(at)} · {outcome}
                     </p>
                   ))}
                   <p class="hint">{nextTry(each)}</p>
