@@ -71,7 +71,8 @@ class Proposal(msgspec.Struct, frozen=True):
     """Why the studio gave the field its label, or none. Anything that a person says ends it."""
 
     reason: str
-    others: tuple[Candidate, ...] = ()
+    others: tuple[tuple[Candidate, ...], ...] = ()
+    """The runners-up, each with its place on several pages."""
 
 
 Note = Pick | Values | Silenced | Origin | Proposal

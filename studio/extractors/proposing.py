@@ -76,8 +76,11 @@ def completed(outcome: Outcome, sources: Sources, pages: Sequence[Page]) -> Outc
 
 
 def _note(placing: Placing) -> Proposal:
-    places = (other.places[0] for other in placing.others if other.places)
-    others = (Candidate(p.page.sha256, p.span(), quoted(p.text)) for p in places)
+    firsts = ({p.page.sha256: p for p in reversed(other.places)} for other in placing.others)
+    others = (
+        tuple(Candidate(sha256, p.span(), quoted(p.text)) for sha256, p in by_page.items())
+        for by_page in firsts
+    )
     return Proposal(placing.reason.replace("\0", ""), tuple(others))
 
 

@@ -20,7 +20,7 @@ UNMENDED = (
     "The pages that were repaired still drift, and repairing them again will not help. "
     "Correct them in Label or, if their records are right, accept their run as normal."
 )
-TOO_FEW = "Drift was not judged: there are too few pages, here or in the baseline."
+NOT_JUDGED = "Drift was not judged"
 
 
 class Verdict(StrEnum):
@@ -107,9 +107,9 @@ class Check:
         if self.drift and self.is_unmended:
             yield UNMENDED
         if not self.measures:
-            yield "Drift was not judged: there is no baseline."
+            yield f"{NOT_JUDGED}: there is no baseline."
         elif not self.is_judged:
-            yield TOO_FEW
+            yield f"{NOT_JUDGED}: there are too few pages, here or in the baseline."
 
 
 def _figures(side: Baseline, fields: Sequence[str]) -> dict[str, object]:

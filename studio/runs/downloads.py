@@ -16,7 +16,7 @@ from studio.pagesets.reports import count_pages
 from studio.projects.models import Project
 from studio.projects.services import field_names
 from studio.runs import results, versions
-from studio.runs.checks import TOO_FEW, Check
+from studio.runs.checks import NOT_JUDGED, Check
 from studio.runs.models import Result, Run
 
 # A page's results may be megabytes, so few are held at a time.
@@ -78,17 +78,17 @@ def project_runs(project: Project, *, latest_only: bool) -> list[Run]:
 
 
 def _warnings(runs: Sequence[Run]) -> Iterator[str]:
-    """Small runs share one, which would else bury the others."""
-    small = [run for run in runs if not run.drift and TOO_FEW in Check.of(run).warnings]
+    """Runs that could not be judged share one, which would else bury the others."""
+    unjudged = [run for run in runs if not run.drift and not Check.of(run).is_judged]
     for run in runs:
-        name = f"Run {run.number} of {run.page_set.name}"
-        found = [each for each in Check.of(run).warnings if each != TOO_FEW or len(small) == 1]
+        found, name = Check.of(run).warnings, f"Run {run.number} of {run.page_set.name}"
+        found = [each for each in found if len(unjudged) == 1 or not each.startswith(NOT_JUDGED)]
         if run.drift:
             yield f"{name} has drifted. {found[0]}"
         elif found:
             yield f"{name}: {' '.join(found)}"
-    if len(small) > 1:
-        yield f"{len(small):,} runs: {TOO_FEW}"
+    if len(unjudged) > 1:
+        yield f"{NOT_JUDGED} in {len(unjudged):,} runs: they have too few pages, or no baseline."
 
 
 def warnings(project: Project, runs: Sequence[Run], *, latest_only: bool) -> list[str]:

@@ -25,12 +25,8 @@ Read = list[tuple[Page, Extraction]]
 def of(page_set: PageSet) -> dict[str, Any]:
     draft = drafts.draft_of(page_set)
     extractor, empty = drafts.served(draft), evidence.said_empty(draft)
-    # From the newest back, so that a new design shows.
-    chosen = (
-        evenly(pages.ids(page_set.pages.order_by("-pk")), PAGES_READ)
-        if extractor.is_labelled
-        else []
-    )
+    newest_first = pages.ids(page_set.pages.order_by("-pk")) if extractor.is_labelled else []
+    chosen = evenly(newest_first, PAGES_READ)
     read = [
         (page, records.as_answered(extractor, page.to_engine(), empty))
         for page in pages.load(sorted(chosen))
@@ -38,7 +34,7 @@ def of(page_set: PageSet) -> dict[str, Any]:
     by_field = {field.key: _cell(field.name, read) for field in page_set.project.fields.all()}
     for key, note in proposing.notes(draft).items():
         if cell := by_field.get(key):
-            others = [*cell["others"], *_candidates(page_set, note)]
+            others = [*cell["others"], *_candidates(page_set, note, cell["samples"])]
             cell["others"] = list({o["text"]: o for o in others}.values())[:OTHER_READINGS]
     return {
         "pages": len(read),
@@ -47,10 +43,17 @@ def of(page_set: PageSet) -> dict[str, Any]:
     }
 
 
-def _candidates(page_set: PageSet, note: Proposal) -> Iterator[dict[str, Any]]:
-    for other in note.others:
-        if page := page_set.captures.filter(blob=other.sha256).first():
-            yield {"page": page.pk, "text": other.text, "span": other.span._asdict()}
+def _candidates(
+    page_set: PageSet, note: Proposal, samples: Sequence[dict[str, Any]]
+) -> Iterator[dict[str, Any]]:
+    """Each as it is on the first sample's page, if it is there, so that the two compare."""
+    hashes = [each.sha256 for places in note.others for each in places]
+    ids = dict(page_set.captures.filter(blob__in=hashes).values_list("blob", "pk"))
+    first = samples[0]["page"] if samples else None
+    for places in note.others:
+        there = (each for each in places if each.sha256 in ids)
+        if best := max(there, key=lambda each: ids[each.sha256] == first, default=None):
+            yield {"page": ids[best.sha256], "text": best.text, "span": best.span._asdict()}
 
 
 def kind_of(page_set: PageSet) -> str | None:
@@ -66,20 +69,24 @@ def _cell(name: str, read: Read) -> dict[str, Any]:
     doubted = [(p, f, d) for p, f in read for d in f.doubted if d.field == name]
     rows = [(page, row) for page, found in read for row in found.whole_rows]
     filled = [(page, row[name]) for page, row in rows if row.get(name)]
-    others: list[dict[str, Any]] = []
+    doubts: dict[str, Any] = {"others": []}
     shown = list({page.pk: (page, values) for page, values in reversed(filled)}.values())[::-1]
     if doubted:
         page, found, doubt = doubted[0]
         values = found.whole_rows[doubt.record or 0].get(name, []) if found.rows else []
         shown = [(page, values), *shown]
-        others = [_sample(page, values) for values in doubt.alternatives[:OTHER_READINGS] if values]
+        unread = (each.text for each in values if each.problem and doubt.kind == "type")
+        doubts = {
+            "doubt": doubt.reason.replace("\0", ""),
+            "doubted_record": doubt.record,
+            "unread": proposing.quoted(next(unread, "")),
+            "others": [_sample(page, some) for some in doubt.alternatives[:OTHER_READINGS] if some],
+        }
     return {
         "records": len(rows),
         "filled": len(filled),
-        "doubt": doubted[0][2].reason.replace("\0", "") if doubted else "",
-        "doubted_record": doubted[0][2].record if doubted else None,
         "samples": [_sample(*each) for each in _distinct([*shown, *filled])],
-        "others": others,
+        **doubts,
     }
 
 

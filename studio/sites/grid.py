@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db.models import Max
 
-from studio.changes.models import Comparison
 from studio.extractors import kinds, proposing
 from studio.extractors.evidence import Proposal
 from studio.jobs.models import UNFINISHED, Job, JobState
@@ -69,7 +68,6 @@ def describe(project: Project) -> dict[str, Any]:
         {**_row(s, fields, job_of.get(s.page_set.pk)), "runs_on_upload": s.page_set.pk in running}
         for s in sites
     ]
-    _add_changes([row["last_run"] for row in rows if row["last_run"]])
     return {
         "is_working": is_working,
         "kind": kinds.name_of(project.pk),
@@ -140,6 +138,7 @@ def _cell(site: Site, field: Field, notes: Mapping[str, Proposal]) -> dict[str, 
         "filled": 0,
         "doubt": "",
         "doubted_record": None,
+        "unread": "",
         "samples": [],
         "others": [],
     }
@@ -151,6 +150,7 @@ def _cell(site: Site, field: Field, notes: Mapping[str, Proposal]) -> dict[str, 
     if cell["doubt"]:
         state = CellState.DOUBTED
     elif cell["filled"]:
+        cell["reason"] *= cell["is_proposed"]  # A constant fills a field that has no place.
         state = CellState.FILLED if cell["filled"] == cell["records"] else CellState.SOME
     else:
         is_meant = proposing.is_left_empty(draft, field.key)
@@ -159,6 +159,9 @@ def _cell(site: Site, field: Field, notes: Mapping[str, Proposal]) -> dict[str, 
 
 
 def _last_run(run: Run) -> dict[str, Any]:
+    compared = run.intake.comparison if hasattr(run, "intake") else None
+    # In a site's first comparison every record is new, which is no news.
+    has_news = compared and compared.finished_at and compared.number > 1
     return {
         "id": run.pk,
         "number": run.number,
@@ -167,16 +170,5 @@ def _last_run(run: Run) -> dict[str, Any]:
         "record_count": run.record_count,
         "rejected": run.rejected,
         "doubts": sum(run.doubts.values()),
+        "changes": compared if has_news else None,
     }
-
-
-def _add_changes(runs: Sequence[dict[str, Any]]) -> None:
-    """In a site's first comparison every record is new, which is no news."""
-    compared = Comparison.objects.filter(
-        intakes__run__in=[run["id"] for run in runs], finished_at__isnull=False, number__gt=1
-    )
-    counts = {
-        c["intakes__run"]: c for c in compared.values("intakes__run", "new", "changed", "gone")
-    }
-    for run in runs:
-        run["changes"] = counts.get(run["id"])

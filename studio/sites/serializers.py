@@ -9,6 +9,7 @@ from studio.pagesets.serializers import MOST_CHOSEN, PageChoiceSerializer, id_fi
 from studio.projects.models import NAME_LENGTH
 from studio.projects.serializers import FieldSerializer
 from studio.runs.checks import Verdict
+from studio.runs.serializers import RunChangesSerializer
 from studio.sites.actions import ACTIONS
 from studio.sites.grid import CellState, State
 from studio.sites.moving import SPLITS
@@ -32,16 +33,11 @@ class SiteCellSerializer(Serializer):
     reason = serializers.CharField(help_text="Why that was proposed, or why nothing was.")
     doubt = serializers.CharField(help_text="The reason for doubting the first sample, if any.")
     doubted_record = serializers.IntegerField(allow_null=True, help_text="Its index in its page.")
+    unread = serializers.CharField(help_text="Its text, if the field's type or map cannot read it.")
     records = serializers.IntegerField(help_text="How many the pages that were read have.")
     filled = serializers.IntegerField(help_text="How many of them have the field.")
     samples = SampleSerializer(many=True)
     others = SampleSerializer(many=True, help_text="Other readings. A pick takes one.")
-
-
-class ChangeCountsSerializer(Serializer):
-    new = serializers.IntegerField()
-    changed = serializers.IntegerField()
-    gone = serializers.IntegerField()
 
 
 class LastRunSerializer(Serializer):
@@ -52,7 +48,7 @@ class LastRunSerializer(Serializer):
     record_count = serializers.IntegerField()
     rejected = serializers.IntegerField()
     doubts = serializers.IntegerField()
-    changes = ChangeCountsSerializer(allow_null=True, help_text="Against the table before it.")
+    changes = RunChangesSerializer(allow_null=True, help_text="Against the table before it.")
 
 
 class RejectedPageSerializer(Serializer):

@@ -1,13 +1,17 @@
 """Many sites, one table
 
 In Chromium, against `trinity-studio up`. First, ten of the corpus's `shops`, evenly spread over
-their names, go as one ZIP into a new product project and come out as one CSV, with no correction.
+their names, go as one ZIP into a new product project and come out as one CSV. A simulated reviewer
+takes each true value that a cell's card offers, and points at none. Prices compare by their digits.
 Then one upload makes `BENCH_SITES` generated shops (200) of two pages each, and all are learnt,
 accepted, published and run. The grid's times are medians, with every site run.
 """
 
+import csv
+import io
 import json
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -54,28 +58,52 @@ def run(corpus):
 def _journey(tab, archive, chosen):
     pages = {f"{s.name}/{p.name}": p.read_bytes() for s in chosen for p in (s / "pages").iterdir()}
     archive.write_bytes(zipped(pages))
+    truth = {
+        f"{shop.name}/{line['page']}": line
+        for shop in chosen
+        for line in map(json.loads, (shop / "accepted.jsonl").read_bytes().splitlines())
+    }
     journey = Journey(tab)
     journey.start(archive, len(chosen))
-    rows = {row["page"]: row for row in journey.finish(len(chosen))}
-    wrong = Counter(
-        (shop.name, field)
-        for shop in chosen
-        for truth in map(json.loads, (shop / "accepted.jsonl").read_bytes().splitlines())
-        for field in CHECKED
-        if not is_right(field, rows[f"{shop.name}/{truth['page']}"][field], truth[field])
-    )
-    header = ["shops", "rows", "actions", "cells checked", "wrong or missing", "labels to correct"]
-    counts = [len(journey.actions), len(rows) * len(CHECKED), wrong.total(), len(wrong)]
-    return table(header, [[len(chosen), len(rows), *counts]])
+    proposed_wrong, before = 0, len(journey.actions)
+    for site in call_api(tab, "GET", journey.path)["sites"]:
+        text = tab.request.get(f"/api/v1/page-sets/{site['page_set']}/records.csv").text()
+        wrong = _wrong(csv.DictReader(io.StringIO(text.lstrip("\ufeff"))), truth)
+        proposed_wrong += len(wrong)
+        for cell in site["cells"]:
+            missed = [page for page, field in wrong if field == cell["field"]]
+            if missed and (button := _correction(tab, cell, missed, truth)):
+                journey.take(site["name"], cell["field"], button)
+    corrections = len(journey.actions) - before
+    rows = journey.finish(len(chosen))
+    header = ["shops", "rows", "actions", "of them corrections", "cells checked"]
+    counts = [len(chosen), len(rows), len(journey.actions), corrections, len(rows) * len(CHECKED)]
+    header += ["wrong or empty as proposed", "in the CSV"]
+    return table(header, [[*counts, proposed_wrong, len(_wrong(rows, truth))]])
 
 
-def is_right(field, cell, accepted):
-    if not cell or not any(accepted):
-        return cell in (accepted or [""])
-    if field == "price":
-        amount = cell.split()[0].rstrip("0").rstrip(".") if "." in cell else cell.split()[0]
-        return amount in {f"{float(each):f}".rstrip("0").rstrip(".") for each in accepted if each}
-    return cell in accepted
+def _wrong(rows, truth):
+    cells = ((row["page"], field, row[field]) for row in rows for field in CHECKED)
+    return [(page, f) for page, f, text in cells if not _is_right(f, text, truth[page][f])]
+
+
+def _is_right(field, text, accepted):
+    if field != "price" or not text:
+        return text in (accepted or [""])
+    amounts = (re.sub(r"\D", "", each).rstrip("0") for each in (text, *accepted))
+    return next(amounts) in amounts
+
+
+def _correction(tab, cell, missed, truth):
+    """The button on the cell's card that gives a true value, if there is one."""
+    field = cell["field"]
+    if field == "availability" and (cell["unread"] or cell["state"] == "not_found"):
+        return Counter(truth[page][field][0] for page in missed).most_common()[0][0]
+    for other in cell["others"]:
+        page = call_api(tab, "GET", f"pages/{other['page']}/")["name"]
+        if page in missed and _is_right(field, other["text"], truth[page][field]):
+            return other["text"]
+    return None
 
 
 def _elapsed(work):
@@ -89,7 +117,7 @@ def _grid(tab, archive):
     archive.write_bytes(zipped(pages))
     journey = Journey(tab)
     whole = _elapsed(lambda: (journey.start(archive, SITES), journey.finish(SITES)))
-    path = f"projects/{tab.url.split('/')[-2]}/sites/"
+    path = journey.path
     wait_for(lambda: not call_api(tab, "GET", path)["is_working"], PATIENCE_SECONDS)
 
     def open_it():

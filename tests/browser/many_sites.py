@@ -31,6 +31,7 @@ class Journey:
         self.drop(archive)
         self.click("button", re.compile(r"Add \d+ pages"))
         self.wait_for("Proposed", count)
+        self.path = f"projects/{tab.url.split('/')[-2]}/sites/"
 
     def drop(self, path):
         self.actions.append("drop the ZIP")

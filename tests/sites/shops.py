@@ -35,7 +35,7 @@ def product(shop, number):
 
 
 def page(shop, number):
-    """Every other shop also has JSON-LD."""
+    """Every other shop also has JSON-LD, and a second price."""
     item, own = product(shop, number), "".join(chr(97 + int(digit)) for digit in str(shop))
     box, heading, pair, caption, value = _TAGS[shop % len(_TAGS)]
     facts = {"SKU": item.sku, "Brand": item.brand.replace("&", "&amp;")}
@@ -49,6 +49,7 @@ def page(shop, number):
     offer["availability"] = f"https://schema.org/{item.availability}"
     data = {"@type": "Product", "name": item.title, "sku": item.sku, "brand": item.brand}
     script = f'<script type="application/ld+json">{json.dumps(data | {"offers": offer})}</script>'
+    trade = f'<p class="{own}-trade">Trade price: <i>€{number + 3}.40</i></p>'
     menu = "".join(f'<li class="{own}-to-{n}"><a href="/{own}/{n}">{n} {own}</a>' for n in NAMES)
     return (
         f"<!doctype html><html lang=en><meta charset=utf-8><title>{item.title} | {host(shop)}"
@@ -57,7 +58,7 @@ def page(shop, number):
         f'<{heading} class="{own}-title">{item.title}</{heading}>'
         f'<img class="{own}-photo" src="/photos/{item.sku}.jpg" alt="{item.title}">'
         f'<p class="{own}-price">€{item.price}</p>'
-        f'<p class="{own}-trade">Trade price: <i>€{number + 3}.40</i></p>{rows}'
+        f"{trade * (shop % 2)}{rows}"
         f'<button>Add to cart</button></{box}><footer class="{own}-foot">Since 1999</footer>'
     ).encode()
 

@@ -37,6 +37,10 @@ def test_sites_go_from_pages_to_one_table_and_the_worst_stands_first(api, projec
     assert set(sites.do("run")) == {EAST, "Empty"}
     assert sites.states()[-2:] == [(NORTH, "ready"), (SOUTH, "ready")]
     assert sites.rows()[NORTH]["last_run"]["record_count"] == 4
+    assert api.get(f"{sites.path}/table/")["warnings"] == [
+        "Drift was not judged in 2 runs: they have too few pages, or no baseline.",
+        f"It leaves out 4 pages of {EAST} that no run has covered.",
+    ]
     table = csv.DictReader(io.StringIO(api.get(f"{sites.path}/records.csv").decode("utf-8-sig")))
     assert [(row["_page_set"], row["code"]) for row in table] == [
         (shops.host(shop), shops.product(shop, n).sku) for shop in (0, 1) for n in range(4)

@@ -3688,11 +3688,6 @@ export interface components {
             old: string[];
             new: string[];
         };
-        ChangeCounts: {
-            new: number;
-            changed: number;
-            gone: number;
-        };
         Check: {
             /**
              * @description * `drifted` - drifted
@@ -4559,7 +4554,7 @@ export interface components {
             rejected: number;
             doubts: number;
             /** @description Against the table before it. */
-            changes: components["schemas"]["ChangeCounts"] | null;
+            changes: components["schemas"]["RunChanges"] | null;
         };
         LatestComparison: {
             comparison: components["schemas"]["Comparison"] | null;
@@ -6365,6 +6360,8 @@ export interface components {
             doubt: string;
             /** @description Its index in its page. */
             doubted_record: number | null;
+            /** @description Its text, if the field's type or map cannot read it. */
+            unread: string;
             /** @description How many the pages that were read have. */
             records: number;
             /** @description How many of them have the field. */

@@ -116,7 +116,9 @@ export function Warnings({ title, warnings }: { title: string; warnings: string[
   return (
     <Banner tone="warn">
       <strong>{title}</strong>
-      <WarningList warnings={warnings} />
+      <div class="many-warnings" tabIndex={0}>
+        <WarningList warnings={warnings} />
+      </div>
     </Banner>
   );
 }

@@ -1,8 +1,11 @@
 import { FieldTag } from "../../kit/FieldTag";
 import { Icon } from "../../kit/Icon";
 import { useCan } from "../../shell/access";
+import { useProject } from "../../shell/scopes";
 import type { Cell, Sample, Site } from "./api";
 import type { Corrections } from "./useCorrections";
+
+const MEANINGS_OFFERED = 4;
 
 interface Props {
   site: Site;
@@ -16,6 +19,12 @@ interface Props {
 export function CellReview({ site, cell, corrections, onShow }: Props) {
   const canEdit = useCan("edit");
   const disabled = corrections.busy || !canEdit;
+  const map = useProject().fields.find(({ name }) => name === cell.field)?.value_map ?? [];
+  const meanings = [...new Set(map.flatMap(([, meaning]) => meaning || []))];
+  const isMeaningAsked =
+    (cell.unread || cell.state === "not_found") &&
+    meanings.length > 0 &&
+    meanings.length <= MEANINGS_OFFERED;
   const hasLabel = cell.filled > 0 || cell.is_proposed;
   return (
     <div class="stack cell-review">
@@ -48,6 +57,24 @@ export function CellReview({ site, cell, corrections, onShow }: Props) {
           {cell.doubt}
         </p>
       )}
+      {isMeaningAsked && (
+        <fieldset aria-label="Meanings">
+          <p class="hint">
+            {cell.unread ? "On this site, that means" : "On all of this site's pages, it is"}
+          </p>
+          {meanings.map((meaning) => (
+            <button
+              key={meaning}
+              type="button"
+              class="button"
+              disabled={disabled}
+              onClick={() => corrections.mean(site, cell, meaning)}
+            >
+              <span class="clip">{meaning}</span>
+            </button>
+          ))}
+        </fieldset>
+      )}
       {cell.others.length > 0 && (
         <fieldset aria-label="Other readings">
           <p class="hint">{hasLabel ? "Take instead" : "Take one of these"}</p>
@@ -66,7 +93,7 @@ export function CellReview({ site, cell, corrections, onShow }: Props) {
       )}
       {canEdit && hasLabel && (
         <div class="row">
-          {(cell.is_proposed || cell.doubt) && (
+          {(cell.is_proposed || cell.doubt) && !cell.unread && (
             <button
               type="button"
               class="button"

@@ -9,6 +9,9 @@ import type { Corrections } from "./useCorrections";
 const HOVER_MS = 300;
 const MARGIN = 8;
 
+/** A site's addresses all begin alike, and a cell is narrow. */
+const brief = (text = "") => text.replace(/^https?:\/\/[^\s?]*\/(?=[^\s/?])/, "…/");
+
 interface Props {
   site: Site;
   cell: Cell;
@@ -40,9 +43,9 @@ export function SiteCell({ site, cell, corrections }: Props) {
         <span class="clip">
           {cell.is_proposed && <span class="unseen">Proposed: </span>}
           {cell.state === "doubted" && <strong title="Doubted">? </strong>}
-          {words ?? (first?.text || "no value")}
+          {words ?? (brief(first?.text) || "no value")}
         </span>
-        {cell.is_proposed && second && <span class="clip">{second.text}</span>}
+        {cell.is_proposed && second && <span class="clip">{brief(second.text)}</span>}
         {cell.filled > 0 && cell.filled < cell.records && (
           <span class="clip hint">
             in {cell.filled} of {cell.records}

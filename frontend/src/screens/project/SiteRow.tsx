@@ -1,7 +1,7 @@
 import type { Schemas } from "../../api/types";
 import { count, number } from "../../kit/format";
 import { useCan } from "../../shell/access";
-import { recentDay } from "../../shell/dates";
+import { recentDay, timeOfDay } from "../../shell/dates";
 import { tabAddress } from "../../shell/routing";
 import { isActive, useProject } from "../../shell/scopes";
 import { runAddress } from "../runs/address";
@@ -33,6 +33,8 @@ const JOB_TABS: Record<string, string> = {
 
 interface Props {
   site: Site;
+  /** When a schedule is next due for it. */
+  nextRun?: string;
   waiting?: Schemas["Waiting"];
   isTicked: boolean;
   onTick: (isWanted: boolean) => void;
@@ -40,7 +42,15 @@ interface Props {
   corrections: Corrections;
 }
 
-export function SiteRow({ site, waiting, isTicked, onTick, onChange, corrections }: Props) {
+export function SiteRow({
+  site,
+  nextRun,
+  waiting,
+  isTicked,
+  onTick,
+  onChange,
+  corrections,
+}: Props) {
   const pageSet = { id: site.page_set, project: useProject().project.id };
   const canEdit = useCan("edit");
   const { job, name, rejected } = site;
@@ -103,6 +113,11 @@ export function SiteRow({ site, waiting, isTicked, onTick, onChange, corrections
       ))}
       <td class="site-run">
         <LastRun site={site} project={pageSet.project} />
+        {nextRun && (
+          <p class="hint">
+            next {recentDay(nextRun)}, {timeOfDay(nextRun)}
+          </p>
+        )}
         {site.runs_on_upload && <p class="hint">runs on each upload</p>}
       </td>
     </tr>

@@ -6,6 +6,7 @@ import { count } from "../../kit/format";
 import { AddField } from "../../shell/AddField";
 import { Can, useCan } from "../../shell/access";
 import { useProject } from "../../shell/scopes";
+import { schedules } from "../schedules/api";
 import { Actions } from "./Actions";
 import { type Grid, listWaiting, removeField, renameField, type Site } from "./api";
 import { CellDialog } from "./CellDialog";
@@ -37,8 +38,16 @@ export function Sites({ grid, reload }: { grid: Grid; reload: () => Promise<void
   const [canEdit, canAnnotate] = [useCan("edit"), useCan("annotate")];
   const [search, setSearch] = useState("");
   const [ticks, setTicks] = useState<number[]>([]);
-  const corrections = useCorrections(reload);
+  const corrections = useCorrections(grid.sites, reload);
   const waiting = useResource(async () => (canAnnotate ? listWaiting(project.id) : []), []).data;
+
+  const due = useResource(() => schedules.list(project.id), [grid.is_working]).data ?? [];
+  const nextRun = ({ page_set }: Site) =>
+    due
+      .flatMap((each) =>
+        each.next_at && (each.page_sets?.includes(page_set) ?? true) ? [each.next_at] : [],
+      )
+      .sort()[0];
 
   const wanted = search.trim().toLowerCase();
   const listed = useSteadyOrder(grid.sites).filter((s) => s.name.toLowerCase().includes(wanted));
@@ -64,6 +73,11 @@ export function Sites({ grid, reload }: { grid: Grid; reload: () => Promise<void
         <Can ability="edit">
           <AddField />
         </Can>
+        {!corrections.last && canEdit && grid.sites.some(({ state }) => state === "proposed") && (
+          <span class="hint">
+            Dashed cells are proposals. Rest on one to see why, or to correct it.
+          </span>
+        )}
         {corrections.last && (
           <span class="row muted" role="status">
             <span class="clip">{corrections.last}</span>
@@ -123,6 +137,7 @@ export function Sites({ grid, reload }: { grid: Grid; reload: () => Promise<void
               <SiteRow
                 key={site.page_set}
                 site={site}
+                nextRun={nextRun(site)}
                 waiting={waiting?.find(({ page_set }) => page_set === site.page_set)}
                 isTicked={ticks.includes(site.page_set)}
                 onTick={(isWanted) => tick([site], isWanted)}

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import * as api from "../../api/endpoints";
 import type { Draft } from "../../api/types";
+import { own } from "../../kit/own";
 import { messageOf, notifyError } from "../../kit/toasts";
 import { useAction } from "../../kit/useAction";
 import { editDraft, getRecords, sendAnswer, sendPick, travel } from "../label/api";
@@ -9,7 +10,7 @@ import { acceptProposals, type Cell, type Sample, type Site } from "./api";
 export type Corrections = ReturnType<typeof useCorrections>;
 
 /** The changes to a draft that the grid offers. Each is made to the revision that it shows. */
-export function useCorrections(reload: () => Promise<void>) {
+export function useCorrections(sites: Site[], reload: () => Promise<void>) {
   const [last, setLast] = useState<{ summary: string; draft: Draft }>();
   const [error, setError] = useState("");
   const [change, busy] = useAction(
@@ -51,13 +52,32 @@ export function useCorrections(reload: () => Promise<void>) {
 
   const leaveEmpty = (site: Site, { field }: Cell) =>
     change(`Left ${field} empty on ${site.name}.`, async () => {
-      const { labels } = await api.drafts.get(site.page_set);
-      return editDraft(site.page_set, { labels: { ...labels, [field]: [] }, ...seen(site) });
+      const { labels, site_fields } = await api.drafts.get(site.page_set);
+      const site_changes = own(site_fields, field)?.constant
+        ? { [field]: { constant: null } }
+        : undefined;
+      return editDraft(site.page_set, {
+        labels: { ...labels, [field]: [] },
+        site_changes,
+        ...seen(site),
+      });
+    });
+
+  /** What the text that was not understood means, or with no text, the field's constant. */
+  const mean = (site: Site, { field, unread }: Cell, meaning: string) =>
+    change(`Corrected ${field} on ${site.name}.`, async () => {
+      const { site_fields } = await api.drafts.get(site.page_set);
+      const value_map = [...(own(site_fields, field)?.value_map ?? []), [unread, meaning]];
+      const site_changes = { [field]: unread ? { value_map } : { constant: meaning } };
+      return editDraft(site.page_set, { site_changes, ...seen(site) });
     });
 
   const undo = () =>
     last &&
     change("", () => travel(last.draft.page_set, "undo", { revision: last.draft.revision }));
 
-  return { take, keep, leaveEmpty, undo, busy, error, last: last?.summary };
+  const isLatest = sites.some(
+    (s) => s.page_set === last?.draft.page_set && s.revision === last.draft.revision,
+  );
+  return { take, keep, mean, leaveEmpty, undo, busy, error, last: isLatest && last?.summary };
 }
