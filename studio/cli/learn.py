@@ -11,7 +11,7 @@ from studio.cli.console import SOME_PAGES_FAILED, Bar, counted, note, note_some
 from studio.cli.output import open_output, refuse_overwriting
 from studio.engine import Annotation, Extractor, Page
 from studio.engine import learn as learn_extractor
-from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, Kind, Placing
+from studio.engine.evidence import DEFAULT_LEARNER, KINDS, LEARNERS, Kind, Placing
 from studio.engine.extract import SAMPLED_PAGES
 from studio.engine.features import evenly
 from studio.engine.limits import LEARNING_PAGES
@@ -105,11 +105,12 @@ def learn(
     if learner == "pairwise" and max_size is not None:
         note("The pairwise learner does not use --max.")
     options = Options(min_size, max_size, Tokenisation(tags, text, formatting_as_text))
-    refuse_overwriting(output, [*pages, annotations, *like, Path(kind) if kind else None])
     wanted = None if kind is None else inputs.load_kind(kind)
     siblings = [inputs.load_sibling(path) for path in like]
     if unknown := set(emptied).difference(Kind.of(wanted, siblings).traits):
         raise click.UsageError(f"--kind and --like give no field {min(unknown)!r} to leave empty.")
+    kind_file = Path(kind) if kind and kind not in KINDS else None
+    refuse_overwriting(output, [*pages, annotations, *like, kind_file])
     placings: dict[str, Placing] = {}
 
     with inputs.open_pages(pages, encoding) as listing, open_output(output) as file:

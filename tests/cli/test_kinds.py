@@ -26,6 +26,7 @@ def extracted(file, pages, status):
 
 def test_a_kind_says_why_and_names_what_stays_empty(site, tmp_path):
     pages, true = site
+    (tmp_path / "x.json").write_text("An earlier try.")
     said = run("learn", pages, "--kind", "product", "-o", tmp_path / "x.json").stderr
 
     assert "marks it .cost" in said

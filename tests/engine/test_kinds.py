@@ -64,6 +64,7 @@ PRICES = {
     "an old price's class": '<i class="price-old">{other}</i><i class="price-new">{price}</i>',
     "related items first": f'<ul>{RELATED}</ul><span class="price">{{price}}</span>',
     "no name at all": '<div class="x7Fq2"><b>{price}</b></div>',
+    "beside a trade price": '<p class="a-price">{price}</p><p>Trade price: <i>{other}</i></p>',
     "in a sentence": '<p class="price">Only {price} this week</p>',
     "beside the postage": '<p class="shipping-price">{other}</p><p class="price">{price}</p>',
 }
@@ -133,6 +134,19 @@ def test_a_list_page_gives_a_record_for_each_item(count):
         {"title": [i["title"]], "price": [i["price"]], "image_url": [f"/{i['sku']}.jpg"]}
         for i in made
     ]
+
+
+def test_a_featured_item_does_not_hide_a_list_of_plain_links():
+    made = items("a", 8)
+    row = (
+        '<tr><td><a href="/{sku}">{title}</a></td><td><span class="price">{price}</span></td></tr>'
+    )
+    rows = "".join(row.format(**item) for item in made)
+    one = page(
+        "Tools", f"<h1>Tools</h1><p><b>$9.99</b></p><div><i>$5.00</i></div><table>{rows}</table>"
+    )
+    records = learn([one], kind=PRODUCT).extract(one).records
+    assert records == [{"title": [item["title"]], "price": [item["price"]]} for item in made]
 
 
 def recipe(seed, *, as_data):

@@ -168,4 +168,6 @@ def _enriched(seen: Traits, written: Traits) -> Traits:
         name: tuple(dict.fromkeys((*getattr(seen, name), *getattr(written, name))))
         for name in ("keys", "words", "hints", "avoid", "tags")
     }
+    if seen.shape != "text":  # Sites state an image or a price in many keys, and favour none.
+        lists["keys"] = tuple(dict.fromkeys((*written.keys, *seen.keys)))
     return seen.but(**lists, usual=written.usual) if seen.examples else written.but(**lists)

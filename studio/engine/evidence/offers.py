@@ -49,6 +49,8 @@ _PLAINLY = 0.75
 # The field's own name says more than another word for it.
 _WORD_SAYS = 0.93
 _FEW_WORDS = 3
+# What names a page in its title, names a record of a list in its link.
+_LINKED = 0.45
 _HINT, _TAG, _IN_TITLE, _IN_ADDRESS, _MAPPED, _IN_COMMON = 0.6, 0.7, 0.55, 0.4, 0.55, 0.8
 # What the shape alone says: a page has many texts, but few prices and few runs of paragraphs.
 _SHAPE_SAYS = {"price": 0.42, "prose": 0.5, "date": 0.35, "image": 0.2}
@@ -274,6 +276,8 @@ class Wanted:
             _WORD_SAYS * self._words.match(bare),
             _HINT * self._hints.match(bare) ** 3,
         )
+        if self.traits.shape == "price" and sort in ("caption", "before"):
+            match **= 3  # "Trade price" is another price.
         weights = self._says[sort]
         return match * weights[level] if level < len(weights) else 0, _WORDING[sort].format(text)
 
@@ -289,6 +293,11 @@ class Wanted:
             yield (
                 _IN_TITLE * slot.in_title * min(fmean(map(len, texts)) / 12, 1),
                 "the page's title repeats it",
+            )
+        if traits.in_title and is_list and "a" in slot.tags[-2:] and len(set(texts)) > 2:
+            yield (
+                _LINKED * min(fmean(map(len, texts)) / 12, 1),
+                "it is the text of each record's link",
             )
         if self.field.value_map and all(look_up(self.field.value_map, text) for text in texts):
             yield _MAPPED, "its words are known values of the field"

@@ -83,8 +83,12 @@ class Placer:
 
     def told(self, choices: Mapping[str, Choice]) -> float:
         """How much speaks for the fields that make a page one of this kind."""
-        found = (each.offer for name, each in choices.items() if self._wanted[name].traits.telling)
-        return sum(o.score for o in found if o and o.slot.among < 3 and o.slot.source != "head")
+        return sum(
+            offer.score / (1 + bool(each.doubt))
+            for name, each in choices.items()
+            if (offer := each.offer) and self._wanted[name].traits.telling
+            if offer.slot.among < 3 and offer.slot.source != "head"
+        )
 
     def likeness(self) -> float:
         """From 0 to 1: how far the pages have the fields that tell this kind."""

@@ -370,10 +370,10 @@ class Site:
             self._valued.add((path, lens))
 
     def _is_aside(self, node: Node) -> bool:
-        """A box that has most of the page is no aside, even if its class is `with-sidebar`."""
+        """A box that has a third of the page is no aside, even if its class is `with-sidebar`."""
         if not any(map(_ASIDES.match, (node.tag, *node.marks))):
             return False
-        return node.element is None or len(node.element.select("*")) * 2 < self._elements
+        return node.element is None or len(node.element.select("*")) * 3 < self._elements
 
     def _is_frame(self, node: Node) -> bool:
         element = node.element

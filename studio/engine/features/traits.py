@@ -79,8 +79,10 @@ class Traits(Stored, frozen=True):
     @classmethod
     def of(cls, witnesses: Sequence[Sequence[NodePlace]], *, many: bool, listed: bool) -> "Traits":
         """From each witness's values. Those of the first are the field's."""
-        usual = [name for places in witnesses for name in _usual_names(places)]
         own = evenly(witnesses[0], _VALUES_READ)
+        # That this site's `og:title` is just its title says nothing of other sites.
+        others = (some for some in witnesses[1:] if some and some[0].node.tag != "meta")
+        usual = [name for places in (own, *others) for name in _usual_names(places)]
         texts = [place.text for place in own]
         distinct = list(dict.fromkeys(text[:CHARACTERS_READ] for text in texts))
         room = bisect(list(accumulate(len(text.encode()) for text in distinct)), _EXAMPLE_BYTES)
