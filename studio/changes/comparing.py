@@ -33,17 +33,8 @@ ENTRIES_A_QUERY = 5000
 READING = 0.7
 # Of records with one key, this many are set against each other. A wrong key may have thousands.
 _RIVALS = 10
-_COLUMNS = (
-    "page_set_id",
-    "since_id",
-    "number",
-    "kind",
-    "fields",
-    "key",
-    "is_doubted",
-    "words",
-    "data",
-)
+_COLUMNS = ("page_set_id", "since_id", "number", "kind", "fields", "key")
+_CONTENT = ("words", "is_doubted", "data")
 
 
 def work(attempt: Attempt) -> None:
@@ -77,6 +68,15 @@ class _Known(NamedTuple):
     """Of the record as it is stored. None if it is gone."""
 
 
+class _Stored(NamedTuple):
+    """An entry, at a tenth of a model's cost."""
+
+    pk: int
+    number: int
+    kind: str
+    data: str
+
+
 class _Comparer:
     def __init__(self, comparison: Comparison, attempt: Attempt) -> None:
         self._comparison, self._attempt, root = comparison, attempt, comparison.page_set
@@ -107,8 +107,9 @@ class _Comparer:
         unsettled = [*(key for key, texts in found.items() if texts), *missing]
         for number, some in enumerate(parts := list(in_parts(unsettled))):
             self._attempt.report(READING + (1 - READING) * number / len(parts), "Writing changes")
-            entries = Entry.objects.defer("words").in_bulk(known[k].pk for k in some if k in known)
-            by_key = {entry.key: entry for entry in entries.values()}
+            entries = Entry.objects.filter(pk__in=[known[k].pk for k in some if k in known])
+            rows = entries.order_by().values_list("key", *_Stored._fields)
+            by_key = {row[0]: _Stored(*row[1:]) for row in rows}
             self._write((key, by_key.get(key), found.get(key, ())) for key in some)
         self._finish()
 
@@ -172,16 +173,17 @@ class _Comparer:
         values = ", ".join(shown(cell)[0] for cell in record.cells.values())[:120].replace("\0", "")
         self._keyless.add(record.page, f"{'Its key is in doubt' if key else 'No key'}: {values}")
 
-    def _write(self, rows: Iterable[tuple[str, Entry | None, Sequence[str]]]) -> None:
-        added, ended, touched = [], [], []
+    def _write(self, rows: Iterable[tuple[str, _Stored | None, Sequence[str]]]) -> None:
+        added, ended, touched, moved = [], [], [], []
         for key, entry, texts in rows:
             old = Record.loads(entry.data) if entry else None
             kind, record, fields = self._decide(entry, old, list(map(Record.loads, texts)))
             if record is None or (not kind and record == old):
                 continue
-            values = (text for cell in record.cells.values() for text in (*cell[0], *shown(cell)))
-            words = fold(" ".join(dict.fromkeys([key, *values])))
-            stored = (bool(record.doubted), words, record.dumps())
+            if entry and old and not kind and record.cells == old.cells:
+                moved.append((bool(record.doubted), record.dumps(), entry.pk))
+                continue
+            stored = (_words(key, record), bool(record.doubted), record.dumps())
             if entry and not kind:
                 touched.append((*stored, entry.pk))
                 continue
@@ -193,14 +195,15 @@ class _Comparer:
             number = entry.number if entry else self._last_number
             place = (self._comparison.page_set_id, self._comparison.pk, number)
             added.append((*place, str(kind), f" {' '.join(fields)} ", key, *stored))
-        if added or touched:
+        if added or touched or moved:
             with turn(), self._attempt.saving():
                 Entry.objects.filter(pk__in=ended).update(until=self._comparison)
-                insert(Entry, _COLUMNS, added)
-                update(Entry, _COLUMNS[-3:], touched)
+                insert(Entry, _COLUMNS + _CONTENT, added)
+                update(Entry, _CONTENT, touched)
+                update(Entry, _CONTENT[1:], moved)
 
     def _decide(
-        self, entry: Entry | None, old: Record | None, rivals: list[Record]
+        self, entry: _Stored | None, old: Record | None, rivals: list[Record]
     ) -> tuple[str, Record | None, list[str]]:
         """The kind of change, if it is one, the record to store, and the fields that changed."""
         since = (old and old.missing_since) or self._since
@@ -215,8 +218,16 @@ class _Comparer:
             if record.waits:
                 self._counts["withheld"] += 1
                 return "", None, []
-            return Kind.NEW, record.but(unsure=[], reason=record.reason * bool(record.doubted)), []
+            record.unsure, record.reason = [], record.reason * bool(record.doubted)
+            return Kind.NEW, record, []
         differences = differing(old.cells, record.cells, self._comparable)
+        if record.unsure:
+            record = self._withheld(old, record, differences)
+            differences = differing(old.cells, record.cells, differences)
+        return Kind.CHANGED if differences else "", record, differences
+
+    def _withheld(self, old: Record, record: Record, differences: list[str]) -> Record:
+        """With the old values, where only a page in doubt speaks against them."""
         unsure = set(record.unsure)
         if record.link and not (
             old.is_joined or record.is_joined or record.page in self._coverage.faults
@@ -227,7 +238,7 @@ class _Comparer:
         cells = {field: cell for field, cell in record.cells.items() if field not in withheld}
         cells |= {field: old.cells[field] for field in withheld if field in old.cells}
         doubted = list(dict.fromkeys([*record.doubted, *withheld]))
-        record = record.but(
+        return record.but(
             cells=cells,
             offered={field: record.cells[field] for field in withheld if field in record.cells},
             doubted=doubted,
@@ -236,8 +247,6 @@ class _Comparer:
             unsure=[],
             waits=False,
         )
-        changed = [each for each in differences if each not in unsure]
-        return Kind.CHANGED if changed else "", record, changed
 
     def _missing(self, old: Record, since: float) -> tuple[str, Record, list[str]]:
         old = old.but(missing_since=since, offered={})
@@ -274,6 +283,14 @@ class _Comparer:
         comparison.warnings, comparison.finished_at = list(self._warnings()), timezone.now()
         with self._attempt.saving():
             comparison.save(force_update=True)
+
+
+def _words(key: str, record: Record) -> str:
+    """A search finds a value as the page has it, and as the table does."""
+    words = [key]
+    for cell in record.cells.values():
+        words += cell[0] + shown(cell) if cell[1] else cell[0]
+    return fold(" ".join(words))
 
 
 def _records(count: int) -> str:

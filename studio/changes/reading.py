@@ -3,7 +3,6 @@
 A run that is held back is not read. Nothing here is compared or stored.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
@@ -11,6 +10,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+import msgspec
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from studio.changes.links import Destinations, link_in
@@ -135,7 +135,7 @@ class SetReader:
         if stored.status == Status.REJECTED:
             return Read([], "was rejected", None)
         keys = self._keys_of(stored.version)
-        texts, typed, *rest = json.loads(stored.data)
+        texts, typed, *rest = msgspec.json.decode(stored.data)
         pairs: Iterator[tuple[Any, Any]] = zip_longest(texts, typed, fillvalue={})
         records = [
             Record(

@@ -15,10 +15,10 @@ Cells = dict[str, Cell]
 PAGING = -1
 """Stands for the set that fills a field, if that holds a list page's link to its next."""
 
-_ESCAPED = str.maketrans({"\0": "", "|": "\\|", "\\": "\\\\"})
+_ESCAPED = str.maketrans({"|": "\\|", "\\": "\\\\"})
 
 
-class Record(msgspec.Struct, omit_defaults=True):
+class Record(msgspec.Struct, omit_defaults=True, gc=False):
     cells: Cells
     page: str
     url: str = ""
@@ -81,17 +81,17 @@ def _is_same_price(one: object, other: object) -> bool:
 
 
 def differing(old: Cells, new: Cells, fields: Iterable[str]) -> list[str]:
+    if old == new:
+        return []
     return [each for each in fields if not is_same(old.get(each), new.get(each))]
 
 
 def key_of(cells: Mapping[str, Cell], fields: Sequence[str], *, typed: bool = True) -> str:
     """Such as "KP-4107", or of several fields "Amber Kelp | XL". Empty if they all are."""
-    parts = [
-        "; ".join(shown(cell) if typed else cell[0]) if (cell := cells.get(each)) else ""
-        for each in fields
-    ]
-    if len(parts) == 1:
-        return parts[0].replace("\0", "")
+    if len(fields) == 1:
+        cell = cells.get(fields[0])
+        return "; ".join(shown(cell) if typed else cell[0]).replace("\0", "") if cell else ""
+    parts = [key_of(cells, [each], typed=typed) for each in fields]
     return " | ".join(part.translate(_ESCAPED) for part in parts) if any(parts) else ""
 
 

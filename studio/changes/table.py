@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from studio import engine
+from studio.api.errors import ConflictError
 from studio.changes import intake, keys
 from studio.changes.models import Comparison, Entry, Kind
 from studio.changes.reading import SetReader
@@ -72,12 +73,14 @@ def entries_at(at: Comparison) -> QuerySet[Entry]:
     return Entry.objects.filter(still, page_set=at.page_set_id, since__lte=at.pk).defer("words")
 
 
-def _in_order(entries: QuerySet[Entry]) -> Iterator[list[Entry]]:
+def _in_order(entries: QuerySet[Entry], at: Comparison) -> Iterator[list[Entry]]:
     """No cursor stays open while a slow client reads."""
     after = 0
     while some := list(entries.filter(number__gt=after)[:ROWS_A_QUERY]):
         yield some
         after = some[-1].number
+    if not Comparison.objects.filter(pk=at.pk).exists():  # So that no one takes a part for all.
+        raise ConflictError("The key or a join was changed while the table was being read.")
 
 
 def rows(root: PageSet, at: Comparison | None = None) -> Iterator[Row]:
@@ -87,7 +90,7 @@ def rows(root: PageSet, at: Comparison | None = None) -> Iterator[Row]:
         for record in SetReader(root, timezone.now()).records():
             yield Row.of("", record, names)
     elif at := at or intake.latest(root):
-        for some in _in_order(entries_at(at).exclude(kind=Kind.GONE)):
+        for some in _in_order(entries_at(at).exclude(kind=Kind.GONE), at):
             yield from (Row.of(each.key, Record.loads(each.data), names) for each in some)
 
 
@@ -102,7 +105,7 @@ def changes(root: PageSet, after: int | None, at: Comparison | None = None) -> I
     names = field_names(root.project)
     then = root.table_comparisons.filter(pk=after or 0).first()
     fields = [each for each in comparable(then.fields, at.fields) if each in names] if then else []
-    for some in _in_order(entries_at(at).filter(since__gt=then.pk if then else 0)):
+    for some in _in_order(entries_at(at).filter(since__gt=then.pk if then else 0), at):
         before = _records_at(then, some)
         for entry in some:
             old, new = before.get(entry.number), Record.loads(entry.data)

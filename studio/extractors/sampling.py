@@ -17,7 +17,7 @@ def why(page_set: PageSet, template: Template, offered: Collection[int], *, tick
         return f"The pairwise learner compares only two pages: the first of a sample of {among}."
     if used >= LEARNING_PAGES.value and len(offered) > used:
         return f"They are the most varied of {among}. More would take longer, and teach little."
-    distinct = len(set(page_set.pages.filter(pk__in=offered).values_list("blob_id", flat=True)))
+    distinct = len(set(page_set.captures.filter(pk__in=offered).values_list("blob", flat=True)))
     left_out = {
         "kept back, so that Quality can score unseen pages": 0 if ticked else total - len(offered),
         "the same as another page": len(offered) - distinct,
@@ -31,7 +31,8 @@ def why(page_set: PageSet, template: Template, offered: Collection[int], *, tick
 
 def describe(draft: Draft) -> dict[str, object]:
     hashes = drafts.to_engine(draft).template.learnt_from
-    pages = {page.blob_id: page for page in draft.page_set.pages.filter(blob__in=hashes).reverse()}
+    learnt_from = draft.page_set.captures.filter(blob__in=hashes)
+    pages = {page.blob_id: page for page in learnt_from.reverse()}
     return {
         "count": len(hashes),
         "reason": drafts.why_learnt(draft),

@@ -51,6 +51,11 @@ def of(page: Page) -> QuerySet[Page]:
     return page.page_set.captures.filter(sort_key=page.sort_key).order_by("-pk")
 
 
+def earlier_ones() -> QuerySet[Page]:
+    """For a subquery: the captures of a row's page before it."""
+    return _same_page().filter(pk__lt=OuterRef("pk"))
+
+
 def counted() -> Subquery:
     """How many captures a row's page has."""
     return Subquery(_same_page().order_by().values("page_set").annotate(n=Count("pk")).values("n"))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from studio import engine
 from studio.engine.features import evenly
 from studio.formats.sorting import SiteSorter, title_of, unused
+from studio.pagesets import captures
 from studio.pagesets.models import Upload
 from studio.pagesets.services import ids, load
 from studio.pagesets.writing import ROWS_A_TURN, turn
@@ -49,6 +50,7 @@ class Piles:
         self._upload = upload
         self._sorter = SiteSorter()
         self._numbers: list[int] = []
+        self._urls: list[str] = []
         self._shells: list[int] = []
 
     def add(self, page: engine.Page, *, is_shell: bool) -> None:
@@ -57,6 +59,7 @@ class Piles:
             self._shells.append(number)
         else:
             self._numbers.append(number)
+            self._urls.append(page.url or "")
             self._sorter.add(page)
 
     def propose(self, on_page: OnPage) -> list[dict[str, Any]]:
@@ -117,8 +120,16 @@ class Piles:
             is_own = own in votes or len(sites[pile.template, own or 0] - {""}) > 1
             fits = own if is_own else max(votes, key=votes.__getitem__, default=None)
             if pages := [page for page in pile.pages if page < count]:
-                found.append(_Found(pages, fits, pile.is_stray))
+                found.append(_Found(pages, self._home(pages) or fits, pile.is_stray))
         return sorted(found, key=lambda each: -len(each.pages))
+
+    def _home(self, pages: list[int]) -> int | None:
+        """The set that has most of these addresses already, however the site looks today."""
+        urls = {self._urls[page] for page in evenly(pages, PAGES_A_SET)} - {""}
+        sets = self._upload.project.page_sets.all() if urls else ()
+        homes = [each.pk for each in sets if 2 * len(captures.newest(each, urls)) > len(urls)]
+        own = self._upload.page_set_id
+        return own if own in homes else next(iter(homes), None)
 
     def _needs_no_review(self, found: list[_Found]) -> bool:
         """A stray or two do no harm: learning leaves them out, and extraction rejects them."""

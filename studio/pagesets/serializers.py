@@ -65,6 +65,7 @@ class PageSetInputSerializer(serializers.ModelSerializer[PageSet]):
 class PageSerializer(serializers.ModelSerializer[Page]):
     sha256 = serializers.CharField(source="blob_id", read_only=True)
     annotated = serializers.BooleanField(read_only=True)
+    annotated_earlier = serializers.BooleanField(read_only=True, help_text="On another capture.")
     capture_count = serializers.IntegerField(read_only=True, help_text="How many its page has.")
 
     class Meta:
@@ -79,6 +80,7 @@ class PageSerializer(serializers.ModelSerializer[Page]):
             "encoding",
             "is_shell",
             "annotated",
+            "annotated_earlier",
             "created_at",
             "ended_at",
             "is_gone",

@@ -49,7 +49,11 @@ def _page_sets() -> QuerySet[PageSet]:
 
 
 def _described(pages: QuerySet[Page]) -> QuerySet[Page]:
-    return pages.annotate(annotated=_IS_ANNOTATED, capture_count=captures.counted())
+    return pages.annotate(
+        annotated=_IS_ANNOTATED,
+        annotated_earlier=Exists(captures.earlier_ones().filter(_IS_ANNOTATED)),
+        capture_count=captures.counted(),
+    )
 
 
 def describe(page_set: PageSet, code: int = status.HTTP_200_OK) -> Response:

@@ -5,11 +5,10 @@ from django.db.models import Count, QuerySet
 from studio.annotations.models import Annotation
 from studio.extractors.models import Draft
 from studio.pagesets.batches import own_pages
-from studio.pagesets.models import Batch, PageSet
+from studio.pagesets.models import Batch, Page, PageSet
 from studio.projects.models import Field, Project
 
 IN_A_PAGE_SET = {
-    "page": "captures",
     "annotation": "captures__annotation",
     "draft extractor": "draft",
     "published version": "versions",
@@ -56,7 +55,10 @@ def of_field(field: Field) -> list[str]:
 
 
 def _within(page_sets: QuerySet[PageSet]) -> list[str]:
-    return [
+    captures = Page.objects.filter(page_set__in=page_sets)
+    pages = _some(captures.filter(ended_at=None).count(), "page")
+    pages += _some(captures.exclude(ended_at=None).count(), "earlier capture")
+    return pages + [
         loss
         for noun, relation in IN_A_PAGE_SET.items()
         for loss in _some(page_sets.aggregate(count=Count(relation))["count"], noun)

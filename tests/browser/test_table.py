@@ -54,7 +54,7 @@ def test_the_next_crawl_gives_changes_and_a_history(tab, ada, check_accessibilit
     tab.get_by_role("link", name="See the changes").click()
     expect(tab.get_by_role("row", name="KP-4104")).to_contain_text("59.40 $")
     press(tab, "KP-4104")
-    expect(tab.get_by_role("img", name="price over time, from 9.99 $ to 59.40")).to_be_visible()
+    expect(tab.get_by_role("img", name="price over time, between 9.99 $ and 59")).to_be_visible()
     check_accessibility(tab)
 
     press(tab, "Download these changes")

@@ -6,10 +6,13 @@ from studio.changes import intake, table
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets import captures
 from studio.pagesets.captures import Captured
+from studio.runs import publishing
 from tests.shop import Request, Shop
 
 ORIGIN = "https://kelp.example"
 PER_PAGE = 4
+# Extractors that tests have published, by the record that they give, so that each is learnt once.
+_FILES = {}
 
 
 class Site:
@@ -42,6 +45,10 @@ class Site:
     def teach(self, page_set, describe):
         """Label and publish. `describe` gives the record of an item on the page of a number."""
         self.fetch(page_set)
+        shape = str(describe(self.items["KP-4100"], 0))
+        if shape in _FILES:
+            publishing.publish(publishing.from_file, page_set, self.owner, file=_FILES[shape])
+            return
         size = PER_PAGE if page_set == self.lists else 1
         items, lines = list(self.items.values()), []
         for number, path in enumerate(self._paths(page_set)[:3]):
@@ -55,6 +62,7 @@ class Site:
             if field["name"] == "price":
                 self.api.patch(f"fields/{field['id']}/", type="price")
         self.api.post(f"{path}/versions/", accept_worse=True)
+        _FILES[shape] = page_set.versions.get().file
 
     def run(self, batch):
         run = self.api.post(f"page-sets/{batch.page_set_id}/runs/", batch=batch.pk)

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 
 import pytest
 
@@ -112,6 +113,31 @@ def test_a_page_in_doubt_changes_nothing_and_says_what_it_has(api, site):
     assert site.standing()["comparison"]["withheld"] == 2
     site.items["KP-4105"].price = "72.75"
     assert site.day() == [("changed", "KP-4106", "price")]
+
+
+@pytest.mark.parametrize("seed", [1])
+def test_whatever_fails_no_false_change_is_told_and_none_is_lost(site, seed):
+    dice, shop = random.Random(seed), site.shop
+    told = {key: row.record["price"] for key, row in site.rows().items()}
+    for is_last in [False] * 7 + [True]:
+        shop.drop(dice.choice(list(shop.items)))
+        shop.add()
+        for item in dice.sample(list(shop.items.values()), 3):
+            item.price = f"{dice.randrange(7, 90)}.{dice.randrange(10, 99)}"
+        moved = dice.sample(list(shop.items), 2)
+        shop.items = site.items = {**{sku: shop.items[sku] for sku in moved}, **shop.items}
+        faults = [None, closed, lambda text: text.replace("$", "about ", 1)]
+        lost = dice.sample(range(1, 7), 0 if is_last else dice.randrange(3))
+        site.edits = {f"/shop?page={number}": dice.choice(faults) for number in lost}
+        for kind, key, *_ in site.day():
+            assert (kind == "gone") == (key not in shop.items)
+            if kind == "gone":
+                del told[key]
+                continue
+            row = site.rows()[key]
+            assert row.record["price"] == [f"${shop.items[key].price}"] or kind == "new"
+            told[key] = row.record["price"]
+    assert told == {sku: [f"${item.price}"] for sku, item in shop.items.items()}
 
 
 def test_a_drifted_run_is_held_and_after_the_repair_the_keys_go_on(api, site):

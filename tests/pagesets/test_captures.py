@@ -193,3 +193,17 @@ def test_a_chosen_encoding_passes_to_the_next_capture(api, page_set):
     api.upload(page_set, crawl((A, html("A", 2))))
     captures.store(captures.open_batch(page_set, "Fetch", None), [Captured.of(A, html("A", 3))])
     assert [page.encoding for page in page_set.captures.all()] == ["koi8-r"] * 3
+
+
+def test_a_redesigned_site_is_known_by_its_addresses(api, page_set):
+    addresses = [f"{A}/{n}" for n in range(len(WEATHER))]
+    api.upload(page_set, crawl(*zip(addresses, SHOP.values(), strict=False)))
+    done = upload(api, page_set, crawl(*zip(addresses, WEATHER.values(), strict=True)), sort=True)
+    assert (done["state"], done["updated"]) == ("done", len(addresses))
+
+
+def test_the_twins_that_the_first_release_stored_end_with_the_next_crawl(api, page_set):
+    api.upload(page_set, crawl((A, html("A", 1)), (B, html("A", 2))))
+    page_set.pages.filter(name=B).update(name=f"{A} (2)", url=A)
+    api.upload(page_set, crawl((A, html("A", 3))))
+    assert (stored(page_set), page_set.captures.count()) == ({A: html("A", 3)}, 3)

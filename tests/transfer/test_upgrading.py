@@ -15,6 +15,7 @@ import pytest
 
 from studio.samples import sample_pages
 from tests import command
+from tests.processes import wait_for
 from tests.server_process import Server
 from tests.visitor import Visitor
 
@@ -73,3 +74,13 @@ def test_the_draft_goes_through_its_history_and_keeps_its_picks(ada):
     assert ada.finished(ada.api(f"{SHOP}/learn/", "POST"))["state"] == "succeeded"
     learnt = lines(ada, f"{SHOP}/records.csv")
     assert [row.rsplit(",", 1)[0] for row in learnt] == [row.rsplit(",", 1)[0] for row in tables[4]]
+
+
+def test_its_pages_take_new_captures_and_its_run_begins_their_history(ada):
+    name, raw = sample_pages()[0]
+    title = ANSWERS["annotations"][0]["records"][0]["title"][0]
+    ada.upload(f"{SHOP}/upload/", name, raw + b"<!-- later -->", namesakes="captures")
+    assert [ada.api(f"{SHOP}/")[n] for n in ("page_count", "annotation_count")] == [6, 3]
+    ada.api("projects/1/key/", "PUT", fields=["title"])
+    wait_for(lambda: ada.api(f"{SHOP}/site-table/")["state"] == "compared")
+    assert title in [change["key"] for change in ada.api("runs/1/changes/")["results"]]

@@ -4800,6 +4800,8 @@ export interface components {
             /** @description Only scripts would give it content. */
             readonly is_shell: boolean;
             readonly annotated: boolean;
+            /** @description On another capture. */
+            readonly annotated_earlier: boolean;
             /** Format: date-time */
             readonly created_at: string;
             /**
@@ -4874,6 +4876,8 @@ export interface components {
             /** @description Only scripts would give it content. */
             readonly is_shell: boolean;
             readonly annotated: boolean;
+            /** @description On another capture. */
+            readonly annotated_earlier: boolean;
             /** Format: date-time */
             readonly created_at: string;
             /**

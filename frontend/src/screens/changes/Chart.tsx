@@ -13,7 +13,7 @@ export function Chart({ field, points, until }: { field: string; points: Point[]
   const line = steps.map((s) => `${s.joins ? "L" : "M"}${x(s.x)} ${y(s.y)}H${x(s.end)}`).join("");
   const byValue = steps.toSorted((a, b) => b.y - a.y);
   const [low, high] = [byValue[0]?.shown, byValue.at(-1)?.shown];
-  const range = low === high ? `always ${low}` : `from ${low} to ${high}`;
+  const range = low === high ? `always ${low}` : `between ${low} and ${high}`;
   const moment = (time: number) => new Date(time).toISOString();
   const start = moment(steps[0]?.time ?? 0);
   const date = day(start) === day(until) ? timeOfDay : day;

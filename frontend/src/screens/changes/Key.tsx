@@ -37,7 +37,7 @@ export function KeyOffer({ onSet }: { onSet: () => Promise<unknown> }) {
   return (
     <Banner action={action}>
       With a key to know each record by, every run tells what is new, changed and gone.
-      {found && ` The likeliest is ${names}: ${verdict(found)}.`}
+      {found && ` The likeliest is ${names} (${verdict(found)}).`}
     </Banner>
   );
 }

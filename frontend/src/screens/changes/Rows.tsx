@@ -23,7 +23,10 @@ export function Search() {
   );
 }
 
-export function Rows({ table }: { table: SiteTable }) {
+export function Rows({ table, keyFields }: { table: SiteTable; keyFields: string[] }) {
+  // A key of one field stands in for that field's column.
+  const alone = table.comparison && keyFields.length === 1 ? keyFields[0] : undefined;
+  const columns = table.columns.filter((name) => name !== alone);
   const asked = useAsked();
   const [search, has_doubt] = [asked("search"), Boolean(asked("doubted"))];
   const offset = Number(asked("offset")) || 0;
@@ -60,8 +63,8 @@ export function Rows({ table }: { table: SiteTable }) {
               <table class="table site-rows" aria-label="Records">
                 <thead>
                   <tr>
-                    {table.comparison && <th>Key</th>}
-                    {table.columns.map((name) => (
+                    {table.comparison && <th>{alone ? <FieldTag name={alone} /> : "Key"}</th>}
+                    {columns.map((name) => (
                       <th key={name}>
                         <FieldTag name={name} />
                       </th>
@@ -71,8 +74,10 @@ export function Rows({ table }: { table: SiteTable }) {
                 <tbody>
                   {results.map((row, index) => (
                     <tr key={index} aria-current={asked("row") === `${row.number}` || undefined}>
-                      {table.comparison && <KeyCell row={row} />}
-                      {table.columns.map((name) => (
+                      {table.comparison && (
+                        <KeyCell row={row} isDoubted={row.doubted.includes(alone ?? "")} />
+                      )}
+                      {columns.map((name) => (
                         <Cell key={name} row={row} field={name} />
                       ))}
                     </tr>
@@ -89,9 +94,10 @@ export function Rows({ table }: { table: SiteTable }) {
   );
 }
 
-export function KeyCell({ row }: { row: Row }) {
+export function KeyCell({ row, isDoubted }: { row: Row; isDoubted?: boolean }) {
   return (
-    <th scope="row">
+    <th scope="row" class={isDoubted ? "doubted" : undefined}>
+      {isDoubted && <DoubtMark />}
       <button
         type="button"
         class="clip record-key"

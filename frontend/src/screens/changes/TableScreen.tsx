@@ -82,7 +82,7 @@ function Site(props: Props) {
       Go to its runs
     </a>
   );
-  let body = <Rows table={table} />;
+  let body = <Rows table={table} keyFields={props.keyFields} />;
   if (!columns.length) {
     body = (
       <Empty icon="gauge" title={`${table.name} has no records yet`} actions={toRuns}>

@@ -178,12 +178,12 @@ export function RunDownload({ run, onClose }: { run: Run; onClose: () => void })
   );
 }
 
-const EXTENTS = { all: "Every page that was run", latest: "Each set's latest run" };
+const EXTENTS = { all: "Every page", latest: "Each set's latest run", kept: "Keyed and joined" };
 
 export function ProjectDownload({ onClose }: { onClose: () => void }) {
   const { project } = useProject();
   const [extent, setExtent] = useState<keyof typeof EXTENTS>("all");
-  const latest_only = extent === "latest";
+  const [latest_only, isKept] = [extent === "latest", extent === "kept"];
   const table = useResource(() => getProjectTable(project.id, latest_only), [extent]);
   let obstacle: string | undefined;
   if (!table.data) obstacle = "The runs have not been checked for drift yet. Try again.";
@@ -191,7 +191,7 @@ export function ProjectDownload({ onClose }: { onClose: () => void }) {
   return (
     <TableDialog
       title="Download the project's table"
-      address={`/api/v1/projects/${project.id}/records`}
+      address={`/api/v1/projects/${project.id}/${isKept ? "rows" : "records"}`}
       query={{ latest_only }}
       doubtful={Boolean(table.data?.warnings.length)}
       obstacle={obstacle}
@@ -201,9 +201,11 @@ export function ProjectDownload({ onClose }: { onClose: () => void }) {
         {({ run_count, warnings }) => (
           <>
             <p class="muted">
-              {run_count
-                ? `The records of ${count(run_count, "run")} under the project's fields, with the site in the column _page_set. A page that was run twice appears once, as last read.`
-                : "The table is made of runs. Publish a version of a page set, and run it."}
+              {isKept
+                ? "Each site's table as the Table tab has it: a row for each record, with its details and its key. Runs that are held back are left out."
+                : run_count
+                  ? `The records of ${count(run_count, "run")} under the project's fields, with the site in the column _page_set. A page that was run twice appears once, as last read.`
+                  : "The table is made of runs. Publish a version of a page set, and run it."}
             </p>
             <Warnings title="The table may be wrong or incomplete." warnings={warnings} />
           </>

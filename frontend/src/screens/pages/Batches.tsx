@@ -8,6 +8,7 @@ import { Can } from "../../shell/access";
 import { Confirm } from "../../shell/Confirm";
 import { day, timeOfDay } from "../../shell/dates";
 import { usePageSet } from "../../shell/scopes";
+import { compareAgain } from "../changes/api";
 import { type Batch, countLacked, endLacked, listBatches, lossesOfBatch, removeBatch } from "./api";
 import type { Listing } from "./listing";
 import { FileNotes } from "./Report";
@@ -61,7 +62,11 @@ function Lacked({ batch, onEnded }: { batch: Batch; onEnded: () => Promise<unkno
         <Confirm
           action="Mark as gone"
           subject={subject}
-          onConfirm={() => endLacked(batch.id).then(onEnded)}
+          onConfirm={() =>
+            endLacked(batch.id)
+              .then(() => compareAgain(batch.page_set))
+              .then(onEnded)
+          }
         >
           Do this if {batch.name} is the whole site. The pages that it lacks leave the tables,
           unless they failed. Their captures are kept, and deleting the batch brings them back.

@@ -202,6 +202,9 @@ function PageRow({ page, chosen, onChoose, onDeleted }: RowProps) {
         {page.is_shell && <span class="badge warn">script shell</span>}{" "}
         {page.encoding && <span class="badge">{page.encoding}</span>}{" "}
         {page.annotated && <span class="badge good">annotated</span>}
+        {!page.annotated && page.annotated_earlier && (
+          <span class="badge good">an earlier one is annotated</span>
+        )}
       </td>
       <td class="number muted">{fileSize(page.size)}</td>
       {canEdit && (
