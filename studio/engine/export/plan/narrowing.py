@@ -80,6 +80,7 @@ def selectors_for(
     held: Iterable[Test] = (),
 ) -> list[Selector]:
     """The best first. `way` leads up from one wanted element, and `held` are captions in it."""
+    is_framed = any(node.tag == "#frame" for node, _ in way)
     way = list(takewhile(lambda level: level.node.tag[0] != "#", way))
     if not way:
         return [Selector((), in_row)]
@@ -95,6 +96,8 @@ def selectors_for(
     search = _Search(way, cases, language)
     first = search.first_guess(bare, parts, {part for part, is_learnt in clues if is_learnt})
     found = search.narrowed(first, parts)
+    if is_framed:  # The script puts a frame's markup into the frame.
+        found = [each.adding(Part(len(way) + 1, "iframe")) or each for each in found]
     return list(dict.fromkeys([*found, *_lenient(found[0])]))
 
 

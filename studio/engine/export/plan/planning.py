@@ -198,8 +198,11 @@ class _Planner:
             and each.attribute == first.attribute
             for each in picks
         )
+        # The parts of a list go in page order. Places for one value must not give it twice.
         has_lists = any(
-            len(row.get(name, ())) > 1 for each in self._design.samples for row in each.records
+            len(each.texts([group])) > len(each.records)
+            for each in self._design.samples
+            for group in witness.groups
         )
         joined *= is_alike
         yield from (*joined, picks) if has_lists else (picks, *joined)

@@ -20,7 +20,7 @@ from bs4 import BeautifulSoup, Comment, Tag
 Record = dict[str, list[str]]
 BLOCKS = "br, hr, p, div, li, dt, dd, td, th, h1, h2, h3, h4, h5, h6, figure, button, section"
 HIDDEN = (
-    "script, style, svg, noscript, rt, rp, [hidden], .hidden:not([class*=':']), .sr-only,"
+    "script, style, iframe, svg, noscript, rt, rp, [hidden], .hidden:not([class*=':']), .sr-only,"
     " .screen-reader-text, .visually-hidden, [style*='display:none'], [style*='display: none']"
 )
 STRUCK = "del, s, strike, .old, .was, .old-price, [class*=strike], [class*=line-through]"
@@ -109,7 +109,7 @@ def unfold(page: BeautifulSoup) -> None:
     for comment in page.find_all(string=lambda text: isinstance(text, Comment) and "</" in text):
         comment.replace_with(BeautifulSoup(comment, "html.parser"))
     for frame in page.select("iframe[srcdoc]"):
-        frame.replace_with(BeautifulSoup(str(frame["srcdoc"]), "html.parser"))
+        frame.append(BeautifulSoup(str(frame["srcdoc"]), "html.parser"))
     for root in page.select("template[shadowrootmode], template[shadowmode]"):
         root.replace_with(BeautifulSoup(root.decode_contents(), "html.parser"))
 
@@ -165,7 +165,7 @@ def selected(scope: Tag, selector: str) -> list[str]:
 
 
 def attributes(scope: Tag, selector: str, name: str) -> list[str]:
-    return tidy(attribute(tag, name) for tag in scope.select(selector))
+    return tidy(" ".join(tag.get_attribute_list(name)) for tag in scope.select(selector))
 
 
 def attribute(tag: Tag, name: str) -> str:
