@@ -115,6 +115,10 @@ def test_rejection_and_pattern_count_every_page(folder):
     assert "| detail | 100.00% (8 of 8) | 100.00% (8 of 8) |" in report
 
 
+def test_exports_are_counted_on_the_other_pages(folder):
+    assert "| detail |" + " 100.00% (8 of 8) |" * 5 in bench(folder, "export")
+
+
 def test_confidence_tells_silent_errors_from_flagged_ones(folder):
     corpus = Corpus(folder, "trinity")
     trial = corpus.trial(corpus.named("shop"))

@@ -1,5 +1,6 @@
 """The studio as a user installs it. `make test-install` runs this; `make test` needs no network."""
 
+import json
 import re
 import subprocess
 import sys
@@ -9,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from studio.samples import sample_pages
-from tests.api_client import zipped
+from tests.api_client import sample_jsonl, zipped
+from tests.command import run
 from tests.runs.batches import RECORDS
 from tests.server_process import Server
 from tests.visitor import Visitor
@@ -64,3 +66,25 @@ def test_it_does_the_main_job(source, tmp_path, monkeypatch):
     extracted = server.run("extract", "shop.json", "pages.zip", "-o", "books.csv")
     assert extracted.returncode == 0, extracted.stderr
     assert Path("books.csv").read_bytes().splitlines() == table
+
+
+def test_an_exported_script_needs_only_its_two_libraries(tmp_path):
+    (pages := tmp_path / "pages").mkdir()
+    for name, raw in sample_pages():
+        (pages / name).write_bytes(raw)
+    known, file, script = (tmp_path / name for name in ("known.jsonl", "shop.json", "shop.py"))
+    known.write_bytes(sample_jsonl(3))
+    run("learn", pages, "--annotations", known, "-o", file)
+    run("export", file, pages, "--as", "python", "-o", script)
+    python = tmp_path / "environment" / "bin" / "python"
+    venv.create(python.parents[1], symlinks=True)
+    pip("--python", python, "install", "--no-compile", "beautifulsoup4", "regex")
+
+    printed = subprocess.run([python, "-I", script, pages], capture_output=True, check=True).stdout
+    extracted = run("extract", file, pages, "--format", "jsonl").stdout
+    own, wanted = (
+        {line["page"]: line["records"] for line in map(json.loads, lines.splitlines())}
+        for lines in (printed, extracted)
+    )
+    assert own == wanted
+    assert sum(map(len, own.values())) == RECORDS

@@ -13,7 +13,6 @@ from studio.engine.export import export
 from studio.engine.export.table.lines import read_csv
 from studio.engine.export.table.running import BrowserTree, ParselTree
 from tests.engine.sites.cases import CASES
-from tests.engine.sites.generator import generate
 
 # On their fresh pages the extractor guesses, rejects or joins rows as no selector can.
 BEYOND_A_SCRIPT = {
@@ -25,6 +24,7 @@ BEYOND_A_SCRIPT = {
     "new-block-before-the-fields",
     "strays-among-detail-pages",
 }
+BOOK = "<h1>{}</h1><dl><dt>By:</dt><dd>{}</dd><dt>Format:</dt><dd>Paper</dd></dl>"
 HOSTILE = ['"""; raise SystemExit #', "=a'\\", "{0} %s é"]
 
 
@@ -38,7 +38,7 @@ def program(text):
     return names["extract"]
 
 
-def taught(markup, *values):
+def taught(markup, *values, learner):
     """An extractor and its pages, which are `markup` with each dict of values filled in."""
     pages = [
         Page(markup.format(*each.values()).encode(), f"{n}.html") for n, each in enumerate(values)
@@ -47,12 +47,14 @@ def taught(markup, *values):
     notes = [
         (p, Annotation(p.name, r, tuple(values[0]))) for p, r in zip(pages, records, strict=True)
     ]
-    return learn(pages, annotations=notes), pages
+    return learn(pages, learner=learner, annotations=notes), pages
 
 
-def books(markup="<h1>{}</h1><dl><dt>By:</dt><dd>{}</dd><dt>Format:</dt><dd>Paper</dd></dl>"):
+def books(markup=BOOK, learner="nested"):
     pairs = [("Emma", "Jane Austen"), ("Kim", "Rudyard Kipling"), ("Dracula", "Bram Stoker")]
-    return taught(markup, *({"title": title, "author": author} for title, author in pairs))
+    return taught(
+        markup, *({"title": title, "author": author} for title, author in pairs), learner=learner
+    )
 
 
 @pytest.mark.parametrize("name", sorted(CASES.keys() - BEYOND_A_SCRIPT))
@@ -63,22 +65,23 @@ def test_the_script_gives_the_true_records_on_fresh_pages(name):
     assert [extract(each.raw) for each in site.fresh] == [each.records for each in site.fresh]
 
 
-@pytest.mark.parametrize("name", ["cell-spanning-rows", "error-pages", "header-repeats-later"])
+@pytest.mark.parametrize("name", ["lead-record-in-other-markup", "strays-among-detail-pages"])
 def test_it_names_just_the_pages_on_which_the_script_differs(name):
     site = CASES[name]()
     extractor, pages = site.learn("nested"), pages_of(site.learning + site.fresh)
     made = export(extractor, pages, "python")
     extract = program(made.text)
     differing = [p.name for p in pages if extract(p.raw) != extractor.extract(p).records]
-    assert [each.page for each in made.differences] == differing
+    assert [each.page for each in made.differences] == differing != []
     assert f"on {len(pages) - len(differing)} of {len(pages)} pages" in made.summary
 
 
 @pytest.mark.parametrize("learner", ["trinity", "pairwise"])
 def test_the_papers_learners_are_exported_too(learner):
-    site = CASES["inline-markup"]() if "inline-markup" in CASES else generate(1)
-    extractor, pages = site.learn(learner), pages_of(site.learning)
-    assert any(extractor.extract(page).records for page in pages)
+    extractor, pages = books(learner=learner)
+    assert extractor.extract(pages[1]).records == [
+        {"title": ["Kim"], "author": ["Rudyard Kipling"]}
+    ]
     for form in ("python", "selectors"):
         assert export(extractor, pages, form).differences == ()
 
@@ -108,7 +111,7 @@ def test_only_sloppy_markup_gets_a_mended_parser():
     sloppy = export(*books("<ul><li class=t>{}<li class=a>{}<li>New</ul>"), "python")
     assert tidy.differences == sloppy.differences == ()
     assert ("class Soup" in tidy.text, "class Soup" in sloppy.text) == (False, True)
-    assert tidy.text.count("\n") < 80
+    assert tidy.text.count("\n") < 85
 
 
 def test_users_text_stays_text():

@@ -50,7 +50,7 @@ export function SelectorBox({ page, editing, onMarks, onClose }: Props) {
 
   const colour = colourOf([...names, name], name);
   const marks = useMemo(
-    () => matches?.values.map(({ span }) => ({ ...span, id: "match", colour, label: "match" })),
+    () => matches?.values.map(({ span }, n) => ({ ...span, id: `#${n}`, colour, label: "match" })),
     [matches, colour],
   );
   useEffect(() => {

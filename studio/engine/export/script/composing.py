@@ -30,6 +30,7 @@ _HEADER = '''"""Prints a line of JSON for each page. PAGES are HTML files, or fo
 
 Exported from Trinity Studio. It carries no doubts: it will not notice when the site changes.
 """'''
+_DIVIDER = "# Nothing below is particular to the site."
 _FOOTER = 'if __name__ == "__main__":\n    main()'
 # Python's codecs for the encodings that browsers read more widely than their names say.
 _CODECS = {
@@ -59,18 +60,15 @@ class _Planned(NamedTuple):
 def write_script(extractor: Extractor, examples: Sequence[Example]) -> Written:
     planned = [_planned(design) for design in designs(extractor, examples)]
     names = ["extract"] if len(planned) == 1 else [f"design_{n + 1}" for n in range(len(planned))]
-    decoding, decoder = _decoding([each.page for each in examples])
+    decoding = _decoding([each.page for each in examples])
     own = [
         "\n".join(_function(name, each, extractor, decoding))
         for name, each in zip(names, planned, strict=True)
     ]
     if len(own) != 1:
         own.insert(0, _CHOOSING.format(", ".join(names)))
-    text = _with_helpers([*own, *decoder])
-    if not all(each.page.name.lower().endswith((".htm", ".html")) for each in examples):
-        text = text.replace(
-            'sorted(folder.rglob("*.htm*"))', 'sorted(filter(Path.is_file, folder.rglob("*")))'
-        )
+    are_named = all(each.page.name.lower().endswith((".htm", ".html")) for each in examples)
+    text = _with_helpers(own, reads_all_files=not are_named)
     program: dict[str, Any] = {"__name__": "exported"}
     exec(compile(text, "<script>", "exec"), program)
 
@@ -89,30 +87,25 @@ _CHOOSING = '''def extract(html: bytes) -> list[Record]:
     """The site has several designs. The one that finds the most values counts."""
     results = (design(html) for design in [{}])
     return max(results, key=lambda records: sum(map(len, records)), default=[])'''
-_DECODER = """def decode(html: bytes) -> str:
-    try:
-        return html.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return html.decode({}, "replace")"""
 
 
-def _decoding(pages: Sequence[Page]) -> tuple[str, list[str]]:
-    """The expression that decodes `html`, and the function that it needs, if any.
+def _decoding(pages: Sequence[Page]) -> str:
+    """The expression that decodes `html`.
 
     Left to itself, Beautiful Soup guesses, and by whatever libraries happen to be installed.
     """
     names = [(page.document.encoding or "utf-8").lower() for page in pages]
     others = [name for name in names if name != "utf-8"]
     if not others:
-        return f'html.decode("{_UTF8}", "replace")', []
+        return f'html.decode("{_UTF8}", "replace")'
     name = max(others, key=others.count)
     try:
         codecs.lookup(codec := _CODECS.get(name, name))
     except LookupError:
         codec = "windows-1252"
     if len(others) == len(names) and name != "windows-1252":
-        return f'html.decode({literal(codec)}, "replace")', []
-    return "decode(html)", [_DECODER.format(literal(codec))]
+        return f'html.decode({literal(codec)}, "replace")'
+    return f'UnicodeDammit(html, ["utf-8", {literal(codec)}]).unicode_markup'
 
 
 def _planned(design: Design) -> _Planned:
@@ -146,7 +139,7 @@ def _function(name: str, planned: _Planned, extractor: Extractor, decoding: str)
 
     fixed: dict[str, Code] = {f: f"[{literal(text)}]" for f, text in constants(extractor).items()}
     yield f"def {name}(html: bytes) -> list[Record]:"
-    yield f'    page = {planned.parser}({decoding}, "html.parser")'
+    yield from code.lines(code.call(planned.parser, decoding, '"html.parser"'), 1, "page = ")
     yield from (f"    {each}(page)" for each in planned.repairs)
     if not planned.is_list:
         yield from _assignment("record", fields("page") | fixed, 1)
@@ -217,7 +210,7 @@ def _names(source: str) -> frozenset[str]:
     return frozenset(n.id for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Name))
 
 
-def _with_helpers(own: list[str]) -> str:
+def _with_helpers(own: list[str], *, reads_all_files: bool) -> str:
     helpers, imports = _helpers()
     used = {"main"}.union(*map(_names, own))
     while more := {n for name in used & helpers.keys() for n in helpers[name].uses} - used:
@@ -230,7 +223,10 @@ def _with_helpers(own: list[str]) -> str:
             line = f"from {module} " * bool(module) + f"import {', '.join(names)}"
             (installed if (module or names[0]) in ("regex", "bs4") else standard).append(line)
     copied = [helper for name, helper in helpers.items() if name in used]
-    constants = [each.source for each in copied if each.is_constant]
-    top = "\n\n".join([_HEADER, *map("\n".join, (standard, installed, constants))])
-    functions = [each.source for each in copied if not each.is_constant]
-    return "\n\n\n".join([top, *own, *functions, _FOOTER]) + "\n"
+    record, *constants = [each.source for each in copied if each.is_constant]
+    top = "\n\n".join([_HEADER, "\n".join(standard), "\n".join(installed), record])
+    *functions, main = [each.source for each in copied if not each.is_constant]
+    if reads_all_files:
+        main = main.replace('folder.rglob("*.htm*")', 'filter(Path.is_file, folder.rglob("*"))')
+    rest = ["\n".join([_DIVIDER, *constants]), *functions, main, _FOOTER]
+    return "\n\n\n".join([top, *own, *rest]) + "\n"

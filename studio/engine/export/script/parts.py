@@ -1,7 +1,7 @@
 """The helpers of an exported script. Each script gets a copy of those that it uses.
 
 They may use only the standard library, beautifulsoup4 and regex, and are written to be read by the
-script's user.
+script's user. Its own `extract` may use whatever is imported here.
 """
 
 import json
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import regex
-from bs4 import BeautifulSoup, Comment, Tag
+from bs4 import BeautifulSoup, Comment, Tag, UnicodeDammit  # noqa: F401
 
 Record = dict[str, list[str]]
 BLOCKS = "br, hr, p, div, li, dt, dd, td, th, h1, h2, h3, h4, h5, h6, figure, button, section"
