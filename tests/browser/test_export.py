@@ -50,5 +50,5 @@ def test_the_selectors_work_in_chromium(browser):
         pages = [Page(sample.raw) for sample in site.learning]
         lines = read_csv(export(site.learn("nested"), pages, "selectors").text)
         for language in ("css", "xpath"):
-            found = ChromiumTree(tab, Page(site.fresh[0].raw), language).records(lines)
-            assert found == site.fresh[0].records, (name, language)
+            found = [ChromiumTree(tab, Page(s.raw), language).records(lines) for s in site.fresh]
+            assert found == [sample.records for sample in site.fresh], (name, language)

@@ -96,6 +96,14 @@ def test_data_fields_get_a_selector_and_a_json_path(name):
             assert tree(page, "css").records(lines) == sample.records
 
 
+@pytest.mark.parametrize("name", ["sale-price-beside-old-price", "flat-records-with-a-list"])
+def test_the_xpath_gives_the_true_records_in_parsel(name):
+    site = CASES[name]()
+    lines = read_csv(export(site.learn("nested"), pages_of(site.learning), "selectors").text)
+    found = [ParselTree(page, "xpath").records(lines) for page in pages_of(site.fresh)]
+    assert found == [sample.records for sample in site.fresh]
+
+
 def test_a_caption_outlives_a_new_line_and_is_not_taken_for_a_longer_one():
     extractor, pages = books()
     later = "<h1>Ulysses</h1><dl><dt>Edited By:</dt><dd>H. Gabler</dd><dt>By:</dt><dd>J. Joyce</dd>"

@@ -11,8 +11,8 @@ from functools import cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from studio.engine.export.plan.clues import Clue, clues_to
-from studio.engine.export.plan.selectors import Language, Part, Selector, Test, negated
+from studio.engine.export.plan.clues import CLASS, Clue, clues_to
+from studio.engine.export.plan.selectors import Language, Part, Selector, Test, is_plain, negated
 from studio.engine.page import ANY, LINE, Element, Node, RawNode
 from studio.engine.rules import Path, Step
 
@@ -216,6 +216,9 @@ class _Search:
         lineage = reversed(first.lineage() if first else ())
         for height, (other, own) in enumerate(zip(lineage, self._way[: _NEAR + 1], strict=False)):
             if other.tag != own.node.tag:
+                if height and is_plain(tag := other.tag):  # As a former price stands in a `del`.
+                    inside = Test(f"{tag} *", f"ancestor::{tag}", CLASS)
+                    yield Part(0, self._way[0].node.tag, (negated(inside, _NEGATION),))
                 return
             for test, _ in clues_to(other, None):
                 if test.is_in(self._language) and not (test.is_position or test.reads_text):

@@ -47,6 +47,8 @@ def _pattern(cut: Cut, example: str) -> str:
         return f"{before}({price if cut.form == 'price' else _NUMBER}){after}"
     if cut.form or cut.nearest or cut.reach > 0 or cut.lenient:
         return "^" + cut.pattern(lambda value: f"({value})", quoted)
-    head = {0: before, LAST: f"^(?>.*{before})"}.get(cut.skip, f"^(?>.*?{before}){{{cut.skip + 1}}}")
+    head = {0: before, LAST: f"^(?>.*{before})"}.get(
+        cut.skip, f"^(?>.*?{before}){{{cut.skip + 1}}}"
+    )
     value = "(.*?)" if after and cut.reach != LAST else "(.*)"
     return (head if before else "^") + value + after

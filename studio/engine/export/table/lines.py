@@ -10,6 +10,7 @@ from studio.engine.export.plan import Language, Pick, is_plain, xpath_string
 ROWS = "_rows"
 """In place of a field's name. No field's starts with an underscore."""
 
+TEXT_AFTER = "/following-sibling::node()[1][self::text()]"
 _ALWAYS = ("field", "within", "css", "xpath", "take")
 _TAKES = ("text", "spaced text", "own text", "text after", "selected", "attribute", "json")
 # A spreadsheet would run such a cell, unless an apostrophe goes before it.
@@ -57,7 +58,7 @@ def line_for(pick: Pick, language: Language) -> Line:
     elif take == "own text":
         xpath_end = "/text()"
     elif take == "text after":
-        take, xpath_end = "own text", "/following-sibling::node()[1][self::text()]"
+        take, xpath_end = "own text", TEXT_AFTER
     elif take == "selected":
         take, css_end, xpath_end = "text", " option[selected]", "//option[@selected]"
     elif pick.data and (pick.attribute or pick.data.variable):

@@ -16,7 +16,7 @@ import regex
 
 from studio.engine.export.plan import Language, combined, xpath_string
 from studio.engine.export.script.parts import clean
-from studio.engine.export.table.lines import ROWS, Line
+from studio.engine.export.table.lines import ROWS, TEXT_AFTER, Line
 from studio.engine.page import Element, Page, Text, collapse
 from studio.engine.records import Record
 
@@ -81,7 +81,8 @@ class Tree(ABC):
         if line.take.startswith("attribute "):
             return self.xpath(found, _attribute(line.take.removeprefix("attribute ")))
         if line.take == "own text":
-            return self.xpath(found, "text()")
+            is_after = self.language == "xpath" and line.xpath.endswith(TEXT_AFTER)
+            return self.xpath(found, f".{TEXT_AFTER}" if is_after else "text()")
         return [(" " if line.take == "spaced text" else "").join(self.xpath(found, ".//text()"))]
 
     def values(self, matches: Iterable[Any], line: Line) -> list[str]:
@@ -103,7 +104,9 @@ class Tree(ABC):
             return [self.values(self.matches(None, line), line)]
         starts = [self._order[self.key(row)] for row in rows]
         # To be placed, a text or an attribute goes by the element that it was selected with.
-        own = regex.sub(r"/(?:@[\w-]+|text\(\))(?= \||$)", "", line.xpath)
+        own = regex.sub(
+            rf"(?:/@[\w-]+|/text\(\)|{regex.escape(TEXT_AFTER)})(?= \||$)", "", line.xpath
+        )
         found = [e for e in self.matches(None, line._replace(xpath=own)) if not isinstance(e, str)]
         places = [self._order[self.key(each)] for each in found]
         if line.within == "above":
