@@ -11,17 +11,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
-from math import sqrt
+from math import pow, sqrt
 from statistics import fmean, median
 
+from studio.engine.evidence.naming import KEYED, Naming
 from studio.engine.evidence.shapes import BARE, PARTS
 from studio.engine.evidence.slots import Site, Slot
 from studio.engine.features import (
     CHARACTERS_READ,
-    Name,
     Shares,
     Traits,
-    Vocabulary,
     gist,
     is_image,
     shares,
@@ -31,27 +30,14 @@ from studio.engine.fields import Field, look_up
 from studio.engine.induce import starts
 from studio.engine.page import NodePlace, is_cancelled
 
-# How much a name says, by its sort. Each entry is for one more element above the value.
-_SAYS: dict[str, tuple[float, ...]] = {
-    "caption": (0.85,),
-    "before": (0.7,),
-    "after": (0.55,),
-    "mark": (0.75, 0.6, 0.5, 0.35),
-    "attribute": (0.6,),
-    "data": (0.55, 0.35),
-    "heading": (0.35, 0.3),
-}
-# A list is named as a whole, by its heading or its box.
-_SAYS_OF_MANY = _SAYS | {"heading": (0.7, 0.7, 0.6, 0.5), "mark": (0.7, 0.7, 0.65, 0.6, 0.5)}
-# The first of a field's keys says it all, and the last this much.
-_LAST_KEY = 0.7
+# A ground above this, such as the field's name as a caption, is plain.
 _PLAINLY = 0.75
-# The field's own name says more than another word for it.
-_WORD_SAYS = 0.93
+# What it says that the page's title repeats a value, or that it is a record's link in a list.
+_IN_TITLE, _LINKED = 0.55, 0.45
+# That the page's address has it, that the value map knows it, and that other sites have it too.
+_IN_ADDRESS, _MAPPED, _IN_COMMON = 0.4, 0.55, 0.8
+# Values with no more different words than this share some with other sites' by chance.
 _FEW_WORDS = 3
-# What names a page in its title, names a record of a list in its link.
-_LINKED = 0.45
-_HINT, _TAG, _IN_TITLE, _IN_ADDRESS, _MAPPED, _IN_COMMON = 0.6, 0.7, 0.55, 0.4, 0.55, 0.8
 # What the shape alone says: a page has many texts, but few prices and few runs of paragraphs.
 _SHAPE_SAYS = {"price": 0.42, "prose": 0.5, "date": 0.35, "image": 0.2}
 # And what it says that values are just like the field's examples.
@@ -94,20 +80,14 @@ class Wanted:
 
     least = 0.26
     """An offer with less support is refused."""
-    has_stand_ins = True
-    """Whether another slot may give its value on a page that lacks the chosen one."""
+    is_polled = True
+    """Whether other offers may support the chosen one, and stand in on a page that lacks it."""
 
     def __init__(self, own: Field, traits: Traits, site: Site) -> None:
         self.field, self.traits, self.site = own, traits, site
-        self._words = Vocabulary((own.name, *traits.words))
-        self._name = Vocabulary([own.name])
-        self._hints = Vocabulary(map(_bare, traits.hints))
-        self._avoid = Vocabulary(traits.avoid)
-        self._keys = [key.casefold() for key in traits.keys]
+        self._naming = Naming(own.name, traits)
         self._examples = {gist(text) for text in traits.examples if _is_wordy(text)}
         self._vocabulary = {word for text in traits.examples for word in _words(text)}
-        self._says = _SAYS_OF_MANY if traits.many else _SAYS
-        self._said: dict[Name, tuple[float, str]] = {}
 
     @cached_property
     def _looks(self) -> Shares:
@@ -135,11 +115,11 @@ class Wanted:
         count = self._count(slot, is_list=is_list)
         if not (count and (slot := self._cut(slot)).places and (fit := self._fit(slot))):
             return None
-        grounds = self._named(slot, is_list=is_list)
+        grounds = self._naming.grounds(slot, is_list=is_list)
         is_known = self.field.value_map or gist(slot.texts[0]) in self._examples
         if slot.is_constant and not (grounds or is_known):
             return None
-        is_keyed = any(words.startswith("it has the key") for _, words in grounds)
+        is_keyed = any(words.startswith(KEYED) for _, words in grounds)
         grounds += self._shown_by(slot, is_list=is_list)
         if not (grounds or by_looks):
             return None
@@ -151,7 +131,7 @@ class Wanted:
         grounds.sort(reverse=True)
         said = grounds[0][0]
         for weight, _ in grounds[1:3]:
-            said += (1 - said) * weight * 0.4
+            said += (1 - said) * weight * 0.4  # Grounds overlap, so further ones add little.
         if is_keyed:
             fit, count = fit**0.3, count**0.3
         elif self.traits.examples:
@@ -167,16 +147,16 @@ class Wanted:
         return Offer(slot, grounds, said * fit * count * setting * spread, is_keyed)
 
     def _count(self, slot: Slot, *, is_list: bool) -> float:
+        """How well the number of its values suits the field."""
         most, usual = slot.counts[-1], median(slot.counts)
         if is_list:
             variety = len(set(slot.texts)) / len(slot.texts) if self.traits.varies else 1
             return (most > 1) * min(2 * variety, 1)
         if self.traits.many:
-            return (
-                0
-                if slot.among > 1 or slot.is_sifted or slot.is_column
-                else 1 - (0.3 if self.traits.examples else 0.6) / (usual + 0.2) ** 1.5
-            )
+            is_whole = slot.among == 1 and not (slot.is_sifted or slot.is_column)
+            # A list of one is unlikely, but less so for a field that only some sites repeat.
+            lone = 0.3 if self.traits.examples else 0.6
+            return is_whole * (1 - lone / pow(usual + 0.2, 1.5))
         traits = self.traits
         is_name = traits.shape == "text" and not (traits.in_title or self.field.value_map)
         may_be_several = is_name and traits.length[1] <= _NAME and slot.source != "head"
@@ -193,7 +173,7 @@ class Wanted:
             return slot.having(filter(None, (_part(place, pattern) for place in slot.places)))
         bare = slot.uncaptioned
         if bare is not slot:
-            is_caption = len(set(slot.texts)) > 1 or self._words.match(
+            is_caption = len(set(slot.texts)) > 1 or self._naming.words.match(
                 slot.texts[0][: -len(bare.texts[0])]
             )
             return bare if is_caption else slot
@@ -201,7 +181,7 @@ class Wanted:
         is_led = (
             rest
             and not rest[0].islower()
-            and self._words.match(lead) == 1
+            and self._naming.words.match(lead) == 1
             and not self.traits.in_title
         )
         if is_led and all(place.text.startswith(f"{lead} ") for place in slot.places):
@@ -241,46 +221,6 @@ class Wanted:
             return sqrt(size)
         return size**2 * any(map(str.isalpha, text))
 
-    def _named(self, slot: Slot, *, is_list: bool) -> list[tuple[float, str]]:
-        """The best name of each sort."""
-        best: dict[str, tuple[float, str]] = {}
-        for name, share in slot.names.items():
-            if name not in self._said:
-                self._said[name] = self._saying(name)
-            weight, words = self._said[name]
-            if weight and not (is_list and name.text == "h1" and slot.counts[0] == 1):
-                best[name.sort] = max(best.get(name.sort, (0, "")), (weight * share, words))
-        if "key" in best:
-            return [best["key"]]
-        return list(best.values())
-
-    def _saying(self, name: Name) -> tuple[float, str]:
-        sort, text, level = name
-        if sort == "key":
-            own = text.casefold()
-            ranks = (n for n, key in enumerate(self._keys) if _is_key(own, key))
-            if (rank := next(ranks, None)) is None:
-                return 0, ""
-            return 1 - (1 - _LAST_KEY) * rank / max(len(self._keys), 6), f"it has the key {text}"
-        if sort == "tag":
-            tags = self.traits.tags
-            weight = (
-                _TAG * (0.75 if self.traits.many else 1) * 0.75 ** (level + (text != "h1"))
-                if text in tags and level < 2
-                else 0
-            )
-            return weight, f"it is in an <{text}> element"
-        bare = _bare(text) if sort == "mark" else text
-        match = max(
-            self._name.match(bare),
-            _WORD_SAYS * self._words.match(bare),
-            _HINT * self._hints.match(bare) ** 3,
-        )
-        if self.traits.shape == "price" and sort in ("caption", "before"):
-            match **= 3  # "Trade price" is another price.
-        weights = self._says[sort]
-        return match * weights[level] if level < len(weights) else 0, _WORDING[sort].format(text)
-
     def _shown_by(self, slot: Slot, *, is_list: bool) -> Iterator[tuple[float, str]]:
         """What its values say for it."""
         traits, texts = self.traits, slot.texts
@@ -317,6 +257,7 @@ class Wanted:
             yield weight, f"it has the shape of {_SHAPES[traits.shape]}"
 
     def _setting(self, slot: Slot, *, is_keyed: bool, is_list: bool) -> float:
+        """What is left of a score, for where the slot stands."""
         traits, node = self.traits, slot.places[0].node
         left = 1.0
         is_unseen_text = slot.places[0].lens.attribute and traits.shape == "text"
@@ -333,16 +274,8 @@ class Wanted:
             left *= _CONSTANT ** (0.5 if len(slot.by_page) == 2 or is_keyed else 1)
         if traits.shape == "price" and not slot.is_shown:
             left *= _UNSEEN_PRICE  # Data goes stale, and a reader pays what the page shows.
-        if (
-            not is_keyed
-            and any(
-                name.level < 2
-                and name.sort not in ("tag", "heading", "after")
-                and share > 0.5
-                and self._avoid.match(name.text)
-                for name, share in slot.names.items()
-            )
-        ) or (self.field.value_map and self._avoid.match(slot.texts[0])):
+        is_other = self.field.value_map and self._naming.avoid.match(slot.texts[0])
+        if is_other or (not is_keyed and self._naming.is_avoided(slot)):
             left *= _AVOIDED
         if slot.is_shown:
             left *= _HIDDEN**3 if slot.is_hidden and slot.is_constant else 1
@@ -358,25 +291,7 @@ class Wanted:
         return left
 
 
-_WORDING = {
-    "caption": "it has the caption “{}”",
-    "before": "it follows “{}”",
-    "after": "it is followed by “{}”",
-    "heading": "it stands under “{}”",
-    "mark": "the page marks it {}",
-    "attribute": "it is in the attribute data-{}",
-    "data": "the page's data calls it {}",
-}
 _SHAPES = {"price": "a price", "prose": "a main text", "date": "a date", "image": "an image"}
-
-
-def _bare(mark: str) -> str:
-    return mark.rpartition("=")[2]
-
-
-def _is_key(own: str, known: str) -> bool:
-    """ "Article.headline" is also a NewsArticle's, and ".headline" anything's."""
-    return own == known or ("." in known and own.endswith(known))
 
 
 def _is_in_address(place: NodePlace) -> bool:

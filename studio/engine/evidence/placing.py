@@ -184,10 +184,10 @@ class _Poll:
 
     def __init__(self, wanted: Wanted, offers: list[Offer], pages: int) -> None:
         self._field, self._traits = wanted.field, wanted.traits
-        self._has_stand_ins = wanted.has_stand_ins
+        self._is_polled = wanted.is_polled
         self._said = cache(self._meanings)
         offers = [each for each in offers if each.score >= wanted.least / 2]
-        share = _CONFIRMING.get(self._traits.shape, _CONFIRMING_TEXT) * wanted.has_stand_ins
+        share = _CONFIRMING.get(self._traits.shape, _CONFIRMING_TEXT) * wanted.is_polled
         for offer in offers:
             best: dict[object, tuple[float, Offer]] = {}
             for other in offers:
@@ -222,7 +222,7 @@ class _Poll:
             winner = self._as_shown(winner)
         others = [each for each in free if self._agree(winner, each) is False]
         pages = dict(winner.slot.by_page)
-        for each in free if self._has_stand_ins else ():
+        for each in free if self._is_polled else ():
             is_near = (
                 each.score >= max(_STAND_IN * winner.score, _LEAST_STAND_IN)
                 and not each.slot.is_hidden

@@ -34,7 +34,7 @@ _LEAST_SCORE = 0.18
 class Former(Wanted):
     """A group of the old design, to be found in the new."""
 
-    has_stand_ins = False
+    is_polled = False
 
     def __init__(
         self,
