@@ -28,7 +28,9 @@ GOOD_ENOUGH = 0.9
 PAIRED_FIELDS = 6
 
 _IDENTIFIER = re.compile(
-    r"(?i)(?:^|[^a-z])(?:id|sku|isbn|issn|gtin|ean|upc|mpn|asin|vin|doi|code|ref|reference)\d*$"
+    r"(?i)(?:^|[^a-z]|(?-i:(?<=[a-z])(?=[A-Z])))"  # A word of "item_id" or "itemId".
+    r"(?:id|sku|isbn|issn|gtin|ean|upc|mpn|asin|vin|doi|code|ref|reference"
+    r"|(?:part|item|model|serial|article|order)[\W_]?(?:number|no|nr))[\W\d_]*$"
 )
 _LINK = re.compile(r"(?i)url|link|href")
 _PICTURE = re.compile(r"(?i)im(?:a?g)|photo|picture|thumb")

@@ -7,9 +7,10 @@ import random
 
 import pytest
 
-from studio.changes import comparing, intake, table
+from studio.changes import comparing, intake, keys, table
 from studio.changes.records import is_same
 from studio.pagesets import captures
+from studio.projects.services import create_field
 from tests.changes.crawling import ORIGIN, Site, listed
 
 pytestmark = pytest.mark.stack
@@ -180,6 +181,14 @@ def test_a_key_is_suggested_and_gives_earlier_runs_their_changes(api, unkeyed):
         site.compare()
         assert [each["key"] for each in api.all(f"{runs[1]}/changes/")] == [changed]
     api.put(f"{site.project}/key/", expect=400, fields=["colour"])
+
+
+@pytest.mark.parametrize("name", ["isbn_13", "Part number", "itemId"])
+def test_a_code_is_suggested_before_a_name_and_a_price_never(project, name):
+    fields = [create_field(project, name=each) for each in ("price", "title", "grid", name)]
+    sample = keys.Sample(project)
+    sample._sites = [[{field.key: ([str(n)], None) for field in fields} for n in range(5)]]
+    assert sample.suggestion().fields == fields[-1:]
 
 
 def test_renaming_and_typing_fields_changes_no_record(api, unkeyed):
