@@ -125,11 +125,11 @@ class _Comparer:
         """The table by key, and the longest ago that a row which is not yet gone was found."""
         known, earliest, after = {}, self._since, 0
         rows = self._entries.filter(until=None).order_by("number")
-        columns = ("number", "pk", "key", "kind", "is_doubted", "data")
+        columns = ("number", "pk", "key", "kind", "data")
         while some := list(rows.filter(number__gt=after).values_list(*columns)[:ENTRIES_A_QUERY]):
-            for _, pk, key, kind, is_doubted, data in some:
+            for _, pk, key, kind, data in some:
                 known[key] = _Known(pk, None if kind == Kind.GONE else hash(data))
-                if is_doubted:
+                if kind != Kind.GONE and "missing_since" in data:
                     earliest = min(earliest, Record.loads(data).missing_since or earliest)
             after = some[-1][0]
         return known, earliest
@@ -167,7 +167,6 @@ class _Comparer:
 
     def _note_keyless(self, record: Record, key: str) -> None:
         if record.waits:
-            self._counts["withheld"] += 1
             return
         self._coverage.add_keyless(record)
         values = ", ".join(shown(cell)[0] for cell in record.cells.values())[:120].replace("\0", "")
@@ -234,10 +233,16 @@ class _Comparer:
         ):
             unsure -= record.cells.keys()  # The list is all that has ever spoken for these.
         withheld = [each for each in differences if each in unsure]
-        self._counts["withheld"] += bool(withheld)
+        # A page that has yet to be run says nothing against its values, so they stand as they were.
+        unread = unsure - record.cells.keys() if record.waits else set()
+        disputed = [each for each in withheld if each not in unread]
+        self._counts["withheld"] += bool(disputed)
         cells = {field: cell for field, cell in record.cells.items() if field not in withheld}
         cells |= {field: old.cells[field] for field in withheld if field in old.cells}
-        doubted = list(dict.fromkeys([*record.doubted, *withheld]))
+        doubted = [
+            each for each in dict.fromkeys([*record.doubted, *disputed]) if each not in unread
+        ]
+        doubted += [each for each in old.doubted if each in unread]
         return record.but(
             cells=cells,
             offered={field: record.cells[field] for field in withheld if field in record.cells},
@@ -249,6 +254,8 @@ class _Comparer:
         )
 
     def _missing(self, old: Record, since: float) -> tuple[str, Record, list[str]]:
+        if self._coverage.is_unread(old):
+            return "", old.but(missing_since=since), []
         old = old.but(missing_since=since, offered={})
         if reason := self._coverage.why_not_gone(old, since):
             self._counts["withheld"] += 1

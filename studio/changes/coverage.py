@@ -6,7 +6,7 @@ since records move from page to page: every other page must have been seen since
 
 from collections.abc import Iterator, Sequence
 
-from studio.changes.reading import Listed, Read, SetReader
+from studio.changes.reading import NOT_RUN, Listed, Read, SetReader
 from studio.changes.records import Record, shown
 from studio.pagesets.models import Batch
 from studio.pagesets.reports import Report, count_pages
@@ -33,7 +33,7 @@ class Coverage:
         self.faults: dict[str, str] = {}
         self.is_list = False
         self._hiding = ""
-        self._links: dict[str, str] = {}
+        self._links: dict[str, Record] = {}
         self._keyless: set[tuple[str, str]] = set()
 
     def add(self, page: Listed, read: Read) -> None:
@@ -43,7 +43,7 @@ class Coverage:
             if read.obscured is None or read.obscured.intersection(self._key):
                 self._hiding = self._hiding or f"{page.name}, which {read.fault}"
         else:
-            self._links |= {each.link: each.reason for each in read.records if each.unsure}
+            self._links |= {each.link: each for each in read.records if each.unsure}
 
     def add_keyless(self, record: Record) -> None:
         self._keyless.update(self._values(record))
@@ -61,12 +61,17 @@ class Coverage:
     def is_incomplete(self) -> bool:
         return bool(self.report.failed.count or self.report.is_cut)
 
+    def is_unread(self, record: Record) -> bool:
+        """Whether it has not been looked for, as its page or its detail page has yet to be run."""
+        linked = self._links.get(record.link)
+        return self.faults.get(record.page) == NOT_RUN or bool(linked and linked.waits)
+
     def why_not_gone(self, record: Record, since: float) -> str:
         """Empty if it is gone. `since` is when it was last found."""
         if fault := self.faults.get(record.page):
             return f"Its page, {record.page}, {fault}."
-        if reason := self._links.get(record.link):
-            return reason
+        if linked := self._links.get(record.link):
+            return linked.reason
         values = self._values(record)
         if 2 * sum(each in self._keyless for each in values) > len(values):
             return "A record with most of its values has no key."

@@ -36,6 +36,18 @@ def test_a_new_row_waits_for_its_details_to_be_run(joined):
     assert (before.withheld, site.changes(before.pk)) == (1, [("new", added.sku)])
 
 
+@pytest.mark.parametrize("first", [0, 1])
+def test_while_one_set_waits_for_its_run_no_value_is_doubted(joined, first):
+    site, before = joined, joined.rows()
+    paths = [*(f"/shop?page={n}" for n in range(1, 7)), *(i.path for i in site.items.values())]
+    site.edits = dict.fromkeys(paths, lambda text: f"{text}<!-- a day later -->")
+    batches = [site.fetch(site.lists), site.fetch(site.details)]
+    site.run(batches[first])
+    site.compare()
+    found = intake.latest(site.lists)
+    assert (site.rows(), found.withheld, len(found.warnings)) == (before, 0, 1)
+
+
 def test_a_detail_page_that_is_lost_or_rejected_keeps_its_values(joined):
     site, added = joined, joined.shop.add()
     site.edits = {"/items/kp-4101": None, "/items/kp-4102": closed, added.path: None}
