@@ -193,7 +193,7 @@ class SetReader:
             if not link:
                 yield record
                 return
-            found = details[name] if name else Read([], "is not among the pages")
+            found = details[name] if name else Read([], "is missing")
             if not found.records:
                 fault = found.fault or "has no record"
                 self.gaps[fault] += 1

@@ -54,6 +54,9 @@ export function History({ row, at }: { row: number; at: Comparison }) {
                   const chart = { field, points, until: at.moment };
                   return points.length > 0 && <Chart key={field} {...chart} />;
                 })}
+                {!Object.keys(latest.cells).some((field) => seriesOf(results, field).length) && (
+                  <p class="hint">A field of the type price or number gets a chart here.</p>
+                )}
                 <Events history={results} />
                 {total > results.length && (
                   <p class="hint">and {count(total - results.length, "earlier change")}</p>

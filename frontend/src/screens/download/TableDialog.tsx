@@ -178,7 +178,7 @@ export function RunDownload({ run, onClose }: { run: Run; onClose: () => void })
   );
 }
 
-const EXTENTS = { all: "Every page", latest: "Each set's latest run", kept: "Keyed and joined" };
+const EXTENTS = { all: "All", latest: "Each set's latest run", kept: "Keyed and joined" };
 
 export function ProjectDownload({ onClose }: { onClose: () => void }) {
   const { project } = useProject();
@@ -193,6 +193,7 @@ export function ProjectDownload({ onClose }: { onClose: () => void }) {
       title="Download the project's table"
       address={`/api/v1/projects/${project.id}/${isKept ? "rows" : "records"}`}
       query={{ latest_only }}
+      isDraft={isKept}
       doubtful={Boolean(table.data?.warnings.length)}
       obstacle={obstacle}
       onClose={onClose}
