@@ -93,7 +93,9 @@ def _likely(best_first: list[Surveyed], records: Collection[str]) -> list[Survey
         usual = median(len(group.values) for group in listed)
         beside = (g for g in best_first if g.group.name not in records and _is_key_fact(g))
         best_first = [group for group in listed if len(group.values) >= _RARE * usual]
-        best_first += islice(beside, _BESIDE_A_LIST)
+        # A wide table must not crowd out what the page is about.
+        room = _LIKELY - _BESIDE_A_LIST
+        best_first[room:room] = islice(beside, _BESIDE_A_LIST)
     likely: list[Surveyed] = []
     for group in best_first:
         if len(likely) < _LIKELY and not any(map(group.is_cut_from, likely)):
@@ -221,7 +223,7 @@ def _without_copies(best_first: Sequence[Surveyed], records: Collection[str]) ->
     def is_copy(group: Surveyed, better: Surveyed, shared: int) -> bool:
         is_other_field = group.caption and better.caption not in ("", group.caption)
         # One row of a table is no copy of the list of all its rows. A list's first record is.
-        is_first = better.group.name in records and group.group.name not in records
+        is_first = better.group.name in records and group.tags == better.tags
         is_one_of_many = len(better.cores) > 2 * len(group.cores) and not is_first
         return shared >= _COPY * len(group.cores) and not is_other_field and not is_one_of_many
 
