@@ -53,7 +53,9 @@ _WATCH = """field => {
 
 
 def run(corpus):
-    heavy = max(corpus.sets, key=lambda each: median(len(e.raw) for e in each.examples))
+    # The sets of two pages have true values that stand only in data, where no mouse can point.
+    pointable = [each for each in corpus.sets if len(each.examples) > 2] or corpus.sets
+    heavy = max(pointable, key=lambda each: median(len(e.raw) for e in each.examples))
     large = max(corpus.sets, key=lambda each: len(each.examples))
     with (
         tempfile.TemporaryDirectory() as folder,
