@@ -47,9 +47,11 @@ def deliver(attempt: Attempt) -> None:
             cursor.save()
             if now:
                 _queue(cursor, add_to, outcome, is_whole=is_whole)
-                update.warnings += now.warnings
+                update.warnings = list(dict.fromkeys([*update.warnings, *now.warnings]))
         for tell in tellings:
             tell()
+        if held and kinds:
+            update.warnings.append(f"What did not drift was delivered: {outcome}.")
         _end(update, held, outcome)
 
 

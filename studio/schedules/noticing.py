@@ -20,7 +20,7 @@ def notice() -> None:
 
 
 def _notice_remedies() -> None:
-    """A site that is held back goes on when its run is accepted, or a version is published."""
+    """A site that is held back goes on when a version is published, or nothing is held any more."""
     later = Update.objects.filter(page_set=OuterRef("page_set"), pk__gt=OuterRef("pk"))
     held = Update.objects.filter(~Exists(later), state=UpdateState.HELD)
     for update in held.select_related("page_set__project"):
@@ -39,14 +39,16 @@ def _notice_remedies() -> None:
             if published:
                 updates.ask(update.page_set, published[0].author, str(published[0]))
             else:
-                updates.release(update)
+                _deliver(update.page_set)
 
 
 def _notice_tables() -> None:
     """A set's last run that is no update's, or a table that has changed without one."""
+    heard = Destination.objects.filter(is_paused=False).values("project")
+    if not heard.exists():
+        return
     of_set = {"page_set": OuterRef("pk"), "finished_at__isnull": False}
     comparisons = Comparison.objects.filter(**of_set)
-    heard = Destination.objects.filter(is_paused=False).values("project")
     page_sets = PageSet.objects.filter(project__in=heard).alias(
         last_run=Subquery(Run.objects.filter(**of_set).values("pk")[:1]),
         compared=Subquery(comparisons.values("pk")[:1]),
@@ -69,6 +71,10 @@ def _notice_tables() -> None:
         with transaction.atomic():
             lock(site.project)
             if not under_way.exists():
-                runs = updates.unclaimed_runs(site)
-                cause = str(runs[0]) if runs else "A change to the table"
-                site.updates.create(state=UpdateState.COMPARING, cause=cause).runs.set(runs)
+                _deliver(site)
+
+
+def _deliver(site: PageSet) -> None:
+    runs = updates.unclaimed_runs(site)
+    cause = str(runs[0]) if runs else "A change to the table"
+    site.updates.create(state=UpdateState.COMPARING, cause=cause).runs.set(runs)

@@ -87,10 +87,6 @@ def accept(update: Update, user: User) -> None:
         raise ConflictError("This update is not held back, or a later one has begun.")
     for run in intake.held_runs(update.page_set):
         intake.accept(run, user)
-    release(update)
-
-
-def release(update: Update) -> None:
     update.state, update.message, update.finished_at = UpdateState.COMPARING, "", None
     update.save()
 

@@ -176,7 +176,9 @@ def test_a_shop_is_followed_through_changes_and_a_redesign(new_tab, tmp_path, ch
                 tab.goto(link)
                 repair(tab)
             settled("delivered")
-            assert delivered() == [("changed", "KP-4104")]
+            # Between the two repairs, the detail pages' fields may have been marked as doubted.
+            assert [each for each in delivered() if each[0] != "marked"] == [("changed", "KP-4104")]
+            assert sql(warehouse, "SELECT _key FROM goods WHERE _doubts IS NOT NULL") == []
             assert stored() == on_sale()
             assert mailbox.mails == [mail]
     assert "Traceback" not in server.output

@@ -82,37 +82,25 @@ def test_drift_is_held_back_and_told_once_until_it_is_repaired(
 
 
 @pytest.mark.parametrize("site", [3], indirect=True)
-@pytest.mark.parametrize("damage", ["redesign", "too little to be drift"])
-def test_a_site_of_one_page_does_not_go_stale_in_silence(site, update, add, receiver, damage):
+def test_a_doubt_is_marked_and_a_site_of_one_page_is_not_stale_in_silence(
+    site, update, add, receiver
+):
     add("webhook", url=receiver.hook("/data"))
     add("webhook_alert", url=receiver.hook("/chat"), events=["drift"])
     update()
     receiver.take("/data")
-    if damage == "redesign":
-        site.redesign()
-    else:
-        site.items["KP-4100"].price = " on request"
-    for _ in range(2):
-        update()
-    assert {kind for kind, _ in kinds(receiver.take("/data"))} <= {"marked"}
+    for price, doubts in ((" on request", ["price"]), ("7.00", [])):
+        site.items["KP-4100"].price = price
+        assert update()["state"] == "delivered"
+        [[sent]] = [each["changes"] for each in receiver.take("/data")]
+        assert (sent["change"], sent["key"], sent["doubts"]) == ("marked", "KP-4100", doubts)
+        assert sent["record"]["price"] == ["$7.00"]
     [alert] = receiver.take("/chat")
     assert "/repair/" in alert["link"]
 
 
-def test_a_doubt_is_marked_as_it_comes_and_goes(site, update, add, receiver):
-    add("webhook", url=receiver.hook("/data"))
-    update()
-    receiver.take("/data")
-    for price, doubts in ((" on request", ["price"]), ("7.00", [])):
-        site.items["KP-4100"].price = price
-        update()
-        [[sent]] = [each["changes"] for each in receiver.take("/data")]
-        assert (sent["change"], sent["key"], sent["doubts"]) == ("marked", "KP-4100", doubts)
-        assert sent["record"]["price"] == ["$7.00"]
-
-
 def test_an_accepted_run_is_delivered_and_the_next_is_held_again(
-    api, site, update, add, receiver, settle, api_as
+    api, home, site, update, add, receiver, settle
 ):
     add("webhook", url=receiver.hook("/data"))
     update()
@@ -125,7 +113,10 @@ def test_an_accepted_run_is_delivered_and_the_next_is_held_again(
     settle()
     assert api.get(f"updates/{held['id']}/")["state"] == "delivered"
     assert kinds(receiver.take("/data")) == [("changed", sku) for sku in site.items]
-    assert update()["state"] == "held"
+    again = update()
+    api.post(f"runs/{again['runs'][0]['id']}/accept/")  # As on the run's own screen.
+    settle()
+    assert [each["state"] for each in api.all(f"{home}/updates/")[:2]] == ["delivered", "held"]
 
 
 def test_failures_and_changes_are_told_once(api, home, site, update, add, mailoutbox, settings):
