@@ -71,7 +71,8 @@ def finished_text(page_set: PageSet, version: int | None, form: str) -> str:
     found, _ = find(page_set, version, form)
     if found is None or found.result is None:
         raise ConflictError(
-            "This export has not been checked yet. Ask for export/ first, and wait for its job.",
+            "This export has not been checked on the extractor and pages as they are now. "
+            "Export it again, and wait for the check.",
             "unchecked",
         )
     return str(found.result["text"])

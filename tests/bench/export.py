@@ -1,7 +1,8 @@
 """Exports against the extractor
 
 Each export is written from a set's learning pages. The figures are the shares of the other pages on
-which it gives the extractor's records. CSS is judged on the fields that have a CSS selector.
+which it gives the extractor's records. CSS is judged on the fields that have a CSS selector, and
+fails where none has.
 """
 
 import shutil
@@ -43,7 +44,7 @@ def measure(trial, tab):
         counts["script"] += program["extract"](example.raw) == wanted
         for name, tree in (("parsel", ParselTree), ("Chromium", partial(ChromiumTree, tab))):
             counts[f"XPath in {name}"] += tree(page, "xpath").records(lines) == wanted
-            counts[f"CSS in {name}"] += tree(page, "css").records(lines) == of_css
+            counts[f"CSS in {name}"] += bool(in_css) and tree(page, "css").records(lines) == of_css
     return counts, script.count("\n")
 
 

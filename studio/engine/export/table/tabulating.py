@@ -67,7 +67,8 @@ def write_table(extractor: Extractor, examples: Sequence[Example]) -> Written:
     only_xpath = {f: None for f in only_xpath if not any(n.css and n.field == f for n in lines)}
     if only_xpath:
         notes.append(
-            f"CSS cannot go by a text, so there is only XPath for {', '.join(only_xpath)}."
+            f"There is only XPath for {', '.join(only_xpath)}: no CSS selector was right both in"
+            " parsel and in a browser. CSS cannot test a caption."
         )
 
     def run(tree: Callable[[Page, Language], Tree], language: Language, page: Page) -> list[Record]:
