@@ -217,7 +217,7 @@ def test_drift_shows_in_the_run_its_download_and_health(
 
     run = tab.url.partition("&")[0]
     tab.goto(f"/projects/{sample_set['project']}/")
-    tab.get_by_role("link", name="Drifted").click()
+    tab.get_by_role("link", name=", drifted").click()
     expect(tab).to_have_url(run)
 
     tab.goto(f"/projects/{sample_set['project']}/health/")
@@ -304,4 +304,5 @@ def test_a_viewer_reads_and_downloads_but_is_offered_no_change(
     for screen in ("Runs", "Versions"):
         switch_to(viewer, screen)
         expect(viewer.get_by_role("table", name=screen)).to_be_visible()
-        expect(viewer.get_by_role("main").get_by_role("button")).to_have_count(0)
+        buttons = viewer.get_by_role("main").get_by_role("button")
+        expect(buttons.filter(has_not_text="Export")).to_have_count(0)
