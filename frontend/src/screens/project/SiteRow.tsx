@@ -55,6 +55,8 @@ export function SiteRow({
   const canEdit = useCan("edit");
   const { job, name, rejected } = site;
   const [text, tone, tab] = STATES[site.state];
+  const isByRun = site.state === site.last_run?.verdict;
+  const telling = isByRun && site.last_run && { id: site.last_run.id, page_set: pageSet.id };
   const isWorking = job !== null && job.state !== "failed";
   return (
     <tr aria-busy={isActive(job) || site.is_stale}>
@@ -79,7 +81,11 @@ export function SiteRow({
         <div class="row wrap hint site-facts">
           <a
             class={`badge ${isWorking ? "" : tone}`}
-            href={tabAddress(pageSet, JOB_TABS[job?.kind ?? ""] ?? tab)}
+            href={
+              !job && telling
+                ? runAddress(pageSet.project, telling)
+                : tabAddress(pageSet, JOB_TABS[job?.kind ?? ""] ?? tab)
+            }
           >
             {job ? `${job.title}${isWorking ? "…" : " failed"}` : text}
           </a>
@@ -124,10 +130,16 @@ export function SiteRow({
   );
 }
 
-function LastRun({ site: { last_run: run, page_set }, project }: { site: Site; project: number }) {
+function LastRun({
+  site: { last_run: run, page_set, state },
+  project,
+}: {
+  site: Site;
+  project: number;
+}) {
   if (!run) return <span class="muted">never</span>;
   const news = [
-    run.verdict === "drifted" && "drifted",
+    run.verdict === "drifted" && state !== "drifted" && "drifted",
     ...(["changed", "new", "gone"] as const).map(
       (kind) => run.changes?.[kind] && `${number(run.changes[kind])} ${kind}`,
     ),
