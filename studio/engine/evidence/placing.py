@@ -37,6 +37,7 @@ _MAIN_LIST = 0.35
 # one record, or a list, multiplies or divides the score.
 _PLAINLY_ONE, _AS_OTHER_SITES = 1.2, 2.0
 
+_RIVALLED = "another place is nearly as likely"
 _NO_SLOT = Slot(())
 _first = itemgetter(0)
 Offers = Mapping[str, list[Offer]]
@@ -84,7 +85,7 @@ class Placer:
     def told(self, choices: Mapping[str, Choice]) -> float:
         """How much speaks for the fields that make a page one of this kind."""
         return sum(
-            offer.score / (1 + bool(each.doubt))
+            offer.score / (1 + (each.doubt == _RIVALLED))
             for name, each in choices.items()
             if (offer := each.offer) and self._wanted[name].traits.telling
             if offer.slot.among < 3 and offer.slot.source != "head"
@@ -124,6 +125,7 @@ class Placer:
             (box_of(places), len(places)): None
             for some in offers.values()
             for offer in some[:5]
+            if offer.slot.source == "page"
             for places in [max(offer.slot.by_page.values(), key=len)]
         }
         best: tuple[Offers, float] = {key: [] for key in offers}, 0
@@ -136,7 +138,9 @@ class Placer:
             if (total := weight * sum(scores.values())) > most:
                 telling = sum(s for name, s in scores.items() if self._wanted[name].traits.telling)
                 is_rich = len(scores) > 1 or len(offers) == 1
-                most, best = total, (inside, weight * max(telling, _SURE) * is_rich)
+                # Any menu has a title and an image. With three fields, it is a list of records.
+                least = _SURE if len(scores) > 2 else Wanted.least
+                most, best = total, (inside, weight * max(telling, least) * is_rich)
         return best
 
     def _within(self, name: str, offers: list[Offer], box: Node, size: int) -> list[Offer]:
@@ -248,7 +252,7 @@ class _Poll:
         if winner.support < _SURE:
             return "little speaks for it"
         if not winner.is_keyed and others and others[0].support >= _CLOSE * winner.support:
-            return "another place is nearly as likely"
+            return _RIVALLED
         if winner.slot.among > 1 and self._traits.shape != "image":
             return "it is the first of several"
         return ""
