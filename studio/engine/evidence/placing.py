@@ -87,9 +87,14 @@ class Placer:
         return sum(
             offer.score / (1 + (each.doubt == _RIVALLED))
             for name, each in choices.items()
-            if (offer := each.offer) and self._wanted[name].traits.telling
+            if (offer := each.offer) and self._is_telling(name, offer)
             if offer.slot.among < 3 and offer.slot.source != "head"
         )
+
+    def _is_telling(self, name: str, offer: Offer) -> bool:
+        """So is a title that the page's data gives to one thing of the kind."""
+        traits = self._wanted[name].traits
+        return traits.telling or (traits.in_title and offer.is_keyed and offer.slot.among == 1)
 
     def likeness(self) -> float:
         """From 0 to 1: how far the pages have the fields that tell this kind."""
