@@ -112,16 +112,10 @@ class Step(Labelling):
 class Tally(models.Model):
     """What a draft gives on all pages of its set. It can always be counted again."""
 
-    page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="tallies")
-    subject = models.CharField(max_length=20, help_text="`records` or `pattern`.")
+    page_set = models.OneToOneField(PageSet, models.CASCADE, related_name="tally")
     stamp = models.CharField(max_length=64, help_text="A hash of the extractor and the pages.")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     counts = models.JSONField(null=True, help_text="Null until the job has ended.")
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["page_set", "subject"], name="one_tally_a_subject")
-        ]
 
     def __str__(self) -> str:
         return f"Tally of {self.page_set}"

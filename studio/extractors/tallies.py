@@ -18,22 +18,21 @@ from studio.jobs.running import Attempt, WithdrawnError
 from studio.pagesets import services as stored_pages
 from studio.pagesets.models import Page, PageSet
 
-RECORDS = "records"
 # Nobody steps through more pages than this without changing a label.
 PAGES_NAMED = 50
 
 Counts = dict[str, Any]
 
 
-def current(page_set: PageSet, user: User, subject: str) -> Tally:
+def current(page_set: PageSet, user: User) -> Tally:
     """The tally of the draft as it stands. One that is out of date is started again."""
     stamp = _stamp(drafts.draft_of(page_set))
-    tallies = page_set.tallies.filter(subject=subject)
+    tallies = Tally.objects.filter(page_set=page_set)
     found = tallies.select_related("job").first()
     if found and _is_usable(found, stamp):
         return found
     with transaction.atomic():
-        tally, _ = tallies.select_for_update().get_or_create(page_set=page_set, subject=subject)
+        tally, _ = tallies.select_for_update().get_or_create(page_set=page_set)
         if not _is_usable(tally, stamp):
             # A running job that has lost its row stops at its next report.
             Job.objects.filter(pk=tally.job_id or 0).delete()

@@ -11,8 +11,8 @@ from rest_framework.response import Response
 from studio.engine.extract import try_field
 from studio.engine.features import evenly
 from studio.extractors import drafts, parsed
+from studio.extractors.models import Tally
 from studio.extractors.serializers import FieldChangeSerializer, Serializer, SettingsSerializer
-from studio.extractors.tallies import RECORDS
 from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
 from studio.pagesets.views import PageSetView
@@ -74,7 +74,7 @@ def tried(page_set: PageSet, field: str, **changes: Mapping[str, Any]) -> dict[s
 
 def _chosen(page_set: PageSet, field: str) -> list[int]:
     """Pages from all over, after some on which the field fails: rare values are there."""
-    counts = page_set.tallies.filter(subject=RECORDS).values_list("counts", flat=True).first() or {}
+    counts = Tally.objects.filter(page_set=page_set).values_list("counts", flat=True).first() or {}
     flagged = counts.get("by_field", {}).get(field, {}).get("flagged_pages", [])
     sizes = dict(page_set.pages.order_by("pk").values_list("pk", "size"))
     wanted = [*evenly(flagged, PAGES_TRIED // 2), *evenly(list(sizes), PAGES_TRIED)]

@@ -145,7 +145,7 @@ class RecordsTally(PageSetView):
     @extend_schema(responses=RecordsTallySerializer)
     def get(self, request: Request, id: int) -> Response:
         """What the draft gives on all pages. A job counts it: ask again until `counts` is there."""
-        tally = tallies.current(self.target, self.user, tallies.RECORDS)
+        tally = tallies.current(self.target, self.user)
         return Response(RecordsTallySerializer(tally).data)
 
 

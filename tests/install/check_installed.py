@@ -88,3 +88,25 @@ def test_an_exported_script_needs_only_its_two_libraries(tmp_path):
     )
     assert own == wanted
     assert sum(map(len, own.values())) == RECORDS
+
+
+def test_the_engine_extracts_with_only_the_documented_libraries(tmp_path):
+    manual = (CHECKOUT / "docs" / "python.md").read_text("utf-8")
+    [libraries] = re.findall(r"pip install -c requirements.txt (.+)", manual)
+    python = tmp_path / "environment" / "bin" / "python"
+    venv.create(python.parents[1], symlinks=True)
+    install = ["--python", python, "install", "--no-compile"]
+    pip(*install, "--no-deps", CHECKOUT)
+    pip(*install, "-c", CHECKOUT / "requirements.txt", *libraries.split())
+
+    (pages := tmp_path / "pages").mkdir()
+    for name, raw in sample_pages():
+        (pages / name).write_bytes(raw)
+    (known := tmp_path / "known.jsonl").write_bytes(sample_jsonl(3))
+    run("learn", pages, "--annotations", known, "-o", file := tmp_path / "shop.json")
+    program = (
+        "import sys, pathlib, studio.engine.drift; e = studio.engine.Extractor.load(sys.argv[1]);"
+        "print(sum(len(e.extract(pathlib.Path(p).read_bytes()).rows) for p in sys.argv[2:]))"
+    )
+    printed = subprocess.check_output([python, "-I", "-c", program, file, *pages.iterdir()])
+    assert int(printed) == RECORDS

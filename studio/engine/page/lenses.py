@@ -60,7 +60,11 @@ class Lens(Stored, frozen=True, cache_hash=True):
         if not (self.take or self.without) or node.datum:
             return node.text
         is_text = len(node.content) == 1 and type(node.content[0]) is Text
-        return node.text if is_text else collapse(joined(self.pieces(node)))
+        return (
+            node.text
+            if is_text and self.take != "selected"
+            else collapse(joined(self.pieces(node)))
+        )
 
     def glance(self, element: Element) -> str | None:
         """What `read` would give, if that can be told without making any node."""
