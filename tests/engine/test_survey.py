@@ -54,3 +54,31 @@ def test_records_that_are_only_in_data_come_first():
         return f'<h1>{d.town()}</h1><div id="app"></div><script>window.STATE = {data}</script>'
 
     assert {group.suggestion for group in offered(map(page, range(4)))[:2]} == {"label", "cost"}
+
+
+def test_a_title_in_full_takes_the_name_of_the_one_that_the_page_cuts_short():
+    d = Data("shortened")
+
+    def card(n):
+        title = f"{d.title()} of {d.town()}"
+        shown = f"{title[:9]} ..." if n % 2 else title
+        link = f'<a href="/{d.code()}" title="{title}">{shown}</a>'
+        return f'<li><h3>{link}</h3><p class="price">{d.price()}</p></li>'
+
+    groups = offered(f"<ol>{''.join(map(card, range(6)))}</ol>" for _ in range(3))
+    places = {group.suggestion: group.place for group in groups if group.likely}
+    assert (places["title"], places["short_title"]) == ("h3 > a @title", "h3 > a")
+
+
+def test_details_of_a_thing_in_the_data_go_by_both_keys_and_are_no_key_facts():
+    d = Data("details")
+
+    def page(n):
+        author = {"@type": "Person", "name": d.town(), "url": f"https://a.example/{d.code()}"}
+        image = {"@type": "ImageObject", "url": f"https://a.example/{n}.jpg", "width": 440}
+        data = json.dumps({"@type": "Recipe", "author": author, "image": image})
+        return f'<h1>{d.title()}</h1><script type="application/ld+json">{data}</script>'
+
+    names = [group.suggestion for group in offered(map(page, range(4)))]
+    assert set(names[:3]) == {"title", "author", "image"}
+    assert names[3:] == ["author_url"]

@@ -29,6 +29,7 @@ _ASIDE = vocabulary(
     form menu select option button"""
 )
 _TRACKING = re.compile(r"javascript:|#|[\[{]|.*(?:utm_|[?&;](?:sid|session\w*|ord|rnd|token)=)")
+_ELLIPSIS = re.compile(r"(?<=\S) ?(?:\.\.\.|…)$")
 # What each sign for a group multiplies its score by, and each sign against it.
 _FOR, _AGAINST = 1.6, 0.55
 # The share of a group's values that a better group must have for it to be a copy.
@@ -72,6 +73,10 @@ def rank(groups: Sequence[Surveyed], pages: int, lists: Sequence[Collection[str]
         scores[group] *= _FOR**3 if is_listed or _is_vouched_for(group) else repeats**-0.25
     for group, nearness in () if records else _nearness(scores):
         scores[group] *= max(nearness, _is_vouched_for(group))
+    for short, full in _shortened(offered):
+        short.is_shortened, full.shown_as = True, short
+        scores[full] = max(scores[full], scores[short])
+        scores[short] *= _AGAINST**3
 
     def best_first(some: Collection[Surveyed]) -> list[Surveyed]:
         return sorted(some, key=lambda group: -scores[group])
@@ -120,6 +125,23 @@ def _note_stated(groups: Sequence[Surveyed]) -> None:
                 # The data has 7.5, but a reader wants "$7.50" with its currency.
                 prices = (g for g in groups if group.is_cut_from(g) and g.kind is FieldType.PRICE)
                 next(prices, group).stated_as = data.key
+
+
+def _shortened(groups: Sequence[Surveyed]) -> Iterator[tuple[Surveyed, Surveyed]]:
+    """Each text that the page cuts short with an ellipsis, and the group that has it in full."""
+    for short in (g for g in groups if g.is_shown and any(map(_ELLIPSIS.search, g.texts))):
+        fuller = [each for each in groups if _completes(each, short)]
+        # A link's own `title` is surer than the `alt` of a picture beside it.
+        if full := min(fuller, key=lambda each: each.tags != short.tags, default=None):
+            yield short, full
+
+
+def _completes(full: Surveyed, short: Surveyed) -> bool:
+    if len(full.values) != len(short.values):
+        return False
+    pairs = [(a, b) for (_, a), (_, b) in zip(short.values, full.values, strict=True) if a != b]
+    stems = ((_ELLIPSIS.sub("", cut), cut, text) for cut, text in pairs)
+    return bool(pairs) and all(stem != cut and text.startswith(stem) for stem, cut, text in stems)
 
 
 def _is_vouched_for(group: Surveyed) -> bool:

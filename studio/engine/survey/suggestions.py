@@ -36,13 +36,16 @@ class KnownField(NamedTuple):
 
 def suggest(group: Surveyed) -> list[str]:
     """The best first."""
-    return [name for name in dict.fromkeys(_names(group)) if name not in ("", "page")][:_NAMES_KEPT]
+    shown = _names(group.shown_as) if group.shown_as else ()
+    names = [name for name in dict.fromkeys((*shown, *_names(group))) if name not in ("", "page")]
+    return ["short_" * group.is_shortened + name for name in names[:_NAMES_KEPT]]
 
 
 def _names(group: Surveyed) -> Iterator[str]:
     caption = _join(_NAME_WORD.findall(group.caption.lower().replace("(s)", "")))
     key = _join(words_of((group.key or group.stated_as).rpartition(":")[2]))
-    marks = [_meaning(mark.rpartition("=")[2]) for mark in group.marks]
+    # The marks of data are the types of the things around it, such as `Person`.
+    marks = [_meaning(mark.rpartition("=")[2]) for mark in group.marks if not group.is_data]
     tags = [] if group.is_part else group.tags
     if address := _ADDRESSES.get(group.attribute):
         if group.attribute == "href" and (caption or key not in ("", "url")):

@@ -10,10 +10,12 @@ from itertools import takewhile
 from studio.engine.features import caption_of, gist, joins_texts, near
 from studio.engine.fields import FieldType, detect_type
 from studio.engine.induce import is_of_subject
-from studio.engine.page import TEXT, Node, NodePlace
+from studio.engine.page import LINKED, TEXT, Node, NodePlace
 from studio.engine.rules import Group
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4"})
+# The first of these keys that a thing has stands for it: an author's name, an image's address.
+_PLAIN_KEYS = ("name", "text", "url")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
 
@@ -52,6 +54,10 @@ class Surveyed:
     """Those of its first value on a few pages."""
     stated_as: str = ""
     """The key under which the page's data has the same values."""
+    shown_as: "Surveyed | None" = None
+    """The group that shows its values cut short, as "A Light in the ..."."""
+    is_shortened: bool = False
+    """Whether another group has its values in full."""
 
     @cached_property
     def texts(self) -> list[str]:
@@ -88,10 +94,26 @@ class Surveyed:
 
         The author of one of its reviews is not.
         """
-        keys = [tag for tag in self.tags if tag[0] == "." and words_of(tag)]
-        is_own = bool(keys) and (names_a_property(keys[-1]) or keys[-1] == ".offers")
-        is_own = is_own and not keys[0].startswith(".@")
+        keys = self._keys
+        is_own = bool(keys) and (names_a_property(keys[-1]) or keys[-1] == "offers")
+        is_own = is_own and not keys[0].startswith("@") and not self._is_detail
         return is_own and self.is_property and is_of_subject(self.places[0].node)
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        """Those that lead to it in the page's data, innermost first."""
+        return [tag[1:] for tag in self.tags if tag[0] == "." and words_of(tag)]
+
+    @cached_property
+    def _is_detail(self) -> bool:
+        """Whether it is a further property of a thing that JSON-LD names, as an image's width."""
+        if len(self._keys) < 2 or self._keys[-1] == "offers" or self.tags[-1] != LINKED:
+            return False
+        values = (node.datum.value for node in reversed(self._around[:-1]) if node.datum)
+        thing = next((value for value in values if isinstance(value, dict)), {})
+        plain = next((key for key in _PLAIN_KEYS if key in thing), None)
+        is_plain = self._keys[:-1] in ([plain], ["text"])
+        return plain is not None and not is_plain and "itemListElement" not in self._keys
 
     @cached_property
     def attribute(self) -> str:
@@ -143,8 +165,10 @@ class Surveyed:
     @cached_property
     def key(self) -> str:
         """Its name in the page's data or metadata. The `name` of an `author` is the author."""
-        if keys := [tag[1:] for tag in self.tags if tag[0] == "." and words_of(tag)]:
-            is_plain = keys[0] in ("name", "text", "url") and any(map(names_a_property, keys[1:2]))
+        if keys := self._keys:
+            if self._is_detail:
+                return f"{keys[1]} {keys[0]}"
+            is_plain = keys[0] in _PLAIN_KEYS and any(map(names_a_property, keys[1:2]))
             return keys[1] if is_plain else keys[0]
         naming = ("itemprop=", "property=", *["name="] * (self.tags[:1] == ["meta"]))
         return next((mark.partition("=")[2] for mark in self.marks if mark.startswith(naming)), "")
