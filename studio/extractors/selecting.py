@@ -73,7 +73,9 @@ def _taught(
     taught = teach(extractor, said, pages)
     if not taught.labels.get(name):
         raise LearningError(
-            "No group of this template gives what the selector matches. "
+            "No rule gives what the selector matches. Try a narrower one, or click a value."
+            if extractor.template.learner == "nested"
+            else "No group of this template gives what the selector matches. "
             "The nested learner can make one."
         )
     return taught

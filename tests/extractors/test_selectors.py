@@ -78,3 +78,19 @@ def test_a_selector_replaces_a_fields_label_in_one_step_and_keeps_the_rows(api, 
     records = api.get(f"pages/{page}/records/")["records"]
     assert [record["title"][0]["text"] for record in records] == ["Adventure"] * rows
     assert api.post(f"{shop}/draft/undo/")["labels"] == before["labels"]
+
+
+def test_a_rating_that_only_a_class_states_is_labelled_by_its_selector(api, page_set):
+    words = ["One", "Two", "Three", "Four", "Five"] * 2
+    card = '<li><h3>Book {0}{1}</h3><p class="star-rating {1}"><i></i></p><b>${0}.50</b></li>'
+    shelves = {f"{n}.html": words[n : n + 4] for n in range(4)}
+    cards = {name: map(card.format, range(7, 11), some) for name, some in shelves.items()}
+    api.upload(page_set, {name: f"<ol>{''.join(c)}</ol>".encode() for name, c in cards.items()})
+    address = f"page-sets/{page_set.pk}"
+    api.run_job(f"{address}/learn/")
+    api.post(f"{address}/draft/selectors/", field="title", selector="h3")
+    api.post(f"{address}/draft/selectors/", field="stars", selector="p.star-rating::attr(class)")
+
+    records = api.get(f"pages/{page_set.pages.get(name='3.html').pk}/records/")["records"]
+    stars = [record["stars"][0]["text"] for record in records]
+    assert stars == [f"star-rating {word}" for word in shelves["3.html"]]

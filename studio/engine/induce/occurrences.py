@@ -88,8 +88,9 @@ class Finder:
         return [each for top in tops for each in _in_text(top, value, words)]
 
     def _veiled(self, value: str) -> list[Occurrence]:
-        """Hidden text may part the value's words, or it is a word of a class."""
-        return self._in_tops(value, ()) + self._in_classes(value) if value else []
+        """Hidden text may part the value's words, or it is a class: one word of it, or all."""
+        classes = [o for o in self._in_attributes(value, "class") if o.is_whole or value.isalnum()]
+        return self._in_tops(value, ()) + classes if value else []
 
     def _attributes(self, value: str, only: str = "") -> list[Occurrence]:
         if not value:
