@@ -79,7 +79,10 @@ def test_searching_unfolding_and_picking_a_link(tab, expression):
     expect(expression.get_by_title("Show it in its page").first).to_have_text(f"{title}2.html")
     tab.keyboard.press("Enter")
     expect(expression.get_by_role("button", name="title, not named").first).to_be_focused()
-    tab.get_by_role("searchbox", name="Search groups").fill("")
+    tab.keyboard.press("f")
+    tab.keyboard.press("Escape")
+    expect(tab.get_by_role("searchbox", name="Search groups")).to_have_value("")
+    expect(tab.get_by_role("searchbox", name="Search groups")).not_to_be_focused()
 
     expect(expression).not_to_contain_text("Visit")
     expression.get_by_role("button", name=re.compile(r"Unfold \d")).first.click()

@@ -104,7 +104,7 @@ def test_by_keyboard_alone_with_undo_and_redo(tab, records, check_accessibility)
     keys.press("Enter")
     expect(records.get_by_role("columnheader")).to_have_count(3)
     keys.press("Control+z")
-    expect(tab.get_by_text("Name a group below, or click a value in the page.")).to_be_visible()
+    expect(tab.get_by_text("Name a group, or click a value.")).to_be_visible()
 
     keys.press("Shift+Tab")
     keys.press("/")

@@ -70,9 +70,7 @@ export function FieldBar({ draft, groups, editing, children }: Props) {
         ))}
         {fields.length === 0 && (
           <span class="hint">
-            {canEdit
-              ? "Name a group below, or click a value in the page."
-              : "No field has been labelled yet."}
+            {canEdit ? "Name a group, or click a value." : "No field has been labelled yet."}
           </span>
         )}
         {canEdit && (

@@ -57,11 +57,12 @@ export function MarkedPage(props: Props) {
   }, [usual, active]);
   // A page opens at its first doubt or its data, not at the site's navigation.
   const opening = useMemo(() => {
-    const best = groups.find((group) => !group.folded && !group.attribute)?.name;
+    const best = groups.find((group) => !group.folded && !group.attribute);
+    const column = best ? withTwins(best) : [];
     return (
       every.find((mark) => mark.isDoubted) ??
       every.find((mark) => mark.labelled) ??
-      every.find((mark) => mark.group === best)
+      every.find((mark) => column.includes(mark.group))
     );
   }, [page.id, !found, !values, !groups.length]);
   // Records that are read again must not move the page that someone is working in.

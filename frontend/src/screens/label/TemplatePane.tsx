@@ -40,7 +40,12 @@ export function TemplatePane({ view, onView, witnesses, doubted, groups, ...shar
   const search = useSearch(isSearchable ? typed : "", groups, shared.fieldsOf);
   useShortcut("f", () => box.current?.focus(), "Find a group by a value on any page");
 
-  function goToBest(event: KeyboardEvent) {
+  /** Enter goes to the best find. Escape gives up the search, and frees the screen's keys. */
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key === "Escape") {
+      setTyped("");
+      box.current?.blur();
+    }
     if (event.key !== "Enter" && event.key !== "ArrowDown") return;
     event.preventDefault();
     pane.current?.querySelector<HTMLElement>("[data-best] .chip, .group .chip")?.focus();
@@ -59,7 +64,7 @@ export function TemplatePane({ view, onView, witnesses, doubted, groups, ...shar
             maxLength={500}
             value={typed}
             onInput={(event) => setTyped(event.currentTarget.value)}
-            onKeyDown={goToBest}
+            onKeyDown={onKeyDown}
           />
         )}
       </div>
