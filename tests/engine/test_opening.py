@@ -7,7 +7,7 @@ import pytest
 
 from studio.engine import Page, learn
 from studio.engine.evidence import from_groups
-from studio.engine.induce import teach
+from studio.engine.induce import Evidence, teach
 from studio.engine.rules import Capture, Skip
 from studio.engine.survey import excerpt, leads, survey, with_likely_fields
 from tests.engine.sites.data import Data
@@ -55,6 +55,21 @@ def test_a_list_is_one_repetition_in_a_folded_frame(sizes):
         "  <i.availability>{availability}</i>",
         "</li>)+…",
     ]
+
+
+def test_a_field_that_was_taught_by_its_values_stays_in_its_lists_repetition():
+    pages, books = shelves((4, 3, 5))
+    aside = b'<div class="note"><p>Free delivery</p></div><div><ol>'
+    sources = (p.source.encode().replace(b"<ol>", aside) for p in pages)
+    pages = [Page(source.replace(b"</ol>", b"</ol></div>")) for source in sources]
+    said = [Evidence(pages[0], "title", tuple((title,) for title, _ in books[0]))]
+    learnt = learn(pages)
+    taught = teach(learnt, said, pages)
+    [group] = taught.labels["title"]
+    assert taught.template.route(group).path != learnt.template.route(group).path
+
+    groups = survey(learnt.template, pages)
+    assert excerpt(taught, groups) == excerpt(learnt, groups)
 
 
 @pytest.mark.parametrize("learner", LEARNERS[1:])

@@ -209,8 +209,8 @@ class NestedTemplate(Template, frozen=True):
     @cached_property
     def _whole_tree(self) -> Branch:
         """In the pages' order, which is that of the groups' names."""
-        targets = self._targets(None)
-        return grow(sorted(targets, key=lambda each: (len(each.group.name), each.group.name)))
+        targets = sorted(self._targets(None), key=lambda t: (len(t.group.name), t.group.name))
+        return notation.merged(targets)
 
     def specimens(self, fields_of: FieldsOf) -> list[str]:
         return [specimen(self._tree(fields_of))]

@@ -4,13 +4,14 @@
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from operator import eq
 
 from studio.engine.page import LINE, TEXT, VOID
 from studio.engine.rules.expression import AnyOrder, Capture, Literal, Part, Repeat, Skip, groups_in
-from studio.engine.rules.routes import Branch, Route, Target
-from studio.engine.rules.steps import Condition, Step
-from studio.engine.rules.template import OutlineNode
+from studio.engine.rules.routes import Branch, Route, Target, grow
+from studio.engine.rules.steps import Condition, Path, Step
+from studio.engine.rules.template import Habit, OutlineNode, Standing
 
 _NAMES = {TEXT: "text", LINE: "line"}
 _LONGEST_MARK = 22
@@ -112,6 +113,48 @@ def _value(target: Target) -> tuple[Part, ...]:
     head = (Skip(), Literal(cut.before)) if cut.before or cut.form else ()
     tail = (Literal(cut.after), Skip()) if cut.after or cut.form else ()
     return (*head, value, *tail)
+
+
+def merged(targets: Sequence[Target]) -> Branch:
+    """One tree to read, in the targets' order.
+
+    A field's route is found anew from its evidence, and may reach the same records by other tests.
+    It is shown on the way that the groups without a field take, so that a list stays in one piece.
+    """
+
+    def is_taught(target: Target) -> bool:
+        return (target.group.standing, target.group.habit) != (Standing(), Habit())
+
+    learnt = grow(each for each in targets if not is_taught(each))
+
+    def moved(target: Target) -> Target:
+        if not is_taught(target):
+            return target
+        shared = _shared_way(learnt, path := target.route.path)
+        return target._replace(route=target.route._replace(path=(*shared, *path[len(shared) :])))
+
+    return grow(map(moved, targets))
+
+
+def _shared_way(branch: Branch, path: Path) -> Path:
+    """The longest way down the tree that looks like the start of `path`."""
+    ways = (
+        (step, *_shared_way(below, path[1:]))
+        for step, below in branch.branches.items()
+        if path and _look_alike(step, path[0])
+    )
+    # An unmarked step looks like any of its tag, so what follows must bear that out.
+    sure = (way for way in ways if len(way) > 1 or way[0].mark == path[0].mark)
+    return max(sure, key=lambda way: (len(way), sum(map(eq, way, path))), default=())
+
+
+def _look_alike(a: Step, b: Step) -> bool:
+    def role(step: Step) -> object:
+        captions = [each for each in step.conditions if each.is_caption]
+        return step.tag, bool(step.repeats), step.index, captions
+
+    marks = ({each.mark, *each.aliases} for each in (a, b))
+    return role(a) == role(b) and (not (a.mark and b.mark) or bool(set.intersection(*marks)))
 
 
 def excerpt(trunk: Branch, shown: Mapping[str, str]) -> list[Part]:
