@@ -1,4 +1,5 @@
 from django.http import HttpResponseBase
+from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,7 +21,9 @@ asks_for_file = extend_schema(
 def _file(page_set: PageSet, version: int | None, form: str) -> HttpResponseBase:
     text, writer = services.finished_text(page_set, version, form), WRITERS[form]
     # The prefix keeps a script from shadowing a module that it imports, as json.py would.
+    # With underscores, a program can import it.
     title = f"extract {page_set.name}" + f" v{version}" * bool(version)
+    title = slugify(title, allow_unicode=True).replace("-", "_")
     media_type = f"{writer.media_type}; charset=utf-8"
     return download([text.encode()], title, f".{writer.suffix}", media_type)
 

@@ -40,6 +40,8 @@ def test_the_script_prints_the_extractors_records_with_two_libraries_alone(shop,
         {"page": line["page"], "records": line["records"]} for line in lines
     ]
     assert printed.stderr == b""
+    mistyped = subprocess.run([*command[:-1], "pagse"], capture_output=True, check=False)
+    assert (mistyped.returncode, mistyped.stderr[:29]) == (1, b"pagse: no such file or folder")
 
 
 def test_a_page_that_differs_is_named_and_the_file_is_still_written(shop, tmp_path):

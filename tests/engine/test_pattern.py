@@ -110,6 +110,7 @@ def test_a_field_in_nested_data_is_named_and_a_cleaned_one_is_cut():
     extractor = replace(extractor, fields=(Field("name", cleanup=r"Model (\w+)"), Field("sku")))
     result = export(extractor, pages, "regex")
     assert list(result.gaps) == ["sku"]
+    assert result.summary.endswith(f"Apart from sku, it does on {len(pages)}.")
     assert "sku is read from data in a script" in result.text
     assert as_its_user_would(result.text, pages[4]) == [{"name": ["ember"]}]
 

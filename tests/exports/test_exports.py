@@ -34,7 +34,7 @@ def test_a_viewer_gets_the_file_once_it_has_been_run_on_the_pages(api, api_as, l
     assert (result["page_count"], result["differing_count"], result["table"]) == (pages, 0, None)
     assert "carries no doubts" in result["notes"][-1]
     file = viewer.client.get(f"/api/v1/{labelled}/export/file/")
-    assert file["Content-Disposition"] == 'attachment; filename="extract-shop.py"'
+    assert file["Content-Disposition"] == 'attachment; filename="extract_shop.py"'
     script = {}
     exec(file.getvalue(), script)
     lines = map(json.loads, api.get(f"{labelled}/records.jsonl").splitlines())

@@ -1,7 +1,7 @@
 """Comparing an export with the extractor, page by page, and saying where they differ."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
@@ -25,6 +25,9 @@ class Difference:
     reason: str
     """The first thing that differs."""
 
+    def is_only_in(self, fields: Collection[str]) -> bool:
+        return bool(self.fields) and all(name in fields for name in self.fields)
+
 
 @dataclass(frozen=True)
 class Export:
@@ -44,7 +47,10 @@ class Export:
     def summary(self) -> str:
         same = self.pages - len(self.differences)
         pages = f"{same:,} of {self.pages:,} page{'s' * (self.pages != 1)}"
-        return f"{self.title.capitalize()} gives the extractor's records on {pages}."
+        text = f"{self.title.capitalize()} gives the extractor's records on {pages}."
+        if explained := sum(each.is_only_in(self.gaps) for each in self.differences):
+            text += f" Apart from {', '.join(self.gaps)}, it does on {same + explained:,}."
+        return text
 
     @property
     def notes(self) -> list[str]:

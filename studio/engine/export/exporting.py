@@ -61,7 +61,7 @@ def export(
             written.text, writer.title, len(pages), differing, written.gaps, remarks, doubted
         )
         unseen = (number for number in differences if number not in examples)
-        return result, [n for n in unseen if not _is_explained(differences[n], written)]
+        return result, [n for n in unseen if not differences[n].is_only_in(written.gaps)]
 
     examples = {number: load(number) for number in evenly(range(len(pages)), _EXAMPLES)}
     first, missed = check(writer.write(extractor, list(examples.values())))
@@ -81,7 +81,3 @@ def _untyped(extractor: Extractor) -> list[str]:
         " typed values in the studio's tables, are not exported."
     )
     return [note] * bool(typed)
-
-
-def _is_explained(found: Difference, written: Written) -> bool:
-    return bool(found.fields) and written.gaps.keys() >= set(found.fields)

@@ -338,6 +338,8 @@ def extract(html: bytes) -> list[Record]:
 
 def main() -> None:
     for given in map(Path, sys.argv[1:] or sys.exit(__doc__)):
+        if not given.exists():
+            sys.exit(f"{given}: no such file or folder\n\n{__doc__}")
         folder = given if given.is_dir() else given.parent
         for path in sorted(folder.rglob("*.htm*")) if given.is_dir() else [given]:
             if not (records := extract(path.read_bytes())):
