@@ -45,6 +45,8 @@ def _siblings(page_set: PageSet) -> list[Extractor]:
     """One at a time: the site with most fields that those before it lack, or else the newest."""
     keys = field_names(page_set.project).keys()
     others = Draft.objects.filter(page_set__project=page_set.project_id).exclude(page_set=page_set)
+    # A list is not like its own detail pages, and its fields are in their table already.
+    others = others.exclude(page_set__joins__target=page_set)
     newest_first = map(drop, others.select_related("page_set__project").order_by("-updated_at"))
     left = [draft for draft in newest_first if keys & draft.labels.keys()]
     chosen: list[Draft] = []

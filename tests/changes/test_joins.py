@@ -4,6 +4,7 @@ import pytest
 
 from studio.changes import intake
 from studio.changes.links import Destinations
+from studio.extractors.proposing import Sources
 from tests.changes.crawling import Site, listed
 from tests.changes.test_changes import closed, csv_rows
 
@@ -30,6 +31,7 @@ def test_a_new_row_waits_for_its_details_to_be_run(joined):
     site, added = joined, joined.shop.add()
     details = site.fetch(site.details)
     assert site.day() == []
+    assert not Sources.of(site.details)  # No labels are proposed from its own list.
     before = intake.latest(site.lists)
     site.run(details)
     site.compare()
