@@ -82,7 +82,7 @@ class _Comparer:
         self._comparison, self._attempt, root = comparison, attempt, comparison.page_set
         self._key = [field.key for field in keys.key_of(root.project)]
         if not self._key:
-            raise StudioError("A field of the project's key was deleted. Choose the key again.")
+            raise StudioError(keys.DELETED)
         self._previous = root.table_comparisons.exclude(finished_at=None).first() or Comparison()
         self._since = self._previous.pages_at.timestamp() if self._previous.pages_at else 0.0
         self._reader = SetReader(root, comparison.moment, _pages_until(comparison, self._previous))
@@ -94,6 +94,9 @@ class _Comparer:
 
     def run(self) -> None:
         self._take_back()
+        if reason := keys.why_lost(self._comparison.page_set, self._fields):
+            self._stand(reason)
+            return
         known, earliest = self._known()
         self._last_number = len(known)
         self._coverage = Coverage(self._reader, self._key, earliest)
@@ -120,6 +123,16 @@ class _Comparer:
         for some in in_parts(ended):
             with turn():
                 Entry.objects.filter(pk__in=some).update(until=None)
+
+    def _stand(self, reason: str) -> None:
+        """Leaves the table as it was. Without their key, all its records would seem gone."""
+        comparison = self._comparison
+        for name in ("fields", "is_list", "pages_at", "record_count"):
+            setattr(comparison, name, getattr(self._previous, name))
+        comparison.repeated = comparison.keyless = asdict(Notes())
+        comparison.warnings, comparison.finished_at = [reason], timezone.now()
+        with self._attempt.saving():
+            comparison.save(force_update=True)
 
     def _known(self) -> tuple[dict[str, _Known], float]:
         """The table by key, and the longest ago that a row which is not yet gone was found."""

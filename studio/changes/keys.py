@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from studio.changes.reading import SetReader
 from studio.changes.sites import forget, roots
 from studio.engine.features import evenly
 from studio.engine.fields import FieldType
+from studio.pagesets.models import PageSet
 from studio.projects.models import Field, Project
 from studio.projects.services import lock
 
@@ -26,6 +27,8 @@ SITES_TRIED, PAGES_TRIED, RECORDS_TRIED = 10, 100, 1000
 GOOD_ENOUGH = 0.9
 # Only this many of the likeliest fields are tried in pairs.
 PAIRED_FIELDS = 6
+
+DELETED = "A field of the project's key was deleted. Choose the key again."
 
 _IDENTIFIER = re.compile(
     r"(?i)(?:^|[^a-z]|(?-i:(?<=[a-z])(?=[A-Z])))"  # A word of "item_id" or "itemId".
@@ -43,6 +46,22 @@ def key_of(project: Project) -> list[Field]:
     wanted = Key.objects.filter(project=project).values_list("fields", flat=True).first() or []
     fields = {field.key: field for field in project.fields.all()} if wanted else {}
     return [fields[key] for key in wanted] if fields.keys() >= set(wanted) else []
+
+
+def why_lost(root: PageSet, read: Container[str] | None = None) -> str:
+    """Empty unless the site's records can no longer be known by the key of its table.
+
+    `read` has the keys of the fields that the site fills, if not those of today.
+    """
+    if not (key := key_of(root.project)):
+        return DELETED if Key.objects.filter(project=root.project).exists() else ""
+    last = root.table_comparisons.exclude(finished_at=None).first()
+    read = SetReader(root, timezone.now()).sources() if read is None else read
+    lost = [each.name for each in key if last and each.key in last.fields and each.key not in read]
+    return bool(lost) * (
+        f"This site's {' and '.join(lost)}, which the key needs, is no longer read, so its table "
+        "stands as it was. Label it again, or choose another key."
+    )
 
 
 @transaction.atomic

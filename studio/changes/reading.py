@@ -11,11 +11,13 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import msgspec
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
 
 from studio.changes.links import Destinations, link_in
 from studio.changes.models import Join
 from studio.changes.records import Record
+from studio.changes.sites import sets_of
 from studio.engine import Status
 from studio.pagesets import captures
 from studio.pagesets.models import PageSet
@@ -228,3 +230,13 @@ class SetReader:
 
     def records(self, key: Sequence[str] = ()) -> Iterator[Record]:
         return (record for _, read in self.read(self.pages, key) for record in read.records)
+
+
+def last_read(root: PageSet) -> Iterator[Record]:
+    """The table of a site with no key. Pages that came after its last sound runs do not count."""
+    until = {}
+    for page_set in sets_of(root):
+        if run_at := sound_runs().filter(page_set=page_set).aggregate(at=Max("created_at"))["at"]:
+            later = page_set.batches.filter(created_at__gt=run_at)
+            until[page_set.pk] = later.values_list("created_at", flat=True).last()
+    return SetReader(root, timezone.now(), {pk: at for pk, at in until.items() if at}).records()

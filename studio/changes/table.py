@@ -11,7 +11,7 @@ from studio import engine
 from studio.api.errors import ConflictError
 from studio.changes import intake, keys
 from studio.changes.models import Comparison, Entry, Kind
-from studio.changes.reading import SetReader
+from studio.changes.reading import SetReader, last_read
 from studio.changes.records import Record, comparable, differing
 from studio.pagesets.models import PageSet
 from studio.projects.services import field_names
@@ -87,7 +87,7 @@ def rows(root: PageSet, at: Comparison | None = None) -> Iterator[Row]:
     """In the order in which they first came. With no key, as the latest runs read them."""
     names = field_names(root.project)
     if at is None and not keys.key_of(root.project):
-        for record in SetReader(root, timezone.now()).records():
+        for record in last_read(root):
             yield Row.of("", record, names)
     elif at := at or intake.latest(root):
         for some in _in_order(entries_at(at).exclude(kind=Kind.GONE), at):

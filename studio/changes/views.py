@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.request import Request
@@ -16,7 +15,7 @@ from studio.api.views import ApiView
 from studio.changes import downloads, intake, joins, keys, table
 from studio.changes import serializers as shapes
 from studio.changes.models import Comparison, Entry, Join, Kind
-from studio.changes.reading import SetReader
+from studio.changes.reading import last_read
 from studio.changes.records import Record, shown
 from studio.engine import StudioError
 from studio.formats.tables import FORMATS
@@ -160,7 +159,7 @@ class Rows(PageSetView):
         if not keys.key_of(root.project):
             records = (
                 each
-                for each in SetReader(root, timezone.now()).records()
+                for each in last_read(root)
                 if (each.doubted or not wanted["has_doubt"])
                 and any(search in fold(" ".join(shown(cell))) for cell in each.cells.values())
             )

@@ -15,12 +15,13 @@ from rest_framework import serializers
 
 from studio.accounts.secrets import digest
 from studio.api.errors import error_body
-from studio.changes import downloads
+from studio.changes import downloads, intake
 from studio.engine import StudioError
 from studio.formats.tables import DELIMITER_NAMES, FORMATS, TableOptions
+from studio.pagesets.models import PageSet
 from studio.runs.serializers import TableOptionsSerializer
 from studio.schedules import updates
-from studio.schedules.models import Destination, Kind, UpdateState
+from studio.schedules.models import Cursor, Destination, Kind, UpdateState
 
 STALE_HEADER = "Studio-Stale-Sites"
 SITES_IN_THE_HEADER = 100  # Proxies refuse long headers.
@@ -56,6 +57,11 @@ def _answer(address: Destination, kind: str, given: dict[str, str]) -> HttpRespo
         raise StudioError(" ".join(f"{name}: {each[0]}" for name, each in query.errors.items()))
     project, chosen = address.project, dict(query.validated_data)
     sites = updates.sites(project, [chosen.pop("site")] if "site" in chosen else None)
+    if any(map(_is_being_remade, sites)):
+        detail = "The table is being made anew, since its key has changed. Ask again shortly."
+        return JsonResponse(
+            error_body(detail, "waiting"), status=503, headers={"Retry-After": "10"}
+        )
     options = TableOptions(delimiter=DELIMITER_NAMES[chosen.pop("delimiter")], **chosen)
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
     file.writelines(downloads.table(sites, kind, options))
@@ -72,3 +78,12 @@ def _answer(address: Destination, kind: str, given: dict[str, str]) -> HttpRespo
     if stale:
         response[STALE_HEADER] = ", ".join(stale[:SITES_IN_THE_HEADER])
     return response
+
+
+def _is_being_remade(site: PageSet) -> bool:
+    """It then has no rows, and a spreadsheet would take that for the truth."""
+    return (
+        Cursor.objects.filter(page_set=site).exists()
+        and intake.latest(site) is None
+        and intake.state_of_table(site) in (intake.State.WAITING, intake.State.FAILED)
+    )

@@ -10,10 +10,11 @@ from itertools import chain
 
 from django.utils import timezone
 
-from studio.changes import intake, keys, table
+from studio.changes import intake, joins, keys, table
 from studio.changes.models import Comparison
 from studio.jobs.running import Attempt, WithdrawnError
 from studio.pagesets.models import PageSet
+from studio.pagesets.reports import count_pages
 from studio.projects.services import lock
 from studio.runs.checks import Check
 from studio.runs.models import Run
@@ -102,12 +103,24 @@ def _end(update: Update, held: Sequence[Run], outcome: str) -> None:
         alerts.tell_of_drift(site, drifted)
     else:
         alerts.end(site.project_id, f"drift {site.pk}")
+        _tell_of_rejected(update)
     if held:
         update.runs.add(*held)
         reasons = (f"{run.page_set}: {Check.of(run).warnings[0]}" for run in held)
         updates.end(update, UpdateState.HELD, "\n".join(reasons))
     else:
         updates.end(update, UpdateState.DELIVERED, f"{outcome.capitalize()}.")
+
+
+def _tell_of_rejected(update: Update) -> None:
+    """A robot test on one page is no drift, and yet its records go stale."""
+    site = update.page_set
+    last = (each.runs.exclude(finished_at=None).first() for each in joins.sets_of(site))
+    if count := sum(run.rejected for run in last if run):
+        title = f"{count_pages(count)} of {site} could not be read"
+        alerts.tell_of_failure(site, "rejected", title, update.warnings, f"table/?set={site.pk}")
+    else:
+        alerts.end(site.project_id, f"rejected {site.pk}")
 
 
 def _reads_nothing(run: Run) -> bool:

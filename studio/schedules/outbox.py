@@ -47,8 +47,11 @@ def message(project: Project, kind: str, **content: object) -> str:
 def packed(cursor: Cursor, kind: str, changes: Iterable[Change]) -> Iterator[Adder]:
     """Writes the messages to a file, which is slow, so that a transaction need only copy them."""
     project, summaries = cursor.page_set.project, []
+    parts = _parts(changes)
+    if kind == "table" and cursor.comparison:  # An empty one replaces what the receiver has, too.
+        parts = chain([next(parts, [])], parts)
     with TemporaryFile() as file:
-        for number, (part, following) in enumerate(pairwise(chain(_parts(changes), [[]])), 1):
+        for number, (part, following) in enumerate(pairwise(chain(parts, [[]])), 1):
             place = {"site": cursor.site, "part": number, "is_last": not following}
             body = message(project, kind, **place, changes=[text for _, text in part])
             file.write(f"{body}\n".encode())

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from django.db import transaction
 from django.db.models import QuerySet
 
-from studio.changes import intake, joins
+from studio.changes import intake, joins, keys
 from studio.engine import StudioError
 from studio.jobs import services as jobs
 from studio.jobs.models import UNFINISHED, JobState
@@ -171,6 +171,8 @@ def _compare(update: Update) -> None:
     if state == intake.State.WAITING:
         update.job = intake.start(site) or update.job
         return
+    if reason := keys.why_lost(site):
+        raise StudioError(reason)
     update.runs.add(*updates.unclaimed_runs(site))
     update.state = UpdateState.DELIVERING
     update.job = jobs.start(

@@ -29,7 +29,12 @@ def of_project(project: Project) -> list[str]:
 
 
 def of_page_set(page_set: PageSet) -> list[str]:
-    return _within(PageSet.objects.filter(pk=page_set.pk))
+    lists = PageSet.objects.filter(joins__target=page_set)
+    return [
+        *_within(PageSet.objects.filter(pk=page_set.pk)),
+        *["its table, with the records' histories"] * page_set.entries.exists(),
+        *(f"its columns in the table of {each}" for each in lists),
+    ]
 
 
 def of_batch(batch: Batch) -> list[str]:
@@ -38,6 +43,7 @@ def of_batch(batch: Batch) -> list[str]:
 
 
 def of_field(field: Field) -> list[str]:
+    key = Project.objects.values_list("record_key__fields", flat=True).get(pk=field.project_id)
     drafts = Draft.objects.filter(page_set__project=field.project_id)
     labelled = sum(
         bool(labels.get(field.key)) for labels in drafts.values_list("labels", flat=True)
@@ -51,6 +57,8 @@ def of_field(field: Field) -> list[str]:
     return [
         *_some(labelled, "draft extractor", "its labels in {}"),
         *_some(values, "annotated value"),
+        *["the project's key, and so all deliveries"] * (field.key in (key or ())),
+        *(f"the join of {join.target} to {join.page_set}" for join in field.joins.all()),
     ]
 
 

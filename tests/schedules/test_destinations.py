@@ -161,6 +161,29 @@ def test_a_stable_address_has_a_token_that_reads_only_it(api, site, update, add)
     assert stranger.get(renewed).status_code == 404
 
 
+def test_a_stable_address_is_never_empty_by_mistake(api, home, site, update, add, settle):
+    address = add("address")[1]["address"]
+    update()
+    api.put(f"{home}/key/", fields=["name"])
+    assert APIClient().get(address).status_code == 503
+    settle()
+    api.put(f"{home}/key/", fields=[])
+    site.redesign()
+    assert update()["state"] == "held"
+    assert list(pandas.read_csv(io.BytesIO(APIClient().get(address).getvalue()))["sku"]) == [
+        *site.items
+    ]
+
+
+def test_a_whole_table_that_is_empty_is_sent_too(api, home, update, add, receiver):
+    api.post(f"{home}/fields/", name="isbn")
+    api.put(f"{home}/key/", fields=["isbn"])
+    add("webhook", url=receiver.hook("/data"))
+    update()
+    [whole] = receiver.take("/data")
+    assert (whole["type"], whole["changes"], whole["is_last"]) == ("table", [], True)
+
+
 def _read_xlsx(file):
     return pandas.read_excel(file, engine="calamine")
 

@@ -4,8 +4,10 @@ import pytest
 from django.utils import timezone
 
 from studio.changes import joins
+from studio.projects.models import Field
 from studio.schedules import lifetimes, scheduling
 from studio.schedules.models import Schedule, Update
+from studio.team import deletion
 from tests.shop import Answer
 
 pytestmark = pytest.mark.stack
@@ -161,6 +163,38 @@ def test_a_run_by_hand_and_a_new_key_are_delivered(
     settle()
     [renamed] = receiver.take("/data")
     assert (renamed["type"], renamed["changes"][0]["record"]["code"]) == ("table", ["KP-4100"])
+
+
+def test_a_lost_key_fails_the_update_and_delivers_nothing(
+    api, home, page_set, site, update, add, receiver
+):
+    add("webhook", url=receiver.hook("/data"))
+    add("webhook_alert", url=receiver.hook("/chat"), events=["failure"])
+    update()
+    receiver.take("/data")
+    path, sku = f"page-sets/{page_set.pk}", api.all(f"{home}/fields/")[1]
+    labels = api.get(f"{path}/draft/")["labels"]
+    site.items["KP-4100"].price = "1.00"
+    for groups, state in (([], "failed"), (labels["sku"], "delivered")):
+        api.patch(f"{path}/draft/", labels=labels | {"sku": groups})
+        api.post(f"{path}/versions/", accept_worse=True)
+        assert update()["state"] == state
+    assert kinds(receiver.take("/data")) == [("changed", "KP-4100")]
+
+    assert "the project's key" in deletion.of_field(Field.objects.get(pk=sku["id"]))[-1]
+    api.delete(f"fields/{sku['id']}/")
+    assert (update()["state"], receiver.take("/data")) == ("failed", [])
+    unread, deleted = receiver.take("/chat")
+    assert "no longer read" in unread["text"]
+    assert "was deleted" in deleted["text"]
+
+
+def test_a_robot_test_on_one_page_is_told_once(site, update, add, receiver):
+    add("webhook_alert", url=receiver.hook("/chat"), events=["failure"])
+    site.answers["/shop?page=2"] = Answer(body=b"<!doctype html><h1>Are you a robot?</h1>")
+    assert [update()["state"] for _ in range(2)] == ["delivered"] * 2
+    [alert] = receiver.take("/chat")
+    assert "/shop?page=2 was rejected" in alert["text"]
 
 
 def test_each_source_of_a_site_is_fetched(api, project, page_set, site, update):
