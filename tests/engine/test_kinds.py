@@ -324,3 +324,39 @@ def test_what_cannot_be_labelled_is_refused_with_a_reason():
         learn(pages, kind=PRODUCT, learner="trinity")
     with pytest.raises(StudioError, match="None of the fields"):
         learn([Page(b"<p>.</p>")], kind=PRODUCT)
+
+
+def test_a_kind_with_no_telling_field_does_not_take_one_item_for_a_list():
+    kind = Kind.loads('[fields.title]\ntags = ["h1"]\n[fields.colour]\n[fields.size]')
+    one = page("Kettle", "<h1>Kettle</h1><p>Colour: <b>Red</b></p><p>Size: <b>Large</b></p>")
+    records = learn([one], kind=kind).extract(one).records
+    assert records == [{"title": ["Kettle"], "colour": ["Red"], "size": ["Large"]}]
+
+
+def test_availability_is_its_own_line_and_not_the_box_around_it():
+    pages, _ = shop("<h1>{title}</h1><p>{price}</p><p>Red</p><p>In stock</p>", count=1)
+    assert given(learn(pages, kind=PRODUCT), pages[0], "availability") == [["In stock"]]
+
+
+@pytest.mark.parametrize(
+    ("shown", "stated", "currency"),
+    [("$5.00", "CAD", "CAD"), ("$5.00", "EUR", ""), ("$5.00", "???", ""), ("5.00", "CAD", "")],
+)
+def test_a_shared_sign_is_the_currency_that_the_data_states(shown, stated, currency):
+    offer = {"@type": "Offer", "price": "5.00", "priceCurrency": stated}
+    data = {"@type": "Product", "name": "Kettle", "offers": offer}
+    one = page("Kettle", f'<h1>Kettle</h1><p class="price">{shown}</p>', data)
+    fields = {field.name: field for field in learn([one], kind=PRODUCT).fields}
+    assert fields["price"].currency == currency
+
+
+def test_a_wrong_setting_in_a_kind_names_its_field():
+    with pytest.raises(StudioError, match=r"fields\.cost\.type"):
+        Kind.loads('[fields.cost]\ntype = "money"')
+
+
+def test_an_address_does_not_make_a_ticket_a_job():
+    place = {"@type": "Place", "address": {"@type": "PostalAddress", "addressLocality": "Bergen"}}
+    data = {"@type": "Event", "name": "Otters live", "location": place}
+    one = page("Otters live", '<h1>Otters live</h1><p class="price">$5.00</p>', data)
+    assert looks_like([one]) == "product"

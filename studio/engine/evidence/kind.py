@@ -78,7 +78,8 @@ class Kind:
 
 def _read(name: str, entries: dict[str, Any]) -> tuple[Field, Traits]:
     settings = {each.name for each in fields(Field)} - {"name"}
-    field = Field.from_dict({"name": name} | {k: v for k, v in entries.items() if k in settings})
+    own = {"name": name} | {k: v for k, v in entries.items() if k in settings}
+    field = Field.from_dict(own, f"fields.{name}")
     rest = {"shape": _shape(field)} | {k: v for k, v in entries.items() if k not in settings}
     return field, load(Traits, rest, f"fields.{name}")
 

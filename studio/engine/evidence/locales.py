@@ -1,7 +1,7 @@
 """A site's way of writing numbers and dates, where a placed field's values need it.
 
 `$3.499` is ambiguous. The page's data may have the same amount as `3499`, and else the page's
-language says how to read it.
+language says how to read it. The data may also say that this `$` is ARS.
 """
 
 from contextlib import suppress
@@ -9,12 +9,14 @@ from dataclasses import replace
 
 from studio.engine.errors import ExtractorError
 from studio.engine.evidence.placing import Choice
+from studio.engine.evidence.slots import Site
 from studio.engine.fields import Field, FieldType, typed_text
 from studio.engine.page import NodePlace
 from studio.engine.records import Value
 
 # One for each decimal mark, and for each order of day and month.
 _USUAL = ("en-US", "de-DE")
+_CURRENCY_KEYS = (".priceCurrency", ":price:currency")
 
 
 def localised(field: Field, choice: Choice) -> Field:
@@ -43,8 +45,38 @@ def localised(field: Field, choice: Choice) -> Field:
     return max([field, *candidates], key=fit)
 
 
-def _read(field: Field, place: NodePlace) -> str:
-    """The amount or the day. Empty if it cannot be read."""
+def with_currency(field: Field, choice: Choice, site: Site) -> Field:
+    """The field, with the one currency that the pages' data states, if its prices show its sign.
+
+    A bare amount gets none: on a later page it could be in any currency, and nothing would show it.
+    """
+    if field.type is not FieldType.PRICE or field.currency or not choice.offer:
+        return field
+    stated = {
+        text
+        for slot in site.slots
+        if not slot.is_shown and len(slot.texts[0]) == len("ARS")
+        if any(name.sort == "key" and name.text.endswith(_CURRENCY_KEYS) for name in slot.names)
+        for text in slot.texts
+    }
+    signs = {_typed(field, place).partition(" ")[2] for place in choice.slot.some}
+    if len(stated) != 1 or "" in signs or signs == stated:
+        return field
+    try:
+        told = replace(field, currency=min(stated))
+    except ExtractorError:  # No currency has that code.
+        return field
+    is_read = all(_typed(told, place).endswith(told.currency) for place in choice.slot.some)
+    return told if is_read else field
+
+
+def _typed(field: Field, place: NodePlace) -> str:
+    """Empty if it cannot be read."""
     value = Value(place.text, "", 1, place)
     field.apply(value, locale=None, page=place.page)
-    return "" if value.problem else typed_text(value).replace("T", " ").partition(" ")[0]
+    return "" if value.problem else typed_text(value)
+
+
+def _read(field: Field, place: NodePlace) -> str:
+    """The amount or the day."""
+    return _typed(field, place).replace("T", " ").partition(" ")[0]

@@ -195,7 +195,9 @@ class Wanted:
     def _fits(self, place: NodePlace, text: str, slot: Slot) -> float:
         shape, (shortest, longest) = self.traits.shape, self.traits.length
         if self.field.value_map and len(text) <= longest and look_up(self.field.value_map, text):
-            return 1
+            # "*in stock*" also fits the box of the whole item, which has its heading too.
+            element = place.node.element if slot.is_shown else None
+            return float(element is None or element.find("h1") is None)
         if self.field.value_map and not self.traits.examples:
             return _UNMAPPED * (len(text) <= longest and slot.is_shown and _is_wordy(text))
         is_address = place.lens.attribute in ("href", "src") or text.startswith(("http", "//"))

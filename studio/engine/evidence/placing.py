@@ -57,7 +57,9 @@ class Choice:
 
 class Placer:
     def __init__(self, site: Site, wanted: Mapping[str, Wanted]) -> None:
-        self._site, self._wanted = site, wanted
+        self.site, self._wanted = site, wanted
+        telling = {name for name, each in wanted.items() if each.traits.telling}
+        self._telling = telling or set(wanted)
         self.is_list = False
         """Whether `choices` took the pages for lists."""
 
@@ -68,7 +70,7 @@ class Placer:
 
     def choices(self, *, is_list: bool | None = None) -> dict[str, Choice]:
         """Give `is_list` if it is known whether the pages have several records."""
-        offers = self._offers(self._site.slots, is_list=False) if not is_list else {}
+        offers = self._offers(self.site.slots, is_list=False) if not is_list else {}
         single = self.chosen(offers)
         habits = {each.traits.listed for each in self._wanted.values()} - {None}
         told = self.told(single) * _AS_OTHER_SITES ** ((False in habits) - (True in habits))
@@ -78,7 +80,7 @@ class Placer:
                 self.is_list = True
                 return self.chosen(listed)
         if weak := [name for name, each in single.items() if each.doubt or not each.offer]:
-            more = self._offers(self._site.script_slots, weak, is_list=False)
+            more = self._offers(self.site.script_slots, weak, is_list=False)
             return self.chosen({name: some + more.get(name, []) for name, some in offers.items()})
         return single
 
@@ -94,14 +96,13 @@ class Placer:
     def _is_telling(self, name: str, offer: Offer) -> bool:
         """So is a title that the page's data gives to one thing of the kind."""
         traits = self._wanted[name].traits
-        return traits.telling or (traits.in_title and offer.is_keyed and offer.slot.among == 1)
+        is_named = traits.in_title and offer.is_keyed and offer.slot.among == 1
+        return name in self._telling or is_named
 
     def likeness(self) -> float:
         """From 0 to 1: how far the pages have the fields that tell this kind."""
         choices = self.choices()
-        telling = [
-            each.offer for name, each in choices.items() if self._wanted[name].traits.telling
-        ]
+        telling = [choices[name].offer for name in self._telling]
         return max((offer.score for offer in telling if offer), default=0)
 
     def evidence(self, choices: Mapping[str, Choice], *, is_list: bool) -> Iterator[Evidence]:
@@ -111,7 +112,7 @@ class Placer:
             found.setdefault(self._wanted[name].field.name, []).extend(choice.slot.places)
         many = {each.field.name for each in self._wanted.values() if each.traits.many}
         for field, places in found.items():
-            for page in self._site.pages.values() if places else ():
+            for page in self.site.pages.values() if places else ():
                 own = tuple(place for place in dict.fromkeys(places) if place.page is page)
                 texts = tuple(place.text for place in own)
                 cells = tuple((t,) for t in texts) if is_list and field not in many else (texts,)
@@ -124,7 +125,7 @@ class Placer:
 
     def _main_list(self) -> tuple[Offers, float]:
         """The offers in the list that suits the fields best, and what that list is worth."""
-        site = Site(list(self._site.pages.values()), self._site.deadline)  # With no focus.
+        site = Site(list(self.site.pages.values()), self.site.deadline)  # With no focus.
         offers = self._offers(site.slots, is_list=True)
         lists = {
             (box_of(places), len(places)): None
@@ -141,7 +142,7 @@ class Placer:
             scores = {name: score for name, score in scores.items() if score >= Wanted.least}
             weight = min(site.share_of(box) / _MAIN_LIST, 1) * (size - 1) / size
             if (total := weight * sum(scores.values())) > most:
-                telling = sum(s for name, s in scores.items() if self._wanted[name].traits.telling)
+                telling = sum(s for name, s in scores.items() if name in self._telling)
                 is_rich = len(scores) > 1 or len(offers) == 1
                 # Any menu has a title and an image. With three fields, it is a list of records.
                 least = _SURE if len(scores) > 2 else Wanted.least
@@ -163,7 +164,7 @@ class Placer:
 
     def chosen(self, offers: Offers) -> dict[str, Choice]:
         polls = {
-            name: _Poll(self._wanted[name], some, len(self._site.pages))
+            name: _Poll(self._wanted[name], some, len(self.site.pages))
             for name, some in offers.items()
         }
         taken: dict[str, Offer] = {}

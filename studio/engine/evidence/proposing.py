@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from studio.engine.errors import LearningError
 from studio.engine.evidence.expecting import as_unsure
 from studio.engine.evidence.kind import KINDS, Kind
-from studio.engine.evidence.locales import localised
+from studio.engine.evidence.locales import localised, with_currency
 from studio.engine.evidence.offers import Offer
 from studio.engine.evidence.placing import Choice, Placer
 from studio.engine.extract import Extractor
@@ -26,7 +26,7 @@ _CONFIRMED = {
     "json-ld": "the JSON-LD agrees",
     "script": "a script's data agrees",
 }
-# Pages look like a kind if its telling fields score this much, on average.
+# Pages look like a kind if one of its telling fields scores this much.
 _LIKE_A_KIND = 0.3
 
 
@@ -85,7 +85,9 @@ def propose(
     choices = placer.choices(is_list=extractor.is_list if extractor.is_labelled else None)
     choices = {name: choices[name] for name in names}
     for field in (each for each in known.fields if each.name in choices):
-        own[field.name] = field if extractor.locale else localised(field, choices[field.name])
+        choice = choices[field.name]
+        local = field if extractor.locale else localised(field, choice)
+        own[field.name] = with_currency(local, choice, placer.site)
     evidence = placer.evidence(choices, is_list=placer.is_list)
     taught = teach(replace(extractor, fields=tuple(own.values())), evidence, pages)
     taught = replace(taught, labels={**dict.fromkeys(names, ()), **taught.labels})

@@ -174,15 +174,16 @@ class Field:
         }
 
     @classmethod
-    def from_dict(cls, data: object) -> Self:
-        entries = load(dict[str, Any], data, "field")
+    def from_dict(cls, data: object, where: str = "field") -> Self:
+        """`where` is what an error calls the data."""
+        entries = load(dict[str, Any], data, where)
         if unknown := set(entries).difference(each.name for each in fields(cls)):
             name = entries.get("name")
             raise ExtractorError(
                 f"the field {name!r:.110} has the unknown key {min(unknown)!r:.40}."
             )
         value_map = load(dict[str, str], entries.get("value_map", {}), "value_map")
-        return load(cls, {**entries, "value_map": list(value_map.items())}, "field")
+        return load(cls, {**entries, "value_map": list(value_map.items())}, where)
 
 
 def currency_column(field: str) -> str:
