@@ -9,7 +9,7 @@ import { applyTheme, savedTheme } from "./shell/theme";
 applyTheme(savedTheme());
 
 // A browser would leave the workspace to show a file that missed the drop zone.
-for (const type of ["dragover", "drop"] as const) {
+for (const type of ["dragenter", "dragover", "drop"] as const) {
   addEventListener(type, (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });

@@ -12,6 +12,7 @@ from studio.extractors import drafts, evidence, proposing, records
 from studio.extractors.evidence import Proposal
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
+from studio.projects.services import field_names
 
 PAGES_READ = 8
 SAMPLES = 3
@@ -31,10 +32,17 @@ def of(page_set: PageSet) -> dict[str, Any]:
         (page, records.as_answered(extractor, page.to_engine(), empty))
         for page in pages.load(sorted(chosen))
     ]
-    by_field = {field.key: _cell(field.name, read) for field in page_set.project.fields.all()}
+    names = field_names(page_set.project)
+    by_field = {key: _cell(name, read) for key, name in names.items()}
     for key, note in proposing.notes(draft).items():
         if cell := by_field.get(key):
-            others = [*cell["others"], *_candidates(page_set, note, cell["samples"])]
+            given = {
+                (page.pk, proposing.quoted(value.text))
+                for page, found in read
+                for row in found.rows
+                for value in row.get(names[key], ())
+            }
+            others = [*cell["others"], *_candidates(page_set, note, cell["samples"], given)]
             cell["others"] = list({o["text"]: o for o in others}.values())[:OTHER_READINGS]
     return {
         "pages": len(read),
@@ -44,14 +52,21 @@ def of(page_set: PageSet) -> dict[str, Any]:
 
 
 def _candidates(
-    page_set: PageSet, note: Proposal, samples: Sequence[dict[str, Any]]
+    page_set: PageSet,
+    note: Proposal,
+    samples: Sequence[dict[str, Any]],
+    given: set[tuple[int, str]],
 ) -> Iterator[dict[str, Any]]:
-    """Each as it is on the first sample's page, if it is there, so that the two compare."""
+    """Each as it is on a page where it differs from what is `given`, by page and text.
+
+    The first sample's page is preferred, so that the two compare.
+    """
     hashes = [each.sha256 for places in note.others for each in places]
     ids = dict(page_set.captures.filter(blob__in=hashes).values_list("blob", "pk"))
     first = samples[0]["page"] if samples else None
     for places in note.others:
         there = (each for each in places if each.sha256 in ids)
+        there = (each for each in there if (ids[each.sha256], each.text) not in given)
         if best := max(there, key=lambda each: ids[each.sha256] == first, default=None):
             yield {"page": ids[best.sha256], "text": best.text, "span": best.span._asdict()}
 
@@ -79,7 +94,7 @@ def _cell(name: str, read: Read) -> dict[str, Any]:
         doubts = {
             "doubt": doubt.reason.replace("\0", ""),
             "doubted_record": doubt.record,
-            "unread": proposing.quoted(next(unread, "")),
+            "unread": _as_entry(next(unread, "")),
             "others": [_sample(page, some) for some in doubt.alternatives[:OTHER_READINGS] if some],
         }
     return {
@@ -88,6 +103,11 @@ def _cell(name: str, read: Read) -> dict[str, Any]:
         "samples": [_sample(*each) for each in _distinct([*shown, *filled])],
         **doubts,
     }
+
+
+def _as_entry(text: str) -> str:
+    """The entry of a value map that fits this text. One that is cut short ends in a wildcard."""
+    return proposing.quoted(text).replace("*", "\\*") + "*" * (len(text) > proposing.QUOTED_LENGTH)
 
 
 def _distinct(cells: Sequence[tuple[Page, list[Value]]]) -> Iterator[tuple[Page, list[Value]]]:

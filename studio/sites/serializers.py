@@ -33,7 +33,7 @@ class SiteCellSerializer(Serializer):
     reason = serializers.CharField(help_text="Why that was proposed, or why nothing was.")
     doubt = serializers.CharField(help_text="The reason for doubting the first sample, if any.")
     doubted_record = serializers.IntegerField(allow_null=True, help_text="Its index in its page.")
-    unread = serializers.CharField(help_text="Its text, if the field's type or map cannot read it.")
+    unread = serializers.CharField(help_text="A value map's entry for a text that was not read.")
     records = serializers.IntegerField(help_text="How many the pages that were read have.")
     filled = serializers.IntegerField(help_text="How many of them have the field.")
     samples = SampleSerializer(many=True)

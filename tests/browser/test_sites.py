@@ -21,6 +21,9 @@ def test_ten_shops_become_one_reviewed_table_in_few_actions(tab, tmp_path, check
     journey.take(SOUTH, "price", "€3.40")  # This team buys there at the trade price.
     expect(journey.cell(SOUTH, "price")).to_have_text("3.40 EUR")
     check_accessibility(tab)
+    journey.cell(shops.host(0), "price").get_by_role("link").press("Enter")
+    expect(tab.get_by_role("dialog")).not_to_contain_text("Undo")  # That was another site's.
+    press(tab, "Done")
     rows = journey.finish(len(SHOPS))
 
     assert len(journey.actions) == 11 + 1

@@ -88,3 +88,38 @@ def test_the_studio_says_what_pages_look_like_and_takes_a_kinds_file(api, projec
     assert first_samples(sites, south)["code"] == shops.product(1, 0).sku
     api.delete(f"{sites.path}/kind/")
     assert api.get(f"{sites.path}/sites/")["kind"] is None
+
+
+def learnt_with(api, sites, change):
+    """The cells of a shop whose pages were changed, each by `change(number, page)`."""
+    api.put(f"{sites.path}/kind/", name="product")
+    page_set = sites.project.page_sets.create(name=SOUTH)
+    api.upload(page_set, {f"{n}.html": change(n, shops.page(1, n)) for n in range(3)})
+    sites.do("learn")
+    return page_set
+
+
+def test_another_reading_is_shown_where_it_differs(api, sites):
+    def trade_price_alike_at_first(number, page):
+        return page.replace(b"3.40", shops.product(1, 0).price.encode()) if number == 0 else page
+
+    cell = sites.cells(learnt_with(api, sites, trade_price_alike_at_first))["price"]
+    assert cell["samples"][0]["text"] == "13.16 EUR"
+    assert [each["text"] for each in cell["others"]] in (["€4.40"], ["€5.40"])
+
+
+def test_a_long_unknown_text_can_be_mapped_from_the_grid(api, sites):
+    notice = b"Ask* at the counter" + b", or ring" * 12
+
+    def with_notice(number, page):
+        return page.replace(b"https://schema.org/OutOfStock", notice).replace(
+            b"Out of stock", notice
+        )
+
+    page_set = learnt_with(api, sites, with_notice)
+    entry = [sites.cells(page_set)["availability"]["unread"], "OutOfStock"]
+    api.patch(
+        f"page-sets/{page_set.pk}/draft/", site_changes={"availability": {"value_map": [entry]}}
+    )
+    samples = sites.cells(page_set)["availability"]["samples"]
+    assert {each["text"] for each in samples} == {"InStock", "OutOfStock"}

@@ -85,9 +85,9 @@ function Bench(props: { site: Site; cell: Cell; corrections: Corrections }) {
         <CellReview {...props} onShow={(sample) => setWanted(sample.page)} />
         {corrections.error && <Banner tone="danger">{corrections.error}</Banner>}
         {canEdit && <p class="hint">Click or select the right value in the page to take it.</p>}
-        {corrections.last && (
+        {corrections.last?.pageSet === site.page_set && (
           <p class="row muted">
-            <span class="fill">{corrections.last}</span>
+            <span class="fill">{corrections.last.summary}</span>
             <button type="button" class="button quiet" onClick={corrections.undo}>
               Undo
             </button>

@@ -80,7 +80,7 @@ export function Sites({ grid, reload }: { grid: Grid; reload: () => Promise<void
         )}
         {corrections.last && (
           <span class="row muted" role="status">
-            <span class="clip">{corrections.last}</span>
+            <span class="clip">{corrections.last.summary}</span>
             <button type="button" class="button quiet" onClick={corrections.undo}>
               Undo
             </button>

@@ -79,5 +79,6 @@ export function useCorrections(sites: Site[], reload: () => Promise<void>) {
   const isLatest = sites.some(
     (s) => s.page_set === last?.draft.page_set && s.revision === last.draft.revision,
   );
-  return { take, keep, mean, leaveEmpty, undo, busy, error, last: isLatest && last?.summary };
+  const shown = isLatest && last && { summary: last.summary, pageSet: last.draft.page_set };
+  return { take, keep, mean, leaveEmpty, undo, busy, error, last: shown || undefined };
 }
