@@ -6364,7 +6364,7 @@ export interface components {
             doubt: string;
             /** @description Its index in its page. */
             doubted_record: number | null;
-            /** @description Its text, if the field's type or map cannot read it. */
+            /** @description A value map's entry for a text that was not read. */
             unread: string;
             /** @description How many the pages that were read have. */
             records: number;
