@@ -8,7 +8,7 @@ from studio.projects.models import Field
 from studio.schedules import lifetimes, scheduling
 from studio.schedules.models import Schedule, Update
 from studio.team import deletion
-from tests.shop import Answer
+from tests.shop import Answer, redirect
 
 pytestmark = pytest.mark.stack
 
@@ -195,6 +195,16 @@ def test_a_robot_test_on_one_page_is_told_once(site, update, add, receiver):
     assert [update()["state"] for _ in range(2)] == ["delivered"] * 2
     [alert] = receiver.take("/chat")
     assert "/shop?page=2 was rejected" in alert["text"]
+
+
+def test_a_hole_in_a_list_is_believed_only_the_second_time(site, update):
+    update()
+    site.answers["/shop?page=3"] = redirect("/shop")
+    assert update()["message"] == "No changes."
+    site.answers.clear()
+    assert update()["message"] == "No changes."
+    site.answers["/shop?page=3"] = redirect("/shop")
+    assert [update()["message"] for _ in range(2)] == ["No changes.", "3 gone."]
 
 
 def test_each_source_of_a_site_is_fetched(api, project, page_set, site, update):
