@@ -145,7 +145,7 @@ def _cell(site: Site, field: Field, notes: Mapping[str, Proposal]) -> dict[str, 
     note = notes.get(field.key)
     cell = {**blank, **(found or {}), "field": field.name, "reason": note.reason if note else ""}
     cell["is_proposed"] = field.name in site.proposed
-    if draft is None or (found is None and CELLS in site.stale):
+    if draft is None or not site.page_count or (found is None and CELLS in site.stale):
         return {**cell, "state": CellState.UNKNOWN}
     if cell["doubt"]:
         state = CellState.DOUBTED

@@ -58,3 +58,9 @@ def test_a_namesake_is_kept_apart_and_a_wrong_move_changes_nothing(api, project,
     api.post(move, all=True, page_set=other.pk)
     assert names(other) == ["1.html", "Shop/1.html"]
     assert not page_set.batches.exists()
+
+
+def test_a_set_whose_pages_have_left_does_not_call_its_fields_not_found(api, sites):
+    page_set = sites.labelled(0)
+    api.post(f"page-sets/{page_set.pk}/pages/move/", all=True, name="Elsewhere")
+    assert {cell["state"] for cell in sites.cells(page_set).values()} == {"unknown"}
