@@ -7,6 +7,7 @@ import { useAction } from "./useAction";
 interface Props {
   title: string;
   action: string;
+  disabled?: boolean;
   danger?: boolean;
   /** The dialog closes when this succeeds, and shows its error when it fails. Without it, the
    * dialog only tells, and has nothing to cancel. */
@@ -15,7 +16,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function Dialog({ title, action, danger, onSubmit, onClose, children }: Props) {
+export function Dialog({ title, action, danger, disabled, onSubmit, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const [error, setError] = useState("");
@@ -45,7 +46,11 @@ export function Dialog({ title, action, danger, onSubmit, onClose, children }: P
               Cancel
             </button>
           )}
-          <button type="submit" class={danger ? "button danger" : "button primary"} disabled={busy}>
+          <button
+            type="submit"
+            class={danger ? "button danger" : "button primary"}
+            disabled={busy || disabled}
+          >
             {action}
           </button>
         </div>

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from studio.engine.features import gist, is_amount
+from studio.engine.features import gist, is_amount, shape
 from studio.engine.rules import Captured, Source, Witness
 
 # Against a confirmed value, dissent with less than this share of its weight is noise, such as a
@@ -40,7 +40,8 @@ class Ballot(NamedTuple):
 def vote(voices: Sequence[Voice]) -> Ballot:
     """The earlier voice wins a tie."""
     camps: dict[tuple[str, ...], list[Voice]] = {}
-    said = partial(gist, with_unit=all(voice.witness.standing.exact for voice in voices))
+    has_units = all(v.witness.standing.exact and shape(v.values[0].text) != "number" for v in voices)
+    said = partial(gist, with_unit=has_units)
     for voice in voices:
         camps.setdefault(tuple(sorted(said(value.text) for value in voice.values)), []).append(
             voice

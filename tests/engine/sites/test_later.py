@@ -128,3 +128,17 @@ def test_values_that_only_their_order_names_are_doubted_together(spans):
     result = learnt(jobs).extract(results(job("Cook", "Inn", "Bergen"), job("Clerk", *spans)))
     assert where(result) >= {("company", 1), ("town", 1)}
     assert all(index == 1 for _, index in where(result))
+
+
+def test_an_amount_that_gains_its_currency_in_one_place_is_still_confirmed():
+    def stated(name, shown, amount):
+        data = json.dumps({"@type": "Product", "offers": {"price": amount}})
+        script = f'<script type="application/ld+json">{data}</script>'
+        return f'<h1>{name}</h1><p><b class="cost">{shown}</b></p>{script}'
+
+    def product(d):
+        name, price = d.title(), d.amount()
+        return detail(stated(name, price, price), record(name=name, price=price))
+
+    result = learnt(product).extract(framed(stated("Oak", "$249.990", "249990")).encode())
+    assert (result.records[0]["price"], result.doubts) == (["$249.990"], [])

@@ -53,16 +53,12 @@ export function ExportDialog({ of, title = "Export the draft", onClose, ...first
   const [results, setResults] = useState<Partial<Record<Form, ExportResult>>>({});
   const result = results[form];
 
-  async function download() {
-    if (!result) throw new Error("It has not been checked yet.");
-    await fetchAndSave(exportAddress(of, form));
-  }
-
   return (
     <Dialog
       title={title}
       action={result?.differing_count ? "Download anyway" : "Download"}
-      onSubmit={download}
+      disabled={!result}
+      onSubmit={() => fetchAndSave(exportAddress(of, form))}
       onClose={onClose}
     >
       <div class="export stack">
