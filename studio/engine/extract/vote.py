@@ -40,7 +40,9 @@ class Ballot(NamedTuple):
 def vote(voices: Sequence[Voice]) -> Ballot:
     """The earlier voice wins a tie."""
     camps: dict[tuple[str, ...], list[Voice]] = {}
-    has_units = all(v.witness.standing.exact and shape(v.values[0].text) != "number" for v in voices)
+    has_units = all(
+        v.witness.standing.exact and shape(v.values[0].text) != "number" for v in voices
+    )
     said = partial(gist, with_unit=has_units)
     for voice in voices:
         camps.setdefault(tuple(sorted(said(value.text) for value in voice.values)), []).append(
