@@ -140,6 +140,8 @@ def test_a_shop_is_followed_through_changes_and_a_redesign(new_tab, tmp_path, ch
             address = tab.get_by_role("textbox", name="Stable address").input_value()
             add(tab, "a destination", "Webhook", Address=f"{receiver.origin}/hook")
             secret = tab.get_by_role("textbox", name="Signing secret").input_value()
+            # Else the first delivery may come after the table's own, and find it up to date.
+            wait_for(lambda: receiver.requests)
             add(tab, "a destination", "Database table", Table="goods")
             add(tab, "an alert", "Mail", Recipients="team@example.com")
             expect(tab.get_by_text("Wrote 12 rows to goods.")).to_be_visible()
