@@ -34,7 +34,7 @@ def test_an_invited_viewer_sees_the_records_and_cannot_label(
     expect(guest.get_by_role("button", name="Cancel")).to_have_count(0)
     guest.get_by_role("link", name="Sample bookshop").click()
     tabs = guest.get_by_role("navigation", name="Project").get_by_role("link")
-    expect(tabs).to_have_text(["Sites", "Health", "Members", "Activity"])
+    expect(tabs).to_have_text(["Sites", "Table", "Health", "Delivery", "Members", "Activity"])
 
     tab.get_by_role("link", name="Activity").click()
     expect(tab.get_by_text("Joined as viewer")).to_be_visible()

@@ -25,8 +25,8 @@ def get(server, path, headers):
 
 def test_the_docs_list_exactly_the_settings_that_are_read():
     source = "".join(path.read_text() for path in (CHECKOUT / "studio").rglob("*.py"))
-    docs = (CHECKOUT / "docs" / "deployment.md").read_text()
-    listed = re.findall(r"^\| `(STUDIO_\w+)` \|", docs, re.MULTILINE)
+    docs = "".join((CHECKOUT / "docs" / f"{n}.md").read_text() for n in ("deployment", "fetching"))
+    listed = re.findall(r"^\| `(STUDIO_\w+?)(?:NAME)?` \|", docs, re.MULTILINE)
     assert set(listed) == set(re.findall(r'"(STUDIO_\w+)"', source))
 
 
