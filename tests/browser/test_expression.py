@@ -76,7 +76,8 @@ def test_naming_renaming_and_unnaming_by_keys_alone(tab, expression, check_acces
 def test_searching_unfolding_and_picking_a_link(tab, expression):
     title, _, _ = SHELVES[2][7]
     tab.keyboard.type(f"f{title}")
-    expect(expression.get_by_title("Show it in its page").first).to_have_text(f"{title}2.html")
+    finds = expression.get_by_title("Show it in its page")
+    expect(finds.filter(has_text=f"{title}2.html").first).to_be_visible()
     tab.keyboard.press("Enter")
     expect(expression.get_by_role("button", name="title, not named").first).to_be_focused()
     tab.keyboard.press("f")

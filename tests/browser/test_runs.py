@@ -217,7 +217,7 @@ def test_drift_shows_in_the_run_its_download_and_health(
 
     run = tab.url.partition("&")[0]
     tab.goto(f"/projects/{sample_set['project']}/")
-    tab.get_by_role("link", name=", drifted").click()
+    tab.get_by_role("link", name="Drifted", exact=True).click()
     expect(tab).to_have_url(run)
 
     tab.goto(f"/projects/{sample_set['project']}/health/")
