@@ -40,6 +40,8 @@ def test_a_change_whose_answer_was_lost_is_made_once(tab):
         route.abort()
 
     tab.route("**/page-sets/", lose_the_answer, times=1)
-    tab.keyboard.press("Enter")
+    # The list may show the set before the request is repeated, so wait for the repeat's answer.
+    with tab.expect_response(lambda response: response.request.method == "POST") as repeat:
+        tab.keyboard.press("Enter")
     expect(tab.get_by_role("link", name="Typed before")).to_be_visible()
-    assert (made, names().count("Typed before")) == ([201], 1)
+    assert (made, repeat.value.status, names().count("Typed before")) == ([201], 201, 1)
