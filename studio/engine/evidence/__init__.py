@@ -13,7 +13,8 @@ from studio.engine.evidence.proposing import (
     looks_like,
     propose,
 )
-from studio.engine.evidence.slots import Site, Slot, distinct
+from studio.engine.evidence.site import Site
+from studio.engine.evidence.slots import Slot, distinct
 from studio.engine.evidence.sources import from_annotations, from_groups, from_labels, from_picks
 
 __all__ = [

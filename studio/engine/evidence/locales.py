@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from studio.engine.errors import ExtractorError
 from studio.engine.evidence.placing import Choice
-from studio.engine.evidence.slots import Site
+from studio.engine.evidence.site import Site
 from studio.engine.fields import Field, FieldType, typed_text
 from studio.engine.page import NodePlace
 from studio.engine.records import Value

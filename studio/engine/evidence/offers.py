@@ -16,7 +16,8 @@ from statistics import fmean, median
 
 from studio.engine.evidence.naming import KEYED, Naming
 from studio.engine.evidence.shapes import BARE, PARTS
-from studio.engine.evidence.slots import Site, Slot
+from studio.engine.evidence.site import Site
+from studio.engine.evidence.slots import Slot
 from studio.engine.features import (
     CHARACTERS_READ,
     Shares,

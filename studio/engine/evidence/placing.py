@@ -13,7 +13,8 @@ from operator import itemgetter
 from studio.engine.evidence.focus import Focus
 from studio.engine.evidence.kind import Kind
 from studio.engine.evidence.offers import Offer, Wanted
-from studio.engine.evidence.slots import Site, Slot, box_of
+from studio.engine.evidence.site import Site
+from studio.engine.evidence.slots import Slot, box_of
 from studio.engine.features import gist
 from studio.engine.fields import Field, FieldType, typed_text
 from studio.engine.induce import Evidence
