@@ -65,6 +65,10 @@ def _beginnings(words: list[str]) -> set[str]:
     return {" ".join(words[:size]) for size in range(1, len(words) + 1)}
 
 
+def _begins(words: list[str], beginning: str) -> bool:
+    return f"{' '.join(words)} ".startswith(f"{beginning} ")
+
+
 def _text_before(first: NodePlace, second: NodePlace) -> str:
     """The last text before the list that two values open, other than a control's or a column's."""
     if (own := first.element) is None or (other := second.element) is None:
@@ -215,7 +219,7 @@ def about_place(habit: Habit, place: NodePlace, *, is_list: bool, is_single: boo
         heading = _heading(place)
         while heading is not None and heading.tag > habit.heading and not (is_list or is_single):
             heading = _heading_before(heading)
-        if heading is not None and habit.heading not in _beginnings(_spelt(heading)):
+        if heading is not None and not _begins(_spelt(heading), habit.heading):
             words = visible_text([heading])[:_QUOTED]
             return Worry(
                 "heading", f"may be something else: it stands under “{words}”, unlike before"
@@ -236,7 +240,7 @@ def about_absence(habit: Habit, page: Page) -> Worry | None:
 def about_opening(habit: Habit, first: NodePlace, second: NodePlace) -> Worry | None:
     """For the first two values of a list."""
     words = _words(text := _text_before(first, second))
-    if len(words) < 2 or habit.opening in _beginnings(words):  # One word marks an advert.
+    if len(words) < 2 or _begins(words, habit.opening):  # One word marks an advert.
         return None
     return Worry("heading", f"may be something else: it follows “{text[:_QUOTED]}”")
 
@@ -262,7 +266,7 @@ def about_section(habit: Habit, place: NodePlace) -> Worry | None:
     if (
         heading is None
         or heading.tag > habit.heading[:2].replace("h1", "h2")
-        or habit.heading in _beginnings(_spelt(heading))
+        or _begins(_spelt(heading), habit.heading)
     ):
         return None
     words = visible_text([heading])[:_QUOTED]

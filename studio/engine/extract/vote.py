@@ -39,6 +39,10 @@ class Ballot(NamedTuple):
 
 def vote(voices: Sequence[Voice]) -> Ballot:
     """The earlier voice wins a tie."""
+    first, *rest = voices
+    texts = [value.text for value in first.values]
+    if first.witness.standing.exact and all(texts == [v.text for v in e.values] for e in rest):
+        return Ballot(first, [voice.witness.source for voice in rest], [])
     camps: dict[tuple[str, ...], list[Voice]] = {}
     has_units = all(
         v.witness.standing.exact and shape(v.values[0].text) != "number" for v in voices

@@ -61,7 +61,7 @@ def _lead(node: Node) -> Values:
 
 def short_text(node: Node) -> str:
     """The node's text if it could be a caption. A long one is told cheaply by its first words."""
-    if node.element is not None and len(node.content) > 1:
+    if node.element is not None and not node.is_one_text:
         size = 0
         for words in node.element.stripped_strings:
             if (size := size + len(words)) > 2 * _LONGEST_CAPTION:
@@ -102,12 +102,7 @@ def _heading(node: Node) -> tuple[int, str] | None:
     """The rank and the caption of a node that heads what follows it. `h1` has the rank 1."""
     text = short_text(node) if node.content else ""
     inner = node
-    while (
-        text
-        and inner.element is not None
-        and inner.tag not in _TITLING
-        and len(inner.children) == 1
-    ):
+    while text and not (inner.tag in _TITLING or inner.is_one_text) and len(inner.children) == 1:
         inner = inner.children[0]
     if not (text and (inner.tag in _TITLING or text.endswith((":", "：")))):
         return None

@@ -8,6 +8,7 @@ takes a few searches, so every page that is extracted is checked, whatever is la
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain, islice
 
 from studio.engine.features.lists import evenly
@@ -22,7 +23,7 @@ STRUCTURAL = ("id", "class", PARENT)
 _TELLING = ("id", "class", "href", "src", "action", "name", TEXT)
 _IN_ANY_PAGE = frozenset({"html", "head", "body", "tbody", "tr", "meta"}) | UNSEEN
 # Such a value needs no escaping in a selector, which is the quickest way to search.
-_SIMPLE = re.compile(r"[\w -]+")
+_SIMPLE = re.compile(r"[\w :/.?=&-]+")
 _LONGEST = 80
 _SIZE = 24
 # Below this many attributes and texts, bare structure has to serve as well.
@@ -34,22 +35,25 @@ _PROBES, _SPARES = 3, 5
 _REQUIRED = 0.35
 
 
-class Landmark(Stored, frozen=True):
+class Landmark(Stored, frozen=True, dict=True):
     tag: str
     key: str
     """An attribute's name, `#text` or `#parent`."""
     value: str
 
     def is_in(self, page: Page) -> bool:
-        return page.view(self, lambda: self._first(page) is not None)
-
-    def _first(self, page: Page) -> Element | None:
-        if self.key in ("id", "class") and self.tag.isalpha() and _SIMPLE.fullmatch(self.value):
-            return page.document.select_one(f'{self.tag}[{self.key}="{self.value}"]')
+        document = page.document
+        if self._selector:
+            return document.select_one(self._selector) is not None
         if (read := _READERS.get(self.key)) is None:
-            return page.document.find(self.tag, attrs={self.key: self.value})
-        elements = page.document.iter_elements(self.tag)
-        return next((element for element in elements if read(element) == self.value), None)
+            return document.find(self.tag, attrs={self.key: self.value}) is not None
+        key = self.tag, self.key
+        return self.value in page.view(key, lambda: set(map(read, document.iter_elements(key[0]))))
+
+    @cached_property
+    def _selector(self) -> str:
+        is_simple = (self.tag + self.key).isalpha() and _SIMPLE.fullmatch(self.value)
+        return f'{self.tag}[{self.key}="{self.value}"]' if is_simple else ""
 
 
 def _own_text(element: Element) -> str:

@@ -48,12 +48,10 @@ T = TypeVar("T")
 
 _ASCII = bytes(range(128))
 _WESTERN_SIGNS = "€£¥©®™°·•«»¼½¾×…‘’“”–—\xa0".encode("cp1252")
-_DECLARES = re.compile(
-    rb"(?i)<meta[^>]+charset=.?(?:utf-8|iso-8859-|windows-125)"
-)  # Such a page need not be scanned.
+_UNDECLARED = ("windows-1252", "tentative")
 _XHTML = re.compile(rb"<\?xml|/1999/xhtml|//DTD XHTML")
 _RAW_TEXT = ("script", "style", "title", "textarea", "iframe", "noframes")
-_TAG_FIRST = re.compile(r"[^<;{(]*(?:<!--[^\n]*?-->\s*)*</?[a-z]")
+_TAG_FIRST = re.compile(r"[^<;{(]*+(?:<!--[^\n]*?-->\s*)*</?[a-z]")
 # An empty element that HTML would leave open, or else a whole script, which is passed over.
 _SELF_CLOSED = re.compile(
     rb"<(script|style|title|textarea|iframe|noscript|noframes)(?=(?:\s[^<>]*)?/>(?![^<]*</\1))"
@@ -62,22 +60,23 @@ _SELF_CLOSED = re.compile(
 )
 
 
-def _parse(raw: bytes, encoding: str | None) -> Document:
-    # Detection judges by letters. Given little but signs, it takes "£5" for the Polish "Ł5".
-    beyond_ascii = (
-        b"" if raw.isascii() or _DECLARES.search(raw, 0, 1024) else raw.translate(None, _ASCII)
-    )
-    has_letters = 2 * len(beyond_ascii.translate(None, _WESTERN_SIGNS)) > len(beyond_ascii)
+def _parse(raw: bytes, encoding: str | None, *, detect: bool = False) -> Document:
     try:
-        return turbohtml.parse(
+        document = turbohtml.parse(
             raw,
             encoding=encoding,
-            detect_encoding=has_letters,
+            detect_encoding=detect,
             positions=False,
             allow_declarative_shadow_roots=False,
         )
     except LookupError:
         raise StudioError(f"{encoding!r} is not an encoding that browsers know.") from None
+    if detect or (document.encoding, document.encoding_confidence) != _UNDECLARED or raw.isascii():
+        return document
+    # Detection judges by letters. Given little but signs, it takes "£5" for the Polish "Ł5".
+    beyond_ascii = raw.translate(None, _ASCII)
+    has_letters = 2 * len(beyond_ascii.translate(None, _WESTERN_SIGNS)) > len(beyond_ascii)
+    return _parse(raw, encoding, detect=True) if has_letters else document
 
 
 def _has_swallowed(element: Element) -> bool:

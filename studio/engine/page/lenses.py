@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from studio.engine.page.document import Element, RawNode, Text
+from studio.engine.page.document import Element, RawNode
 from studio.engine.page.marks import kind_of
 from studio.engine.page.nodes import Node
 from studio.engine.page.text import (
@@ -59,17 +59,13 @@ class Lens(Stored, frozen=True, cache_hash=True):
             return node.attribute(name)[start:end]
         if not (self.take or self.without) or node.datum:
             return node.text
-        is_text = len(node.content) == 1 and type(node.content[0]) is Text
-        return (
-            node.text
-            if is_text and self.take != "selected"
-            else collapse(joined(self.pieces(node)))
-        )
+        is_plain = node.is_one_text and self.take != "selected"
+        return node.text if is_plain else collapse(joined(self.pieces(node)))
 
     def glance(self, element: Element) -> str | None:
         """What `read` would give, if that can be told without making any node."""
         if self.attribute and self.take:
-            return self.read(Node(element.tag, element, (), None, 0))
+            return self.read(Node(element.tag, element))
         if self.attribute:
             return collapse(element.attr(self.attribute) or "")
         if self.without and (len(element) > 1 or _is_cancelled(element)):

@@ -45,20 +45,28 @@ def marks_of(element: Element) -> tuple[str, ...]:
         if name == "class":
             classes = _class_marks(element.attr(name) or "")
         elif name == "id":
-            if kept := stem(_DIGITS.sub("", element.attr(name) or "")):
-                named += (f"#{kept}",)
+            named += _id_marks(element.attr(name) or "")
         elif name in _NAMING and (kept := stem(element.attr(name) or "")):
             named = (f"{name}={kept}", *named)
     return named + classes
 
 
+def has_mark(element: Element, mark: str) -> bool:
+    if mark[0] == ".":
+        return (classes := element.attr("class")) is not None and mark in _class_marks(classes)
+    if mark[0] == "#":
+        return (name := element.attr("id")) is not None and mark in _id_marks(name)
+    return mark in marks_of(element)
+
+
+@lru_cache(8192)
+def _id_marks(name: str) -> tuple[str, ...]:
+    return (f"#{kept}",) if (kept := stem(_DIGITS.sub("", name))) else ()
+
+
 @lru_cache(8192)
 def _class_marks(classes: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(f".{kept}" for name in classes.split() if (kept := stem(name))))
-
-
-def class_marks(element: Element) -> tuple[str, ...]:
-    return _class_marks(element.attr("class") or "")
 
 
 @lru_cache(1024)
@@ -69,4 +77,5 @@ def aside_word(classes: str | None) -> str:
 
 def kind_of(element: Element) -> str:
     """Its tag with its first class, as in `aside.advert`."""
-    return element.tag + "".join(class_marks(element)[:1])
+    marks = _class_marks(element.attr("class") or "")
+    return element.tag + marks[0] if marks else element.tag

@@ -12,10 +12,12 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
+from msgspec import Struct
+
 from studio.engine.page.data import ANY, LINKED, STATE, Datum, attribute_data, linked_data, states
-from studio.engine.page.document import Document, Element, Page, RawNode, Text
+from studio.engine.page.document import Axis, Document, Element, Page, RawNode, Text
 from studio.engine.page.inlays import COMMENT, FRAME, Inlay, markup_of
-from studio.engine.page.marks import class_marks, marks_of
+from studio.engine.page.marks import has_mark, marks_of
 from studio.engine.page.text import NOT_TEXT, collapse, is_inline, is_plain, shadow_of, visible_text
 
 TEXT, LINE, SHADOW = "#text", "#line", "#shadow"
@@ -30,14 +32,23 @@ _MAY_STAY_OPEN = frozenset({"div", "article", "section", "blockquote", "center",
 _PARSER_DEPTH = 500
 _HOSTS = (
     "//comment()[contains(., '</')]/parent::* | //iframe[@srcdoc]/.. | //template/.."
-    " | //*[@*[contains(., '{')]]"
+    " | //@*[contains(., '{')]/.."
 )
 _HAS_MARKUP = re.compile(r"[<\n]|&\w|&#")
 
 
-class Node:
+class Node(Struct, eq=False):
     """Threads may share one: of what is made lazily, the first to be finished is kept."""
 
+    tag: str
+    element: Element | None
+    content: Sequence[RawNode] = ()
+    """The parser's nodes inside this one."""
+    parent: "Node | None" = None
+    position: int = 0
+    """Its index among its parent's children. A line has that of its first node."""
+    page: int = 0
+    """Tells the nodes of one page from those of another."""
     datum: Datum | None = None
     inlay: Inlay | None = None
     _children: "list[Node] | None" = None
@@ -47,23 +58,8 @@ class Node:
     _marks: tuple[str, ...] | None = None
     _text: str | None = None
 
-    def __init__(
-        self,
-        tag: str,
-        element: Element | None,
-        content: Sequence[RawNode],
-        parent: "Node | None",
-        position: int,
-    ) -> None:
-        self.tag = tag
-        self.element = element
-        self.content = content
-        """The parser's nodes inside this one."""
-        self.parent = parent
-        self.page: int = parent.page if parent else id(self)
-        """Tells the nodes of one page from those of another."""
-        self.position = position
-        """Its index among its parent's children. A line has that of its first node."""
+    def __repr__(self) -> str:
+        return f"<Node {self.tag}>"
 
     @property
     def children(self) -> list["Node"]:
@@ -115,13 +111,15 @@ class Node:
         content = [first.element if first.element is not None else first.content[0]]
         while content[-1] != end and (following := content[-1].next_sibling) is not None:
             content.append(following)
-        line = Node(LINE, None, content, self, first.position)
-        line._children = members
-        return line
+        return Node(LINE, None, content, self, first.position, self.page, _children=members)
 
     @property
     def is_inline(self) -> bool:
         return self.tag == TEXT or (self.datum is None and is_inline(self.tag))
+
+    @property
+    def is_one_text(self) -> bool:
+        return len(self.content) == 1 and type(self.content[0]) is Text
 
     @property
     def marks(self) -> tuple[str, ...]:
@@ -133,9 +131,7 @@ class Node:
         return self._marks
 
     def has_mark(self, mark: str) -> bool:
-        if mark[0] == "." and self.element is not None:
-            return self.element.has_class(mark[1:]) or mark in class_marks(self.element)
-        return mark in self.marks
+        return mark in self.marks if self.element is None else has_mark(self.element, mark)
 
     @property
     def text(self) -> str:
@@ -241,7 +237,8 @@ def root_of(page: Page) -> Node:
     """The page's tree. It is kept on the page, and is whole for as long as the page is held."""
 
     def make() -> Node:
-        root = Node("#document", None, page.document.children, None, 0)
+        root = Node("#document", None, page.document.children)
+        root.page = id(root)
         weakref.finalize(page, root._release).atexit = False
         return root
 
@@ -278,7 +275,7 @@ def _is_bare(text: str) -> bool:
 
 
 def _children(parent: Node) -> list[Node]:
-    content = parent.content
+    content, page = parent.content, parent.page
     if datum := parent.datum:
         if isinstance(datum.value, dict | list):
             return _data_nodes(parent, datum.children(), 0)
@@ -295,24 +292,23 @@ def _children(parent: Node) -> list[Node]:
                 is_blank = raw.data.isspace()
         elif type(raw) is Element and (tag := raw.tag) not in NOT_TEXT:
             if not is_blank:
-                children.append(Node(TEXT, None, texts, parent, len(children)))
+                children.append(Node(TEXT, None, texts, parent, len(children), page))
             texts, is_blank = [], True
             content = raw.children
             if tag in _MAY_STAY_OPEN and len(content) > 1 and (end := _missing_end(raw, content)):
                 following = pending.index(raw) + 1
                 pending[following:following], content = content[end:], content[:end]
-            children.append(Node(tag, raw, content, parent, len(children)))
+            children.append(Node(tag, raw, content, parent, len(children), page))
     if not is_blank:
-        children.append(Node(TEXT, None, texts, parent, len(children)))
+        children.append(Node(TEXT, None, texts, parent, len(children), page))
     return children
 
 
 def _data_nodes(parent: Node, data: Iterable[Datum], start: int) -> list[Node]:
-    nodes = []
-    for position, datum in enumerate(data, start):
-        nodes.append(Node(datum.tag, None, (), parent, position))
-        nodes[-1].datum = datum
-    return nodes
+    return [
+        Node(datum.tag, None, (), parent, position, parent.page, datum)
+        for position, datum in enumerate(data, start)
+    ]
 
 
 def _extras(parent: Node, tag: str) -> list[Node]:
@@ -328,37 +324,34 @@ def _extras(parent: Node, tag: str) -> list[Node]:
     for position, raw in enumerate(parent.content, start):
         if tag == SHADOW:
             if type(raw) is Element and (content := shadow_of(raw)) is not None:
-                nodes.append(Node(tag, raw, content, parent, position))
+                nodes.append(Node(tag, raw, content, parent, position, parent.page))
         elif (inlay := Inlay.of(raw)) and inlay.tag == tag:
-            nodes.append(Node(tag, None, inlay.content, parent, position))
-            nodes[-1].inlay = inlay
+            nodes.append(Node(tag, None, inlay.content, parent, position, parent.page, None, inlay))
     return nodes
 
 
 def _missing_end(element: Element, content: Sequence[RawNode]) -> int:
     """Where a copy of `element` starts inside it, after content like the copy's own. Else 0."""
-    tag = element.tag
+    tag, classes = element.tag, element.attr("class")
     before: list[Element] = []
     for raw in content:
         if type(raw) is Element:
-            if before and raw.tag == tag:
-                own, classes = raw.attr("class"), element.attr("class")
-                if _start_alike(own, classes) and _is_copy(raw, classes, before):
-                    return content.index(raw)
+            if before and raw.tag == tag and _is_copy(raw, classes, before):
+                return content.index(raw)
             before.append(raw)
     return 0
 
 
-def _start_alike(a: str | None, b: str | None) -> bool:
-    return a == b or bool(a and b and a.split()[:1] == b.split()[:1])
-
-
 def _is_copy(element: Element, classes: str | None, before: list[Element]) -> bool:
-    inside = [raw for raw in element.children if type(raw) is Element]
+    own = element.attr("class")
+    if own != classes and not (own and classes and own.split()[:1] == classes.split()[:1]):
+        return False
     size = 1 if classes else 2
+    inside = element.find_all(axis=Axis.CHILDREN, limit=size) if len(before) >= size else []
     return (
-        len(inside) >= size
-        and _kinds(inside[:size]) == _kinds(before[:size])
+        len(inside) == size
+        and inside[0].tag == before[0].tag
+        and _kinds(inside) == _kinds(before[:size])
         and _kinds(before[:1]) != [(element.tag, classes)]
     )
 

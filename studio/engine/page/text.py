@@ -49,7 +49,6 @@ _SHADOW_MODES = ("shadowrootmode", "shadowmode", "shadowroot")
 _VALUE_ATTRIBUTES = _tags("href src alt title content datetime value aria-label")
 
 
-@lru_cache(1024)
 def holds_value(attribute: str) -> bool:
     """Whether an attribute can carry data, as opposed to presentation."""
     return attribute in _VALUE_ATTRIBUTES or attribute.startswith("data-")
@@ -86,7 +85,8 @@ def is_hidden(element: Element) -> bool:
 
 def is_struck(element: Element) -> bool:
     """Whether it is struck out, or has a class that sites give to a former price."""
-    return element.tag in _STRUCK or _is_striking(element.attr("class"), element.attr("style"))
+    classes, style = element.attr("class"), element.attr("style")
+    return element.tag in _STRUCK or bool((classes or style) and _is_striking(classes, style))
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import chain
 
 from studio.engine.features import as_caption
 from studio.engine.page import Element, Node, RawNode, Text, marks_of, page_order
@@ -61,10 +60,8 @@ def near_caption(scope: Node, tag: str, name: str) -> list[Node]:
 
 def _captions(scope: Node, name: str) -> list[Text]:
     word = max(re.split(r"[\s0]", name), key=len)[:_PROBE]
-    texts = [
-        raw
-        for top in scope.content
-        for raw in chain([top], top.descendants)
-        if type(raw) is Text and word in raw.data.casefold()
-    ]
+    if "texts" not in scope.memo:
+        raws = (raw for top in scope.content for raw in (top, *top.descendants))
+        scope.memo["texts"] = [(raw, raw.data.casefold()) for raw in raws if type(raw) is Text]
+    texts = [raw for raw, text in scope.memo["texts"] if word in text]
     return [t for t in texts if as_caption(" ".join(t.data.split())[:60]).rstrip(":") == name]

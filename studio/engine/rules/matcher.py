@@ -67,7 +67,7 @@ class NestedMatcher:
 
     def __call__(self, page: Page) -> Match:
         root = root_of(page)
-        walker = _Walker(page, root)
+        walker = _Walker(page, root, _new_deadline())
         walker.enter_scope(self._trunk, root, (), _FULL)
         match = walker.match
         match.page = page
@@ -78,19 +78,22 @@ class NestedMatcher:
         for branch, taken in walker.lists.items():
             for worry in why_short(branch, root, taken, known, walker.is_record):
                 match.worries += [(t.group.name, worry) for b in branch.walk() for t in b.targets]
-        if self._seconds.branches:
-            match.captured += walk(self._seconds, page).captured
+        walker.enter_scope(self._seconds, root, (), _FULL)
         return match
 
 
 def walk(trunk: Branch, page: Page) -> Match:
-    walker = _Walker(page, root := root_of(page))
+    walker = _Walker(page, root := root_of(page), _new_deadline())
     walker.enter_scope(trunk, root, (), _FULL)
     return walker.match
 
 
+def _new_deadline() -> Deadline:
+    return Deadline(MATCHING_TIME, "Matching the page")
+
+
 class _Walker:
-    def __init__(self, page: Page, scope: Node) -> None:
+    def __init__(self, page: Page, scope: Node, deadline: Deadline) -> None:
         self.match = Match()
         self.lists: dict[Branch, list[Node]] = {}
         """The items that were taken, of each list that is in no record."""
@@ -100,7 +103,7 @@ class _Walker:
         self._successors: list[Captured] = []
         """Prices beside struck-out ones. They count if their record gives no other."""
         self._given: set[tuple[str, str]] = set()
-        self._deadline = Deadline(MATCHING_TIME, "Matching the page")
+        self._deadline = deadline
 
     def enter_scope(self, branch: Branch, node: Node, trail: Trail, trust: Trust) -> None:
         """Walk a page or a record, then look for the anchors that the walk did not reach."""
@@ -195,11 +198,8 @@ class _Walker:
                 if original is not None and len(captured) > start:
                     del headers[squeezed(original)]  # It is a record, so its copies are too.
             return
-        start, yields, sieve = len(captured), {}, branch.sieve
-        position = -1
+        start, yields, position = len(captured), {}, -1
         for node in nodes:
-            if sieve and node.element is not None and node.element.select_one(sieve) is None:
-                continue
             position = max(position + 1, node.position)  # Each may be the first in a wrapper.
             self._enter(branch, node, (*trail, position), trust)
             if len(captured) > start:
@@ -245,7 +245,7 @@ class _Walker:
 
     def is_record(self, branch: Branch, node: Node) -> bool:
         """Whether a node gives most of the fields, with values of their usual shapes."""
-        trial = _Walker(self._page, node)
+        trial = _Walker(self._page, node, self._deadline)
         trial._enter(branch, node, (), _FULL)
         targets = {t.group.name: t for each in branch.walk() for t in each.targets}
         found = {

@@ -59,20 +59,6 @@ class Branch:
         return 0 if self.step is _TOP else len(self.above) + 1
 
     @cached_property
-    def sieve(self) -> str:
-        """A CSS selector. A node with no such descendant can give no value, so it is passed by."""
-        if self.targets or not all(
-            b.step.tag.isalnum() and not b.step.may_be_respelt for b in self.branches.values()
-        ):
-            return ""
-        chains = (
-            f"{below.step.tag} {rest}"
-            for below in self.branches.values()
-            for rest in below.sieve.split(",")
-        )
-        return ",".join(dict.fromkeys(chains))
-
-    @cached_property
     def shortcuts(self) -> list[tuple[str, tuple[int, ...], list[Target]]]:
         """For a record whose steps all go by tag and class alone: a selector for each value's node.
 

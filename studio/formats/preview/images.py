@@ -23,7 +23,7 @@ _PLACEHOLDER = (
 
 def addresses(page: Page, element: Element) -> list[NodePlace]:
     """The images that an element names, as the engine reads them. A lazy one's comes first."""
-    node, tag = Node(element.tag, element, (), None, 0), element.tag
+    node, tag = Node(element.tag, element), element.tag
     if tag != "img" and "url(" not in (element.attr("style") or ""):
         return []
     lenses = (lens for name in element.attrs for lens in lenses_on(tag, name) if lens.take)

@@ -64,7 +64,7 @@ def _block(top: Level, row: Node | None) -> Pick:
         name = _VARIABLE.search(block.text[max(block.start - 80, 0) : block.start])
         data, tests = data._replace(variable=name[1] if name else datum.name), []
     else:
-        named = [test for _, test in marks(Node(host.tag, host, (), None, 0))]
+        named = [test for _, test in marks(Node(host.tag, host))]
         tests = named[:1] or [attribute_test("type", "*=", "json")]
     parts = () if row and row.element == host else (Part(0, host.tag, tuple(tests)),)
     return Pick(Selector(parts, in_row=bool(row)), "json", block.attribute, data=data)
