@@ -99,7 +99,7 @@ class _Comparer:
             return
         known, earliest = self._known()
         self._last_number = len(known)
-        self._coverage = Coverage(self._reader, self._key, earliest)
+        self._coverage = Coverage(self._reader, self._key, earliest, self._previous)
         found = self._find(known)
         self._coverage.is_list |= self._previous.is_list
         paging = [field for field, source in self._previous.fields.items() if source == PAGING]
@@ -127,7 +127,7 @@ class _Comparer:
     def _stand(self, reason: str) -> None:
         """Leaves the table as it was. Without their key, all its records would seem gone."""
         comparison = self._comparison
-        for name in ("fields", "is_list", "pages_at", "record_count"):
+        for name in ("fields", "is_list", "pages_at", "record_count", "lost", "given_up"):
             setattr(comparison, name, getattr(self._previous, name))
         comparison.repeated = comparison.keyless = asdict(Notes())
         comparison.warnings, comparison.finished_at = [reason], timezone.now()
@@ -150,7 +150,7 @@ class _Comparer:
     def _find(self, known: dict[str, _Known]) -> dict[str, tuple[str, ...]]:
         """By key, the records that have it. None of them if the first is just what is stored."""
         coverage, key_fields = self._coverage, self._key
-        pages = sorted(self._reader.pages, key=lambda page: -coverage.seen[page.name])
+        pages = sorted(coverage.pages, key=lambda page: -coverage.seen[page.name])
         found: dict[str, tuple[str, ...]] = {}
         first_pages: dict[str, str] = {}
         for done, (page, read) in enumerate(self._reader.read(pages, key_fields)):
@@ -267,6 +267,7 @@ class _Comparer:
         )
 
     def _missing(self, old: Record, since: float) -> tuple[str, Record, list[str]]:
+        self._coverage.add_missing(old)
         if self._coverage.is_unread(old):
             return "", old.but(missing_since=since), []
         old = old.but(missing_since=since, offered={})
@@ -298,6 +299,7 @@ class _Comparer:
         comparison.gone, comparison.withheld = counts[Kind.GONE], counts["withheld"]
         comparison.record_count = self._previous.record_count + comparison.new - comparison.gone
         comparison.fields, comparison.is_list = self._fields, self._coverage.is_list
+        comparison.lost, comparison.given_up = self._coverage.lost(), self._coverage.given_up()
         comparison.pages_at = newest.created_at if newest else None
         comparison.repeated, comparison.keyless = asdict(self._repeated), asdict(self._keyless)
         comparison.warnings, comparison.finished_at = list(self._warnings()), timezone.now()

@@ -24,6 +24,7 @@ from studio.changes.sites import root_of, sets_of
 from studio.jobs import services as jobs
 from studio.jobs.models import UNFINISHED, Job, JobState
 from studio.pagesets.models import PageSet
+from studio.pagesets.reports import count_pages
 from studio.runs.models import Run
 
 # A new key gives a history to this many of the runs before it. Each costs a pass over the table.
@@ -98,6 +99,21 @@ def accept(run: Run, user: User) -> None:
         summary = f"Accepted run {run.number}, which has drifted, into the table"
         record(run.page_set.project, user, "changed", summary, run.page_set)
         start(root_of(run.page_set), user)
+
+
+@transaction.atomic
+def give_up(root: PageSet, user: User, pages: Sequence[str]) -> None:
+    """From the next comparison, these lost pages keep no record from going, until they are back."""
+    PageSet.objects.select_for_update(no_key=True).get(pk=root.pk)
+    last = latest(root)
+    if state_of_table(root) is State.WAITING:
+        raise ConflictError("The records are being compared. Try again in a moment.")
+    if last is None or not last.lost.keys() >= set(pages):
+        raise ConflictError("The table does not wait for that page. Look at it again.")
+    last.given_up += pages
+    last.save(update_fields=["given_up"])
+    summary = f"Stopped waiting for {count_pages(len(pages))} of {root.name}"
+    record(root.project, user, "changed", summary, root)
 
 
 def _waiting() -> QuerySet[Run]:

@@ -52,6 +52,12 @@ class Comparison(models.Model):
     withheld = models.PositiveIntegerField(default=0, help_text="Changes that are not proven.")
     repeated = models.JSONField(default=dict, help_text="Notes on keys that came more than once.")
     keyless = models.JSONField(default=dict, help_text="Notes on records with no key to rely on.")
+    lost = models.JSONField(
+        default=dict,
+        help_text="The pages that keep records from going. For each, since when it has been lost, "
+        "or null if the table has rows from it.",
+    )
+    given_up = models.JSONField(default=list, help_text="The lost pages that no longer do.")
     warnings = models.JSONField(default=list)
     finished_at = models.DateTimeField(null=True)
 

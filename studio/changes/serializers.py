@@ -62,7 +62,18 @@ class JoinCandidateSerializer(Serializer):
     tried = serializers.IntegerField()
 
 
+class CompareAgainSerializer(Serializer):
+    give_up = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        required=False,
+        help_text="Of the comparison's `lost` pages, those to stop waiting for. Records that no "
+        "other page has are then gone.",
+    )
+
+
 class TableComparisonSerializer(serializers.ModelSerializer[Comparison]):
+    lost = _names(help_text="The list's pages that could not be read, and keep records from going.")
+    given_up = _names(help_text="Those that still cannot be read, and are no longer waited for.")
     repeated = serializers.SerializerMethodField(help_text="Keys that came more than once.")
     keyless = serializers.SerializerMethodField(help_text="Records with no key, by their pages.")
     warnings = _names()
@@ -71,7 +82,7 @@ class TableComparisonSerializer(serializers.ModelSerializer[Comparison]):
         model = Comparison
         fields = [
             *("page_set", "number", "moment", "record_count", "new", "changed", "gone"),
-            *("withheld", "repeated", "keyless", "warnings"),
+            *("withheld", "repeated", "keyless", "lost", "given_up", "warnings"),
         ]
         read_only_fields = fields
 

@@ -116,10 +116,13 @@ class SiteTable(PageSetView):
         """The table that the set is part of, with its latest comparison."""
         return _site_table(self.target)
 
-    @extend_schema(request=None, responses=shapes.SiteTableSerializer)
+    @extend_schema(request=shapes.CompareAgainSerializer, responses=shapes.SiteTableSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Compares again: after a failure, or after pages were deleted or marked as gone."""
-        intake.start(joins.root_of(self.target), self.user, again=True)
+        root = joins.root_of(self.target)
+        if pages := self.read(shapes.CompareAgainSerializer).get("give_up"):
+            intake.give_up(root, self.user, pages)
+        intake.start(root, self.user, again=True)
         return _site_table(self.target)
 
 

@@ -7,7 +7,9 @@ all the files of an upload, and `finish` gives what could only be settled at the
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from email.message import Message
 from typing import IO, Any
 
@@ -29,6 +31,7 @@ class _Visit:
     url: str
     media_type: str | None
     charset: str | None
+    seen_at: datetime | None = None
 
     @property
     def is_for_page(self) -> bool:
@@ -125,7 +128,11 @@ class Crawl:
                 # A refusal is an HTML page whatever was asked for, so its type says nothing.
                 is_lost = status not in _NO_PAGE and visit.is_for_page
                 return Skipped(url, f"The server answered with status {status}.", is_lost)
-            visit = _Visit(url, *content_type(headers.get("Content-Type", "")))
+            visit = _Visit(
+                url,
+                *content_type(headers.get("Content-Type", "")),
+                _moment(header("WARC-Date", "")),
+            )
             if not (
                 visit.media_type in (None, *kinds.PAGE_TYPES, *kinds.VAGUE_TYPES)
                 or _is_asset(visit)
@@ -160,7 +167,8 @@ class Crawl:
         if visit.media_type and _is_asset(visit):
             return Asset(visit.url, body, visit.media_type, visit.url)
         if kinds.is_served_page(visit.media_type, body):
-            return page_entry(body, visit.url, self._encoding or visit.charset, visit.url)
+            encoding = self._encoding or visit.charset
+            return page_entry(body, visit.url, encoding, visit.url, visit.seen_at)
         return Skipped(visit.url, _NOT_HTML)
 
     def _keep(self, visit: _Visit, body: bytes, keys: list[str]) -> None:
@@ -175,10 +183,18 @@ class Crawl:
         budget.spend(original.size)
         self._bodies.seek(original.offset)
         known = original.visit
-        visit = _Visit(
-            visit.url, visit.media_type or known.media_type, visit.charset or known.charset
-        )
+        media_type, charset = visit.media_type or known.media_type, visit.charset or known.charset
+        visit = replace(visit, media_type=media_type, charset=charset)
         return self._entry(visit, self._bodies.read(original.size))
+
+
+def _moment(text: str) -> datetime | None:
+    """A record's date. One that is malformed, or has yet to come, says nothing."""
+    with suppress(ValueError, OverflowError):
+        stated = datetime.fromisoformat(text)
+        moment = stated.replace(tzinfo=stated.tzinfo or UTC).astimezone(UTC)
+        return moment if moment <= datetime.now(UTC) else None
+    return None
 
 
 def _is_asset(visit: _Visit) -> bool:

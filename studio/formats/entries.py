@@ -1,6 +1,7 @@
 """What a file of pages holds, and how much of it may be read."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import IO
 
 from studio.engine import LimitError, Page
@@ -27,6 +28,12 @@ class Skipped:
     reason: str
     failed: bool = False
     """Whether pages may have been lost, as against junk that was left out."""
+
+
+class CrawledPage(Page):
+    """A page whose file says when it was fetched."""
+
+    seen_at: datetime | None = None
 
 
 Entry = Page | Asset | Skipped
@@ -65,12 +72,17 @@ class Budget:
         return b"".join(chunks) if size <= most else None
 
 
-def page_entry(raw: bytes, name: str, encoding: str | None, url: str | None) -> Page | Skipped:
+def page_entry(
+    raw: bytes, name: str, encoding: str | None, url: str | None, seen_at: datetime | None = None
+) -> Page | Skipped:
     """A page that is past a limit fails alone."""
     try:
-        return Page(raw, name, encoding=encoding, url=url)
+        page = (CrawledPage if seen_at else Page)(raw, name, encoding=encoding, url=url)
     except LimitError as error:
         return Skipped(name, str(error), failed=True)
+    if isinstance(page, CrawledPage):
+        page.seen_at = seen_at
+    return page
 
 
 def too_large(name: str, *, failed: bool = True) -> Skipped:

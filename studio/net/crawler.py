@@ -47,7 +47,8 @@ ROUND_BYTES = 8 * MB
 # About what a lead takes in memory until it is saved.
 LEAD_BYTES = 1000
 
-_ACCEPT = {Kind.PAGE: "text/html,application/xhtml+xml,*/*;q=0.8", Kind.STYLE: "text/css,*/*;q=0.1"}
+_HTML = "text/html,application/xhtml+xml,*/*;q=0.8"
+_ACCEPT = {Kind.PAGE: _HTML, Kind.CHECK: _HTML, Kind.STYLE: "text/css,*/*;q=0.1"}
 
 
 def standard_delay() -> float:

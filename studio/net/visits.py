@@ -14,6 +14,8 @@ class Kind(StrEnum):
     SITEMAP = "sitemap"
     STYLE = "style"
     ROBOTS = "robots"
+    CHECK = "check"
+    """A second look at a page of a list, to see whether the list has changed since the first."""
 
 
 class State(StrEnum):

@@ -1,6 +1,8 @@
 """Making a batch of an upload's arrivals, and deleting one."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -14,10 +16,10 @@ from studio.pagesets import captures
 from studio.pagesets.identity import Card, Matching
 from studio.pagesets.models import Arrival, Batch, Page, PageSet, Upload
 from studio.pagesets.reports import SHELL, Report, count_pages
-from studio.pagesets.writing import insert
+from studio.pagesets.writing import insert, update
 
 _AS_ARRIVED = ("blob_id", "is_shell", "size", "url", "heading", "encoding", "served_encoding")
-_COLUMNS = (*_AS_ARRIVED, "name", "sort_key", "page_set_id", "created_at", "ended_at", "is_gone")
+_PLACED = ("name", "sort_key", "page_set_id", "created_at", "ended_at", "is_gone", "seen_at")
 
 
 class _Placing:
@@ -34,10 +36,21 @@ class _Placing:
         """The names of the batch's pages."""
         self.added: list[tuple[int, str]] = []
         """Each arrival that becomes a capture, with its page's name."""
+        self.outdated: dict[tuple[str, str], tuple[Card, Card]] = {}
+        """By name and hash, each arrival that is older than its page's capture, with that."""
+        self.seen_at: dict[str, datetime] = {}
+        """By name, the latest date that a crawl gives for a page."""
 
     def take(self, arrival: Card) -> None:
         page, report = self._matching.same.get(arrival.pk), self._report
         name = page.name if page else self._crawled.get(arrival.address, "")
+        if page and page.seen_at and arrival.seen_at and arrival.seen_at < page.seen_at:
+            if arrival.sha256 != page.sha256:
+                self.outdated[name, arrival.sha256] = arrival, page
+                report.outdated.add(name, f"Tables show that of {page.seen_at:%Y-%m-%d %H:%M} UTC.")
+                return
+        elif arrival.seen_at:
+            self.seen_at[name or arrival.name] = arrival.seen_at
         if name and self.newest[name] != arrival.sha256:
             report.updated += name not in self.brought
         elif name or not (name := self._names.admit(arrival.name, arrival.sha256) or ""):
@@ -60,6 +73,7 @@ class _Placing:
         """Release 0.1.0 made two pages of an address that was crawled twice. Both end here."""
         names = {name for _, name in self.added}
         crawled = {each.address for each in self._matching.arrivals if each.is_crawled}
+        crawled -= {arrival.address for arrival, _ in self.outdated.values()}
         return [
             page.pk
             for page in self._matching.known
@@ -67,9 +81,9 @@ class _Placing:
             or (page.is_crawled and page.address in crawled and page.name not in self.brought)
         ]
 
-    def unchanged(self) -> list[int]:
+    def unchanged(self) -> list[Card]:
         names = self.brought.difference(name for _, name in self.added)
-        return [self._known[name].pk for name in names]
+        return [self._known[name] for name in names]
 
 
 def place(
@@ -80,31 +94,38 @@ def place(
     PageSet.objects.select_for_update().get(pk=page_set.pk)
     report, matching = Report.of(upload.report), Matching(arrivals, page_set, upload.namesakes)
     placing = _Placing(matching, report)
-    for arrival in matching.arrivals:
+    batch = page_set.batches.create(upload=upload, name=upload.name)
+    for arrival in sorted(matching.arrivals, key=lambda each: each.seen_at or batch.created_at):
         placing.take(arrival)
 
-    batch = page_set.batches.create(upload=upload, name=upload.name)
     overridden = page_set.pages.exclude(encoding=F("served_encoding"))
     chosen = dict(overridden.values_list("name", "encoding"))
+    kept = list(_add_outdated(placing.outdated.values(), page_set, arrivals))
     last_before = page_set.captures.aggregate(last=Max("pk", default=0))["last"]
     captures.end(placing.replaced(), batch)
     adapt = connection.ops.adapt_datetimefield_value
     now, ended = adapt(timezone.now()), adapt(batch.created_at)
-    arrived = {row["pk"]: row for row in arrivals.values("pk", "name", "sort_key", *_AS_ARRIVED)}
+    columns = ("pk", "name", "sort_key", "seen_at", *_AS_ARRIVED)
+    arrived = {row["pk"]: row for row in arrivals.values(*columns)}
     last = {name: pk for pk, name in placing.added}
     rows: list[list[Any]] = []
     for pk, name in placing.added:
         row = arrived[pk]
         row["encoding"] = chosen.get(name, row["encoding"])
         key = row["sort_key"] if name == row["name"] else page_order(name)
-        own = [name, key, page_set.pk, now, None if last[name] == pk else ended, False]
+        is_last = last[name] == pk
+        seen_at = adapt(placing.seen_at.get(name) if is_last else row["seen_at"])
+        own = [name, key, page_set.pk, now, None if is_last else ended, False, seen_at]
         rows.append([*(row[column] for column in _AS_ARRIVED), *own])
         if row["is_shell"]:
             report.shells.add(name, SHELL)
-    insert(Page, _COLUMNS, rows)
+    insert(Page, _AS_ARRIVED + _PLACED, rows)
+    unchanged = placing.unchanged()
+    dated = (page for page in unchanged if page.name in placing.seen_at)
+    update(Page, ["seen_at"], ((adapt(placing.seen_at[page.name]), page.pk) for page in dated))
 
     newer = page_set.captures.filter(pk__gt=last_before).order_by().values_list("pk", flat=True)
-    members = [*placing.unchanged(), *newer]
+    members = [*kept, *(page.pk for page in unchanged), *newer]
     insert(Batch.pages.through, ("batch_id", "page_id"), ((batch.pk, pk) for pk in members))
     if upload.encoding:
         batch.pages.exclude(encoding=upload.encoding).update(encoding=upload.encoding)
@@ -114,6 +135,22 @@ def place(
     summary = f"Added {count_pages(report.added)}{also} from {upload.name}"
     record(page_set.project, user, "uploaded", summary, page_set)
     return batch
+
+
+def _add_outdated(
+    pairs: Iterable[tuple[Card, Card]], page_set: PageSet, arrivals: QuerySet[Arrival]
+) -> Iterator[int]:
+    """Gives their captures, which end when the newer one came, and so before they begin."""
+    for arrival, page in pairs:
+        own = page_set.captures.filter(sort_key=page_order(page.name), name=page.name)
+        capture = own.filter(blob=arrival.sha256).first() or own.create(
+            page_set=page_set,
+            name=page.name,
+            sort_key=page_order(page.name),
+            ended_at=own.get(pk=page.pk).created_at,
+            **arrivals.values("seen_at", *_AS_ARRIVED).get(pk=arrival.pk),
+        )
+        yield capture.pk
 
 
 def own_pages(batch: Batch) -> QuerySet[Page]:

@@ -12,7 +12,8 @@ from typing import Any, Self, TypeVar
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
 
 from studio import engine
 from studio.engine.page import is_shell
@@ -48,7 +49,9 @@ def with_earlier(pages: QuerySet[Page]) -> QuerySet[Page]:
 
 def of(page: Page) -> QuerySet[Page]:
     """Every capture of the page, newest first."""
-    return page.page_set.captures.filter(sort_key=page.sort_key).order_by("-pk")
+    return page.page_set.captures.filter(sort_key=page.sort_key).order_by(
+        F("ended_at").desc(nulls_first=True), "-pk"
+    )
 
 
 def earlier_ones() -> QuerySet[Page]:
@@ -102,7 +105,9 @@ def forget_gone(batch: Batch) -> None:
 
 
 def _revive(captures: QuerySet[Page]) -> None:
-    others = _same_page().filter(Q(pk__gt=OuterRef("pk")) | Q(ended_at=None))
+    end = OuterRef("ended_at")
+    is_later = Q(ended_at=None) | Q(ended_at__gt=end) | Q(ended_at=end, pk__gt=OuterRef("pk"))
+    others = _same_page().filter(is_later)
     captures.filter(~Exists(others)).update(ended_at=None, is_gone=False)
 
 
@@ -177,6 +182,8 @@ def store(batch: Batch, items: Sequence[Captured]) -> dict[str, int]:
     save_blobs(blobs.values())
     end(replaced, batch)
     Page.objects.bulk_create(fresh)
+    now = timezone.now().replace(microsecond=0)  # A WARC's dates are in whole seconds.
+    Page.objects.filter(pk__in=[page.pk for page in pages.values()]).update(seen_at=now)
     member = Batch.pages.through
     members = [member(batch_id=batch.pk, page_id=page.pk) for page in pages.values()]
     member.objects.bulk_create(members, ignore_conflicts=True)
@@ -202,6 +209,7 @@ def close_batch(
     gone: Collection[str] = (),
     *,
     is_cut: bool = False,
+    has_moved: bool = False,
 ) -> None:
     """Say what the batch lacks. A resumed fetch says it again.
 
@@ -211,7 +219,7 @@ def close_batch(
     page_set = PageSet.objects.select_for_update().get(pk=batch.page_set_id)
     batch.refresh_from_db(fields=["report"])
     report, failed = Report.of(batch.report), failed or {}
-    report.failed, report.is_cut = Notes(), is_cut
+    report.failed, report.is_cut, report.has_moved = Notes(), is_cut, has_moved
     for address, reason in failed.items():
         report.failed.add(address, reason)
     left = newest(page_set, [address for address in gone if address not in failed])
@@ -220,8 +228,7 @@ def close_batch(
 
 def lacked_by(batch: Batch) -> QuerySet[Page]:
     """The set's pages that neither this batch nor a later one has."""
-    since = Batch.pages.through.objects.filter(page=OuterRef("pk"), batch__gte=batch)
-    return batch.page_set.pages.filter(~Exists(since))
+    return batch.page_set.pages.filter(~Exists(_same_page().filter(batches__gte=batch)))
 
 
 @transaction.atomic

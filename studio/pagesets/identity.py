@@ -2,19 +2,24 @@
 
 An address settles it. A name alone does not: today's `1.html` may be yesterday's with a new price,
 or the first page of another folder. Two namesakes are one page if they have the same bytes, or the
-same title and heading, which no other page has. Of other namesakes, someone must say.
+same title and heading, which no other page has. Of other namesakes, someone must say. If nobody can
+be asked, their texts do: the next crawl of a site repeats most of the last one's.
 """
 
 import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from studio.formats.naming import unnumbered
-from studio.pagesets.models import Arrival, Namesakes, Page, PageSet
+from studio.pagesets.models import Arrival, Blob, Namesakes, Page, PageSet
+
+OTHER_PAGES = "others"
+"""In place of one of `Namesakes`: the answer that those which were asked about are other pages."""
 
 # Titles and first headings are short. The bound keeps a page of unclosed tags quick to search.
 _HEADINGS = [
@@ -22,6 +27,7 @@ _HEADINGS = [
 ]
 _OPENINGS = [re.compile(rb"(?i)<title\b"), re.compile(rb"(?i)<h1\b")]
 _TAG = re.compile(rb"<[^<>]*>")
+_PAGES_READ, _BYTES_READ = 10, 1_000_000
 _ADDRESS = re.compile(r"https?://\S+")
 
 
@@ -42,6 +48,7 @@ class Card(NamedTuple):
     sha256: str
     url: str
     heading: str
+    seen_at: datetime | None
 
     @property
     def address(self) -> str:
@@ -55,7 +62,8 @@ class Card(NamedTuple):
 
 
 def cards(rows: QuerySet[Page] | QuerySet[Arrival]) -> list[Card]:
-    return [Card(*row) for row in rows.values_list("pk", "name", "blob_id", "url", "heading")]
+    columns = ("pk", "name", "blob_id", "url", "heading", "seen_at")
+    return [Card(*row) for row in rows.values_list(*columns)]
 
 
 class Matching:
@@ -77,9 +85,12 @@ class Matching:
         self._by_name(lambda card: card.heading if card.heading in telling else "")
         sure = set(self.same)
         self._by_name(lambda card: "any")
-        if namesakes != Namesakes.CAPTURES:
-            guessed = self.same.keys() - sure
-            self.unsure = [(a, self.same.pop(a.pk)) for a in self.arrivals if a.pk in guessed]
+        guessed = self.same.keys() - sure
+        pairs = [(each, self.same[each.pk]) for each in self.arrivals if each.pk in guessed]
+        if namesakes == Namesakes.CAPTURES or not pairs:
+            return
+        if namesakes or not _is_next_crawl(pairs, self.known):
+            self.unsure = [(arrival, self.same.pop(arrival.pk)) for arrival, _ in pairs]
 
     def _by_address(self) -> None:
         """Files that were saved from one address are pages of a script's making: names decide."""
@@ -118,6 +129,26 @@ class Matching:
                 self._taken.add(page.pk)
                 return page
         return None
+
+
+def _is_next_crawl(pairs: Sequence[tuple[Card, Card]], known: Sequence[Card]) -> bool:
+    """Whether the arrivals repeat most of the texts that set their namesakes apart from each other.
+
+    They are taken together, since the records of a list move from page to page.
+    """
+    arrivals, pages = zip(*pairs[:_PAGES_READ], strict=True)
+    others = [each for each in known[: 2 * _PAGES_READ] if each not in pages][:_PAGES_READ]
+    if len(known) == 1 and arrivals[0].heading != pages[0].heading:
+        return False  # With no second page, its template cannot be told from its content.
+    texts = [_texts(each) for each in (*pages, *others)]
+    counts = Counter(text for each in texts for text in each)
+    own = {text for each in texts[: len(pages)] for text in each if counts[text] == 1}
+    return 2 * len(own & set().union(*map(_texts, arrivals))) > len(own)
+
+
+def _texts(card: Card) -> set[bytes]:
+    raw = Blob.objects.get(pk=card.sha256).read()[:_BYTES_READ]
+    return {text.strip() for text in _TAG.split(raw)} - {b""}
 
 
 def _telling(*sides: Sequence[Card]) -> set[str]:

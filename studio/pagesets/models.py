@@ -75,6 +75,9 @@ class PageFile(models.Model):
     heading = models.CharField(
         max_length=16, blank=True, default="", help_text="A hash of its title and first heading."
     )
+    seen_at = models.DateTimeField(
+        null=True, default=None, help_text="When the site last gave these bytes, if that is known."
+    )
 
     class Meta:
         abstract = True

@@ -25,18 +25,21 @@ class Report:
     gone: int = 0
     is_cut: bool = False
     """Whether a limit ended the fetch before it had been everywhere."""
+    has_moved: bool = False
+    """Whether a list changed during its fetch, which may therefore have missed a record."""
     assets: int = 0
     duplicates: Notes = field(default_factory=Notes)
     skipped: Notes = field(default_factory=Notes)
     failed: Notes = field(default_factory=Notes)
     shells: Notes = field(default_factory=Notes)
     namesakes: Notes = field(default_factory=Notes)
+    outdated: Notes = field(default_factory=Notes)
 
     def include(self, other: "Report") -> None:
         """Count in what placing some of the upload's pages in a page set came to."""
         self.added += other.added
         self.updated += other.updated
-        for name in ("duplicates", "shells", "namesakes"):
+        for name in ("duplicates", "shells", "namesakes", "outdated"):
             mine, theirs = getattr(self, name), getattr(other, name)
             mine.count += theirs.count
             mine.files = [*mine.files, *theirs.files][:LISTED_FILES]

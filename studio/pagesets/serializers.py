@@ -82,6 +82,7 @@ class PageSerializer(serializers.ModelSerializer[Page]):
             "annotated",
             "annotated_earlier",
             "created_at",
+            "seen_at",
             "ended_at",
             "is_gone",
             "capture_count",

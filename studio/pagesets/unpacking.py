@@ -11,6 +11,7 @@ from contextlib import closing
 from studio import engine
 from studio.engine.limits import MB
 from studio.engine.page import is_shell
+from studio.formats.entries import CrawledPage
 from studio.formats.naming import page_order
 from studio.formats.pages import Budget, Crawl, Entry, Skipped, read_pages
 from studio.pagesets.identity import heading_hash
@@ -66,6 +67,7 @@ def unpack(upload: Upload, found: Iterable[Entry], piles: Piles | None = None) -
                 served_encoding="" if upload.encoding else entry.given_encoding or "",
                 is_shell=is_shell(entry),
                 heading=heading_hash(entry.raw),
+                seen_at=entry.seen_at if isinstance(entry, CrawledPage) else None,
             )
             writer.add(arrival, entry.raw)
             number += 1

@@ -31,7 +31,8 @@ class UploadOptionsSerializer(Serializer):
         Namesakes.values,
         required=False,
         help_text="For files that have the names of the set's pages, other bytes and no address. "
-        "By default they are new captures if their titles show it, and else pages of their own.",
+        "By default they are new captures if their titles or their texts show it, and else pages "
+        "of their own.",
     )
 
 
@@ -136,6 +137,7 @@ class UploadReportSerializer(Serializer):
     updated = serializers.IntegerField(help_text="How many pages got a new capture.")
     gone = serializers.IntegerField(help_text="How many of the set's pages it found gone.")
     namesakes = FileNotesSerializer(help_text="Pages added beside one of the same name.")
+    outdated = FileNotesSerializer(help_text="Pages of a crawl that is older than the set's own.")
     assets = serializers.IntegerField(help_text="Styles and images kept for the preview.")
     duplicates = FileNotesSerializer(
         help_text="Pages already there are not added again; copies under a new name are."

@@ -27,7 +27,7 @@ from studio.jobs.models import JobState
 from studio.jobs.running import Attempt
 from studio.pagesets import parts, unpacking
 from studio.pagesets.batches import place
-from studio.pagesets.identity import Matching
+from studio.pagesets.identity import OTHER_PAGES, Matching
 from studio.pagesets.models import (
     UNDER_WAY,
     WAITING,
@@ -167,7 +167,7 @@ def answer(upload: Upload, user: User, *, same_pages: bool) -> None:
     """Go on with an upload that asked what its namesakes are."""
     with transaction.atomic():
         question = upload.question or {}
-        upload.namesakes = Namesakes.CAPTURES if same_pages else ""
+        upload.namesakes = Namesakes.CAPTURES if same_pages else OTHER_PAGES
         after = UploadState.SORTED if upload.piles else UploadState.RECEIVING
         if upload.state != UploadState.ASKING or not _move(upload, after, question=None):
             raise ConflictError("This upload is not waiting for an answer.")

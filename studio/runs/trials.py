@@ -35,7 +35,7 @@ class Trial:
     batch: int | None
     """The batch that brought the page. None stands for all the small ones."""
     is_new: bool
-    """Whether the page came after the current version."""
+    """Whether the capture came after the current version, and no later one has replaced it."""
     counts: Baseline
     is_right: bool | None
     """By its annotation. None if it has none, or one that leaves some fields open."""
@@ -86,7 +86,7 @@ def try_out(
             stored.pk,
             stored.blob_id,
             batch if sizes[batch] >= SMALLEST_BATCH else None,
-            current is None or stored.created_at > current.created_at,
+            not stored.ended_at and (current is None or stored.created_at > current.created_at),
             profile.snapshot(),
             _is_right(annotations.get(stored.pk), now, filled),
             frozenset(name for name in old.columns if _share(now, name) < _share(then, name)),

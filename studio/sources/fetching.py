@@ -10,11 +10,13 @@ from contextlib import suppress
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Case, Exists, OuterRef, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from studio.activity.services import record
 from studio.api.errors import ConflictError
+from studio.changes import intake
+from studio.changes.sites import root_of
 from studio.engine import StudioError
 from studio.engine.page import ADVICE
 from studio.extractors.learning import start_learning
@@ -26,10 +28,10 @@ from studio.jobs.running import Attempt
 from studio.net import FetchError, normalise
 from studio.net.crawler import Manners, crawl, standard_delay
 from studio.net.headers import Secrets
-from studio.net.visits import Kind, State, Visit
+from studio.net.visits import Copy, Kind, State, Visit
 from studio.pagesets import captures
 from studio.pagesets.models import Batch, PageSet
-from studio.pagesets.reports import count_pages
+from studio.pagesets.reports import Report, count_pages
 from studio.pagesets.writing import delete_in_turns
 from studio.sources import hosts
 from studio.sources.following import Reader, reached_from
@@ -117,6 +119,8 @@ def work(chunk: ChunkAttempt) -> None:
         revisits = list(_worth_revisiting(fetch))
         with chunk.saving():
             frontier.add(revisits, is_revisit=True)
+            if not frontier.origins(1):
+                frontier.add(_second_looks(fetch))
     if frontier.origins(1):
         _learn(fetch, ENOUGH_TO_LEARN)
         chunk.go_on()
@@ -148,6 +152,24 @@ def _worth_revisiting(fetch: Fetch) -> Iterator[Visit]:
                     yield Visit(normalise(url), place=page_set.pk)
 
 
+def _second_looks(fetch: Fetch) -> Iterator[Visit]:
+    """A record that moves to a page which was already fetched is missed, and would pass for gone.
+
+    That page then has other records than it had. So if a list has news, and its table could lose a
+    record by them, its pages are asked for once more.
+    """
+    source = fetch.source
+    for batch in batches(fetch):
+        page_set, report = batch.page_set, Report.of(batch.report)
+        table = intake.latest(root_of(page_set))
+        is_pasted = page_set == source.page_set and not source.is_sitemap
+        is_list = Reader(page_set.pk, source).is_paged or (is_pasted and table and table.is_list)
+        rows = fetch.addresses.filter(kind=Kind.PAGE, page_set=page_set, state=State.FETCHED)
+        if table and is_list and (report.added or report.updated) and rows[1:].exists():
+            for url, copy in list(rows.values_list("url", "copy")):
+                yield Visit(url, Kind.CHECK, page_set.pk, earlier=Copy(**copy))
+
+
 def _learn(fetch: Fetch, enough: int) -> None:
     """Start learning the sets that have no template, once in a fetch."""
     for page_set in PageSet.objects.filter(batches__fetches=fetch, draft=None):
@@ -169,7 +191,9 @@ def finish(attempt: Attempt) -> None:
     with attempt.succeeding(f"Fetched {count_pages(fetch.fetched)}", list(_warnings(fetch))):
         fetch.save(update_fields=["finished_at"])
         for batch, failed, gone in endings:
-            captures.close_batch(batch, failed=failed, gone=gone, is_cut=fetch.is_cut)
+            captures.close_batch(
+                batch, failed, gone, is_cut=fetch.is_cut, has_moved=fetch.has_moved
+            )
         _learn(fetch, 1)
 
 
@@ -178,7 +202,10 @@ def _lost_and_gone(fetch: Fetch, page_set: PageSet) -> tuple[dict[str, str], lis
     gone = list(rows.filter(state=State.GONE).values_list("url", flat=True))
     if not fetch.is_cut and not fetch.unread:
         gone += rows.filter(state=State.SKIPPED).values_list("url", flat=True)
-        gone += _unreached(fetch, page_set, fetch.source.fetches.all())
+        fetches = fetch.source.fetches.all()
+        # If a list has moved, a link counts as missing only once two fetches in a row lack it.
+        last = fetches.filter(WHOLE, pk__lt=fetch.pk)[:1] if fetch.has_moved else fetches.none()
+        gone += {*_unreached(fetch, page_set, fetches)} - {*_unreached(fetch, page_set, last)}
     return dict(rows.filter(state__in=LOST).values_list("url", "reason")), gone
 
 
@@ -198,6 +225,8 @@ def _warnings(fetch: Fetch) -> Iterator[str]:
             f"The links of {count_pages(fetch.unread)} are missing or in doubt, "
             "so new pages may have been missed."
         )
+    if fetch.has_moved:
+        yield "The list changed while it was being fetched, so a record may have been missed."
     if fetch.is_cut:
         yield f"There are more than the source's limit of {count_pages(source.limit)}."
     if fetch.shells:
@@ -210,6 +239,7 @@ def tidy_fetches() -> None:
     """Of a fetch that a whole later one has replaced, only what was not fetched is kept."""
     later = Fetch.objects.filter(WHOLE, source=OuterRef("source"), pk__gt=OuterRef("pk"))
     for fetch in Fetch.objects.filter(Exists(later), is_tidied=False):
-        delete_in_turns(fetch.addresses.filter(state__in=[State.FETCHED, State.WAITING]))
+        spent = Q(state__in=[State.FETCHED, State.WAITING]) | Q(kind=Kind.CHECK)
+        delete_in_turns(fetch.addresses.filter(spent))
         Fetch.objects.filter(pk=fetch.pk).update(is_tidied=True)
     hosts.forget_free_ones()

@@ -57,6 +57,10 @@ class Reader:
         filled = versions.filled_columns(extractor)
         return bool(filled) and set(self._targets) <= set(filled)
 
+    def has_same_records(self, page: Page, other: Page) -> bool:
+        extractor = self._extractor
+        return not extractor or extractor.extract(page).records == extractor.extract(other).records
+
     def read(self, page: Page) -> Links:
         links = Links(digest=page.sha256)
         if self._finds_next and (found := next_page(page)):

@@ -77,7 +77,7 @@ class Frontier:
 
     def links(self, visit: Visit, page: Page) -> list[Visit]:
         reader = self._reader(visit.place)
-        if not reader.leads_on:
+        if visit.kind is Kind.CHECK or not reader.leads_on:
             return []
         self._links[visit.id] = reader.read(page)
         return self._links[visit.id].leads
@@ -94,6 +94,8 @@ class Frontier:
             if visit.kind is Kind.PAGE:
                 is_paged = self._reader(visit.place).is_paged
                 sieve.sift(step, links, is_paged=is_paged, is_revisit=visit.id in self._revisits)
+            elif visit.kind is Kind.CHECK and visit.state is not State.WAITING:
+                self._fetch.has_moved = self._fetch.has_moved or self._differs(step)
             if visit.state is State.FETCHED and visit.kind is Kind.PAGE:
                 page = captures.Captured.of(visit.url, step.body, visit.target, step.encoding)
                 pages[visit.place].append(page)
@@ -116,6 +118,23 @@ class Frontier:
             )
             self.add(lead for step in steps for lead in step.leads if lead.place in there)
             self._count(counts)
+            if self._fetch.has_moved:  # The other pages can tell no more.
+                self._rows.filter(kind=Kind.CHECK, state=State.WAITING).update(
+                    state=State.SKIPPED, lane=""
+                )
+
+    def _differs(self, step: Step) -> bool:
+        """Whether the second look at a page found other records than the first, or no page."""
+        visit, first = step.visit, step.visit.earlier
+        if not (step.copy and first):
+            return True
+        if step.copy.sha256 == first.sha256:
+            return False
+        now, then = (
+            Page(raw, visit.url, encoding=step.encoding, url=visit.target)
+            for raw in (step.body, self.read(first) or b"")
+        )
+        return not self._reader(visit.place).has_same_records(now, then)
 
     def add(self, leads: Iterable[Visit], *, is_revisit: bool = False) -> None:
         """Call this in a transaction of the job's."""
@@ -132,14 +151,15 @@ class Frontier:
                     url=lead.url,
                     lane=lead.origin,
                     due=lead.due,
-                    copy=earlier.get((lead.kind, lead.url, lead.place)),
+                    copy=msgspec.to_builtins(lead.earlier)
+                    or earlier.get((lead.kind, lead.url, lead.place)),
                     is_revisit=is_revisit,
                 )
                 for lead in fresh
                 if self._admit(lead.kind)
             )
         self._fetch.known, self._fetch.is_cut = self._known[Kind.PAGE], self.is_cut
-        self._fetch.save(update_fields=["known", "is_cut"])
+        self._fetch.save(update_fields=["known", "is_cut", "has_moved"])
 
     @cached_property
     def _earlier(self) -> list[int]:
@@ -178,7 +198,7 @@ class Frontier:
     def _counted(self, step: Step, links: Links) -> list[str]:
         """The fetch's counts that the step adds to."""
         visit = step.visit
-        if visit.state is State.WAITING or visit.kind in (Kind.STYLE, Kind.ROBOTS):
+        if visit.state is State.WAITING or visit.kind not in (Kind.PAGE, Kind.SITEMAP):
             return []
         is_lost = visit.state in LOST
         if visit.kind is Kind.SITEMAP:

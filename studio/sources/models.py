@@ -81,6 +81,7 @@ class Fetch(models.Model):
         default=0, help_text="Pages and sitemaps whose links are missing or in doubt."
     )
     is_cut = models.BooleanField(default=False, help_text="It met the limit on pages.")
+    has_moved = models.BooleanField(default=False, help_text="A list changed while it was fetched.")
     is_tidied = models.BooleanField(default=False, help_text="It keeps only what it did not get.")
 
     class Meta:

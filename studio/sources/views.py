@@ -150,7 +150,7 @@ class FetchAddresses(FetchView):
     def get(self, request: Request, id: int) -> Response:
         """What became of each address. An old fetch keeps only those that it did not get."""
         query = self.query(AddressQuerySerializer)
-        rows = self.target.addresses.exclude(kind=Kind.ROBOTS)
+        rows = self.target.addresses.exclude(kind__in=[Kind.ROBOTS, Kind.CHECK])
         if "state" in query:
             rows = rows.filter(state=query["state"])
         if query.get("not_fetched"):

@@ -1,7 +1,7 @@
 """The same page again: what is a new capture, what is another page, and who says."""
 
 import json
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,8 +10,9 @@ from studio.pagesets import captures, services
 from studio.pagesets.captures import Captured
 from studio.samples import sample_pages
 from tests.api_client import sample_jsonl
-from tests.formats.test_crawls import response
+from tests.formats.test_crawls import http, record, response
 from tests.pagesets.sites import SHOP, WEATHER
+from tests.shop import Shop
 
 pytestmark = pytest.mark.stack
 
@@ -53,6 +54,47 @@ def test_a_crawl_that_was_at_an_address_twice_has_one_page(api, page_set):
     assert (done["added"], done["updated"], page_set.captures.count()) == (1, 0, 2)
     assert stored(page_set) == {A: html("A", 2)}
     assert list(captures.last_in(page_set.batches.get())) == list(page_set.pages)
+
+
+def dated(*days):
+    """A crawl that found the page on these days of a month, each time with another text."""
+    dates = (f"WARC-Date: 2020-03-{day}T07:00:00Z" for day in days)
+    blocks = (http(html("A", day)) for day in days)
+    return {"crawl.warc": b"".join(map(record, repeat("response"), repeat(A), blocks, dates))}
+
+
+def test_the_newest_capture_is_the_latest_by_the_crawls_dates(api, page_set):
+    api.upload(page_set, dated(14, 12))
+    assert stored(page_set) == {A: html("A", 14)}
+    for _ in range(2):
+        late = api.upload(page_set, dated(13))
+        assert (late["updated"], late["outdated"]["count"]) == (0, 1)
+    assert stored(page_set) == {A: html("A", 14)}
+    assert not captures.lacked_by(page_set.batches.first()).exists()
+    listed = api.all(f"pages/{page_set.pages.get().pk}/captures/")
+    assert [each["seen_at"][8:10] for each in listed] == ["14", "13", "12"]
+
+    newest = api.upload(page_set, dated(15))
+    assert stored(page_set) == {A: html("A", 15)}
+    api.delete(f"batches/{newest['batch']}/")
+    assert stored(page_set) == {A: html("A", 14)}
+
+
+@pytest.mark.parametrize(
+    "date", ["", "last Tuesday", "9999-01-01T00:00:00Z", "0001-01-01T00:00+01"]
+)
+def test_a_date_that_cannot_be_right_leaves_the_order_of_arrival(api, page_set, date):
+    odd = record("response", A, http(html("A", "odd")), f"WARC-Date: {date}")
+    for files, text in [(dated(14), 14), ({"odd.warc": odd}, "odd"), (dated(15), 15)]:
+        api.upload(page_set, files)
+        assert stored(page_set) == {A: html("A", text)}
+
+
+def test_an_old_crawl_does_not_displace_what_was_fetched(api, owner, page_set):
+    batch = captures.open_batch(page_set, "Today", owner)
+    captures.store(batch, [captures.Captured.of(A, html("A", "now"))])
+    api.upload(page_set, dated(14))
+    assert stored(page_set) == {A: html("A", "now")}
 
 
 def test_a_saved_file_is_known_by_its_address_before_its_name(api, page_set):
@@ -114,6 +156,24 @@ def test_a_sorted_upload_asks_once_its_piles_are_placed(api, page_set):
     assert page_set.project.page_sets.count() == 1
     done = api.post(f"uploads/{found['id']}/answer/", same_pages=True)
     assert (done["updated"], done["added"]) == (len(shifted), len(WEATHER))
+
+
+@pytest.mark.parametrize("pages", [1, 3])
+def test_a_programs_next_crawl_doubles_no_page_and_other_goods_replace_none(api, page_set, pages):
+    shop = Shop(4 * pages)
+
+    def lists():
+        return {f"{n}.html": shop.list_page(n).body for n in range(1, pages + 1)}
+
+    api.upload(page_set, lists())
+    shop.drop("KP-4100"), shop.add()
+    done = api.upload(page_set, lists())
+    assert (done["added"], done["updated"], stored(page_set)) == (0, pages, lists())
+
+    for sku in list(shop.items):
+        shop.drop(sku), shop.add()
+    done = api.upload(page_set, lists())
+    assert (done["added"], done["namesakes"]["count"], done["updated"]) == (pages, pages, 0)
 
 
 def test_a_program_can_say_beforehand_what_namesakes_are(api, page_set):

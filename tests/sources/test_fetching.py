@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from studio.celery import app
-from studio.changes import table
+from studio.changes import intake, table
 from studio.extractors import drafts, editing
 from studio.jobs.models import Job
 from studio.net import crawler
@@ -301,3 +301,51 @@ def test_a_wrong_source_is_refused(api, path, values, reason):
     refusal = api.put(f"{path}/source/", expect=400, **{"addresses": ["https://a.test"], **values})
     assert reason in refusal["detail"]
     assert api.get(f"{path}/source/")["source"] is None
+
+
+@pytest.fixture
+def day(api, path, project, owner, page_set, details, fetch, settle):
+    """The list has a keyed table. Each call fetches and runs it, and gives the changes."""
+    groups = drafts.groups(drafts.draft_of(page_set))
+    [sku] = [g["name"] for g in groups if "KP-4100" in g["samples"] and not g["folded"]]
+    labels = {**drafts.extractor_of(page_set).labels, "sku": [sku]}
+    editing.edit(page_set, owner, labels=labels)
+    api.post(f"{path}/versions/")
+    api.put(f"projects/{project.pk}/key/", fields=["sku"])
+
+    def day():
+        before = intake.latest(page_set)
+        fetch()
+        api.post(f"{path}/runs/", batch=page_set.batches.first().pk)
+        settle()
+        intake.compare_new_runs()
+        settle()
+        return [(each.kind, each.key) for each in table.changes(page_set, before and before.pk)]
+
+    assert len(day()) == 12
+    return day
+
+
+def test_a_record_that_moves_to_a_page_already_fetched_is_not_gone(site, details, day):
+    def sell(sku):
+        """Between the first page and the second, whose first record thereby moves up."""
+        site.answers["/shop?page=2"] = [lambda request: site.drop(sku) and None]
+
+    sell("KP-4100")
+    assert day() == []
+    assert "/items/kp-4104" in names(details, site)
+    # On a list that never stands still, a record is gone once two fetches in a row lack it.
+    sell("KP-4101")
+    assert day() == []
+    sell("KP-4102")
+    assert day() == [("gone", "KP-4100")]
+    assert day() == [("gone", "KP-4101"), ("gone", "KP-4102")]
+    assert names(details, site) == [item.path for item in site.items.values()]
+
+
+def test_a_list_is_asked_for_twice_only_if_it_has_news(site, day):
+    assert (day(), site.asked("/shop")) == ([], LIST)
+    site.drop("KP-4111")
+    # Bytes that differ at each request, as an advert's do, are no move.
+    site.answers["/shop"] = lambda r: Answer(body=site.list_page(1).body + b"<!--%f-->" % r.time)
+    assert (day(), sorted(site.asked("/shop"))) == ([("gone", "KP-4111")], sorted(LIST * 2))

@@ -117,7 +117,7 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
         </button>
         {page.ended_at && (
           <span class="badge warn" title="Tables no longer show this capture.">
-            as on {day(page.created_at)}
+            as on {day(page.seen_at ?? page.created_at)}
           </span>
         )}
         {badge}

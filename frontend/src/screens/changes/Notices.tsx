@@ -1,5 +1,7 @@
 /** Why a table may be behind its site, or lack something. */
+import { useState } from "preact/hooks";
 import { Banner } from "../../kit/Banner";
+import { Dialog } from "../../kit/Dialog";
 import { count, number } from "../../kit/format";
 import { useAction } from "../../kit/useAction";
 import { Can } from "../../shell/access";
@@ -64,11 +66,46 @@ export function Notices({ table, onChanged }: { table: SiteTable; onChanged: () 
             </p>
           )}
           <WarningList warnings={found.warnings} />
+          {found.lost.length > 0 && <Lost comparison={found} onChanged={onChanged} />}
           <Examples title="Repeated keys" notes={found.repeated} />
           <Examples title="Records with no key" notes={found.keyless} />
         </Banner>
       )}
     </>
+  );
+}
+
+function Lost({ comparison, onChanged }: { comparison: Comparison; onChanged: () => unknown }) {
+  const { lost, page_set } = comparison;
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <div>
+      No record can go while {count(lost.length, "page")} of the list cannot be read.{" "}
+      <Can ability="edit">
+        <button type="button" class="record-key" onClick={() => setAsking(true)}>
+          Stop waiting…
+        </button>
+      </Can>
+      {isAsking && (
+        <Dialog
+          danger
+          title={`Stop waiting for ${count(lost.length, "page")}?`}
+          action="Stop waiting"
+          onSubmit={() => compareAgain(page_set, lost).then(onChanged)}
+          onClose={() => setAsking(false)}
+        >
+          <ul class="notes" tabIndex={0}>
+            {lost.map((name) => (
+              <li key={name}>{name}</li>
+            ))}
+          </ul>
+          <p>
+            Records that no other page has are then gone, and are delivered as gone. Fetches keep
+            trying: if a page comes back, so do its records.
+          </p>
+        </Dialog>
+      )}
+    </div>
   );
 }
 

@@ -20,8 +20,8 @@ export const listTables = (project: number) =>
   all((window) => data(http.GET("/api/v1/projects/{id}/tables/", asking(project, window))));
 export const getTable = (pageSet: number) =>
   data(http.GET("/api/v1/page-sets/{id}/site-table/", at(pageSet)));
-export const compareAgain = (pageSet: number) =>
-  data(http.POST("/api/v1/page-sets/{id}/site-table/", at(pageSet)));
+export const compareAgain = (pageSet: number, give_up: string[] = []) =>
+  data(http.POST("/api/v1/page-sets/{id}/site-table/", { ...at(pageSet), body: { give_up } }));
 
 export const listOffers = (pageSet: number) =>
   all((window) => data(http.GET("/api/v1/page-sets/{id}/joins/", asking(pageSet, window))));

@@ -12,12 +12,14 @@ import { listCaptures } from "./api";
 
 const CAPTURES_SHOWN = 10;
 
+const timeOf = (page: Page) => page.seen_at ?? page.created_at;
+
 export function CaptureBadge({ page }: { page: Page }) {
   if (!page.ended_at) return null;
   return page.is_gone ? (
     <span class="badge warn">gone since {day(page.ended_at)}</span>
   ) : (
-    <span class="badge">earlier capture, of {day(page.created_at)}</span>
+    <span class="badge">earlier capture, of {day(timeOf(page))}</span>
   );
 }
 
@@ -40,7 +42,7 @@ export function Captures({ page, onClose }: { page: Page; onClose: () => void })
                   <tr key={each.id}>
                     <th scope="row" class="wide">
                       <a href={tabAddress(pageSet, each.annotated ? "annotate" : "label", each.id)}>
-                        {day(each.created_at)}, {timeOfDay(each.created_at)}
+                        {day(timeOf(each))}, {timeOfDay(timeOf(each))}
                       </a>
                     </th>
                     <td class="tight">

@@ -56,6 +56,7 @@ export function FileNotes({
       <Notes notes={report.failed} fate="could not be read" open />
       <Notes notes={report.duplicates} fate="already in the set" />
       <Notes notes={report.namesakes} fate="added beside a page of the same name" />
+      <Notes notes={report.outdated} fate="kept as an earlier capture, by the crawl's dates" open />
       <Notes notes={report.shells} fate="with scripts and no content" />
       <Notes notes={report.skipped} fate="skipped" open={showSkipped} />
     </>
