@@ -25,6 +25,10 @@ from studio.runs.progress import Progress, part, unwatched
 
 # The share of a job's progress that preparing the version stands for. The draft takes the rest.
 EXAMINED = 0.8
+UNPLACED = (
+    "{} was not found on the new design, and counts as gone from the site: "
+    "it stays empty, and no run warns of that."
+)
 
 
 def _emptied(proposal: Proposal, repaired: Extractor) -> Extractor:
@@ -114,7 +118,11 @@ def prepare(
                 "The draft was left as it is, without the repair: its unpublished work could not "
                 "be carried over to the new design."
             )
-    candidate.choice.notes[:0] = _gone(found, candidate.extractor)
+    for name, is_chosen in _gone(found, candidate.extractor).items():
+        if is_chosen:
+            candidate.choice.notes.insert(0, f"On the new design, {name} stays empty.")
+        else:  # That the repair found no place for it is nobody's word that the site has none.
+            candidate.choice.losses.append(UNPLACED.format(name))
     if findings := candidate.choice.unmended:
         candidate.choice.strays.insert(0, " ".join([UNMENDED, *findings]))
 
@@ -128,10 +136,11 @@ def prepare(
     return replace(candidate, note=note, origin=Origin.REPAIR, change_draft=change_draft)
 
 
-def _gone(proposal: Proposal, repaired: Extractor) -> list[str]:
+def _gone(proposal: Proposal, repaired: Extractor) -> dict[str, bool]:
+    """The fields that the new design does not fill, and whether someone chose that."""
     filled = versions.filled_columns(replace(repaired, layouts=()))
-    names = (each["field"] for each in proposals.placements(proposal))
-    return [f"On the new design, {name} stays empty." for name in names if name not in filled]
+    placements = proposals.placements(proposal)
+    return {each["field"]: each["left_empty"] for each in placements if each["field"] not in filled}
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from studio.repair.approving import UNPLACED
 from studio.runs.checks import UNMENDED
 from tests.runs.batches import without_prices
 
@@ -86,8 +87,9 @@ def test_a_repair_after_that_calls_the_field_lost_and_ends_the_drift(lamps):
     assert lamps.run(priceless)["drift"]
     price = lamps.proposed_price()
     assert (price["outcome"], price["before"]["filled"]) == ("lost", 1)
-    version = lamps.post("repair/approve", keep_old=True)
-    assert version["warnings"] == ["On the new design, price stays empty."]
+    asked = lamps.api.run_job(f"{lamps.path}/repair/approve/", keep_old=True, background=True)
+    assert (asked["state"], asked["warnings"]) == ("failed", [UNPLACED.format("price")])
+    assert lamps.post("repair/approve", keep_old=True)["warnings"] == asked["warnings"]
     assert lamps.run(priceless)["drift"] == []
     assert lamps.run(lamps.upload(range(30, 37)))["measures"]["run"]["fill_rates"] == [1, 1, 1]
 
