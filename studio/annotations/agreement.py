@@ -8,12 +8,14 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db.models import F, Q
+from rest_framework.exceptions import PermissionDenied
 
 from studio.annotations import storage
 from studio.annotations.models import ANNOTATION, TRUE_STATES, Annotation, Change, Opinion
 from studio.engine.scoring import Agreement, Counts
 from studio.pagesets.models import PageSet
-from studio.projects.models import Project
+from studio.projects.access import Ability, roles_with
+from studio.projects.models import Membership, Project
 from studio.projects.services import field_names
 
 
@@ -25,6 +27,24 @@ def between(opinion: Opinion, names: Mapping[str, str]) -> Agreement | None:
     # Differences are settled by their numbers, which moving a column must not change.
     names = {key: names[key] for key in sorted(names, key=int)}
     return Agreement(storage.to_engine(annotation, names), storage.to_engine(opinion, names))
+
+
+def keep_blind(membership: Membership, **pages: object) -> None:
+    """Refuses an annotator who owes a second opinion on one of these pages, so has yet to see it.
+
+    An editor is not refused: assigning, approving and settling need the annotations.
+    """
+    if membership.role in roles_with(Ability.REVIEW):
+        return
+    user = membership.user_id
+    own = Opinion.objects.filter(author=user, settled=False, differences=None, **pages)
+    owed = own.filter(page__annotation__isnull=False).exclude(page__annotation__author=user)
+    if opinion := next((each for each in owed if not each.compared), None):
+        raise PermissionDenied(
+            f"You are giving a second opinion on {opinion.page.name}. "
+            "Its annotation shows once both are confirmed.",
+            "blind",
+        )
 
 
 def measure(project: Project, pages: Collection[int]) -> None:

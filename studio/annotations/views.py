@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studio.annotations import files, serializers, services
+from studio.annotations.agreement import keep_blind
 from studio.annotations.models import ANNOTATION, Annotation, Opinion
 from studio.annotations.serializers import (
     AnnotationInputSerializer,
@@ -39,7 +40,15 @@ class Annotating(PageView):
         return {"entered": services.Entered(**parts, adds_fields=adds_fields), **body}
 
 
-class PageAnnotation(Annotating):
+class Revealing(PageView):
+    """A view whose answers tell what the page's annotation says."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        keep_blind(self.membership, page=self.target)
+
+
+class PageAnnotation(Annotating, Revealing):
     @extend_schema(responses=AnnotationSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The page's annotation. If it has none, an empty one with the revision 0."""
@@ -77,6 +86,7 @@ def export_view(format: str) -> type[PageSetView]:
         @extend_schema(responses={(200, FORMATS[format].partition(";")[0]): bytes})
         def get(self, request: Request, id: int) -> HttpResponseBase:
             """The annotations that count as truth."""
+            keep_blind(self.membership, page__page_set=self.target)
             chunks = files.export_annotations(self.target, format)
             title = f"{self.target.name} annotations"
             return download(chunks, title, f".{format}", FORMATS[format])

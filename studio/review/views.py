@@ -3,12 +3,13 @@ from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from studio.annotations.agreement import keep_blind
 from studio.annotations.serializers import AnnotationSerializer
-from studio.annotations.views import answer
+from studio.annotations.views import Revealing, answer
 from studio.api.pagination import ExtractionPagination
 from studio.extractors import drafts
 from studio.jobs.serializers import JobSerializer
-from studio.pagesets.views import PageSetView, PageView
+from studio.pagesets.views import PageSetView
 from studio.projects.access import Ability
 from studio.review import learners, mismatches, scores, serializers
 
@@ -44,6 +45,7 @@ class Mismatches(PageSetView):
     )
     def get(self, request: Request, id: int) -> Response:
         """Complete once `quality/` has no page `pending`."""
+        keep_blind(self.membership, page__page_set=self.target)
         query = self.query(serializers.MismatchFilterSerializer)
         scoring = mismatches.scoring_of(self.target)
         wanted = mismatches.Filter(query.get("field"), query.get("kind"))
@@ -53,7 +55,7 @@ class Mismatches(PageSetView):
         return self.get_paginated_response(serializers.MismatchSerializer(found, many=True).data)
 
 
-class PageMismatches(PageView):
+class PageMismatches(Revealing):
     @extend_schema(responses=serializers.PageMismatchesSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The page's annotation against the draft: each mismatch, with its places."""
@@ -61,7 +63,7 @@ class PageMismatches(PageView):
         return Response(serializers.PageMismatchesSerializer(described).data)
 
 
-class Concede(PageView):
+class Concede(Revealing):
     to_change = Ability.ANNOTATE
 
     @extend_schema(request=serializers.ConcessionSerializer, responses=AnnotationSerializer)

@@ -7,6 +7,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from studio.annotations.agreement import keep_blind
 from studio.api.responses import download
 from studio.api.views import ApiView
 from studio.jobs.serializers import JobSerializer
@@ -47,6 +48,7 @@ class ExportProject(ProjectView):
     @extend_schema(responses={(200, MEDIA_TYPE): bytes})
     def get(self, request: Request, id: int) -> StreamingHttpResponse:
         """The whole project in one file, as it is at this moment."""
+        keep_blind(self.membership, page__page_set__project=self.target)
         chunks = exporting.export(self.target)
         return download(chunks, self.target.name, exporting.SUFFIX, MEDIA_TYPE)
 

@@ -226,3 +226,22 @@ def test_the_first_releases_team_work_is_upgraded(api, api_as, annotator, projec
     assert agreement_of(api, shop) == {"title": 1, "year": 0}
     assert Opinion.objects.get().differences == 1
     assert Assignment.objects.get().user_id == annotator.id
+
+
+def test_an_annotator_cannot_read_the_annotation_before_giving_a_second_opinion(
+    api, annotator, project, page_set, learnt_shop, page
+):
+    api.put(f"{page}/annotation/", records=[EMMA])
+    pages = [page_set.pages.first().pk]
+    api.post(f"{learnt_shop}/assignments/", user=annotator.id, pages=pages, second_opinion=True)
+    holders = [f"{page}/annotation/", f"{page}/mismatches/", f"projects/{project.pk}/archive.zip"]
+    holders += [f"{learnt_shop}/{each}" for each in ("mismatches/", "annotations.csv")]
+    annotator.put(f"{page}/opinion/", records=[DRACULA], confirmed=False)
+    assert {annotator.get(path, expect=403)["code"] for path in holders} == {"blind"}
+    annotator.put(f"{page}/annotation/", expect=403, records=[DRACULA], revision=1)
+    [opinion] = annotator.get(f"{page}/work/")["opinions"]
+    told = [annotator.get(f"opinions/{opinion['id']}/"), annotator.all(f"{learnt_shop}/work/")]
+    assert "Emma" not in repr([*told, annotator.all(f"projects/{project.pk}/activity/")])
+
+    annotator.put(f"{page}/opinion/", records=[DRACULA])
+    assert annotator.get(f"{page}/annotation/")["records"] == [EMMA]
