@@ -3,8 +3,11 @@
 import subprocess
 import time
 
+# Only a test that fails waits this long. A worker yields the processor to all else.
+PATIENCE_SECONDS = 120
 
-def wait_for(condition, seconds=120, longest_pause=0.5):
+
+def wait_for(condition, seconds=PATIENCE_SECONDS, longest_pause=0.5):
     """Asks less often as the wait grows: each question takes processor time from the work."""
     start = time.monotonic()
     while not (result := condition()):

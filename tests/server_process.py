@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from itertools import chain
 
 from tests import databases, stack
-from tests.processes import wait_for
+from tests.processes import PATIENCE_SECONDS, wait_for
 
 PORTS = range(8100, 8200)
 STUDIO = (sys.executable, "-m", "studio.cli")
@@ -109,10 +109,10 @@ class Server:
                 [*self._program, *arguments], env=environment, stdout=out, stderr=out
             )
         self._running.callback(_stop, process)
-        wait_for(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None, 120)
+        wait_for(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None)
         return process
 
 
 def _stop(process):
     process.send_signal(signal.SIGINT)
-    process.wait(30)
+    process.wait(PATIENCE_SECONDS)

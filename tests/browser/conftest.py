@@ -1,4 +1,6 @@
+import os
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
@@ -12,6 +14,17 @@ from tests.browser.workspace import (
 )
 
 expect.set_options(timeout=PATIENCE_MS)
+
+# It is about noon there, so no test meets midnight, or a schedule's morning.
+ZONE = f"Etc/GMT{datetime.now(UTC).hour - 12:+d}"
+# Holds up each request, each answer and each of Preact's effects by a random time, so that a test
+# which does not wait, or a screen that trusts the order of its answers, fails on a quick machine.
+LAG = """(most => {
+  const [send, later] = [fetch, setTimeout];
+  const pause = () => new Promise((resume) => later(resume, Math.random() ** 2 * most));
+  window.fetch = async (...request) => (await pause(), send(...request).finally(pause));
+  window.setTimeout = (act, ms, ...rest) => later(act, ms ?? Math.random() * most / 2, ...rest);
+})(%d)"""
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +47,10 @@ def new_tab(browser):
     contexts, errors = [], []
 
     def open_tab(server):
-        context = browser.new_context(base_url=server.url, viewport={"width": 1440, "height": 900})
+        size = {"width": 1440, "height": 900}
+        context = browser.new_context(base_url=server.url, viewport=size, timezone_id=ZONE)
+        if most := os.environ.get("STUDIO_TEST_LAG_MS"):
+            context.add_init_script(LAG % int(most))
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda event: errors.append(event.error))
         contexts.append(context)

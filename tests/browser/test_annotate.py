@@ -192,6 +192,7 @@ def test_from_one_list_page_to_labels_and_pre_filled_pages(tab, shop, check_acce
     expect(proposal).to_have_count(0)
     assert list(call_api(tab, "GET", draft)["labels"]) == ["title", "author", "price"]
 
+    stands(tab, "Not annotated")
     keys(tab, "p")
     stands(tab, "Not confirmed")
     check_accessibility(tab)
@@ -219,6 +220,7 @@ def test_an_import_shows_what_it_will_change_and_is_undone(tab, shop, check_acce
 
     titles = ["Nonesuch", *(record["title"][0] for record in TRUTH[page][1:])]
     rows = ["Checked in May", "", "Page;Title", "lost.html;Emma", *(f"{page};{t}" for t in titles)]
+    expect(title).to_have_value(TRUTH[page][0]["title"][0])
     choose_files(tab, "Import", {"truth.csv": "\r\n".join(rows).encode("utf-16")})
     preview = tab.get_by_role("dialog", name="Import truth.csv")
     problems = preview.get_by_role("listitem")
@@ -228,6 +230,7 @@ def test_an_import_shows_what_it_will_change_and_is_undone(tab, shop, check_acce
     expect(preview.get_by_role("deletion")).to_have_text(TRUTH[page][0]["title"][0])
     check_accessibility(tab)
     press(preview, "Change 1 page")
+    expect(preview).to_have_count(0)
     expect(title).to_have_value("Nonesuch")
     expect(pane(tab).get_by_role("textbox", name="year")).to_have_value(TRUTH[page][0]["year"][0])
 
@@ -235,6 +238,7 @@ def test_an_import_shows_what_it_will_change_and_is_undone(tab, shop, check_acce
     expect(title).to_have_value(TRUTH[page][0]["title"][0])
     expect(tab.get_by_text("The import changed")).to_have_count(0)
     keys(tab, "Control+Shift+z")
+    expect(title).to_have_value("Nonesuch")
     press(tab, "Undo the import")
     expect(title).to_have_value(TRUTH[page][0]["title"][0])
     tab.get_by_role("link", name="Progress").click()

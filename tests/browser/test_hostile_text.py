@@ -50,6 +50,7 @@ def test_every_screen_and_download(tab):
         tab.goto(address)
         expect(tab.get_by_role("main")).to_contain_text(MARKUP)
         expect(tab.get_by_text("Loading…")).to_have_count(0)
+        expect(tab.locator("[aria-busy=true]")).to_have_count(0)
         assert not any(frame.locator("#hit").count() for frame in tab.frames), address
 
     cell = "\"'" + MARKUP.replace('"', '""')

@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 from studio.samples import FIELDS, sample_annotations, sample_pages
 from tests.api_client import sample_jsonl, zipped
 from tests.browser.workspace import (
-    PASSWORD,
     USERNAME,
     choose_files,
+    create_account,
     download,
     figure,
     new_page_set,
@@ -46,12 +46,10 @@ def name_it(tab, button, name):
 def create_the_first_account(tab, link, check):
     tab.goto(link)
     check(tab)
-    tab.get_by_label("Username").fill(USERNAME)
-    tab.get_by_label("Password", exact=True).fill(PASSWORD)
-    tab.get_by_label("Password confirmation").fill(PASSWORD)
-    press(tab, "Create account")
+    create_account(tab, USERNAME, "Create account")
     press(tab, USERNAME)
     press(tab, "Sign out")
+    expect(tab.get_by_role("button", name="Sign in")).to_be_visible()
 
     tab.goto(link)
     sign_in(tab, password="another password")
@@ -177,6 +175,7 @@ def test_a_failure_to_learn_says_why(tab, pages, reason):
     visit(tab, new_page_set(tab), "pages")
     files = {f"{number}.html": page.encode() for number, page in enumerate(pages)}
     choose_files(tab, "Choose files", files)
+    expect(tab.get_by_role("table", name="Pages").get_by_role("link")).to_have_count(len(pages))
     tab.get_by_role("radio", name="trinity").check()
     press(tab, "Learn")
 

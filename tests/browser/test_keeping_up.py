@@ -17,6 +17,8 @@ from tests.server_process import Server
 from tests.shop import Answer, Shop
 
 COLUMNS = ("name", "price", "maker", "weight")
+DOUBTED = "SELECT _key FROM goods WHERE _doubts IS NOT NULL"
+REPRICED = "SELECT _key FROM goods WHERE price = 9.99"
 
 
 def sql(path, statement):
@@ -177,10 +179,12 @@ def test_a_shop_is_followed_through_changes_and_a_redesign(new_tab, tmp_path, ch
             for link in links:
                 tab.goto(link)
                 repair(tab)
+            # The first repair's update may be delivered before the second's has begun.
+            wait_for(lambda: not sql(warehouse, DOUBTED) and sql(warehouse, REPRICED))
             settled("delivered")
             # Between the two repairs, the detail pages' fields may have been marked as doubted.
             assert [each for each in delivered() if each[0] != "marked"] == [("changed", "KP-4104")]
-            assert sql(warehouse, "SELECT _key FROM goods WHERE _doubts IS NOT NULL") == []
+            assert sql(warehouse, DOUBTED) == []
             assert stored() == on_sale()
             assert mailbox.mails == [mail]
     assert "Traceback" not in server.output

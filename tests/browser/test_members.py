@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.workspace import PASSWORD, call_api, press, visit
+from tests.browser.workspace import call_api, create_account, press, visit
 
 
 def test_an_invited_viewer_sees_the_records_and_cannot_label(
@@ -17,10 +17,7 @@ def test_an_invited_viewer_sees_the_records_and_cannot_label(
 
     guest = new_tab(studio_server)
     guest.goto(link)
-    guest.get_by_label("Username").fill("invited-viewer")
-    guest.get_by_label("Password", exact=True).fill(PASSWORD)
-    guest.get_by_label("Password confirmation").fill(PASSWORD)
-    press(guest, "Create account and join")
+    create_account(guest, "invited-viewer", "Create account and join")
     visit(guest, sample_set, "label")
     expect(guest.get_by_role("table", name="Records")).to_contain_text("Treasure Island")
     expect(guest.get_by_label("Field for group")).to_have_count(0)

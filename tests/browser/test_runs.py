@@ -11,16 +11,17 @@ from studio.formats.cells import read_xlsx
 from studio.runs.running import CHUNK_PAGES
 from tests.api_client import zipped
 from tests.browser.workspace import (
-    PASSWORD,
     call_api,
     choose_files,
     finish_job,
+    invite,
     new_page_set,
     press,
     sign_up,
     switch_to,
     visit,
 )
+from tests.processes import PATIENCE_SECONDS
 from tests.runs.batches import PAGES, RECORDS, later, with_doubts, without_prices
 from tests.server_process import Server, wait_for
 
@@ -128,8 +129,12 @@ def test_run_search_open_a_cell_and_download(tab, sample_set, shop, published, c
     expect(tab.get_by_text(f"on may.zip: {RECORDS} records")).to_be_visible()
 
     table = tab.get_by_role("table", name="Records")
-    tab.get_by_label("Search the records").fill("stevenson")
-    tab.get_by_label("Where to search").select_option("author")
+    expect(table).to_contain_text("Dumas")
+    with tab.expect_response(
+        lambda answer: {"stevenson", "author"} <= set(re.split("[=&]", answer.url))
+    ):
+        tab.get_by_label("Search the records").fill("stevenson")
+        tab.get_by_label("Where to search").select_option("author")
     expect(table).not_to_contain_text("Dumas")
     table.get_by_role("button", name="later/adventure.html").focus()
     tab.keyboard.press("ArrowRight")
@@ -249,14 +254,13 @@ def test_a_run_is_cancelled_and_another_is_shared_by_workers(
     with Server(tmp_path, "web") as server:
         tab, worker = new_tab(server), server.start_worker()
         sign_up(tab, server)
-        expect(tab.get_by_role("button", name="ada")).to_be_visible()
         page_set = finish_job(tab, call_api(tab, "POST", "projects/sample/"))
         shop, copies = f"page-sets/{page_set['id']}", 3 * CHUNK_PAGES // PAGES
         call_api(tab, "POST", f"{shop}/versions/")
         files = {name: raw for n in range(copies) for name, raw in later(folder=n).items()}
         add_batch(tab, shop, "large.zip", files)
         worker.send_signal(signal.SIGINT)
-        worker.wait(30)
+        worker.wait(PATIENCE_SECONDS)
 
         def start():
             visit(tab, page_set, "runs")
@@ -286,15 +290,7 @@ def test_a_viewer_reads_and_downloads_but_is_offered_no_change(
 ):
     open_run(tab, sample_set, batch=add_batch(tab, shop, "june.zip", later(without_prices)))
     call_api(tab, "POST", f"{shop}/versions/")
-    invitations = f"projects/{sample_set['project']}/invitations/"
-    viewer = new_tab(studio_server)
-    viewer.goto(call_api(tab, "POST", invitations, {"role": "viewer"})["link"])
-    viewer.get_by_label("Username").fill("reader-of-runs")
-    for box in viewer.locator("[type=password]").all():
-        box.fill(PASSWORD)
-    press(viewer, "Create account and join")
-    expect(viewer.get_by_role("button", name="reader-of-runs")).to_be_visible()
-
+    viewer = invite(tab, new_tab(studio_server), sample_set["project"], "viewer")
     viewer.goto(tab.url)
     expect(viewer.get_by_role("region", name="Drift")).to_be_visible()
     expect(viewer.get_by_role("link", name=re.compile("Accept|Settle"))).to_have_count(0)

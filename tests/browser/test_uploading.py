@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.api_client import zipped
 from tests.browser.workspace import call_api, choose_files, new_page_set, press, visit
 from tests.pagesets.sites import MIXED, SHELL, SHOP, WEATHER, forecast
+from tests.processes import wait_for
 
 PARTS = "**/uploads/*/parts/"
 
@@ -87,8 +88,8 @@ def test_an_upload_can_be_cancelled_while_it_is_sent(tab):
     page_set = pages_screen(tab)
     held = []
     tab.route(PARTS, lambda route: held.append(route))
-    with tab.expect_request(PARTS):
-        choose_files(tab, "Choose files", {"shop.zip": zipped(SHOP)})
+    choose_files(tab, "Choose files", {"shop.zip": zipped(SHOP)})
+    wait_for(lambda: tab.wait_for_timeout(0) or held)  # Handlers run only within a call.
     press(tab, "Cancel")
     expect(tab.get_by_text("The upload was cancelled.")).to_be_visible()
     with tab.expect_response(lambda answer: answer.status == 409):

@@ -68,20 +68,22 @@ def sign_in(tab, username=USERNAME, password=PASSWORD):
 def sign_up(tab, server):
     """Creates a server's first account."""
     tab.goto(server.first_account_link)
-    tab.get_by_label("Username").fill(USERNAME)
+    create_account(tab, USERNAME, "Create account")
+
+
+def create_account(tab, name, button):
+    tab.get_by_label("Username").fill(name)
     tab.get_by_label("Password", exact=True).fill(PASSWORD)
     tab.get_by_label("Password confirmation").fill(PASSWORD)
-    press(tab, "Create account")
+    press(tab, button)
+    expect(tab.get_by_role("button", name=name, exact=True)).to_be_visible()
 
 
 def invite(tab, other, project, role):
     """Makes the tab `other` that of a new member, and sets its `name`."""
     other.goto(call_api(tab, "POST", f"projects/{project}/invitations/", {"role": role})["link"])
     other.name = next(NAMES)
-    other.get_by_label("Username").fill(other.name)
-    other.get_by_label("Password", exact=True).fill(PASSWORD)
-    other.get_by_label("Password confirmation").fill(PASSWORD)
-    press(other, "Create account and join")
+    create_account(other, other.name, "Create account and join")
     return other
 
 

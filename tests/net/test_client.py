@@ -1,6 +1,7 @@
 import gzip
 import ssl
 import subprocess
+import sys
 import time
 from contextlib import closing
 from email.utils import formatdate
@@ -11,6 +12,11 @@ import pytest
 from studio import net
 from studio.net import client
 from tests.shop import Answer, Shop, redirect
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 PAGE = b"<!doctype html><p>" + b"Kelp " * 400
 OK = b"HTTP/1.1 200 OK\r\n"
@@ -28,6 +34,7 @@ def get(site, answer):
     [
         Answer(200, {"Content-Encoding": "gzip"}, gzip.compress(PAGE, mtime=0)),
         Answer(200, {"Content-Encoding": "br"}, brotli.compress(PAGE)),
+        Answer(200, {"Content-Encoding": "zstd"}, zstd.compress(PAGE)),
         Answer(body=CHUNKED + b"%x\r\n%s\r\n0\r\n\r\n" % (len(PAGE), PAGE), raw=True),
         Answer(body=b"HTTP/1.1 103 Hints\r\nLink: </a>\r\n\r\n" + OK + b"\r\n" + PAGE, raw=True),
     ],
@@ -44,8 +51,10 @@ def test_a_body_is_unpacked(site, answer):
         OK + b"Content-Length: 5000\r\n\r\n",
         CHUNKED + b"5\r\n<html\r\n",
         OK + b"Content-Encoding: gzip\r\n\r\n" + gzip.compress(PAGE, mtime=0)[:-12],
+        OK + b"Content-Encoding: br\r\n\r\n" + brotli.compress(PAGE)[:-3],
+        OK + b"Content-Encoding: zstd\r\n\r\n" + zstd.compress(PAGE)[:-3],
     ],
-    ids=["length", "no body", "chunks", "gzip"],
+    ids=["length", "no body", "chunks", "gzip", "br", "zstd"],
 )
 def test_a_cut_off_body_is_no_answer(site, sent):
     with pytest.raises(net.FetchError, match="cut short") as error:
@@ -64,6 +73,8 @@ def endless(head, part, pause=0):
     "answer",
     [
         Answer(200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(2_000_000))),
+        Answer(200, {"Content-Encoding": "br"}, brotli.compress(bytes(2_000_000), quality=1)),
+        Answer(200, {"Content-Encoding": "zstd"}, zstd.compress(bytes(2_000_000))),
         Answer(body=endless(OK + b"\r\n", PAGE), raw=True),
         Answer(body=endless(CHUNKED + b"ffffffffff\r\n", PAGE), raw=True),
     ],

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import threading
+from datetime import UTC, datetime
 
 import pytest
 import sqlalchemy
@@ -31,14 +32,15 @@ def miss_the_schedule(server):
 
 def test_a_delivery_is_sent_again_and_missed_times_run_once(tmp_path, receiver):
     has_crashed = threading.Event()
+    when = f"every day at {(datetime.now(UTC).hour + 12) % 24}:00"  # So, not during the test.
     receiver.answers["/hook"] = lambda request: has_crashed.wait(120) and Answer(204)
-    with Server(tmp_path, STUDIO_WORKER_SILENCE_SECONDS="3") as server:
+    with Server(tmp_path, STUDIO_WORKER_SILENCE_SECONDS="5") as server:
         ada = Visitor(server).create_account()
         page_set = ada.sample()
         home = f"projects/{page_set['project']}"
         ada.api(f"page-sets/{page_set['id']}/versions/", "POST")
         ada.api(f"{home}/key/", "PUT", fields=["title", "author"])
-        ada.api(f"{home}/schedules/", "POST", when="on the 1st of each month")
+        ada.api(f"{home}/schedules/", "POST", when=when)
         url = f"{receiver.origin}/hook"
         hook = ada.api(f"{home}/destinations/", "POST", kind="webhook", url=url)["destination"]
         ada.api(f"{home}/updates/", "POST")
@@ -55,7 +57,7 @@ def test_a_delivery_is_sent_again_and_missed_times_run_once(tmp_path, receiver):
 
         outcomes = [(each["cause"], each["message"]) for each in wait_for(ended)]
     assert outcomes == [
-        ("Schedule: on the 1st of each month", "No changes."),
+        (f"Schedule: {when}", "No changes."),
         ("ada", "The whole table."),
     ]
     [(_, body)] = {(each.headers["webhook-id"], each.body) for each in receiver.requests}

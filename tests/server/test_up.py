@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 
 import pytest
 
-from tests.processes import living, wait_for, worker_processes
+from tests.processes import PATIENCE_SECONDS, living, wait_for, worker_processes
 from tests.server_process import Server, up_command
 from tests.visitor import Visitor
 
@@ -43,8 +43,8 @@ def test_stopping_ends_every_process(tmp_path, stop):
     with Server(tmp_path) as server:
         processes = worker_processes(server.process)
         server.process.send_signal(stop)
-        assert server.process.wait(30) == (-stop if stop == signal.SIGKILL else 0)
-        wait_for(lambda: not living().keys() & processes, 10)
+        assert server.process.wait(PATIENCE_SECONDS) == (-stop if stop == signal.SIGKILL else 0)
+        wait_for(lambda: not living().keys() & processes)
     assert "Traceback" not in server.output
 
 
@@ -59,4 +59,4 @@ def test_a_killed_worker_is_replaced(ada, studio_server):
     os.kill(processes[0], signal.SIGKILL)
     job = ada.api("projects/sample/", "POST")["latest_job"]
     assert ada.finished(job)["state"] == "succeeded"
-    assert not living().keys() & processes
+    wait_for(lambda: not living().keys() & processes)

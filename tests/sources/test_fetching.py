@@ -223,13 +223,16 @@ def test_a_private_address_is_the_operators_to_allow(site, fetch, monkeypatch):
 def test_headers_go_to_their_own_site_and_nowhere_else(api, path, site, fetch, project, caplog):
     with Shop() as other:
         site.answers["/away"] = redirect(other.url)
-        done = fetch("/shop", "/away", headers="cookie: key=sesame\n")
+        site.answers["/broken"] = Answer(raw=True, body=b"no HTTP, Cookie: key=sesame")
+        done = fetch("/shop", "/away", "/broken", headers="cookie: key=sesame\n")
         assert {request.headers["Cookie"] for request in site.requests} == {"key=sesame"}
         assert api.get(f"{path}/source/")["source"]["header_names"] == ["Cookie"]
         archive = zipfile.ZipFile(io.BytesIO(api.get(f"projects/{project.pk}/archive.zip")))
         told = [archive.read(name) for name in archive.namelist()]
         told += [done, api.get(f"{path}/source/"), api.all(f"projects/{project.pk}/activity/")]
         told += [
+            api.all(f"fetches/{done['id']}/addresses/"),
+            api.all(f"projects/{project.pk}/jobs/"),
             api.put(f"{path}/source/", 400, addresses=[site.url], headers="sesame"),
             caplog.text,
         ]

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from tests.processes import wait_for, worker_processes
+from tests.processes import PATIENCE_SECONDS, wait_for, worker_processes
 from tests.server_process import Server
 from tests.shop import Shop
 from tests.visitor import Visitor
@@ -38,15 +38,17 @@ def test_no_address_is_lost_or_stored_twice_when_the_worker_is_killed(tmp_path):
 
     def hold(request):
         is_asked.set()
-        is_killed.wait(60)
+        is_killed.wait(PATIENCE_SECONDS)
 
-    with Server(tmp_path, "web", STUDIO_WORKER_SILENCE_SECONDS="2") as server, Shop(18) as shop:
+    with Server(tmp_path, "web", STUDIO_WORKER_SILENCE_SECONDS="5") as server, Shop(18) as shop:
         shop.answers["/items/kp-4110"] = [hold]
         keeper = server.start_worker()
         visitor = Visitor(server).create_account()
         path, fetch = start(visitor, f"{shop.origin}/sitemap.xml", delay=0.001)
-        wait_for(lambda: is_asked.is_set() and visitor.api(f"{path}/pages/")["count"] == 10, 120)
-        os.killpg(worker_processes(keeper)[0], signal.SIGKILL)
+        wait_for(lambda: is_asked.is_set() and visitor.api(f"{path}/pages/")["count"] == 10)
+        [worker, *_] = worker_processes(keeper)
+        keeper.send_signal(signal.SIGSTOP)  # Or it might start another worker.
+        os.killpg(worker, signal.SIGKILL)
         keeper.kill()
         is_killed.set()
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.processes import PATIENCE_SECONDS
 from tests.runs.batches import RECORDS
 from tests.server_process import Server
 from tests.visitor import Visitor
@@ -17,14 +18,16 @@ def test_a_backup_made_amid_writes_restores_whole(ada, studio_server, tmp_path):
     table = ada.table(run)
     assert len(table) == 1 + RECORDS
 
-    backup, done = tmp_path / "it's a backup", threading.Event()
+    backup, begun, done = tmp_path / "it's a backup", threading.Event(), threading.Event()
 
     def create_projects():
         while not done.wait(0.1):
             ada.api("projects/", "POST", name="Meanwhile")
+            begun.set()
 
     with ThreadPoolExecutor() as pool:
         writing = pool.submit(create_projects)
+        begun.wait(PATIENCE_SECONDS)
         made = studio_server.run("backup", backup)
         done.set()
         writing.result()

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Banner } from "../../kit/Banner";
 import { Empty } from "../../kit/Empty";
 import { FileButton } from "../../kit/FileButton";
@@ -19,7 +19,8 @@ const FORMATS = "HTML, MHTML, ZIP, tar.gz or WARC";
 /** Takes files that are dropped anywhere in the window. Says whether some hover over it. */
 function useDrop(onDrop: (files: Promise<PathFile[]>) => void): boolean {
   const [over, setOver] = useState(false);
-  useEffect(() => {
+  // Before painting, so that a drop counts as soon as its zone shows.
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
     const hasFiles = (event: DragEvent) => Boolean(event.dataTransfer?.types.includes("Files"));
