@@ -167,7 +167,7 @@ def _second_looks(fetch: Fetch) -> Iterator[Visit]:
         rows = fetch.addresses.filter(kind=Kind.PAGE, page_set=page_set, state=State.FETCHED)
         if table and is_list and (report.added or report.updated) and rows[1:].exists():
             for url, copy in list(rows.values_list("url", "copy")):
-                yield Visit(url, Kind.CHECK, page_set.pk, earlier=Copy(**copy))
+                yield Visit(url, Kind.CHECK, page_set.pk, earlier=Copy(**copy) if copy else None)
 
 
 def _learn(fetch: Fetch, enough: int) -> None:

@@ -1,14 +1,12 @@
 import { useResource } from "../../api/useResource";
-import { count } from "../../kit/format";
 import { IconButton } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
-import { Pager } from "../../kit/Pager";
 import { Segments } from "../../kit/Segments";
 import { recentDay, timeOfDay } from "../../shell/dates";
-import { filter, show, useAsked } from "./address";
+import { filter, useAsked } from "./address";
 import { type Change, type Comparison, listChanges } from "./api";
 import { caption, Differences, KindBadge } from "./cells";
-import { KeyCell, ROWS_SHOWN, Search } from "./Rows";
+import { KeyCell, Paging, ROWS_SHOWN, Search } from "./Rows";
 
 const KINDS = { "": "All", new: "New", changed: "Changed", gone: "Gone" };
 
@@ -28,7 +26,6 @@ export function Changes({ latest, columns }: { latest: Comparison; columns: stri
     () => listChanges(latest.page_set, query),
     [JSON.stringify(query), latest.number],
   );
-  const total = changes.data?.count ?? 0;
   const step = (by: number) => filter({ comparison: (comparison ?? latest.number) + by });
   return (
     <section class="pane" aria-label="Changes">
@@ -75,16 +72,7 @@ export function Changes({ latest, columns }: { latest: Comparison; columns: stri
           />
           All time
         </label>
-        <span class="push muted">
-          {total <= ROWS_SHOWN && changes.data && count(total, "change")}
-        </span>
-        <Pager
-          noun="changes"
-          offset={offset}
-          size={ROWS_SHOWN}
-          total={total}
-          onChange={(next) => show({ offset: next })}
-        />
+        <Paging noun="change" offset={offset} total={changes.data?.count} />
       </div>
       <div class="scroll" tabIndex={0}>
         <Loaded resource={changes}>

@@ -2,10 +2,11 @@
 import { useState } from "preact/hooks";
 import { Banner } from "../../kit/Banner";
 import { Dialog } from "../../kit/Dialog";
-import { count, number } from "../../kit/format";
+import { count } from "../../kit/format";
 import { useAction } from "../../kit/useAction";
 import { Can } from "../../shell/access";
 import { useProject } from "../../shell/scopes";
+import { NoteList } from "../pages/NoteList";
 import { runAddress } from "../runs/address";
 import { WarningList } from "../runs/Warnings";
 import { show } from "./address";
@@ -67,8 +68,8 @@ export function Notices({ table, onChanged }: { table: SiteTable; onChanged: () 
           )}
           <WarningList warnings={found.warnings} />
           {found.lost.length > 0 && <Lost comparison={found} onChanged={onChanged} />}
-          <Examples title="Repeated keys" notes={found.repeated} />
-          <Examples title="Records with no key" notes={found.keyless} />
+          <NoteList title="Repeated keys" notes={found.repeated} />
+          <NoteList title="Records with no key" notes={found.keyless} />
         </Banner>
       )}
     </>
@@ -106,23 +107,5 @@ function Lost({ comparison, onChanged }: { comparison: Comparison; onChanged: ()
         </Dialog>
       )}
     </div>
-  );
-}
-
-function Examples({ title, notes }: { title: string; notes: Comparison["repeated"] }) {
-  if (!notes.count) return null;
-  const unlisted = notes.count - notes.files.length;
-  return (
-    <details>
-      <summary>{title}</summary>
-      <ul class="notes" tabIndex={0}>
-        {notes.files.map(({ name, reason }, index) => (
-          <li key={index}>
-            <strong>{name}</strong>: {reason}
-          </li>
-        ))}
-        {unlisted > 0 && <li>and {number(unlisted)} more</li>}
-      </ul>
-    </details>
   );
 }

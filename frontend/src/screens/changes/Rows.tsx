@@ -23,6 +23,24 @@ export function Search() {
   );
 }
 
+/** The count of what is listed, or the pager if that is more than one screen. */
+export function Paging({ noun, offset, total }: { noun: string; offset: number; total?: number }) {
+  return (
+    <>
+      <span class="push muted">
+        {total !== undefined && total <= ROWS_SHOWN && count(total, noun)}
+      </span>
+      <Pager
+        noun={`${noun}s`}
+        offset={offset}
+        size={ROWS_SHOWN}
+        total={total ?? 0}
+        onChange={(next) => show({ offset: next })}
+      />
+    </>
+  );
+}
+
 export function Rows({ table, keyFields }: { table: SiteTable; keyFields: string[] }) {
   // A key of one field stands in for that field's column.
   const alone = table.comparison && keyFields.length === 1 ? keyFields[0] : undefined;
@@ -34,7 +52,6 @@ export function Rows({ table, keyFields }: { table: SiteTable; keyFields: string
     () => listRows(table.page_set, { search, has_doubt, offset, limit: ROWS_SHOWN }),
     [search, has_doubt, offset, table.comparison?.number, table.joins.length, table.state],
   );
-  const total = rows.data?.count ?? 0;
   return (
     <section class="pane" aria-label="Records">
       <div class="bar">
@@ -47,14 +64,7 @@ export function Rows({ table, keyFields }: { table: SiteTable; keyFields: string
           />
           In doubt
         </label>
-        <span class="push muted">{total <= ROWS_SHOWN && rows.data && count(total, "record")}</span>
-        <Pager
-          noun="records"
-          offset={offset}
-          size={ROWS_SHOWN}
-          total={total}
-          onChange={(next) => show({ offset: next })}
-        />
+        <Paging noun="record" offset={offset} total={rows.data?.count} />
       </div>
       <div class="scroll" tabIndex={0}>
         <Loaded resource={rows}>

@@ -1,8 +1,9 @@
 /** What became of an upload's files. */
 import { Banner } from "../../kit/Banner";
-import { count, number } from "../../kit/format";
+import { count } from "../../kit/format";
 import { tabAddress } from "../../shell/routing";
 import type { Upload, UploadReport } from "./api";
+import { NoteList } from "./NoteList";
 
 const SETS_NAMED = 3;
 
@@ -63,30 +64,6 @@ export function FileNotes({
   );
 }
 
-function Notes({
-  notes,
-  fate,
-  open,
-}: {
-  notes: UploadReport["failed"];
-  fate: string;
-  open?: boolean;
-}) {
-  if (!notes.count) return null;
-  const unlisted = notes.count - notes.files.length;
-  return (
-    <details open={open}>
-      <summary>
-        {count(notes.count, "file")} {fate}
-      </summary>
-      <ul class="notes" tabIndex={0}>
-        {notes.files.map(({ name, reason }, index) => (
-          <li key={index}>
-            <strong>{name}</strong>: {reason}
-          </li>
-        ))}
-        {unlisted > 0 && <li>and {number(unlisted)} more</li>}
-      </ul>
-    </details>
-  );
+function Notes({ fate, ...list }: { fate: string; notes: UploadReport["failed"]; open?: boolean }) {
+  return <NoteList title={`${count(list.notes.count, "file")} ${fate}`} {...list} />;
 }
