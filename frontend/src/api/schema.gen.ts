@@ -3704,6 +3704,10 @@ export interface components {
                 [key: string]: number;
             };
         };
+        CompareAgainRequest: {
+            /** @description Of the comparison's `lost` pages, those to stop waiting for. Records that no other page has are then gone. */
+            give_up?: string[];
+        };
         Comparison: {
             learning_pages: number;
             labelling_pages: number;
@@ -4044,9 +4048,10 @@ export interface components {
              *     * `sitemap` - sitemap
              *     * `style` - style
              *     * `robots` - robots
+             *     * `check` - check
              * @enum {string}
              */
-            readonly kind: "page" | "sitemap" | "style" | "robots";
+            readonly kind: "page" | "sitemap" | "style" | "robots" | "check";
             readonly page_set: number;
             /**
              * @description * `waiting` - waiting
@@ -4806,6 +4811,11 @@ export interface components {
             readonly created_at: string;
             /**
              * Format: date-time
+             * @description When the site last gave these bytes, if that is known.
+             */
+            readonly seen_at: string | null;
+            /**
+             * Format: date-time
              * @description When a newer capture came, or the page went.
              */
             readonly ended_at: string | null;
@@ -4880,6 +4890,11 @@ export interface components {
             readonly annotated_earlier: boolean;
             /** Format: date-time */
             readonly created_at: string;
+            /**
+             * Format: date-time
+             * @description When the site last gave these bytes, if that is known.
+             */
+            readonly seen_at: string | null;
             /**
              * Format: date-time
              * @description When a newer capture came, or the page went.
@@ -6668,6 +6683,10 @@ export interface components {
             readonly repeated: components["schemas"]["FileNotes"];
             /** @description Records with no key, by their pages. */
             readonly keyless: components["schemas"]["FileNotes"];
+            /** @description The list's pages that could not be read, and keep records from going. */
+            lost: string[];
+            /** @description Those that still cannot be read, and are no longer waited for. */
+            given_up: string[];
             warnings: string[];
         };
         TableRoot: {
@@ -6817,6 +6836,8 @@ export interface components {
             gone: number;
             /** @description Pages added beside one of the same name. */
             namesakes: components["schemas"]["FileNotes"];
+            /** @description Pages of a crawl that is older than the set's own. */
+            outdated: components["schemas"]["FileNotes"];
             /** @description Styles and images kept for the preview. */
             assets: number;
             /** @description Pages already there are not added again; copies under a new name are. */
@@ -6892,6 +6913,8 @@ export interface components {
             gone: number;
             /** @description Pages added beside one of the same name. */
             namesakes: components["schemas"]["FileNotes"];
+            /** @description Pages of a crawl that is older than the set's own. */
+            outdated: components["schemas"]["FileNotes"];
             /** @description Styles and images kept for the preview. */
             assets: number;
             /** @description Pages already there are not added again; copies under a new name are. */
@@ -6914,7 +6937,7 @@ export interface components {
              */
             sort: boolean;
             /**
-             * @description For files that have the names of the set's pages, other bytes and no address. By default they are new captures if their titles show it, and else pages of their own.
+             * @description For files that have the names of the set's pages, other bytes and no address. By default they are new captures if their titles or their texts show it, and else pages of their own.
              *
              *     * `ask` - ask
              *     * `captures` - captures
@@ -7024,7 +7047,7 @@ export interface components {
              */
             sort: boolean;
             /**
-             * @description For files that have the names of the set's pages, other bytes and no address. By default they are new captures if their titles show it, and else pages of their own.
+             * @description For files that have the names of the set's pages, other bytes and no address. By default they are new captures if their titles or their texts show it, and else pages of their own.
              *
              *     * `ask` - ask
              *     * `captures` - captures
@@ -11045,7 +11068,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CompareAgainRequest"];
+            };
+        };
         responses: {
             200: {
                 headers: {
