@@ -119,7 +119,30 @@ def test_only_sloppy_markup_gets_a_mended_parser():
     sloppy = export(*books("<ul><li class=t>{}<li class=a>{}<li>New</ul>"), "python")
     assert tidy.differences == sloppy.differences == ()
     assert ("class Soup" in tidy.text, "class Soup" in sloppy.text) == (False, True)
-    assert tidy.text.count("\n") < 85
+    assert tidy.text.count("\n") < 45
+
+
+@pytest.mark.parametrize(
+    ("extra", "helper"), [("<i hidden>x</i>", "HIDDEN"), ("&shy;", "INVISIBLE")]
+)
+def test_a_script_has_a_thorough_helper_only_if_the_pages_need_it(extra, helper):
+    plain, odd = (export(*books(BOOK.replace("</h1>", f"{e}</h1>")), "python") for e in ("", extra))
+    assert plain.differences == odd.differences == ()
+    assert (helper in plain.text, helper in odd.text) == (False, True)
+
+
+@pytest.mark.parametrize("charset", ["utf-8", "shift_jis", "iso-8859-1"])
+def test_the_script_decodes_as_a_browser_does(charset):
+    codec, sign = {"shift_jis": ("cp932", "①"), "iso-8859-1": ("cp1252", "€")}.get(
+        charset, ("utf-8-sig", "é")
+    )
+    extractor, pages = books()
+    sources = (
+        f"<meta charset={charset}>{p.source}".replace("</h1>", f"{sign}</h1>") for p in pages
+    )
+    pages = [Page(source.encode(codec), "a.html") for source in sources]
+    extract = program(export(extractor, pages, "python").text)
+    assert extract(pages[0].raw)[0]["title"] == [f"Emma{sign}"]
 
 
 def test_users_text_stays_text():

@@ -114,6 +114,8 @@ def _lenient(selector: Selector) -> Iterator[Selector]:
 def _clues(way: Sequence[Level]) -> Iterator[tuple[int, Clue]]:
     for height, (node, step) in enumerate(way[:_HIGHEST]):
         for clue in clues_to(node, step) if node.tag not in _UNRELIABLE else ():
+            if height > _NEAR and clue.test.css.startswith(":has(") and not clue.is_learnt:
+                continue
             cost = clue.test.cost + _A_LEVEL * height
             yield height, clue._replace(test=clue.test._replace(cost=cost))
 

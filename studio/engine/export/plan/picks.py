@@ -71,6 +71,12 @@ class Pick:
     def selectors(self) -> tuple[Selector, ...]:
         return (self.selector, *self.others)
 
+    @property
+    def is_sturdy(self) -> bool:
+        """Whether it goes by names alone. A text or a place may be only one page's."""
+        tests = (test for each in self.selectors for test in each.tests)
+        return not self.patterns and not any(t.reads_text or t.css[:1] == ":" for t in tests)
+
 
 class Rows(NamedTuple):
     pick: Pick
@@ -100,8 +106,6 @@ class Plan:
     columns: tuple[Column, ...]
     fewest: int = 1
     """A page of one record with fewer fields than this is another kind of page."""
-    is_makeshift: bool = False
-    """Whether some first choice failed, as it does where a reader's tree is not the browser's."""
 
     @property
     def misses(self) -> int:
@@ -111,10 +115,6 @@ class Plan:
     def picks(self) -> list[Pick]:
         picks = [pick for column in self.columns for picks in column.choice for pick in picks]
         return [self.rows.pick, *picks] if self.rows else picks
-
-    @property
-    def cost(self) -> float:
-        return sum(pick.cost + pick.selector.cost for pick in self.picks)
 
 
 class Reader(Protocol):

@@ -7,7 +7,6 @@ trees from sloppy markup, so each pick is then tried with the library that will 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import islice
 from typing import TypeVar
 
 from studio.engine.export.plan.data import is_in_data, picks_in_data
@@ -52,7 +51,6 @@ class _Planner:
     def __init__(self, design: Design, readers: Sequence[Reader], *, is_strict: bool) -> None:
         self._design, self._readers, self._language = design, readers, readers[0].language
         self._cells = cache(self._read)
-        self._is_makeshift = False
         self.rows = self._rows(is_strict)
 
     def plan(self) -> Plan:
@@ -62,7 +60,7 @@ class _Planner:
         usual = sum(group.habit.always for group in groups)
         sizes = [len(record) for each in self._design.samples for record in each.records]
         fewest = max(1, min([(usual + 1) // 2, *sizes]))
-        return Plan(self.rows, columns, fewest, self._is_makeshift)
+        return Plan(self.rows, columns, fewest)
 
     def _best(self, candidates: Iterable[T], is_right: Check[T]) -> tuple[T, int] | None:
         """The first with the fewest misses, and their number."""
@@ -86,7 +84,6 @@ class _Planner:
         usable = (pick for pick in dict.fromkeys(picks) if self._readers[0].can_run(pick))
         ranked = sorted(usable, key=lambda pick: pick.selector.cost + pick.cost)[:_PICKS_TRIED]
         best = self._best(ranked, is_right)
-        self._is_makeshift |= best is not None and best != (ranked[0], 0)
         return best[0] if best else None
 
     def _rows(self, is_strict: bool) -> Rows | None:
@@ -130,7 +127,8 @@ class _Planner:
             sources = set() if is_proved else {"page"}
         others = [each for each in rest if each.standing.exact and each.source in sources]
         best = max(others, key=lambda each: each.standing.weight, default=None)
-        return tuple(islice(self._sums(name, best, "page"), 1)) if best else ()
+        picks = next(self._sums(name, best, "page"), ()) if best else ()
+        return (picks,) if picks and all(each.is_sturdy for each in picks) else ()
 
     def _scored(self, columns: Iterable[Column]) -> Column | None:
         best = self._best(columns, self._gives)

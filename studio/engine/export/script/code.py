@@ -128,8 +128,8 @@ def _scoped(pick: Pick, scope: str) -> list[Code]:
 
 
 def _found_in_markup(pick: Pick, scope: str) -> Call:
-    if not pick.selector.parts and pick.take == "attribute":
-        return Call("tidy([", (call("attribute", scope, literal(pick.attribute)),), "])")
+    if not pick.selector.parts and pick.take == "attribute" and pick.attribute != "class":
+        return Call("tidy([", (call(f"{scope}.get", literal(pick.attribute), '""'),), "])")
     if not pick.selector.parts and pick.take == "text":
         return Call("tidy([", (call("text", scope),), "])")
     arguments = _scoped(pick, scope)

@@ -15,7 +15,7 @@ import parsel
 import regex
 
 from studio.engine.export.plan import Language, combined, xpath_string
-from studio.engine.export.script.parts import clean
+from studio.engine.export.script.thorough import clean
 from studio.engine.export.table.lines import ROWS, TEXT_AFTER, Line
 from studio.engine.page import Element, Page, Text, collapse
 from studio.engine.records import Record

@@ -1,23 +1,20 @@
 """The helpers of an exported script. Each script gets a copy of those that it uses.
 
 They may use only the standard library, beautifulsoup4 and regex, and are written to be read by the
-script's user. Its own `extract` may use whatever is imported here.
+script's user. These read a page as the extractor does. `plain` has shorter ones.
 """
 
 import json
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from copy import copy
 from fnmatch import fnmatchcase
 from itertools import groupby, pairwise, takewhile
-from pathlib import Path
 from typing import Any
 
 import regex
-from bs4 import BeautifulSoup, Comment, Tag, UnicodeDammit  # noqa: F401
+from bs4 import BeautifulSoup, Comment, Tag
 
-Record = dict[str, list[str]]
 BLOCKS = "br, hr, p, div, li, dt, dd, td, th, h1, h2, h3, h4, h5, h6, figure, button, section"
 HIDDEN = (
     "script, style, iframe, svg, noscript, rt, rp, [hidden], .hidden:not([class*=':']), .sr-only,"
@@ -98,12 +95,6 @@ class Above:
         return next(([tag] for tag in earlier if tag.css.match(selector)), [])
 
 
-def add_texts(page: BeautifulSoup) -> None:
-    """Lets a selector go by the text that an element starts with, as in dt[text^='ISBN']."""
-    for tag in page.find_all(True):
-        tag["text"] = " ".join(next(iter(tag.stripped_strings), "").split())
-
-
 def unfold(page: BeautifulSoup) -> None:
     """Bring in the markup that the page holds in comments, frames and shadow roots."""
     for comment in page.find_all(string=lambda text: isinstance(text, Comment) and "</" in text):
@@ -142,7 +133,6 @@ def own_texts(scope: Tag, selector: str) -> list[str]:
 
 
 def texts_after(scope: Tag, selector: str) -> list[str]:
-    """The text that follows each element, up to the next element."""
     tags = scope.select(selector)
     tails = (takewhile(lambda node: not isinstance(node, Tag), tag.next_siblings) for tag in tags)
     return tidy("".join(node.text for node in tail) for tail in tails)
@@ -168,14 +158,10 @@ def attributes(scope: Tag, selector: str, name: str) -> list[str]:
     return tidy(" ".join(tag.get_attribute_list(name)) for tag in scope.select(selector))
 
 
-def attribute(tag: Tag, name: str) -> str:
-    return " ".join(tag.get_attribute_list(name))
-
-
 def images(scope: Tag, selector: str) -> list[str]:
     """A lazy image has its address in another attribute, and a stand-in in `src`."""
     names = ("data-src", "data-original", "data-lazy", "data-lazy-src", "data-lazysrc", "src")
-    found = (tidy(attribute(tag, name) for name in names) for tag in scope.select(selector))
+    found = (tidy(str(tag.get(name, "")) for name in names) for tag in scope.select(selector))
     return [addresses[0] for addresses in found if addresses]
 
 
@@ -183,7 +169,7 @@ def srcsets(scope: Tag, selector: str, choose: Callable[..., Any]) -> list[str]:
     """One address of each `srcset`: with `max` the largest picture's, with `min` the smallest's."""
     found = []
     for tag in scope.select(selector):
-        srcset = attribute(tag, "data-srcset") or attribute(tag, "srcset")
+        srcset = str(tag.get("data-srcset") or tag.get("srcset", ""))
         if sizes := regex.findall(r"([^\s,]\S*[^\s,])(?:\s+(\d+\.?\d*)[wx])?", srcset):
             found.append(choose(sizes, key=lambda size: float(size[1] or 1))[0])
     return found
@@ -191,7 +177,7 @@ def srcsets(scope: Tag, selector: str, choose: Callable[..., Any]) -> list[str]:
 
 def json_in(scope: Tag, selector: str, name: str = "") -> list[Any]:
     """The data in the elements, or in one of their attributes."""
-    return [load(attribute(tag, name) if name else tag.text) for tag in scope.select(selector)]
+    return [load(str(tag.get(name, "")) if name else tag.text) for tag in scope.select(selector)]
 
 
 def assigned(page: Tag, name: str) -> list[Any]:
@@ -227,7 +213,7 @@ def load(code: str) -> Any:
 
 def linked_data(page: Tag, *path: Any) -> list[Any]:
     """Values in the page's JSON-LD, through its references and sections."""
-    blocks = json_in(page, "script[type*='ld+json']")
+    blocks = [load(script.text) for script in page.select("script[type*='ld+json']")]
     things = dig([blocks, dig(blocks, "@graph")])
     things = [thing for thing in things + dig(things, "mainEntity") if isinstance(thing, dict)]
     by_id = {str(thing["@id"]): thing for thing in things if "@id" in thing}
@@ -326,22 +312,3 @@ def text(tag: Tag, without: str = HIDDEN, gap: str = " ") -> str:
 def tidy(values: Iterable[str]) -> list[str]:
     collapsed = (" ".join(regex.sub(INVISIBLE, "", value).split()) for value in values)
     return [value for value in collapsed if value]
-
-
-def filled(record: Record) -> Record:
-    return {name: values for name, values in record.items() if values}
-
-
-def extract(html: bytes) -> list[Record]:
-    raise NotImplementedError("Each script has its own.")
-
-
-def main() -> None:
-    for given in map(Path, sys.argv[1:] or sys.exit(__doc__)):
-        if not given.exists():
-            sys.exit(f"{given}: no such file or folder\n\n{__doc__}")
-        folder = given if given.is_dir() else given.parent
-        for path in sorted(folder.rglob("*.htm*")) if given.is_dir() else [given]:
-            if not (records := extract(path.read_bytes())):
-                print(f"{path}: no records", file=sys.stderr)
-            print(json.dumps({"page": path.relative_to(folder).as_posix(), "records": records}))
