@@ -8,7 +8,7 @@ from uuid import UUID
 from zlib import crc32
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 from rest_framework.exceptions import NotFound
 
 from studio.api.errors import ConflictError
@@ -18,7 +18,7 @@ from studio.engine.extract import Layout, load_template
 from studio.extractors import designs
 from studio.extractors.models import Draft, Template
 from studio.pagesets.models import PageSet
-from studio.projects.services import ensure_fields, field_names, fields_for, site_settings
+from studio.projects.services import ensure_fields, field_names, on_site, site_settings
 
 # A loaded template can take tens of megabytes, and few are worked on at a time.
 CACHED_TEMPLATES = 8
@@ -40,6 +40,12 @@ def draft_of(page_set: PageSet) -> Draft:
     return draft
 
 
+def for_reading(draft: Draft) -> Draft:
+    """With the project's fields read once and for all, so nothing may change them through it."""
+    prefetch_related_objects([draft.page_set.project], "fields")
+    return draft
+
+
 def extractor_of(page_set: PageSet) -> Extractor:
     return to_engine(draft_of(page_set))
 
@@ -54,11 +60,11 @@ def served_for(page_set: PageSet) -> Extractor:
 
 
 def to_engine(draft: Draft, older: Sequence[Layout] = ()) -> Extractor:
-    fields = list(draft.page_set.project.fields.all())
+    fields, own = list(draft.page_set.project.fields.all()), site_settings(draft.page_set_id)
     labels = tuple((f.name, tuple(draft.labels[f.key])) for f in fields if f.key in draft.labels)
     return _extractor(
         draft.template_id,
-        fields_for(draft.page_set),
+        tuple(on_site(f, draft.page_set, own.get(f.key, {})) for f in fields),
         labels,
         draft.row or None,
         draft.page_set.locale or None,
@@ -133,7 +139,7 @@ def proposed(draft: Draft, names: Mapping[str, str]) -> dict[str, str]:
 
 
 def describe(draft: Draft) -> dict[str, object]:
-    extractor, names = to_engine(draft), field_names(draft.page_set.project)
+    extractor, names = to_engine(for_reading(draft)), field_names(draft.page_set.project)
     template = Template.objects.only("options").get(pk=draft.template_id)
     near = draft.steps.filter(number__range=(draft.step - 1, draft.step + 1))
     steps = dict(near.values_list("number", "summary"))

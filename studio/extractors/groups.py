@@ -1,10 +1,12 @@
 """The summaries of a template's groups, as they are stored and as a person is offered them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from typing import Any
 
-from django.db.models import Subquery
+import msgspec
+from django.db.models import Subquery, TextField
+from django.db.models.functions import Cast
 
 from studio.engine import Page
 from studio.engine import rules as engine
@@ -15,7 +17,6 @@ from studio.pagesets.models import PageSet
 
 # Each of the other page sets costs the reading of all its summaries.
 SETS_CONSULTED = 8
-_FACTS = {each.name for each in fields(GroupSummary)}
 
 
 def surveyed(
@@ -25,28 +26,33 @@ def surveyed(
     return drafts.new_template(page_set, template, stored, options)
 
 
-def extended(draft: Draft, template: engine.Template, pages: Sequence[Page]) -> Template:
+def extended(
+    draft: Draft, before: engine.Template, template: engine.Template, pages: Sequence[Page]
+) -> Template:
     """The draft's template with more groups. They are folded, so they show only while labelled."""
-    added = set(template.group_names).difference(drafts.to_engine(draft).template.group_names)
-    row = drafts.new_template(draft.page_set, template, [], drafts.options(draft))
-    if added:
+    old = Template.objects.filter(pk=draft.template_id)
+    options, why_learnt = old.values_list("options", "why_learnt").get()
+    row = drafts.new_template(draft.page_set, template, [], options)
+    row.why_learnt = why_learnt
+    if added := set(template.group_names).difference(before.group_names):
         aside = (replace(g, folded=True, likely=False) for g in survey(template, pages, added))
         row.groups = [*map(asdict, aside), *drafts.groups(draft)]
     else:  # They may be a megabyte, which the database copies faster.
-        row.groups = Subquery(Template.objects.filter(pk=draft.template_id).values("groups"))
-    row.why_learnt = drafts.why_learnt(draft)
+        row.groups = Subquery(old.values("groups"))
     return row
 
 
 def summaries(draft: Draft) -> list[GroupSummary]:
     """Likeliest data first. Those that an earlier release stored lack facts, and are made again."""
-    stored = drafts.groups(draft)
-    if not all(group.keys() == _FACTS for group in stored):
+    rows = Template.objects.filter(pk=draft.template_id)
+    text = rows.values_list(Cast("groups", TextField()), flat=True).get()
+    try:
+        return msgspec.json.decode(text, type=list[GroupSummary])
+    except msgspec.ValidationError:
         template = drafts.to_engine(draft).template
-        pages = examples.open_pages(draft.page_set, template.learnt_from)
-        stored = [asdict(group) for group in survey(template, pages)]
-        Template.objects.filter(pk=draft.template_id).update(groups=stored)
-    return [GroupSummary(**group) for group in stored]
+        made = survey(template, examples.open_pages(draft.page_set, template.learnt_from))
+        rows.update(groups=list(map(asdict, made)))
+        return made
 
 
 def listed(draft: Draft) -> list[GroupSummary]:

@@ -47,17 +47,16 @@ def step(
         drafts.lock(page_set, revision)
         draft = drafts.find_draft(page_set) or Draft(page_set=page_set, revision=0)
         _begin(draft)
-        fields, settings = _fields(page_set.project), _settings(page_set)
+        fields, settings = _shared(page_set)
         yield draft
         drafts.to_engine(draft)  # Raises for an unknown group or row.
-        field_changes = _changes(fields, _fields(page_set.project))
-        _append(draft, user, summary, field_changes, _changes(settings, _settings(page_set)))
+        _append(draft, user, summary, *map(_changes, (fields, settings), _shared(page_set)))
         record(page_set.project, user, drafts.VERB, summary, page_set)
 
 
 def note_settings(before: PageSet, user: User) -> None:
     """A locale or address that was changed on the page set itself is a step too."""
-    now = _settings(before)
+    _, now = _shared(before)
     changes = _changes(now | {name: getattr(before, name) for name in SETTINGS}, now)
     if changes and (draft := drafts.find_draft(before)):
         _begin(draft)
@@ -159,18 +158,13 @@ def _labelling(source: Labelling) -> State:
     return {name: getattr(source, name) for name in _LABELLING}
 
 
-def _fields(project: Project) -> dict[str, State]:
-    return {
-        str(state.pop("pk")): state
-        for state in map(dict, project.fields.values("pk", *FIELD_STATE))
-    }
-
-
-def _settings(page_set: PageSet) -> State:
-    """The page set's own for a field stand under that field's key."""
+def _shared(page_set: PageSet) -> tuple[State, State]:
+    """The fields by key, and the settings. Its own for a field stand under that field's key."""
+    rows = page_set.project.fields.values("pk", *FIELD_STATE)
+    fields = {str(state.pop("pk")): state for state in map(dict, rows)}
     own = projects.site_settings(page_set.pk)
-    by_key = {key: own.get(key) for key in projects.field_names(page_set.project)}
-    return dict(PageSet.objects.values(*SETTINGS).get(pk=page_set.pk)) | by_key
+    settings = dict(PageSet.objects.values(*SETTINGS).get(pk=page_set.pk))
+    return fields, settings | {key: own.get(key) for key in fields}
 
 
 def _changes(before: State, after: State) -> State:

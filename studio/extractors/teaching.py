@@ -156,7 +156,9 @@ class Lesson:
         """Save it as one step of the draft's history. All slow work is done before that begins."""
         page_set, after, template = self.old.page_set, self.extractor, None
         if after.template is not self._before.template:
-            template = groups.extended(self.old, after.template, self._at_hand)
+            template = groups.extended(
+                self.old, self._before.template, after.template, self._at_hand
+            )
         known = {each.name for each in self._before.fields}
         new = [self._typed(each) for each in after.fields if each.name not in known]
         typed = [f"Gave {f.name} the type {f.type}" for f in new if f.type is not FieldType.TEXT]

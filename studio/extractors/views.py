@@ -28,32 +28,36 @@ from studio.extractors import (
     witnesses,
 )
 from studio.extractors.models import Draft
+from studio.extractors.record_serializers import (
+    ExtractionSerializer,
+    PageDataSerializer,
+    PageValuesSerializer,
+    PageWitnessesSerializer,
+    RecordsQuerySerializer,
+    RecordsTallySerializer,
+)
 from studio.extractors.serializers import (
     AcceptSerializer,
     AnswerSerializer,
     DraftInputSerializer,
     DraftSerializer,
-    ExpressionQuerySerializer,
-    ExpressionSerializer,
-    ExtractionSerializer,
-    GroupSerializer,
     LabelSerializer,
     LearnersSerializer,
-    LearningPagesSerializer,
     LearnSerializer,
+    PickSerializer,
+    TravelSerializer,
+)
+from studio.extractors.template_serializers import (
+    ExpressionQuerySerializer,
+    ExpressionSerializer,
+    GroupSerializer,
+    LearningPagesSerializer,
     LinesQuerySerializer,
     LinesSerializer,
     OutlineNodeSerializer,
-    PageDataSerializer,
-    PageValuesSerializer,
-    PageWitnessesSerializer,
     PatternSerializer,
-    PickSerializer,
-    RecordsQuerySerializer,
-    RecordsTallySerializer,
     SearchQuerySerializer,
     SearchSerializer,
-    TravelSerializer,
 )
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.serializers import PageSetSerializer
@@ -212,7 +216,7 @@ class Records(PageSetView):
     @extend_schema(parameters=[RecordsQuerySerializer], responses=ExtractionSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """Each page's records, status and doubts, extracted now with the draft as it stands."""
-        draft = drafts.draft_of(self.target)
+        draft = drafts.for_reading(drafts.draft_of(self.target))
         extractor, empty = drafts.served(draft), evidence.said_empty(draft)
         if self.query(RecordsQuerySerializer)["likely"] and not extractor.is_labelled:
             extractor = with_suggested_names(extractor, groups.listed(draft))

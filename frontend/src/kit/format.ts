@@ -1,6 +1,4 @@
-export function number(value: number): string {
-  return value.toLocaleString("en");
-}
+export const number: (value: number) => string = new Intl.NumberFormat("en").format;
 
 /** "1 page", "2,000 pages". */
 export function count(value: number, noun: string, plural = `${noun}s`): string {

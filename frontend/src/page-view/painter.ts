@@ -38,7 +38,7 @@ export class Painter {
   readonly #sheet: CSSStyleSheet;
   readonly #prefix = `trinity-${painters++}`;
   readonly #names = new Set<string>();
-  readonly #painted = new Map<number, { name: string; elements: Element[] }[]>();
+  readonly #painted = new Map<number, Map<string, { spans: string; elements: Element[] }>>();
 
   constructor(view: Window) {
     this.#view = view as Window & typeof globalThis;
@@ -51,20 +51,26 @@ export class Painter {
     }
   }
 
+  /** A layer that is as it was is left alone, since any change repaints the page. */
   paint(rank: number, layers: readonly Layer[], find: (spans: readonly Span[]) => Targets): void {
-    for (const { name, elements } of this.#painted.get(rank) ?? []) {
+    const painted = this.#painted.get(rank) ?? new Map();
+    this.#painted.set(rank, painted);
+    const wanted = new Map(layers.map((layer) => [this.#define(rank, layer), layer.spans]));
+    const keyOf = (spans: readonly Span[]) => spans.map(({ start, end }) => [start, end]).join();
+    for (const [name, { spans, elements }] of painted) {
+      if (spans === keyOf(wanted.get(name) ?? [])) continue;
       this.#view.CSS.highlights.get(name)?.clear();
       for (const element of elements) element.removeAttribute(`data-${name}`);
+      painted.delete(name);
     }
-    const painted = layers.map((layer) => {
-      const name = this.#define(rank, layer);
-      const { ranges, elements } = find(layer.spans);
+    for (const [name, spans] of wanted) {
+      if (painted.has(name)) continue;
+      const { ranges, elements } = find(spans);
       const highlight = this.#view.CSS.highlights.get(name);
       for (const range of ranges) highlight?.add(range);
       for (const element of elements) element.setAttribute(`data-${name}`, "");
-      return { name, elements };
-    });
-    this.#painted.set(rank, painted);
+      painted.set(name, { spans: keyOf(spans), elements });
+    }
   }
 
   dispose(): void {

@@ -30,7 +30,10 @@ export class SourceSurface implements Surface {
       at: Number(token.dataset.at),
       node: token.firstChild as Text,
     }));
-    for (const [rank, layers] of this.#layers) this.paint(rank, layers);
+    for (const [rank, layers] of this.#layers) {
+      this.paint(rank, []); // The same spans are other nodes now.
+      this.paint(rank, layers);
+    }
   }
 
   hit({ target, clientX, clientY }: MouseEvent): Hit | null {

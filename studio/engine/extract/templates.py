@@ -1,6 +1,5 @@
 """Stored templates, read back as the kind that their learner makes."""
 
-import re
 from typing import Any
 
 from studio.engine.errors import ExtractorError
@@ -27,9 +26,7 @@ def load_template(data: object) -> Template:
     template = load(
         _KINDS[learner], entries if "format" in entries else _upgraded(entries), "template"
     )
-    names = template.group_names
-    if len(set(names)) < len(names) or not all(re.fullmatch("[A-Z]+", name) for name in names):
-        raise ExtractorError("template.groups must have distinct names of capital letters.")
+    template.check()
     return template
 
 

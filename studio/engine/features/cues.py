@@ -100,11 +100,12 @@ def _before(node: Node) -> Values:
 
 def _heading(node: Node) -> tuple[int, str] | None:
     """The rank and the caption of a node that heads what follows it. `h1` has the rank 1."""
-    text = short_text(node) if node.content else ""
     inner = node
-    while text and not (inner.tag in _TITLING or inner.is_one_text) and len(inner.children) == 1:
+    while not (inner.tag in _TITLING or inner.is_one_text) and len(inner.children) == 1:
         inner = inner.children[0]
-    if not (text and (inner.tag in _TITLING or text.endswith((":", "：")))):
+    # The inner text first: that of a wrapper around half of the page is slow to read.
+    is_titling = inner.tag in _TITLING or short_text(inner).endswith((":", "："))
+    if not (is_titling and node.content and (text := short_text(node))):
         return None
     rank = int(inner.tag[1]) if inner.tag in HEADINGS and inner.tag[0] == "h" else _LOWEST_RANK
     return rank, "".join(_caption_of(text, inner.tag in NAMING_TAGS))

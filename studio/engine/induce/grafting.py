@@ -3,7 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from studio.engine.induce.sample import Sample
-from studio.engine.rules import NestedTemplate, Route, Standing, describe_values, generated_names
+from studio.engine.rules import (
+    Group,
+    NestedTemplate,
+    Route,
+    Standing,
+    describe_values,
+    generated_names,
+)
 
 Labels = Mapping[str, tuple[str, ...]]
 
@@ -19,34 +26,27 @@ def graft(
 
     `others` are the labels that stay as they are.
     """
-    entries = {group.name: (group, route) for group, route in template.routes.items()}
     used = {group for some in others.values() for group in some}
-    fresh = (name for name in generated_names() if name not in entries)
-
-    def is_twin(route: Route, other: Route) -> bool:
-        return (
-            len(other.path) == len(route.path)
-            and other.reading.lens.attribute == route.reading.lens.attribute
-            and all(a.tag == b.tag for a, b in zip(other.path, route.path, strict=True))
-            and sample.texts(other) == sample.texts(route)
-        )
-
+    fresh = (name for name in generated_names() if name not in template.by_name)
+    changed: dict[Group, Route] = {}
     labels: dict[str, tuple[str, ...]] = dict.fromkeys(wanted, ())
     for field, routes in wanted.items():
         for route, standing in routes:
+            texts = sample.texts(route)
             own = (n for n in named[field] if n not in labels[field])
-            same = (n for n in own if entries[n][1].path == route.path)
-            twins = (
-                n for n, (_, other) in entries.items() if n not in used and is_twin(route, other)
-            )
+            same = (n for n in own if template.route(n).path == route.path)
+            free = (n for n in template.groups_along(route) if n not in used)
+            twins = (n for n in free if _gives(template.route(n), texts, sample))
             name = next(same, None) or next(twins, None) or next(fresh)
-            values = [(page, text) for page, some in sample.texts(route).items() for text in some]
+            values = [(page, text) for page, some in texts.items() for text in some]
             group, constant = describe_values(name, values, len(sample.roots))
-            joins = name in named[field] and entries[name][0].joins
-            entries[name] = (
-                group.but(standing=standing, joins=joins),
-                route._replace(constant=constant),
-            )
+            joins = name in named[field] and template.by_name[name].joins
+            changed[group.but(standing=standing, joins=joins)] = route._replace(constant=constant)
             used.add(name)
             labels[field] += (name,)
-    return template.with_routes(dict(entries.values())).knowing_lists(sample.roots), labels
+    return template.rerouted(changed).knowing_lists(sample.roots), labels
+
+
+def _gives(route: Route, texts: Mapping[int, list[str]], sample: Sample) -> bool:
+    """Page by page, since nearly every other group fails on the first."""
+    return all(sample.only({page}).texts(route)[page] == some for page, some in texts.items())

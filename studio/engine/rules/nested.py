@@ -57,7 +57,8 @@ class NestedTemplate(Template, frozen=True):
     lists: tuple[int, ...] = ()
     """The signatures of all lists in the learning pages, be they data or navigation."""
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
+        super().check()
         if not (
             len(self.parents) == len(self.steps)
             and len(self.rules) == len(self.groups)
@@ -77,29 +78,44 @@ class NestedTemplate(Template, frozen=True):
 
     def with_routes(self, routes: Mapping[Group, Route]) -> Self:
         """The template with exactly these groups."""
-        numbers: dict[tuple[int, Step], int] = {}
+        return self.but(groups=(), steps=(), parents=(), rules=()).rerouted(routes)
+
+    def rerouted(self, routes: Mapping[Group, Route]) -> Self:
+        """With these groups added, or in place of those of their names. No step is taken out."""
+        ways = list(zip(self.parents, self.steps, strict=True))
+        numbers = {way: number for number, way in enumerate(ways)}
 
         def last_step(path: Path) -> int:
             number = -1
             for step in path:
-                number = numbers.setdefault((number, step), len(numbers))
+                way = number, step
+                if (number := numbers.setdefault(way, len(ways))) == len(ways):
+                    ways.append(way)
             return number
 
-        rules = [
-            Rule(
+        rules = self._rules_by_name | {
+            group.name: Rule(
                 last_step(route.path),
                 route.reading,
                 route.constant,
                 tuple(Second(last_step(r.path), r.reading, own) for r, own in route.seconds),
             )
-            for route in routes.values()
-        ]
-        return self.but(
-            groups=tuple(routes),
-            steps=tuple(step for _, step in numbers),
-            parents=tuple(parent for parent, _ in numbers),
-            rules=tuple(rules),
+            for group, route in routes.items()
+        }
+        return self.with_groups(*routes).but(
+            steps=tuple(step for _, step in ways),
+            parents=tuple(parent for parent, _ in ways),
+            rules=tuple(rules.values()),
         )
+
+    def groups_along(self, route: Route) -> Iterator[str]:
+        """Those that read the same attribute, or the text, at the end of the same tags."""
+        tag, attribute = route.path[-1].tag, route.reading.lens.attribute
+        for name, rule in self._rules_by_name.items():
+            if self.steps[rule.step].tag == tag and rule.reading.lens.attribute == attribute:
+                path = self._path(rule.step)
+                if [step.tag for step in path] == [step.tag for step in route.path]:
+                    yield name
 
     def may_take_the_place(self, group: str, of: str) -> bool:
         pairs = zip(self.route(group).path, self.route(of).path, strict=False)
@@ -111,11 +127,13 @@ class NestedTemplate(Template, frozen=True):
 
     def knowing_lists(self, roots: Sequence[Node], *, always: bool = False) -> Self:
         """With the signatures of these pages' lists, which only a template of lists consults."""
+        if self.lists:
+            return self
         is_listed = {-1: False}
         for index, (step, parent) in enumerate(zip(self.steps, self.parents, strict=True)):
             is_listed[index] = is_listed[parent] or bool(step.repeats)
         listed = sum(is_listed[rule.step] for rule in self.rules)
-        if self.lists or (listed * 2 < len(self.groups) and not always):
+        if listed * 2 < len(self.groups) and not always:
             return self
         found = {each for root in evenly(roots, _PAGES_FOR_LISTS) for each in list_signatures(root)}
         return self.but(lists=tuple(sorted(found)))
@@ -135,7 +153,7 @@ class NestedTemplate(Template, frozen=True):
 
     @cached_property
     def _rules_by_name(self) -> dict[str, Rule]:
-        return {group.name: rule for group, rule in zip(self.groups, self.rules, strict=True)}
+        return dict(zip(self.group_names, self.rules, strict=True))
 
     @cached_property
     def _paths(self) -> dict[int, Path]:
@@ -169,8 +187,7 @@ class NestedTemplate(Template, frozen=True):
             (route, standing.but(off=off) if name == witness else standing)
             for name, route, standing in self._seconds(owner)
         )
-        changed = {self.by_name[owner]: self.route(owner)._replace(seconds=seconds)}
-        return self.with_routes(self.routes | changed)
+        return self.rerouted({self.by_name[owner]: self.route(owner)._replace(seconds=seconds)})
 
     def _targets(self, fields_of: FieldsOf | None) -> list[Target]:
         return [

@@ -1,5 +1,6 @@
 """What every learner returns, and what its matcher gives back."""
 
+import re
 from abc import ABCMeta, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from msgspec import Meta, StructMeta
 
+from studio.engine.errors import ExtractorError
 from studio.engine.features import Fingerprint, Likeness, Traits
 from studio.engine.page import Page, Place
 from studio.engine.records import Value
@@ -149,6 +151,12 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
     learnt_from: tuple[str, ...]
     fingerprint: Fingerprint
     groups: tuple[Group, ...]
+
+    def check(self) -> None:
+        """For one that was read from a file."""
+        names = self.group_names
+        if len(set(names)) < len(names) or not all(re.fullmatch("[A-Z]+", name) for name in names):
+            raise ExtractorError("template.groups must have distinct names of capital letters.")
 
     @cached_property
     def group_names(self) -> tuple[str, ...]:

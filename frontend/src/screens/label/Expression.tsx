@@ -44,7 +44,7 @@ const groupsOf = (line: Line) => line.signs.find(({ kind }) => kind === "group")
 
 /** The lines, with the groups that were unfolded, found, labelled or pointed at. */
 function useLines({ draft, groups, fieldsOf, search }: Props) {
-  const { pageSet, jobStamp } = usePageSet();
+  const { pageSet } = usePageSet();
   const selected = useSelectedSpot();
   const [unfolded, setUnfolded] = useState<string[]>([]);
   const isFolded = (name: string) => groups.get(name)?.likely === false;
@@ -55,8 +55,8 @@ function useLines({ draft, groups, fieldsOf, search }: Props) {
     });
   // A group stays in view when it loses its name, or the selection moves on.
   useEffect(
-    () => unfold([...fieldsOf.keys(), ...(selected?.groups ?? [])]),
-    [fieldsOf, selected, groups],
+    () => unfold([...Object.values(draft.labels).flat(), ...(selected?.groups ?? [])]),
+    [draft.labels, selected, groups],
   );
 
   const found = [...(search?.found.keys() ?? [])].slice(0, FOUND_SHOWN).filter(isFolded);
@@ -65,7 +65,7 @@ function useLines({ draft, groups, fieldsOf, search }: Props) {
   const parting = draft.learner === "nested" ? "" : JSON.stringify(draft.labels);
   const lines = useResource(
     async () => (await getLines(pageSet.id, show)).lines,
-    [show, parting, draft.groups_stamp, jobStamp],
+    [show, parting, groups],
   );
   const fold = () => setUnfolded([...fieldsOf.keys()].filter(isFolded));
   return { lines, unfold, fold: unfolded.some((name) => !fieldsOf.has(name)) ? fold : undefined };

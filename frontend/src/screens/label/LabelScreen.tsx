@@ -1,8 +1,8 @@
 import "./label.css";
 import type { JSX } from "preact";
-import { useContext, useMemo, useState } from "preact/hooks";
+import { useContext, useEffect, useMemo, useState } from "preact/hooks";
 import type { Draft } from "../../api/types";
-import { type Resource, useResource } from "../../api/useResource";
+import { useResource } from "../../api/useResource";
 import { FieldNames } from "../../kit/FieldTag";
 import { Loaded } from "../../kit/Loaded";
 import { Split } from "../../kit/Split";
@@ -11,7 +11,7 @@ import { NotLearnt } from "../../shell/NotLearnt";
 import { useChoice } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import { useCurrentPage, useGoToPage } from "../../shell/useCurrentPage";
-import { type Group, getRecords, getTally, getWitnesses, listGroups } from "./api";
+import { type Group, getWitnesses, listGroups } from "./api";
 import { DoubtList } from "./DoubtList";
 import type { DoubtPlace } from "./doubts";
 import { FieldBar } from "./FieldBar";
@@ -22,7 +22,8 @@ import { SelectorBox, SelectorButton } from "./SelectorBox";
 import { Spotlight } from "./Spotlight";
 import { TemplatePane, VIEWS } from "./TemplatePane";
 import { type Editing, fieldsByGroup, useDraft } from "./useDraft";
-import { afterTheRows, useTally } from "./useTally";
+import { usePageRecords, useTable } from "./useTable";
+import { useTally } from "./useTally";
 
 export function LabelScreen() {
   const { pageSet } = usePageSet();
@@ -32,16 +33,26 @@ export function LabelScreen() {
 function WithDraft() {
   const { pageSet, jobStamp } = usePageSet();
   const [draft, editing] = useDraft();
-  const stamp = draft.data?.groups_stamp;
-  const groups: Resource<Group[] | undefined> = useResource(async () => {
-    if (groups.data) await afterTheRows();
-    return stamp ? listGroups(pageSet.id) : undefined;
-  }, [stamp, jobStamp]);
+  // The table and the page's marks come first. The template's views follow the table's draft.
+  const [tabled, setTabled] = useState<Draft>();
+  const stamp = (tabled ?? draft.data)?.groups_stamp;
+  const groups = useResource(
+    async () => (stamp ? listGroups(pageSet.id) : undefined),
+    [stamp, jobStamp],
+  );
   return (
     <Loaded resource={draft}>
       {(current) => (
         <Loaded resource={groups}>
-          {(list) => <Bench draft={current} groups={list || []} editing={editing} />}
+          {(list) => (
+            <Bench
+              draft={current}
+              groups={list ?? []}
+              editing={editing}
+              tabled={tabled}
+              onTabled={setTabled}
+            />
+          )}
         </Loaded>
       )}
     </Loaded>
@@ -50,8 +61,16 @@ function WithDraft() {
 
 const WIDE_TABLE = "label:wide table";
 
-function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; editing: Editing }) {
-  const { pageSet } = usePageSet();
+interface BenchProps {
+  draft: Draft;
+  groups: Group[];
+  editing: Editing;
+  /** The draft that the table shows. */
+  tabled?: Draft;
+  onTabled: (draft?: Draft) => void;
+}
+
+function Bench({ draft, groups, editing, tabled, onTabled }: BenchProps) {
   const page = useCurrentPage();
   const goTo = useGoToPage();
   const [list, setList] = useChoice("list", VIEWS);
@@ -65,15 +84,16 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
   const naming = [...new Set([...known, ...Object.keys(editing.labels)])];
   const names = useMemo(() => naming, [JSON.stringify(naming)]);
   const [id, stamp] = [page.data?.id, String(draft.revision)];
-  const records = useResource(async () => (id ? getRecords(id) : undefined), [id, stamp]);
-  const found = records.data?.page === id ? records.data : undefined;
+  const table = useTable(draft, groups, page.data);
+  const { found, error } = usePageRecords(draft, table, id);
+  useEffect(() => onTabled(table.rows.data?.draft), [table.rows.data]);
   const heard = useResource(
     async () => (id && list === "witnesses" ? getWitnesses(id) : undefined),
     [id, stamp, list],
   ).data;
   const witnesses = heard?.page === id ? heard : undefined;
   const isLabelled = Object.keys(draft.labels).length > 0;
-  const tally = useTally(async () => (isLabelled ? getTally(pageSet.id) : undefined), stamp);
+  const tally = useTally(draft, editing);
 
   function showDoubt(place: DoubtPlace) {
     goTo(place.page);
@@ -94,7 +114,7 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
             page={current}
             matches={matches}
             found={found}
-            error={records.error}
+            error={error}
             witnesses={witnesses?.witnesses}
             {...shared}
           />
@@ -123,6 +143,7 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
         witnesses={witnesses}
         doubted={found?.doubts.map(({ field }) => field) ?? []}
         {...shared}
+        draft={tabled ?? draft}
       />
       {isLabelled && (
         <DoubtList
@@ -135,8 +156,9 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
       )}
     </div>
   );
-  const table = (
+  const records = (
     <Records
+      table={table}
       page={page.data}
       tally={tally}
       isWide={isWide}
@@ -154,7 +176,7 @@ function Bench({ draft, groups, editing }: { draft: Draft; groups: Group[]; edit
   const overTheTable = (top: JSX.Element) => (
     <Split key="over" label="Top of the table" stacked initial={70} least={[220, 90]}>
       {top}
-      {table}
+      {records}
     </Split>
   );
   return (

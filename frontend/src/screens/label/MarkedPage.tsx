@@ -8,8 +8,8 @@ import { useCan } from "../../shell/access";
 import { PagePane } from "../../shell/PagePane";
 import type { CurrentPage } from "../../shell/useCurrentPage";
 import { type Extraction, type Group, getValues, type Witness } from "./api";
-import { titleOf, withTwins } from "./groups";
-import { marksAt, marksOf } from "./marks";
+import { withTwins } from "./groups";
+import { greyMarks, marksAt, marksOf } from "./marks";
 import { PickMenu } from "./PickMenu";
 import { useLitSpot, useSelectedSpot, useSpotControls } from "./Spotlight";
 import { STATUS_TONES, StatusBadge } from "./StatusBadge";
@@ -37,13 +37,13 @@ export function MarkedPage(props: Props) {
   const names = useContext(FieldNames);
   const { hover, select } = useSpotControls();
   const [lit, selected] = [useLitSpot(), useSelectedSpot()];
-  const titles = useMemo(() => new Map(groups.map((each) => [each.name, titleOf(each)])), [groups]);
   const all = useResource(() => getValues(page.id), [page.id, groups]).data;
   const values = all?.page === page.id ? all.values : undefined;
 
+  const grey = useMemo(() => greyMarks(page.id, values ?? [], groups), [values, groups]);
   const every = useMemo(
-    () => (found ? marksOf(found, values ?? [], witnesses ?? [], names, titles) : []),
-    [found, values, witnesses, names, titles],
+    () => (found ? marksOf(found, grey, witnesses ?? [], names) : []),
+    [found, grey, witnesses, names],
   );
   const usual = useMemo(() => {
     // Only the likely groups are tinted before they have a field. More would bury the page.

@@ -1,6 +1,5 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Draft } from "../../api/types";
-import { useResource } from "../../api/useResource";
 import { FieldTag, useTint } from "../../kit/FieldTag";
 import { legible } from "../../kit/format";
 import { Icon, IconButton } from "../../kit/Icon";
@@ -10,24 +9,16 @@ import { Pager } from "../../kit/Pager";
 import { useCan } from "../../shell/access";
 import { usePageSet } from "../../shell/scopes";
 import { type CurrentPage, useGoToPage } from "../../shell/useCurrentPage";
-import {
-  type Doubt,
-  type Extraction,
-  type Group,
-  listRecords,
-  type Tally,
-  type Value,
-} from "./api";
+import type { Doubt, Extraction, Tally, Value } from "./api";
 import { type DoubtPlace, doubtAt, fromDifference } from "./doubts";
 import { MEANINGS, TYPES } from "./FieldDialog";
 import { GroupChip } from "./GroupChip";
-import { withTwins } from "./groups";
 import { placeOf, useFollowSelection } from "./Spotlight";
 import { StatusBadge } from "./StatusBadge";
 import { RecordsTally } from "./Tallies";
 import type { EditDraft, Editing } from "./useDraft";
+import { PAGES_SHOWN, type Table } from "./useTable";
 
-const PAGES_SHOWN = 10;
 const VALUES_IN_A_CELL = 3;
 
 const WIDEN = "M6 5 3 8l3 3M3 8h10M13.5 3v10";
@@ -35,7 +26,7 @@ const NARROW = "M6.5 5l3 3-3 3M9.5 8H2.5M13 3v10";
 
 interface Props {
   draft: Draft;
-  groups: Group[];
+  table: Table;
   editing: Editing;
   page?: CurrentPage;
   tally?: Tally;
@@ -45,38 +36,11 @@ interface Props {
   onDoubt: (place: DoubtPlace) => void;
 }
 
-/** The likely groups, which the table has while there is no label. Each is under its name. */
-function likelyColumns(results: Extraction[], groups: Group[]): Map<string, Group> {
-  const cells = results.flatMap(({ records }) => records.flatMap((each) => Object.entries(each)));
-  const names = new Map(
-    cells.flatMap(([name, values]) => values.map(({ group }) => [group, name])),
-  );
-  const columns = groups.flatMap((group) => {
-    const name = withTwins(group)
-      .map((each) => names.get(each))
-      .find(Boolean);
-    return name && group.likely ? [[name, group] as const] : [];
-  });
-  return new Map(columns);
-}
-
 export function Records(props: Props) {
-  const { draft, groups, editing, page, tally, isWide, onWiden, onDoubt } = props;
+  const { draft, editing, page, tally, isWide, onWiden, onDoubt } = props;
+  const { rows: table, offset, setOffset } = props.table;
   const { pageSet } = usePageSet();
-  const position = page?.position ?? 0;
-  const pagesOffset = position - (position % PAGES_SHOWN);
-  const [offset, setOffset] = useState(pagesOffset);
-  useEffect(() => setOffset(pagesOffset), [pagesOffset]);
   const isLabelled = Object.keys(draft.labels).length > 0;
-
-  // The columns travel with the rows, so that the table never mixes two states of the draft.
-  const table = useResource(async () => {
-    const { results } = await listRecords(pageSet.id, { offset, limit: PAGES_SHOWN });
-    if (isLabelled) return { results, columns: draft.columns };
-    const likely = likelyColumns(results, groups);
-    const plain = results.map((result) => ({ ...result, doubts: [] }));
-    return { results: plain, columns: [...likely.keys()], likely };
-  }, [offset, draft.revision, draft.columns.join("\n"), isLabelled ? null : groups]);
   const pane = useFollowSelection<HTMLDivElement>();
 
   // Hundreds of rows: they are drawn again only when they change.

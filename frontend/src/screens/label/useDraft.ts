@@ -47,6 +47,8 @@ export interface Editing {
   change: (send: (before: Draft) => Promise<Draft>) => Promise<void>;
   /** From the whole project. It too leaves its failure to the caller. */
   deleteField: (id: number) => Promise<void>;
+  /** Whether the draft is still at this revision once the changes on their way are made. */
+  staysAt: (revision: number) => Promise<boolean>;
   undo: () => void;
   redo: () => void;
   othersStep?: OthersStep;
@@ -78,9 +80,11 @@ function without(labels: Labels, groups: string[], only?: string): Labels {
 /** The page set's draft. Changes are sent one after another, each made on the answer to the last. */
 export function useDraft() {
   const { pageSet, jobStamp, reloadPageSet } = usePageSet();
-  const { setFields } = useProject();
+  const { fields, setFields } = useProject();
   const draft = useResource(() => api.drafts.get(pageSet.id), [jobStamp]);
-  useEffect(() => draft.data && setFields(draft.data.project_fields), [draft.data]);
+  useEffect(() => {
+    if (draft.data && draft.data.project_fields !== fields) setFields(draft.data.project_fields);
+  }, [draft.data]);
   const latest = useRef(draft.data);
   latest.current = draft.data;
   const [typed, setTyped] = useState<Field[]>([]);
@@ -152,6 +156,7 @@ export function useDraft() {
     submit: (changes) => patch(() => changes),
     change: inTurn,
     deleteField: (id) => inTurn(() => api.fields.remove(id).then(() => api.drafts.get(pageSet.id))),
+    staysAt: (revision) => queue.current.then(() => latest.current?.revision === revision),
     undo: step("undo"),
     redo: step("redo"),
     othersStep: refused?.revision === draft.data?.revision ? refused : undefined,

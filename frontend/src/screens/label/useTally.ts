@@ -1,23 +1,21 @@
 import { useEffect } from "preact/hooks";
-import type { Job } from "../../api/types";
+import type { Draft } from "../../api/types";
 import { useResource } from "../../api/useResource";
+import { getTally } from "./api";
+import type { Editing } from "./useDraft";
 
 /** The rows on screen come first, and a user who is still labelling needs no count of each step. */
 const WAIT_MS = 500;
 
-export const afterTheRows = () => new Promise((resolve) => setTimeout(resolve, WAIT_MS));
-
-/** What a job counts on all pages. Nothing while the answer is from before `stamp` changed. */
-export function useTally<Tally extends { job: Job | null; counts: unknown }>(
-  load: () => Promise<Tally | undefined>,
-  stamp: string,
-): Tally | undefined {
+/** What a job counts on all pages. Nothing while the answer is about an earlier revision. */
+export function useTally({ page_set, revision, labels }: Draft, editing: Editing) {
   const { data, reload } = useResource(async () => {
-    await afterTheRows();
-    return { stamp, tally: await load() };
-  }, [stamp]);
+    await new Promise((resolve) => setTimeout(resolve, WAIT_MS));
+    const isWanted = Object.keys(labels).length > 0 && (await editing.staysAt(revision));
+    return { revision, tally: isWanted ? await getTally(page_set) : undefined };
+  }, [revision]);
   useEffect(() => {
     if (data?.tally && !data.tally.counts && data.tally.job?.state !== "failed") reload();
   }, [data]);
-  return data?.stamp === stamp ? data.tally : undefined;
+  return data?.revision === revision ? data.tally : undefined;
 }
