@@ -82,3 +82,44 @@ def test_details_of_a_thing_in_the_data_go_by_both_keys_and_are_no_key_facts():
     names = [group.suggestion for group in offered(map(page, range(4)))]
     assert set(names[:3]) == {"title", "author", "image"}
     assert names[3:] == ["author_url"]
+
+
+def likely(sources):
+    return [group for group in offered(sources) if group.likely]
+
+
+def test_a_page_about_one_thing_opens_on_each_fact_once_and_on_no_caption_or_control():
+    d = Data("facts")
+
+    def page(n):
+        title, steps = d.title(), [" ".join(d.title() for _ in range(5)) for _ in range(3)]
+        facts = {"Colour": d.town(), "Maker": d.town(), "Code": d.code()}
+        rows = "".join(f"<dt>{k}:</dt><dd>{v}</dd>" for k, v in list(facts.items())[n % 2 :])
+        tools = f"<button>{'Buy' if n % 2 else 'Reserve'}</button><button>Share</button>"
+        return (
+            f'<meta property="og:title" content="{title} | Shop"><meta name="t" content="{n}x">'
+            f"<h1>{title} <small>{1990 + n}</small></h1><div>{tools}</div><dl>{rows}</dl>"
+            f"<ol>{''.join(f'<li>{step}</li>' for step in steps)}</ol>"
+        )
+
+    groups = likely(map(page, range(6)))
+    names = [group.suggestion for group in groups if group.suggestion]
+    assert sorted(names) == ["code", "colour", "maker", "title", "year"]
+    assert [group.values for group in groups if not group.suggestion] == [18]
+
+
+def test_comments_or_a_table_of_figures_do_not_make_a_page_a_list():
+    d = Data("no list")
+
+    def commented(n):
+        data = json.dumps({"@type": "Recipe", "name": d.title(), "recipeIngredient": [d.town()]})
+        said = (f"<li><b>{d.town()}{d.code()}</b><p>{d.title()}</p></li>" for _ in range(12))
+        script = f'<script type="application/ld+json">{data}</script>'
+        return f'{script}<h1>{d.title()}</h1><ol class="comments">{"".join(said)}</ol>'
+
+    def with_figures(n):
+        rows = (f"<tr><td>{d.number(1, 9999)}<td><b>{d.number(1, 9999)}</b>" for _ in range(12))
+        return f"<h1>{d.title()}</h1><p>{d.town()}</p><table>{''.join(rows)}</table>"
+
+    for page in (commented, with_figures):
+        assert [group.values for group in likely(map(page, range(4)))[:2]] == [4, 4]

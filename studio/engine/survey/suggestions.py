@@ -12,6 +12,7 @@ _NAMES_KEPT = 4
 # Values in common show that two groups are one field only if they are words, and several.
 _SHARED_VALUES = 2
 _NAME_WORD = re.compile(r"[^\W_]+")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 # Words of class names that say how a thing looks or where it stands, not what it is.
 _STYLING = vocabulary(
     """a active align alt black block blue body bold border bottom box btn button caption cell
@@ -60,6 +61,8 @@ def _names(group: Surveyed) -> Iterator[str]:
     if group.kind is FieldType.PRICE:
         yield from (mark for mark in marks[:2] if "price" in mark.split("_"))
         yield "price"
+    if group.texts and all(map(_YEAR.fullmatch, group.texts)):
+        yield "year"
     if group.tags[:1] == ["title"]:
         yield "page_title"
     # A heading says more of its text than a class further out, as in `article.card > h3 > a`.

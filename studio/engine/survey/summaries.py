@@ -1,5 +1,6 @@
 """A template's groups as a person meets them: with samples and coverage, likeliest data first."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -77,10 +78,11 @@ def survey(
         )
         for name in ranks | seen
     ]
-    taken: set[str] = set()
-    for summary in (each for each in summaries if each.likely):
-        summary.names.sort(key=taken.__contains__)  # A better group has the first choice.
-        taken.update(summary.names[:1])
+    taken = Counter[str]()
+    for names in (each.names for each in summaries if each.likely and each.names):
+        names.sort(key=taken.__contains__)  # A better group has the first choice.
+        taken[first := names[0]] += 1
+        names[0] = f"{first}_{taken[first]}" if taken[first] > 1 else first
     return summaries
 
 

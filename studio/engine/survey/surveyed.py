@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
+from statistics import median
 
-from studio.engine.features import caption_of, gist, joins_texts, near
+from studio.engine.features import caption_of, gist, is_in_title, joins_texts, near
 from studio.engine.fields import FieldType, detect_type
 from studio.engine.induce import is_of_subject
 from studio.engine.page import LINKED, TEXT, Node, NodePlace
@@ -16,6 +17,8 @@ from studio.engine.rules import Group
 HEADINGS = frozenset({"h1", "h2", "h3", "h4"})
 # The first of these keys that a thing has stands for it: an author's name, an image's address.
 _PLAIN_KEYS = ("name", "text", "url")
+# A text with more letters than this is a sentence.
+_PROSE = 40
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
 
@@ -90,10 +93,12 @@ class Surveyed:
 
     @cached_property
     def is_of_subject(self) -> bool:
-        """Whether the page's JSON-LD gives it as a property of what the page is about.
+        """Whether JSON-LD or Open Graph gives it as a property of what the page is about.
 
         The author of one of its reviews is not.
         """
+        if self.key == "og:image":
+            return self.group.varies
         keys = self._keys
         is_own = bool(keys) and (names_a_property(keys[-1]) or keys[-1] == "offers")
         is_own = is_own and not keys[0].startswith("@") and not self._is_detail
@@ -136,6 +141,22 @@ class Surveyed:
     def is_whole_text(self) -> bool:
         """Whether it is just one text of the page, with no words of the template in it."""
         return not (self.is_part or any(self.frame) or any(map(joins_texts, self.places[:1])))
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return median(map(len, self.texts)) > _PROSE
+
+    @cached_property
+    def is_in_title(self) -> bool:
+        return all(is_in_title(place.text, place.page) for place in self.places)
+
+    @cached_property
+    def is_section(self) -> bool:
+        """Whether it is a part of the page with several things in it. Paragraphs are one thing."""
+        nodes = (n for p in self.places[:1] if not self.attribute for n in p.node.walk())
+        blocks = [n for n in nodes if not n.is_inline and n.tag != "p" and n.datum is None]
+        own = [n for n in blocks if any(each.is_inline and each.text for each in n.children)]
+        return "head" in self.tags[:1] or len(own) > 1 or any(n.tag == "button" for n in blocks)
 
     @property
     def is_bare_heading(self) -> bool:

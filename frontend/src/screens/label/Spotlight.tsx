@@ -5,7 +5,7 @@
  * `data-place`. The light is an attribute set directly, so thousands of chips do not render again.
  */
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 export interface Spot {
   groups: string[];
@@ -50,7 +50,7 @@ export function Spotlight({ children }: { children: ComponentChildren }) {
   const root = useRef<HTMLDivElement>(null);
   const lit = hovered ?? selected;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const on = (type: string, listener: (event: Event) => void) =>
       root.current?.addEventListener(type, listener, { signal: listening.signal });
