@@ -360,3 +360,95 @@ def test_an_address_does_not_make_a_ticket_a_job():
     data = {"@type": "Event", "name": "Otters live", "location": place}
     one = page("Otters live", '<h1>Otters live</h1><p class="price">$5.00</p>', data)
     assert looks_like([one]) == "product"
+
+
+def stating(**offer):
+    return lambda item: {
+        "@type": "Product",
+        "name": item["title"],
+        "sku": f"{item['sku']}-1",
+        "offers": {"@type": "Offer", **offer},
+    }
+
+
+IN_STOCK = stating(availability="https://schema.org/InStock")
+NOTICE = '<h1>{{title}}</h1><p class="price">{{price}}</p><p class="availability">{}</p>'
+
+
+@pytest.mark.parametrize(
+    ("there", "gone", "result"),
+    [("In stock", "Sold out", "OutOfStock"), ("Laos olemas", "Otsas", "InStock")],
+)
+def test_data_that_stays_in_stock_is_doubted_when_the_page_changes_its_words(there, gone, result):
+    extractor = learn(shop(NOTICE.format(there), data=IN_STOCK)[0], kind=PRODUCT)
+    extractor = Extractor.loads(extractor.lean().dumps())
+    (same,), (changed,) = (shop(NOTICE.format(w), "later", 1, IN_STOCK)[0] for w in (there, gone))
+    assert extractor.extract(same).typed[0]["availability"] == ["InStock"]
+    assert "availability" not in doubted(extractor, same)
+    assert extractor.extract(changed).typed[0]["availability"] == [result]
+    assert "availability" in doubted(extractor, changed)
+
+
+def test_a_zero_in_data_is_no_price():
+    design = '<h1>{title}</h1><p class="price">{price}</p>'
+    (unpriced,), _ = shop("<h1>{title}</h1>", "later", 1, stating(price="0"))
+    extractor = learn([*shop(design, data=offered("price"))[0], unpriced], kind=PRODUCT)
+    assert given(extractor, unpriced, "price") == [None]
+    data_only = learn(shop("<h1>{title}</h1>", data=offered("price"))[0], kind=PRODUCT)
+    assert "price" in doubted(data_only, unpriced)
+
+
+def test_a_code_that_the_page_shows_without_its_ending_is_doubted():
+    pages, _ = shop("<h1>{title}</h1><p>{price}</p><p>SKU: {sku}</p>", data=stating())
+    assert "sku" in doubted(learn(pages, kind=PRODUCT), pages[0])
+
+
+def test_a_button_in_the_heading_is_no_part_of_the_title():
+    pages, made = shop(
+        '<div itemscope itemtype="https://schema.org/Product"><h1 itemprop="name">'
+        "<a>Sign in to save</a> {title}</h1><p>{price}</p></div>"
+    )
+    assert given(learn(pages, kind=PRODUCT), pages[0], "title") == [[made[0]["title"]]]
+
+
+def test_a_menu_that_has_one_pages_brand_is_no_witness():
+    def made(title, brand):
+        data = {"@type": "Product", "name": title, "brand": brand}
+        return page(title, f'<p class="promo">Otter</p><h1>{title}</h1><p>$5.00</p>', data)
+
+    pages = [made("Blue kettle", "Otter"), made("Red teapot", "Heron")]
+    assert "brand" not in doubted(learn(pages, kind=PRODUCT), pages[1])
+
+
+def test_ingredients_are_taken_from_the_page_if_the_data_leaves_out_their_quantities():
+    names, shown = ["brown sugar", "rye flour"], ["20 g brown sugar", "2 cups rye flour"]
+    data = {"@type": "Recipe", "name": "Rye cake", "recipeIngredient": names}
+    one = page("Rye cake", "<h1>Rye cake</h1><ul><li>{}</li><li>{}</li></ul>".format(*shown), data)
+    assert given(learn([one], kind=Kind.named("recipe")), one, "ingredients") == [shown]
+
+
+def people(seed, design, field, values):
+    names = [f"{Data(f'{seed}{n}').title()} {n}" for n in range(len(values))]
+    pages = [page(n, design.format(n, *v)) for n, v in zip(names, values, strict=True)]
+    records = ({"name": [n], field: list(v)} for n, v in zip(names, values, strict=True))
+    return [(p, Annotation(p.name, [r], tuple(r))) for p, r in zip(pages, records, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("field", "known", "row", "values"),
+    [
+        ("weight", "205", "<dt>Born</dt><dd>198</dd><dt>Wt.</dt><dd>{} </dd>", ["91 kg", "88 kg"]),
+        ("editor", "Ann Lee", "<dt>Edited by</dt><dd>{}</dd>", ["Bo Wu", "Cy Fox"]),
+        ("phone", "(212) 555-0100", "<dd>{}</dd>", ["415.555.0111", "206.555.0122"]),
+        ("genre", "Drama", '<dd><a href="/genre/7">{}</a></dd>', ["Western", "Horror"]),
+    ],
+    ids=["an abbreviation", "a stem", "a shape", "a link"],
+)
+def test_a_field_is_found_under_other_words_than_its_siblings(field, known, row, values):
+    first = f"<h1>{{}}</h1><p>{field}: <b>{{}}</b></p>"
+    told = people("a", first, field, [[f"{known[:-1]}{n}"] for n in "234"])
+    sibling = learn([one for one, _ in told], annotations=told)
+    second = f'<h1>North</h1><div class="x"><b>{{}}</b></div><dl>{row}</dl>'
+    new = people("b", second, field, [[value] for value in values])
+    extractor = learn([one for one, _ in new], like=[sibling])
+    assert [extractor.extract(one).records for one, _ in new] == [true.records for _, true in new]

@@ -53,6 +53,8 @@ es-MX | $1,299 pesos | 1299.00 MXN
 es-MX | U$S 12 | 12.00 USD
 es-UY | $U 120 | 120.00 UYU
 es-PE | S/ 12.50 | 12.50 PEN
+en-GB | £3 / 3 pack | 3.00 GBP
+en-US | 2/$5 | ?
 en-GB | E£ 120 | 120.00 EGP
 en-GB | £120 EGP | 120.00 EGP
 en-GB | $12 | 12.00 $

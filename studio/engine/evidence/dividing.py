@@ -7,13 +7,14 @@ a slot too: nothing says yet whether a list is wanted or one of its items.
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
-from studio.engine.evidence.slots import CAPTIONED, RUN, Slot, distinct
+from studio.engine.evidence.slots import CAPTIONED, RUN, Slot, are_neighbours, distinct
 from studio.engine.features import (
-    as_caption,
     caption_of,
     cues,
     first_class,
+    plain,
     shape,
 )
 from studio.engine.page import (
@@ -46,9 +47,10 @@ def _caption(place: NodePlace) -> Hashable:
     if own := CAPTIONED.match(place.text):
         return own[0]
     if caption := caption_of(place):
-        return as_caption(caption)
-    pairs = (node for node in place.node.lineage()[:-3:-1] if len(node.siblings) == 2)
-    return next((cues(node, "after") for node in pairs if node.position), None) or None
+        return plain(caption)
+    above = (node for node in place.node.lineage()[:-3:-1] if 0 < node.position < 3)
+    pairs = (node for node in above if sum(each.tag != "br" for each in node.siblings[:5]) == 2)
+    return next((cues(node, "after") for node in pairs), None) or None
 
 
 def _heading(place: NodePlace, levels: int = 1) -> Hashable:
@@ -89,6 +91,10 @@ def divided(slot: Slot, steps: Sequence[Sequence[Divider]] = _DIVIDERS) -> Itera
             yield from divided(part, steps[number + 1 :])
         if ways and step is _DIVIDERS[0]:
             return
+    fixed = set.intersection(*({place.text for place in some} for some in slot.by_page.values()))
+    own = slot.having(place for place in slot.places if place.text not in fixed)
+    if own.places and own.counts[-1] == 1:  # Such as the last of the breadcrumbs.
+        yield own
     among = max(len({place.text for place in some}) for some in slot.by_page.values())
     for index in range(min(among, _POSITIONS) if among <= RUN else 1):
         places = (some[index] for some in slot.by_page.values() if index < len(some))
@@ -98,8 +104,13 @@ def divided(slot: Slot, steps: Sequence[Sequence[Divider]] = _DIVIDERS) -> Itera
 def _parts(slot: Slot, divider: Divider) -> list[Slot]:
     """None if all values are alike in this. What only one page of several has is no part."""
     parts: dict[Hashable, list[NodePlace]] = {}
-    for place in slot.places:
-        parts.setdefault(divider(place), []).append(place)
+    key = None
+    for before, place in pairwise((slot.places[0], *slot.places)):
+        own = divider(place)
+        # In "By: <a>Ann</a>, <a>Bo</a>" the caption is Bo's too.
+        is_run = divider is _caption and key and not own and place.node.parent is before.node.parent
+        key = key if is_run and place.node.is_inline and are_neighbours(before, place) else own
+        parts.setdefault(key, []).append(place)
     found = [slot.having(places) for places in parts.values()] if len(parts) > 1 else []
     for part in found:
         part.is_sifted, part.is_column = divider is _shape, divider is _column

@@ -50,9 +50,11 @@ class Focus:
             start if len(text) <= CHARACTERS_READ else start.partition(":")[0][:30]
         ):
             return _AFTER_CAPTION
+        if self._examples and text.endswith((":", "：")):
+            return _AFTER_CAPTION
         if len(text) > 2 * CHARACTERS_READ:
             return "prose" in self._shapes
-        is_shaped = any(PARTS[s].search(text) for s in self._shapes & {"price", "date"})
+        is_shaped = any(PARTS[s].search(text) for s in self._shapes & {"price", "date", "phone"})
         is_shaped = is_shaped or ("code" in self._shapes and bool(_SERIAL.search(text)))
         is_known = bool(self._examples) and gist(start) in self._examples
         is_sign = "price" in self._shapes and len(text) < 4 and PARTS["price"].search(f"{text}1")

@@ -1,7 +1,7 @@
 """A kind: fields with their traits. It is read from a file, or gathered from labelled sites."""
 
 import tomllib
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
@@ -10,8 +10,9 @@ from itertools import chain, zip_longest
 from typing import Any, Self, TypeVar
 
 from studio.engine.errors import ExtractorError
+from studio.engine.evidence.shapes import PARTS
 from studio.engine.extract import Extractor
-from studio.engine.features import Traits, plain
+from studio.engine.features import Traits, Vocabulary, plain
 from studio.engine.fields import Field
 from studio.engine.stored import Stored, load
 
@@ -38,11 +39,10 @@ class Kind:
     """Its file, if it has one."""
 
     @staticmethod
-    @cache
     def named(name: str) -> "Kind":
         if name not in KINDS:
             raise ExtractorError(f"There is no kind {name!r:.60}. Choose {', '.join(KINDS)}.")
-        return Kind.loads((files(__package__) / "kinds" / f"{name}.toml").read_text("utf-8"))
+        return _built_in(name)
 
     @classmethod
     def loads(cls, text: str) -> Self:
@@ -70,10 +70,14 @@ class Kind:
                     own.setdefault(field.name, _for_any_site(field))
                     seen.setdefault(field.name, []).extend(_traits_in(extractor, field.name))
         traits = {name: _merged(some, own[name]) for name, some in seen.items()}
-        written = dict(kind.traits) if kind else {}
-        for name, lent in (_borrowed(traits) | written if traits else written).items():
-            traits[name] = _enriched(traits[name], lent) if name in traits else lent
+        for lent in (kind.traits if kind else {}, *_borrowed(traits)):
+            traits |= {n: _enriched(traits[n], t) if n in traits else t for n, t in lent.items()}
         return cls(kind.name if kind else "", tuple(own.values()), traits)
+
+
+@cache
+def _built_in(name: str) -> Kind:
+    return Kind.loads((files(__package__) / "kinds" / f"{name}.toml").read_text("utf-8"))
 
 
 def _read(name: str, entries: dict[str, Any]) -> tuple[Field, Traits]:
@@ -143,32 +147,44 @@ def _merged(sites: Sequence[Traits], field: Field) -> Traits:
     )
 
 
-def _borrowed(traits: Mapping[str, Traits]) -> dict[str, Traits]:
+def _borrowed(traits: Mapping[str, Traits]) -> list[dict[str, Traits]]:
     """What the built-in kinds know of these fields: "Marke" is another word for `manufacturer`.
 
-    The kind that has most of the fields speaks first.
+    For each field, the kind that has most of the fields speaks. So do the common fields.
     """
 
-    def counterpart(name: str, own: Traits, kind: Kind) -> Traits | None:
-        for other, known in kind.traits.items():
-            is_named = plain(name) in map(plain, (other, *known.words))
-            if is_named or (own.keys and own.keys[0] in known.keys):
-                return known.but(words=(other, *known.words))
-        return None
+    def counterparts(kind: Kind) -> dict[str, Traits]:
+        known = {name: each.but(words=(name, *each.words)) for name, each in kind.traits.items()}
+        by_word = {plain(word): each for each in known.values() for word in each.words}
+        by_word |= {plain(name): each for name, each in known.items()}
+        by_key = {key: each for each in known.values() for key in each.keys}
+        return {
+            name: found
+            for name, own in traits.items()
+            if (found := by_word.get(plain(name)) or by_key.get("".join(own.keys[:1])))
+        }
 
-    found = [
-        {name: known for name, own in traits.items() if (known := counterpart(name, own, kind))}
-        for kind in map(Kind.named, reversed(KINDS))
-    ]
-    return {name: each for some in sorted(found, key=len) for name, each in some.items()}
+    if not traits:
+        return []
+    found = sorted((counterparts(_built_in(name)) for name in reversed(KINDS)), key=len)
+    return [dict(ChainMap(*reversed(found))), counterparts(_built_in("common"))]
 
 
 def _enriched(seen: Traits, written: Traits) -> Traits:
-    """What sites have shown comes first."""
+    """What sites have shown comes first: if one calls its price "MSRP", that is not avoided."""
     lists = {
         name: tuple(dict.fromkeys((*getattr(seen, name), *getattr(written, name))))
         for name in ("keys", "words", "hints", "avoid", "tags")
     }
     if seen.shape != "text":  # Sites state an image or a price in many keys, and favour none.
         lists["keys"] = tuple(dict.fromkeys((*written.keys, *seen.keys)))
-    return seen.but(**lists, usual=written.usual) if seen.examples else written.but(**lists)
+    if not seen.examples:
+        return written.but(**lists)
+    lists["avoid"] = tuple(
+        word for word in lists["avoid"] if not any(map(Vocabulary([word]).match, seen.words))
+    )
+    is_shaped = written.shape in ("date", "phone") and any(
+        map(PARTS[written.shape].search, seen.examples)
+    )
+    shape = written.shape if is_shaped else seen.shape
+    return seen.but(**lists, shape=shape, usual=seen.usual or written.usual)

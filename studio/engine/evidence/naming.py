@@ -1,7 +1,7 @@
 """How much a slot's names say for a field: a key most, then a caption, then a mark."""
 
 from studio.engine.evidence.slots import Slot
-from studio.engine.features import Name, Traits, Vocabulary
+from studio.engine.features import Name, Traits, Vocabulary, kinship
 
 KEYED = "it has the key"
 # How much a name says, by its sort. Each entry is for one more element above the value.
@@ -11,6 +11,7 @@ _SAYS: dict[str, tuple[float, ...]] = {
     "after": (0.55,),
     "mark": (0.75, 0.6, 0.5, 0.35),
     "attribute": (0.6,),
+    "link": (0.5,),
     "data": (0.55, 0.35),
     "heading": (0.35, 0.3),
 }
@@ -19,7 +20,7 @@ _SAYS_OF_MANY = _SAYS | {"heading": (0.7, 0.7, 0.6, 0.5), "mark": (0.7, 0.7, 0.6
 # The first of a field's keys says it all, and the last this much.
 _LAST_KEY = 0.7
 # The field's own name says more than another word for it, and that more than a hint.
-_WORD_SAYS, _HINT = 0.93, 0.6
+_WORD_SAYS, _AKIN, _HINT = 0.93, 0.8, 0.6
 # What an `h1` says, for a field that tends to be in one. Other tags say less.
 _TAG = 0.7
 _WORDING = {
@@ -28,6 +29,7 @@ _WORDING = {
     "after": "it is followed by “{}”",
     "heading": "it stands under “{}”",
     "mark": "the page marks it {}",
+    "link": "its link has “{}”",
     "attribute": "it is in the attribute data-{}",
     "data": "the page's data calls it {}",
 }
@@ -37,6 +39,7 @@ class Naming:
     def __init__(self, name: str, traits: Traits) -> None:
         self.words, self.avoid = Vocabulary((name, *traits.words)), Vocabulary(traits.avoid)
         self._traits, self._name = traits, Vocabulary([name])
+        self._known = (name, *traits.words)
         self._hints = Vocabulary(map(_bare, traits.hints))
         self._keys = [key.casefold() for key in traits.keys]
         self._says = _SAYS_OF_MANY if traits.many else _SAYS
@@ -47,7 +50,16 @@ class Naming:
         return any(
             self.avoid.match(name.text)
             for name, share in slot.names.items()
-            if name.level < 2 and name.sort not in ("tag", "heading", "after") and share > 0.5
+            if name.level < 2
+            and name.sort not in ("tag", "heading", "after", "link")
+            and share > 0.5
+        )
+
+    def is_caption_of(self, slot: Slot) -> bool:
+        """Whether its caption is just one of the field's words."""
+        return any(
+            name.sort in ("caption", "before") and share > 0.5 and self.words.match(name.text) == 1
+            for name, share in slot.names.items()
         )
 
     def grounds(self, slot: Slot, *, is_list: bool) -> list[tuple[float, str]]:
@@ -85,6 +97,8 @@ class Naming:
             _WORD_SAYS * self.words.match(bare),
             _HINT * self._hints.match(bare) ** 3,
         )
+        if not match and sort in ("caption", "before") and self._traits.examples:
+            match = _AKIN * max(kinship(text, word) for word in self._known)
         if self._traits.shape == "price" and sort in ("caption", "before"):
             match **= 3  # "Trade price" is another price.
         weights = self._says[sort]

@@ -15,7 +15,7 @@ from math import pow, sqrt
 from statistics import fmean, median
 
 from studio.engine.evidence.naming import KEYED, Naming
-from studio.engine.evidence.shapes import BARE, PARTS
+from studio.engine.evidence.shapes import BARE, MEASURE, PARTS
 from studio.engine.evidence.site import Site
 from studio.engine.evidence.slots import Slot
 from studio.engine.features import (
@@ -24,6 +24,7 @@ from studio.engine.features import (
     Traits,
     gist,
     is_image,
+    shape,
     shares,
     value_traits,
 )
@@ -36,17 +37,19 @@ _PLAINLY = 0.75
 # What it says that the page's title repeats a value, or that it is a record's link in a list.
 _IN_TITLE, _LINKED = 0.55, 0.45
 # That the page's address has it, that the value map knows it, and that other sites have it too.
-_IN_ADDRESS, _MAPPED, _IN_COMMON = 0.4, 0.55, 0.8
+_IN_ADDRESS, _MAPPED, _IN_COMMON, _MEASURED = 0.4, 0.55, 0.8, 0.55
 # Values with no more different words than this share some with other sites' by chance.
 _FEW_WORDS = 3
 # What the shape alone says: a page has many texts, but few prices and few runs of paragraphs.
-_SHAPE_SAYS = {"price": 0.42, "prose": 0.5, "date": 0.35, "image": 0.2}
+_SHAPE_SAYS = {"price": 0.42, "prose": 0.5, "date": 0.35, "phone": 0.5, "image": 0.2}
 # And what it says that values are just like the field's examples.
 _LOOKS = 0.5
 # What is left of a score, for a slot that is each of these.
 _AVOIDED, _ASIDE, _HIDDEN, _STRUCK, _CONSTANT, _UNSEEN_PRICE = 0.3, 0.4, 0.75, 0.1, 0.4, 0.65
 # The head and attributes reword what the page says, for search engines and scripts.
 _REWORDED = 0.6
+# What the title mentions is about the page's own item.
+_ABOUT = 0.2
 # For a slot that the page's title does not repeat, when other sites' titles do.
 _NOT_IN_TITLE = 0.55
 # This many texts away from the main heading, a value has lost half of what distance can cost it.
@@ -57,7 +60,9 @@ _SHORTLIST, _SHORT = 30, 70
 # How well a text fits a field with a value map that has no entry for it.
 _UNMAPPED = 0.5
 # A field of short texts, such as an author, may now and then have several, side by side.
-_NAME, _SEVERAL = 100, 0.87
+_NAME, _SEVERAL = 100, 0.95
+# Values of one list stand together. With other texts between them, they are of other items.
+_STREWN = 0.6
 # So many characters of paragraphs are half way to being a page's main text.
 _PROSE = 250
 
@@ -70,6 +75,8 @@ class Offer:
     score: float
     is_keyed: bool = False
     """Whether a public vocabulary names it, which leaves little room for doubt."""
+    is_captioned: bool = False
+    """Whether a reader sees one of the field's words right before it."""
     confirmers: list["Offer"] = field(default_factory=list)
     """Offers from other parts of the page that have the same values."""
     support: float = 0
@@ -91,9 +98,13 @@ class Wanted:
         self._vocabulary = {word for text in traits.examples for word in _words(text)}
 
     @cached_property
-    def _looks(self) -> Shares:
-        known = self.traits
-        return shares([value_traits(text, len(text), known.in_title) for text in known.examples])
+    def _looks(self) -> list[Shares]:
+        """One for each way of writing it: "6-5" on one site is "6 ft 5 in" on another."""
+        ways: dict[str, list[frozenset[str]]] = {}
+        for text in self.traits.examples:
+            own = value_traits(text, len(text), self.traits.in_title)
+            ways.setdefault(shape(text), []).append(own)
+        return [shares(some) for some in ways.values() if len(some) > 2 or len(ways) == 1]
 
     def offers(self, slots: Sequence[Slot], *, is_list: bool) -> list[Offer]:
         """The best few. With `is_list`, the pages have many records each."""
@@ -113,7 +124,9 @@ class Wanted:
         return False
 
     def _offer_of(self, slot: Slot, *, is_list: bool, by_looks: bool = False) -> Offer | None:
-        count = self._count(slot, is_list=is_list)
+        if self.traits.many and self.traits.examples and slot.is_shown and not is_list:
+            slot = slot.pieces
+        count = slot.places and self._count(slot, is_list=is_list)
         if not (count and (slot := self._cut(slot)).places and (fit := self._fit(slot))):
             return None
         grounds = self._naming.grounds(slot, is_list=is_list)
@@ -124,7 +137,7 @@ class Wanted:
         grounds += self._shown_by(slot, is_list=is_list)
         if not (grounds or by_looks):
             return None
-        likeness = self.site.likeness(self._looks, slot.looks) if self._looks else 0
+        likeness = max((self.site.likeness(way, slot.looks) for way in self._looks), default=0)
         if slot.is_shown and likeness and self.traits.shape not in _SHAPE_SAYS:
             grounds.append((_LOOKS * likeness, "its values look like the field's"))
         if not grounds:
@@ -135,17 +148,24 @@ class Wanted:
             said += (1 - said) * weight * 0.4  # Grounds overlap, so further ones add little.
         if is_keyed:
             fit, count = fit**0.3, count**0.3
-        elif self.traits.examples:
+        elif self.traits.examples and self.traits.shape not in PARTS:
             # Sites write one thing in many ways, so a plain name excuses unlike values.
             is_plain = grounds[0][0] > _PLAINLY and not self.traits.in_title
             fit = (fit * (1 + likeness) / 2) ** (0.5 if is_plain else 1)
         if slot.source == "page" or not is_keyed:
             count /= 1 + 0.2 * min(slot.among - 1, 5)
         setting = self._setting(slot, is_keyed=is_keyed, is_list=is_list)
+        is_captioned = not self.traits.many and self._naming.is_caption_of(slot)
+        is_other = self.field.value_map and self._naming.avoid.match(slot.texts[0])
+        if is_other or (not (is_keyed or is_captioned) and self._naming.is_avoided(slot)):
+            setting *= _AVOIDED
+        if slot.is_constant and self.traits.varies:  # A sorted sample may be all of one brand.
+            is_told = is_keyed or (grounds[0][0] > _PLAINLY and not self.traits.in_title)
+            setting *= _CONSTANT ** (0.5 if len(slot.by_page) == 2 or is_told else 1)
         if slot.is_aside:  # The site's word for a box is weaker than a value's own caption.
             setting *= _ASIDE ** (0.5 if grounds[0][0] > _PLAINLY and not is_keyed else 1)
         spread = (len(slot.by_page) / len(self.site.pages)) ** 0.25
-        return Offer(slot, grounds, said * fit * count * setting * spread, is_keyed)
+        return Offer(slot, grounds, said * fit * count * setting * spread, is_keyed, is_captioned)
 
     def _count(self, slot: Slot, *, is_list: bool) -> float:
         """How well the number of its values suits the field."""
@@ -157,7 +177,8 @@ class Wanted:
             is_whole = slot.among == 1 and not (slot.is_sifted or slot.is_column)
             # A list of one is unlikely, but less so for a field that only some sites repeat.
             lone = 0.3 if self.traits.examples else 0.6
-            return is_whole * (1 - lone / pow(usual + 0.2, 1.5))
+            is_strewn = self.traits.examples and slot.is_shown and not slot.is_close
+            return is_whole * (1 - lone / pow(usual + 0.2, 1.5)) * (_STREWN if is_strewn else 1)
         traits = self.traits
         is_name = traits.shape == "text" and not (traits.in_title or self.field.value_map)
         may_be_several = is_name and traits.length[1] <= _NAME and slot.source != "head"
@@ -165,6 +186,8 @@ class Wanted:
 
     def _cut(self, slot: Slot) -> Slot:
         """Without captions, and whatever else stands around a value of the field's shape."""
+        if self.traits.shape == "price" and not all(text.strip("0.,") for text in slot.texts):
+            return slot.having(place for place in slot.places if place.text.strip("0.,"))
         if not slot.is_shown:
             return slot.with_headings if self.traits.many else slot
         if pattern := PARTS.get(self.traits.shape):
@@ -183,7 +206,7 @@ class Wanted:
             rest
             and not rest[0].islower()
             and self._naming.words.match(lead) == 1
-            and not self.traits.in_title
+            and not (self.traits.in_title or self.traits.many)
         )
         if is_led and all(place.text.startswith(f"{lead} ") for place in slot.places):
             return slot.having(p._replace(start=p.start + len(lead) + 1) for p in slot.places)
@@ -196,9 +219,13 @@ class Wanted:
     def _fits(self, place: NodePlace, text: str, slot: Slot) -> float:
         shape, (shortest, longest) = self.traits.shape, self.traits.length
         if self.field.value_map and len(text) <= longest and look_up(self.field.value_map, text):
-            # "*in stock*" also fits the box of the whole item, which has its heading too.
-            element = place.node.element if slot.is_shown else None
-            return float(element is None or element.find("h1") is None)
+            # "*in stock*" also fits any box around the words, which has other texts too.
+            parts = (node.text for node in place.node.children if node.content)
+            return (
+                _UNMAPPED
+                if any(look_up(self.field.value_map, t) and t != text for t in parts)
+                else 1
+            )
         if self.field.value_map and not self.traits.examples:
             return _UNMAPPED * (len(text) <= longest and slot.is_shown and _is_wordy(text))
         is_address = place.lens.attribute in ("href", "src") or text.startswith(("http", "//"))
@@ -244,8 +271,7 @@ class Wanted:
             )
         if self.field.value_map and all(look_up(self.field.value_map, text) for text in texts):
             yield _MAPPED, "its words are known values of the field"
-        if common := self._examples.intersection(map(gist, texts)):
-            share = len(common) / len(set(texts))
+        if share := fmean(map(self._in_common, set(texts))):
             yield _IN_COMMON * (1 + share) / 2, "it has values that the field has elsewhere"
         elif self._vocabulary and len(words := {w for t in texts for w in _words(t)}) > _FEW_WORDS:
             share = sum(w in self._vocabulary for t in texts for w in _words(t)) / sum(
@@ -253,11 +279,21 @@ class Wanted:
             )
             if len(words & self._vocabulary) > 2:
                 yield _IN_COMMON * share, "it has words that the field has elsewhere"
+        if traits.shape == "measure" and (share := fmean(bool(MEASURE.match(t)) for t in texts)):
+            yield _MEASURED * share, "its values open with quantities"
         pattern = PARTS.get(traits.shape)
         if traits.shape in _SHAPE_SAYS and (not pattern or pattern.fullmatch(texts[0])):
             # A page has many images, but a record of a list has few.
             weight = _SHAPE_SAYS[traits.shape] * (2.5 if is_picture and is_list else 1)
             yield weight, f"it has the shape of {_SHAPES[traits.shape]}"
+
+    def _in_common(self, text: str) -> float:
+        """Half for a text that only begins with a known value, as "Public, 4 years" does."""
+        return (
+            1
+            if gist(text) in self._examples
+            else (gist(re.split("[,(]", text)[0]) in self._examples) / 2
+        )
 
     def _setting(self, slot: Slot, *, is_keyed: bool, is_list: bool) -> float:
         """What is left of a score, for where the slot stands."""
@@ -266,20 +302,23 @@ class Wanted:
         is_unseen_text = slot.places[0].lens.attribute and traits.shape == "text"
         if not is_keyed and (slot.source == "head" or is_unseen_text):
             left *= _REWORDED
-        if traits.in_title and traits.examples and not (is_keyed or is_list):
+        # Even a heading that has the key may hold more than the title, such as a button's words.
+        if traits.in_title and not is_list and (slot.joins if is_keyed else traits.examples):
             left *= 1 - (1 - _NOT_IN_TITLE) * (1 - slot.in_title)
-        if traits.usual and slot.is_constant and not is_keyed:
+        if (
+            traits.usual
+            and not is_keyed
+            and (slot.is_constant or self.site.is_everywhere(slot.texts[0], node))
+        ):
             # "Sold out" on every page is likelier to be a label that a style sheet hides.
-            left *= _CONSTANT if look_up(self.field.value_map, slot.texts[0]) != traits.usual else 1
+            said = look_up(self.field.value_map, slot.texts[0])
+            left *= 1 if said == traits.usual else _AVOIDED if said else _CONSTANT
         if slot.is_constant and slot.is_shown and self.site.opens_page(node):
             return 0
-        if slot.is_constant and traits.varies:
-            left *= _CONSTANT ** (0.5 if len(slot.by_page) == 2 or is_keyed else 1)
+        if traits.examples and slot.is_shown and not traits.in_title:
+            left *= 1 + _ABOUT * slot.in_title
         if traits.shape == "price" and not slot.is_shown:
             left *= _UNSEEN_PRICE  # Data goes stale, and a reader pays what the page shows.
-        is_other = self.field.value_map and self._naming.avoid.match(slot.texts[0])
-        if is_other or (not is_keyed and self._naming.is_avoided(slot)):
-            left *= _AVOIDED
         if slot.is_shown:
             left *= _HIDDEN**3 if slot.is_hidden and slot.is_constant else 1
             if traits.shape == "price" and is_cancelled(node) != traits.struck:
@@ -294,7 +333,13 @@ class Wanted:
         return left
 
 
-_SHAPES = {"price": "a price", "prose": "a main text", "date": "a date", "image": "an image"}
+_SHAPES = {
+    "price": "a price",
+    "prose": "a main text",
+    "date": "a date",
+    "phone": "a phone number",
+    "image": "an image",
+}
 
 
 def _is_in_address(place: NodePlace) -> bool:
@@ -313,7 +358,7 @@ def _words(text: str) -> list[str]:
 
 def _is_wordy(text: str) -> bool:
     """Two sites have a short number in common by chance."""
-    return len(text) > 7 or sum(map(str.isalpha, text)) > 2
+    return len(text) > 7 or any(map(str.isalpha, text))
 
 
 def _part(place: NodePlace, pattern: re.Pattern[str]) -> NodePlace | None:

@@ -5,7 +5,7 @@ related item's. The best supported offers are taken first, and no two fields tak
 Pages are read both as one record and as a list, and the reading that finds more is kept.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from operator import itemgetter
@@ -13,6 +13,7 @@ from operator import itemgetter
 from studio.engine.evidence.focus import Focus
 from studio.engine.evidence.kind import Kind
 from studio.engine.evidence.offers import Offer, Wanted
+from studio.engine.evidence.shapes import MEASURE, pixels
 from studio.engine.evidence.site import Site
 from studio.engine.evidence.slots import Slot, box_of
 from studio.engine.features import gist
@@ -54,6 +55,8 @@ class Choice:
     others: Sequence[Offer] = ()
     """The best offers that have other values."""
     doubt: str = ""
+    offers: Sequence[Offer] = ()
+    """All that no other field has taken."""
 
 
 class Placer:
@@ -74,10 +77,17 @@ class Placer:
         offers = self._offers(self.site.slots, is_list=False) if not is_list else {}
         single = self.chosen(offers)
         habits = {each.traits.listed for each in self._wanted.values()} - {None}
-        told = self.told(single) * _AS_OTHER_SITES ** ((False in habits) - (True in habits))
-        if is_list or (is_list is None and told < _PLAINLY_ONE):
+        bias = _AS_OTHER_SITES ** ((False in habits) - (True in habits))
+        rivalled = {name for name, each in single.items() if each.doubt == _RIVALLED}
+        if is_list or (is_list is None and bias * self._told(single, rivalled) < _PLAINLY_ONE):
             listed, worth = self._main_list()
-            if is_list or worth > told:
+            in_list = {
+                name
+                for name, some in listed.items()
+                if single
+                and any(set(each.slot.places) & set(single[name].slot.places) for each in some)
+            }
+            if is_list or worth > bias * self._told(single, in_list):
                 self.is_list = True
                 return self.chosen(listed)
         if weak := [name for name, each in single.items() if each.doubt or not each.offer]:
@@ -85,10 +95,10 @@ class Placer:
             return self.chosen({name: some + more.get(name, []) for name, some in offers.items()})
         return single
 
-    def told(self, choices: Mapping[str, Choice]) -> float:
-        """How much speaks for the fields that make a page one of this kind."""
+    def _told(self, choices: Mapping[str, Choice], halved: Collection[str]) -> float:
+        """How much speaks for the fields that make a page one thing of this kind."""
         return sum(
-            offer.score / (1 + (each.doubt == _RIVALLED))
+            offer.score / (1 + (name in halved))
             for name, each in choices.items()
             if (offer := each.offer) and self._is_telling(name, offer)
             if offer.slot.among < 3 and offer.slot.source != "head"
@@ -229,8 +239,15 @@ class _Poll:
     def choice(self, winner: Offer | None, free: list[Offer]) -> Choice:
         if winner is None:
             return Choice(others=free)
-        if self._traits.shape == "price" and not winner.slot.is_shown:
-            winner = self._as_shown(winner)
+        if not winner.slot.is_shown:
+            better = next(
+                (each for each in self.offers if self._betters(each.slot, winner.slot)), None
+            )
+            winner = (
+                replace(better, support=winner.support, is_keyed=True, confirmers=[winner])
+                if better
+                else winner
+            )
         others = [each for each in free if self._agree(winner, each) is False]
         pages = dict(winner.slot.by_page)
         for each in free if self._is_polled else ():
@@ -241,28 +258,70 @@ class _Poll:
             if is_near and each not in others:
                 pages = each.slot.by_page | pages
         slot = winner.slot.having(place for some in pages.values() for place in some)
-        return Choice(winner, slot, others, self._doubt(winner, others))
+        return Choice(winner, slot, others, self._doubt(winner, free), free)
 
-    def _as_shown(self, winner: Offer) -> Offer:
-        """The price where a reader sees it, so that stale data cannot pass for it later."""
-        pages = winner.slot.by_page.keys()
-        shown = (o for o in self.offers if o.slot.is_shown and o.slot.by_page.keys() >= pages)
-        said = self._said(winner.slot).items()
-        same = next((o for o in shown if said <= self._said(o.slot).items()), None)
-        return replace(same, support=winner.support, confirmers=[winner]) if same else winner
+    def _betters(self, one: Slot, data: Slot) -> bool:
+        """Whether a slot has what the chosen data has, in a better form."""
+        own, stated = self._said(one), self._said(data)
+        if own.keys() < stated.keys() or one.among > 1:
+            return False
+        if self._traits.shape == "image":  # The largest of its sizes.
+            is_larger = all(
+                pixels(a) > pixels(b) for a, b in zip(one.texts, data.texts, strict=False)
+            )
+            return own == stated and is_larger and one.source != "page"
+        if not one.is_shown:
+            return False
+        if self._traits.shape == "measure":  # Data may leave out the quantities.
+            is_same = one.counts == data.counts and all(
+                b in a for n in stated for a, b in zip(own.get(n, ()), stated[n], strict=False)
+            )
+            return (
+                is_same
+                and not any(map(MEASURE.match, data.texts))
+                and any(map(MEASURE.match, one.texts))
+            )
+        # The price where a reader sees it, so that stale data cannot pass for it later.
+        return self._traits.shape == "price" and stated.items() <= own.items()
 
-    def _doubt(self, winner: Offer, others: list[Offer]) -> str:
+    def _doubt(self, winner: Offer, free: list[Offer]) -> str:
+        others = [each for each in free if not all(self._same(winner, each))]
         is_stated = any(each.is_keyed for each in (winner, *winner.confirmers))
-        is_denied = any(each.is_keyed and each.slot.among == 1 for each in others)
+        is_denied = any(
+            each.is_keyed and each.slot.among == 1 and not self._agree(winner, each)
+            for each in others
+        )
         if self._traits.shape == "price" and is_denied and not is_stated:
             return "the page's data states another price"
-        if winner.support < _SURE:
+        if (
+            self._traits.shape == "code"
+            and not winner.slot.is_shown
+            and any(each.is_captioned and _begins(winner.slot, each.slot) for each in others)
+        ):
+            return "the page shows it without its ending"
+        if winner.support < _SURE and not winner.is_captioned:
             return "little speaks for it"
-        if not winner.is_keyed and others and others[0].support >= _CLOSE * winner.support:
+        rivals = (
+            each for each in others if self._traits.many or not _begins(each.slot, winner.slot)
+        )
+        rival = next((each for each in rivals if each.is_captioned >= winner.is_captioned), None)
+        if not winner.is_keyed and rival and rival.support >= _CLOSE * winner.support:
             return _RIVALLED
+        if any(
+            each.is_captioned and each.slot.among == 1
+            for each in others
+            if not winner.is_keyed and each.slot.tags == winner.slot.tags
+        ):
+            return "another value has such a caption too"
         if winner.slot.among > 1 and self._traits.shape != "image":
             return "it is the first of several"
         return ""
+
+
+def _begins(longer: Slot, shorter: Slot) -> bool:
+    """Whether on each page the one only adds to the other, as "Emma (1996)" does to "Emma"."""
+    pages = longer.by_page.keys() & shorter.by_page.keys()
+    return all(longer.by_page[n][0].text.startswith(shorter.by_page[n][0].text) for n in pages)
 
 
 def meaning(field: Field, place: NodePlace) -> str:

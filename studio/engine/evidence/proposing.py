@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from studio.engine.errors import LearningError
+from studio.engine.evidence import wording
 from studio.engine.evidence.expecting import as_unsure
 from studio.engine.evidence.kind import KINDS, Kind
 from studio.engine.evidence.locales import localised, with_currency
@@ -88,8 +90,13 @@ def propose(
         choice = choices[field.name]
         local = field if extractor.locale else localised(field, choice)
         own[field.name] = with_currency(local, choice, placer.site)
-    evidence = placer.evidence(choices, is_list=placer.is_list)
+    evidence = list(placer.evidence(choices, is_list=placer.is_list))
+    worded = {n: slot for n in names if (slot := wording.wording_in(own[n], choices[n]))}
+    for name, slot in worded.items():
+        own[name] = wording.with_wording(own[name], choices[name], slot)
+        evidence += wording.evidence_of(name, slot)
     taught = teach(replace(extractor, fields=tuple(own.values())), evidence, pages)
+    taught = reduce(wording.joined, worded, taught)
     taught = replace(taught, labels={**dict.fromkeys(names, ()), **taught.labels})
     taught = as_unsure(taught, [name for name in names if choices[name].doubt])
     rows = [row for page in weighed for row in taught.cells(taught.matcher(page))[0]]

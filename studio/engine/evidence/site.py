@@ -18,6 +18,7 @@ from studio.engine.features import (
     caption_of,
     evenly,
     how_like,
+    names_page,
     rarity,
 )
 from studio.engine.limits import Deadline
@@ -139,6 +140,8 @@ class Site:
         self._order[node] = said
         if node.tag == TEXT:
             self._said += 1
+            if self._is_name(node):
+                self._note_title(node)
             if focus and (reach := focus.reach(node.text)):
                 self._lit_until = max(self._lit_until, said + reach)
             if len(node.siblings) > 1 and (light > 0 or said < self._lit_until):
@@ -148,9 +151,8 @@ class Site:
             if node.tag in _PASSED or len(path) >= MAX_DEPTH or self._is_frame(node):
                 return _VALUE_SIZE * bool(node.content)
             is_aside = is_aside or self._is_aside(node)
-        elif node.tag == "h1" and node.text:
-            self._titles.setdefault(node.page, []).append(said)
-            self._lit_until = max(self._lit_until, said + _AFTER_TITLE)
+        elif node.tag == "h1" and node.text and not self.is_everywhere(node.text, node):
+            self._note_title(node)
         self.deadline.check()
         if focus and light < _UNDER_MARK and (node.tag == "meta" or focus.names(node)):
             light = _UNDER_MARK
@@ -189,8 +191,24 @@ class Site:
             return False
         if len(element.select("a")) < _FRAME_LINKS:
             return False
-        text = element.text
-        return all(text in other for page, other in self._texts.items() if page != node.page)
+        return self.is_everywhere(element.text, node)
+
+    def is_everywhere(self, text: str, node: Node) -> bool:
+        others = [each for page, each in self._texts.items() if page != node.page]
+        return bool(others) and all(text in each for each in others)
+
+    def _is_name(self, text: Node) -> bool:
+        """Many a site keeps `h1` for its logo. Then the page's title tells the main heading."""
+        return (
+            len(text.text) > 3
+            and names_page(text.text, self.pages[text.page])
+            and not self.is_everywhere(text.text, text)
+            and all(above.tag != "title" for above in text.lineage()[-2:])
+        )
+
+    def _note_title(self, node: Node) -> None:
+        self._titles.setdefault(node.page, []).append(self._said)
+        self._lit_until = max(self._lit_until, self._said + _AFTER_TITLE)
 
     def _gathered(self) -> list[Slot]:
         slots: list[Slot] = []
@@ -213,8 +231,9 @@ class Site:
             if len(slot.by_page) < len(self.pages) and not (slot.is_sifted or slot.is_column):
                 place = slot.places[0]
                 marks = tuple(node.marks[:1] for node in place.node.lineage()[-2:])
-                if slot.among == 1 and (any(marks) or slot.tags[-1] == "h1"):
-                    key = (marks, slot.tags[-2:], place.lens, slot.is_aside, caption_of(place))
+                caption = caption_of(place)
+                if slot.among == 1 and (caption or any(marks) or slot.tags[-1] == "h1"):
+                    key = (caption or marks, slot.tags[-2:], place.lens, slot.is_aside)
                     alike.setdefault(key, []).append(slot)
         for first, *others in alike.values():
             pages = first.by_page

@@ -22,6 +22,7 @@ from studio.engine.features import (
     wording_of,
 )
 from studio.engine.page import (
+    TEXT,
     Node,
     NodePlace,
     is_hidden,
@@ -32,6 +33,8 @@ from studio.engine.rules import Captured, Source, source_of
 _VALUES_READ, _PLACES_NAMED = 15, 3
 RUN = 5
 """A field of one value may now and then have this many, as a book has several authors."""
+_BETWEEN, _BOX = 15, 120
+_PIECE = re.compile(r"(?!and$).*\w.*(?<![:：])")
 # Words that this share of a slot's values have beside them are the template's.
 _FIXED = 0.7
 CAPTIONED = re.compile(r"[^:：]{1,40}[:：]\s*(?=\S)(?!//)")
@@ -93,7 +96,9 @@ class Slot:
     @cached_property
     def names(self) -> Mapping[Name, float]:
         """With the share of its values that has each."""
-        return shares([dict.fromkeys(names_of(p)) for p in evenly(self.places, _PLACES_NAMED)])
+        firsts = [some[0] for some in self.by_page.values()]  # Only they have a run's caption.
+        named = evenly(firsts if self.is_run else self.places, _PLACES_NAMED)
+        return shares([dict.fromkeys(names_of(place)) for place in named])
 
     @cached_property
     def looks(self) -> Shares:
@@ -152,10 +157,17 @@ class Slot:
     @cached_property
     def is_run(self) -> bool:
         """Whether each page's values stand close together, as a book's two authors do."""
-        return all(
-            len(some) <= RUN and box_of(some) in some[0].node.lineage()[-3:]
-            for some in self.by_page.values()
+        return (
+            all(
+                len(some) <= RUN and box_of(some) in some[0].node.lineage()[-3:]
+                for some in self.by_page.values()
+            )
+            and self.is_close
         )
+
+    @cached_property
+    def is_close(self) -> bool:
+        return all(all(map(are_neighbours, some[:2], some[1:3])) for some in self.by_page.values())
 
     @cached_property
     def uncaptioned(self) -> "Slot":
@@ -183,9 +195,29 @@ class Slot:
         headed.names = self.names
         return headed
 
+    @cached_property
+    def pieces(self) -> "Slot":
+        """A short box of several texts, such as an address in lines, as those texts."""
+        if self.counts[-1] > 1 or max(map(len, self.texts)) > _BOX or not self.joins:
+            return self
+        found = self.having(
+            whole(place.page, node)
+            for place in self.places
+            for node in place.node.walk()
+            if node.tag == TEXT and _PIECE.fullmatch(node.text)
+        )
+        found.names = self.names
+        return found
+
     def overlap(self, other: "Slot") -> float:
         """The share of the smaller one's values that are the other's too."""
         return len(self.values & other.values) / min(len(self.values), len(other.values))
+
+
+def are_neighbours(one: NodePlace, other: NodePlace) -> bool:
+    """Whether no more than a comma, an "and" or an "(Editor)" stands between them."""
+    between = box_of((one, other)).text.partition(one.text)[2].partition(other.text)[0]
+    return len(between) <= _BETWEEN and not re.search(r"[\d:：]", between)
 
 
 def box_of(places: Sequence[NodePlace]) -> Node:

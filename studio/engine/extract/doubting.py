@@ -9,6 +9,7 @@ from studio.engine.extract import surroundings
 from studio.engine.extract.rows import Cells, kinship
 from studio.engine.extract.vote import Voice, vote
 from studio.engine.features import gist, shape
+from studio.engine.fields import Field, FieldType
 from studio.engine.page import NodePlace, in_tree
 from studio.engine.rules import Captured, FieldsOf, Group, Match, Source, Template, Witness, Worry
 
@@ -26,6 +27,7 @@ _UNSOUND = Worry("unsound", "may be wrong: its rule fails even on the pages that
 _UNSURE = Worry("unsure", "may be wrong: it was placed by likeness alone, and needs a check")
 _NO_RECORD = Worry("stray", "may belong to no record: most fields beside it are missing")
 _OTHER_FORM = Worry("form", "is only in the page's data, in another form")
+_ZERO = Worry("zero", "is 0, which may stand for no price")
 _MISSING = Worry("missing", "is missing, and no page that taught it lacked it")
 
 
@@ -40,8 +42,8 @@ class Concern(NamedTuple):
 class Jury:
     """One field's witnesses and habits."""
 
-    def __init__(self, name: str, witnesses: list[Witness], first: Group, row: str) -> None:
-        self.name, self._first = name, first.name
+    def __init__(self, field: Field, witnesses: list[Witness], first: Group, row: str) -> None:
+        self.name, self._first, self._field = field.name, first.name, field
         self.witnesses = [each for each in witnesses if not each.standing.off]
         self.habit = habit = first.habit
         self.always, self.single = (
@@ -73,7 +75,7 @@ class Jury:
             confirmers: Sequence[Source] = ()
             is_contested = has_choice or (self.single and len(cell) > 1)
             if is_contested and (voices := self._voices(cell, shares[index])):
-                winner, confirmers, dissent = vote(voices)
+                winner, confirmers, dissent = vote(voices, self._field.value_map)
                 cell = row[self.name] = winner.values
                 if dissent:
                     others = [voice.values for voice in dissent]
@@ -83,6 +85,7 @@ class Jury:
             if not cell:
                 concerns += [Concern(_MISSING, index)] * self.always
                 continue
+            concerns += [Concern(_ZERO, index)] * self._is_zero(cell)
             if not confirmers and (self._shape or cell[0].worry or len(cell) > 1):
                 concerns += self._alone(cell, index)
             elif confirmers and not is_list:  # Two witnesses outweigh a list's seeming to go on.
@@ -136,9 +139,16 @@ class Jury:
             for each in self.witnesses
         )
         voices = [Voice(witness, values) for witness, values in found if values]
+        voices = [
+            v for v in voices if v.witness is self.witnesses[0] or not self._is_zero(v.values)
+        ]
         return [
             self._one(voice) if self.single and len(voice.values) > 1 else voice for voice in voices
         ]
+
+    def _is_zero(self, cell: list[Captured]) -> bool:
+        """A bare 0 is what data says where a shop names no price."""
+        return self._field.type is FieldType.PRICE and not cell[0].text.strip("0.,")
 
     def _one(self, voice: Voice) -> Voice:
         """Data lists an image in all its sizes. Any other surplus speaks against its witness."""

@@ -186,7 +186,7 @@ class Extractor:
     def _juries(self) -> list[tuple[Field, Jury]]:
         groups, row = self.template.by_name, self.effective_row
         return [
-            (each, Jury(each.name, self.witnesses(each.name), groups[own[0]], row))
+            (each, Jury(each, self.witnesses(each.name), groups[own[0]], row))
             for each in self.fields
             if (own := self.labels.get(each.name))
         ]

@@ -5,10 +5,10 @@ outvote stale JSON-LD, and `12.5` confirms `$12.50`. A silent witness has no say
 """
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from studio.engine.features import gist, is_amount, shape
+from studio.engine.fields import Entries, look_up
 from studio.engine.rules import Captured, Source, Witness
 
 # Against a confirmed value, dissent with less than this share of its weight is noise, such as a
@@ -37,8 +37,8 @@ class Ballot(NamedTuple):
     """One voice for each other reading that has to be taken seriously, the best first."""
 
 
-def vote(voices: Sequence[Voice]) -> Ballot:
-    """The earlier voice wins a tie."""
+def vote(voices: Sequence[Voice], value_map: Entries = ()) -> Ballot:
+    """The earlier voice wins a tie. Words that a value map lacks do not beat those it has."""
     first, *rest = voices
     texts = [value.text for value in first.values]
     if first.witness.standing.exact and all(texts == [v.text for v in e.values] for e in rest):
@@ -47,12 +47,18 @@ def vote(voices: Sequence[Voice]) -> Ballot:
     has_units = all(
         v.witness.standing.exact and shape(v.values[0].text) != "number" for v in voices
     )
-    said = partial(gist, with_unit=has_units)
+
+    def said(text: str) -> str:
+        return (look_up(value_map, text) if value_map else None) or gist(text, with_unit=has_units)
+
+    def rank(camp: list[Voice]) -> tuple[bool, float]:
+        return bool(value_map and look_up(value_map, camp[0].values[0].text)), _weight(camp)
+
     for voice in voices:
         camps.setdefault(tuple(sorted(said(value.text) for value in voice.values)), []).append(
             voice
         )
-    best, *others = sorted(camps.values(), key=_weight, reverse=True)
+    best, *others = sorted(camps.values(), key=rank, reverse=True)
     noise = _NOISE * sum(min(voice.weight, _LOUDEST) for voice in best) if len(best) > 1 else 0
     dissent = [_speaker(camp) for camp in others if _weight(camp) >= noise]
     winner = _speaker(best)

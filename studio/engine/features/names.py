@@ -14,7 +14,9 @@ from studio.engine.features.captions import caption_of
 from studio.engine.features.cues import cues, short_text, text_before
 from studio.engine.page import LINKED, TEXT, Node, NodePlace
 
-Sort = Literal["key", "caption", "before", "after", "heading", "mark", "tag", "attribute", "data"]
+Sort = Literal[
+    "key", "caption", "before", "after", "heading", "mark", "tag", "link", "attribute", "data"
+]
 
 # Marks further up than this many elements speak of much else too. Mere wrappers do not count.
 _REACH = 4
@@ -24,6 +26,10 @@ _PARTING = re.compile(r"\(s\)|[\x00-/:-@\[-`{-\xbf\u2000-\u206f\u3000-\u303fï¼šï
 _PLURAL = re.compile(r"(?<=\w{3})s\b")
 # A shorter word of a script with spaces stands inside other words by chance.
 _GLUED = 5
+# What a link calls the thing that it leads to: "/genre/crime", "?author=Austen".
+_FOLDER = re.compile(r"(?<=[/?&])[A-Za-z_-]{4,20}(?=[/=])")
+_ENDING = re.compile(r"(?<=\w{3})(?:e|ed|er|or|ing|ion|ation)$")
+_FILLERS = frozenset({"by", "of", "on", "in", "at", "the"})
 _WORDING = dict.fromkeys(("caption", "before", "heading", "data", "key"), "caption")
 _WORDING["after"] = "followed by"
 
@@ -68,6 +74,33 @@ class Vocabulary:
             elif whole in glued and _is_compound(name, word):
                 best = max(best, 0.6 + 0.3 * len(whole) / len(glued))
         return best
+
+
+def kinship(name: str, known: str) -> float:
+    """From 0 to 1: the share of akin words, as in "Pub. Date" and `publication_date`."""
+    a, b = _terms(name), _terms(known)
+    shared = sum(any(_are_akin(one, other) for other in b) for one in a)
+    return 2 * min(shared, len(b)) / (len(a) + len(b) or 1)
+
+
+@lru_cache(4096)
+def _terms(name: str) -> list[str]:
+    return [word for word in plain(name).split() if word not in _FILLERS]
+
+
+@lru_cache(16384)
+def _are_akin(one: str, other: str) -> bool:
+    """They have one stem, or one is short for the other: "pub", "wt" and "mfr"."""
+    if one[0] != other[0]:
+        return False
+    short, long = sorted((one, other), key=len)
+    if _ENDING.sub("", one) == _ENDING.sub("", other):
+        return True
+    if not (short.isalpha() and 1 < len(short) < _GLUED < len(long)):
+        return False
+    letters = iter(long)
+    is_skeleton = not set(short) & set("aeiouy") and all(letter in letters for letter in short)
+    return is_skeleton or (len(short) > 2 and long.startswith(short))
 
 
 def _is_compound(name: str, word: str) -> bool:
@@ -127,6 +160,8 @@ def _around(node: Node) -> Iterator[Name]:
             yield Name("tag", each.tag, level)
             yield from (Name("mark", mark, level) for mark in each.marks)
             yield from (Name("key", key) for key in _keys(each) if not level)
+            if each.tag == "a" and not level:
+                yield from (Name("link", part) for part in _FOLDER.findall(each.attribute("href")))
         level += len(each.siblings) > 1 and not _is_alone(each)
 
 
@@ -162,7 +197,8 @@ def _wording(place: NodePlace) -> Iterator[Name]:
             return
         if is_first and (before := text_before(each)):
             is_first = False
-            if len(text := short_text(before)) <= _LONGEST:
+            # "Height: 6-9" is another value, and no name of this one.
+            if len(text := short_text(before)) <= _LONGEST and ": " not in text:
                 yield Name("before", text)
         if is_last and level < _REACH and each.position + 1 < len(each.siblings):
             is_last = False

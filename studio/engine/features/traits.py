@@ -24,7 +24,7 @@ from studio.engine.stored import Count, Stored
 
 T = TypeVar("T")
 Shares = Mapping[str, float]
-Shape = Literal["text", "prose", "price", "code", "date", "url", "image"]
+Shape = Literal["text", "prose", "price", "code", "date", "measure", "phone", "url", "image"]
 
 CHARACTERS_READ = 60
 """A value's traits are those of its start, and its length."""
@@ -102,7 +102,7 @@ class Traits(Stored, frozen=True):
             many=many,
             listed=listed,
             varies=len(distinct) >= _VARIED * len(texts) and len(texts) > 2,
-            in_title=sum(map(_is_title, own)) * 3 > len(own),
+            in_title=sum(names_page(p.text, p.page) for p in own) * 3 > len(own),
             struck=all(is_cancelled(place.node) for place in own),
         )
 
@@ -177,8 +177,8 @@ def value_traits(text: str, length: int, in_title: bool) -> frozenset[str]:
         *(f"no {name}" for kind, name in _KINDS.items() if kind not in outline),
         *(f"word {word}" for word in words[:6]),
     }
-    if number := re.search(r"\d+", text.replace(",", "")):
-        found.update(_about("size", int(number[0])))
+    for rank, number in enumerate(re.findall(r"\d+", text.replace(",", ""))[:2]):
+        found.update(_about(f"number {rank}", int(number)))
     return frozenset(found)
 
 
@@ -194,10 +194,10 @@ def _title(page: Page) -> str:
     return page.view(_title, read).casefold()
 
 
-def _is_title(place: NodePlace) -> bool:
+def names_page(text: str, page: Page) -> bool:
     """Whether it begins its page's title or is much of it, and is no mere keyword there."""
-    text, title = place.text[:CHARACTERS_READ].casefold(), _title(place.page)
-    return title.startswith(text) or (text in title and 3 * len(place.text) > len(title))
+    start, title = text[:CHARACTERS_READ].casefold(), _title(page)
+    return title.startswith(start) or (start in title and 3 * len(text) > len(title))
 
 
 def is_in_title(text: str, page: Page) -> bool:

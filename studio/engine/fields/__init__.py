@@ -15,11 +15,12 @@ from studio.engine.fields.field import (
 from studio.engine.fields.locales import conventions
 from studio.engine.fields.problem import ValueProblemError
 from studio.engine.fields.urls import SAVED_FOLDER, check_address, parse_url
-from studio.engine.fields.value_maps import look_up
+from studio.engine.fields.value_maps import Entries, look_up
 
 __all__ = [
     "SAVED_FOLDER",
     "SITE_SETTINGS",
+    "Entries",
     "Field",
     "FieldType",
     "ValueProblemError",

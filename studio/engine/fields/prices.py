@@ -15,6 +15,8 @@ _CENTS = regex.compile(
     r"(?<![.,]\d\d?|[\^|]\d*)(?<=\d)"
     r"(?:[.,]?[\^|][.,]?| \^|[ ^]*(\p{Sc})[ ^]*)(\d\d)(?![\d|]|[.,]\d)"
 )
+# "£3 / 3 pack" costs £3. "2/$5" and "$10/$12" stay, and are refused.
+_PER_QUANTITY = regex.compile(r"(?<=^\p{Sc} ?[\d.,]+|^[\d.,]+ ?\p{Sc}) ?/ ?\d+ ?\p{Ll}{1,8}$")
 _ACCOUNTING_MINUS = regex.compile(r"\W?\([^()]*\)|.*\d-")
 _NOT_AN_AMOUNT = regex.compile(r"\d ?([%¢]|(?:p|c|ct|cents?|pence|gr|коп|øre|öre)\b)")
 _SCALED = regex.compile(r"(?<!\p{L}|\d ?)[kKmMT]\p{Sc}|(?<!\p{L})(?:[kMT][A-Z]{3}|[kmMtT]kr)\b")
@@ -108,7 +110,7 @@ def parse_price(text: str, locale: str | None, usual: str = "") -> dict[str, obj
     """`usual` is the site's currency, which beats the locale's."""
     from babel.numbers import get_currency_precision
 
-    text = plain(text)
+    text = _PER_QUANTITY.sub("", plain(text))
     if cents := _CENTS.search(text, 0, MAX_LENGTH):
         whole = text[: cents.start()]
         mark = "," if regex.search(r"\d\.\d", whole) else "."

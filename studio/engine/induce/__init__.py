@@ -4,10 +4,11 @@ from studio.engine.induce.aligning import frame, learn_nested
 from studio.engine.induce.evidence import Evidence
 from studio.engine.induce.occurrences import Finder, Occurrence, starts
 from studio.engine.induce.teaching import OPEN_PAGES, teach
-from studio.engine.induce.weights import is_of_subject
+from studio.engine.induce.weights import PROVEN, is_of_subject
 
 __all__ = [
     "OPEN_PAGES",
+    "PROVEN",
     "Evidence",
     "Finder",
     "Occurrence",

@@ -67,7 +67,8 @@ def seconds(
         ranked = [each for each in ranked if is_complete(each.values, counted(texts))]
         found = (_route(builder, candidate) for candidate in ranked)
         return next(
-            (r for r in found if r.is_named and _agrees(sample.texts(r), given, checked)), None
+            (r for r in found if r.is_named and _agrees(sample.texts(r), given, checked, source)),
+            None,
         )
 
     for source in get_args(Source):
@@ -89,10 +90,11 @@ def _route(builder: Builder, candidate: Candidate) -> Route:
     return Route(builder.path(planned, repeating(planned.nodes)), planned.reading)
 
 
-def _agrees(texts: Texts, given: Texts, checked: Collection[int]) -> bool:
+def _agrees(texts: Texts, given: Texts, checked: Collection[int], source: Source) -> bool:
     """It contradicts no checked page, and agrees on most pages where both speak.
 
-    A digit or two are the same by chance, and so must agree on all.
+    A digit or two are the same by chance, and so must agree on all. Data may be stale on one page
+    of two. One text of the page that agrees on just half is something else, such as a menu's.
     """
     said = partial(gist, with_unit=False)
     same = {
@@ -102,4 +104,6 @@ def _agrees(texts: Texts, given: Texts, checked: Collection[int]) -> bool:
     }
     is_short = all(len(text) <= _BY_CHANCE for page in checked or same for text in given[page])
     must = same if is_short else checked
-    return all(same.get(page, True) for page in must) and sum(same.values()) * 2 >= len(same)
+    is_one = all(len(some) < 2 for some in given.values())
+    least = len(same) + (source == "page" and is_one and not checked)
+    return all(same.get(page, True) for page in must) and sum(same.values()) * 2 >= least
