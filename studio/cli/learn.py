@@ -67,7 +67,7 @@ TOKEN_OPTIONS = ("min_size", "max_size", "tags", "text", "formatting_as_text")
 @click.option(
     "--tags",
     type=click.Choice(["name", "class", "full"]),
-    default=Tokenisation().tags,
+    default=Options().tokenisation.tags,
     show_default=True,
     help="Tags are alike by name, or by name and class. With full, links can be extracted too.",
 )
@@ -197,6 +197,6 @@ def _report(extractor: Extractor, annotated: Sequence[tuple[Page, Annotation]]) 
         map(extractor.labels.get, report.fields)
     ):
         note(
-            "This learner finds only values that differ between pages. Links need --tags full, "
-            "and parts of a text --text word."
+            "This learner finds only values that differ between pages. Parts of a text need "
+            "--text word."
         )

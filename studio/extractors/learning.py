@@ -13,7 +13,7 @@ from studio.api.errors import ConflictError
 from studio.engine import Extractor, LearningError, Page, StudioError, learn
 from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS
 from studio.engine.limits import LEARNING_PAGES
-from studio.engine.papers import Options, Tokenisation
+from studio.engine.papers import Options
 from studio.extractors import (
     carrying,
     drafts,
@@ -111,7 +111,7 @@ def _page_set(attempt: Attempt) -> PageSet:
 
 
 def _engine_options(min_size: int = 1, max_size: int | None = None, **tokens: Any) -> Options:
-    return Options(min_size, max_size, Tokenisation(**tokens))
+    return Options(min_size, max_size, Options().tokenisation.but(**tokens))
 
 
 def _read(page_ids: Sequence[int], attempt: Attempt) -> Iterator[Page]:

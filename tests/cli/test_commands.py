@@ -177,7 +177,7 @@ def test_learn_says_what_it_did_not_use_and_what_might_help(pages, tmp_path):
     )
     assert "does not use --max" in done.stderr
     assert "No group fits 'shop'" in done.stderr
-    assert "--tags full" in done.stderr
+    assert "--text word" in done.stderr
 
 
 def test_tokenisation_options_reach_the_learner(pages):

@@ -50,9 +50,10 @@ def extractor(request):
 def test_a_saved_extractor_is_the_same_extractor(extractor, tmp_path):
     extractor.save(tmp_path / "shop.json")
     loaded = Extractor.load(tmp_path / "shop.json")
-    assert loaded.dumps() == extractor.dumps()
+    lean = extractor.lean()
+    assert loaded.dumps() == lean.dumps()
     assert (loaded.fields, loaded.locale, loaded.version) == (extractor.fields, "de-DE", 3)
-    assert (loaded.notation(), loaded.pattern()) == (extractor.notation(), extractor.pattern())
+    assert (loaded.notation(), loaded.pattern()) == (lean.notation(), lean.pattern())
     before, after = extractor.extract(NEW_PAGE), loaded.extract(NEW_PAGE)
     assert (after.records, after.typed) == (before.records, before.typed)
     assert after.typed[0]["price"][0] == {"amount": 7.5, "currency": "EUR"}

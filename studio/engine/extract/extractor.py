@@ -83,7 +83,7 @@ class Extractor:
             if unknown := set(groups) - known:
                 raise ExtractorError(f"The template has no group {min(unknown)!r}.")
         if self.row not in (None, WHOLE_PAGE, *self._repetitions) and not any(
-            each.name == self.row for each in self.template.repetitions(known)
+            each.name == self.row for each in self.template.repetitions(dict.fromkeys(known, ("",)))
         ):
             raise ExtractorError(f"The template has no repetition {self.row!r} to make a row.")
         if not all(other.is_labelled for other in self._others):

@@ -8,7 +8,7 @@ import msgspec
 
 from studio.engine.errors import ExtractorError
 from studio.engine.extract.profile import Baseline
-from studio.engine.extract.templates import load_template
+from studio.engine.extract.templates import dump_template, load_template
 from studio.engine.fields import Field
 from studio.engine.rules import Template
 from studio.engine.stored import load
@@ -26,7 +26,7 @@ class Layout(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         labels = _written(self.labels)
-        return {"labels": labels, "row": self.row, "template": self.template.to_dict()}
+        return {"labels": labels, "row": self.row, "template": dump_template(self.template)}
 
     @classmethod
     def from_dict(cls, data: object) -> "Layout":
@@ -57,7 +57,7 @@ def write(contents: Contents) -> str:
         "fields": [field.to_dict() for field in contents.fields],
         "labels": _written(contents.labels),
         "row": contents.row,
-        "template": contents.template.to_dict(),
+        "template": dump_template(contents.template),
         "layouts": [layout.to_dict() for layout in contents.layouts],
         "baseline": contents.baseline and contents.baseline.to_dict(),
     }

@@ -1,8 +1,13 @@
 """Stored templates, read back as the kind that their learner makes."""
 
+import zlib
+from base64 import b85decode, b85encode
 from typing import Any
 
+import msgspec
+
 from studio.engine.errors import ExtractorError
+from studio.engine.limits import MB
 from studio.engine.papers import TokenTemplate
 from studio.engine.rules import ASTRAY, REFUSED, NestedTemplate, Template
 from studio.engine.stored import load
@@ -16,10 +21,30 @@ _KINDS: dict[str, type[Template]] = {
 _BACKUP_WEIGHT = 0.15
 # Nothing says whether its learning pages raised these worries too, as many right pages do.
 _OLD_GROUP = {"joins": True, "habit": {"tolerated": [ASTRAY, REFUSED, "differs"]}}
+# The papers' templates hold the markup around their groups word for word, which deflates to a
+# sixth. Up to this many bytes they stay legible.
+_LEGIBLE, _MOST_UNPACKED = 16_000, 64 * MB
+
+
+def dump_template(template: Template) -> dict[str, Any]:
+    text = msgspec.json.encode(template)
+    if isinstance(template, TokenTemplate) and _LEGIBLE < len(text) < _MOST_UNPACKED:
+        return {"learner": template.learner, "packed": b85encode(zlib.compress(text, 9)).decode()}
+    return template.to_dict()
+
+
+def _unpacked(packed: object) -> object:
+    try:
+        deflated = b85decode(load(str, packed, "template.packed"))
+        return msgspec.json.decode(zlib.decompressobj().decompress(deflated, _MOST_UNPACKED))
+    except (ValueError, zlib.error, msgspec.DecodeError):
+        raise ExtractorError("template.packed is cut short, altered or too large.") from None
 
 
 def load_template(data: object) -> Template:
     entries = load(dict, data, "template")
+    if "packed" in entries:
+        entries = load(dict, _unpacked(entries["packed"]), "template")
     learner = load(str, entries.get("learner"), "template.learner")
     if learner not in _KINDS:
         raise ExtractorError(f"template.learner cannot be {learner!r:.40}.")

@@ -52,7 +52,7 @@ class Landmark(Stored, frozen=True, dict=True):
 
     @cached_property
     def _selector(self) -> str:
-        is_simple = (self.tag + self.key).isalpha() and _SIMPLE.fullmatch(self.value)
+        is_simple = self.tag.isalpha() and self.key.isalpha() and _SIMPLE.fullmatch(self.value)
         return f'{self.tag}[{self.key}="{self.value}"]' if is_simple else ""
 
 

@@ -12,7 +12,8 @@ class Options:
     """The shortest shared pattern, in tokens."""
     max_size: int | None = None
     """The longest. By default 5% of the shortest page, but at least 10."""
-    tokenisation: Tokenisation = field(default_factory=Tokenisation)
+    tokenisation: Tokenisation = field(default_factory=lambda: Tokenisation("full"))
+    """Links are tokens, so that they get groups. They also make the cuts more often right."""
 
     def __post_init__(self) -> None:
         if self.min_size < 1:

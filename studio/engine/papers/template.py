@@ -1,11 +1,13 @@
 """A template over the token stream."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
+from typing import Self
 
 from studio.engine.papers.matcher import TokenMatcher
-from studio.engine.papers.nodes import Node, check_tree, expression_of
+from studio.engine.papers.nodes import Node, check_tree, closures, expression_of, pruned
 from studio.engine.papers.simplify import NEAR, fold, simplify
 from studio.engine.papers.tokens import Tokenisation
 from studio.engine.papers.twins import as_records, find_twins
@@ -40,12 +42,25 @@ class TokenTemplate(Template, frozen=True):
     def matcher(self, fields_of: FieldsOf) -> Matcher:
         return TokenMatcher(self.nodes, self.tokenisation, fields_of)
 
-    def repetitions(self, groups: Collection[str]) -> list[Repetition]:
+    def repetitions(self, groups: FieldsOf) -> list[Repetition]:
         found = []
-        for number, closure in enumerate(_closures(self._parts), 1):
-            if inside := [group for group in groups_in(closure.body) if group in groups]:
-                found.append(Repetition(f"R{number}", "repetition", dict.fromkeys(inside, 0), True))
+        for index, number in closures(self.nodes).items():
+            if (separator := self.nodes[index].separator) is not None:
+                inside = groups_in(expression_of(self.nodes, separator))
+                if heights := {group: 0 for group in inside if group in groups}:
+                    found.append(Repetition(f"R{number}", "repetition", heights, True))
+        # Where lists were equally long, and always with `pairwise`, each record has groups of its
+        # own. Their labels then tell the records apart: a new one starts when a field comes again.
+        looped = {name for each in found for group in each.heights for name in groups[group]}
+        counts = Counter(name for names in groups.values() for name in names)
+        again = {name for name, count in counts.items() if count > 1} | looped
+        if heights := {group: 0 for group, names in groups.items() if again.intersection(names)}:
+            found.append(Repetition("R0", "round of the fields", heights, True, is_likely=False))
         return found
+
+    def only(self, groups: Collection[str]) -> Self:
+        kept = tuple(group for group in self.groups if group.name in groups)
+        return self.but(groups=kept, nodes=pruned(self.nodes, groups))
 
     def expression(self, simplified_for: FieldsOf | None = None) -> Sequence[Part]:
         return simplify(self._parts, simplified_for) if simplified_for else self._parts
@@ -84,14 +99,6 @@ class TokenTemplate(Template, frozen=True):
             text = f"{heading}: {_shorten(''.join(node.pattern))}".strip()
             outline.append(OutlineNode(depth, text, (node.group,) if node.group else ()))
         return outline
-
-
-def _closures(parts: Sequence[Part]) -> Iterator[Repeat]:
-    for part in parts:
-        if isinstance(part, Repeat):
-            if part.operator != "?":
-                yield part
-            yield from _closures(part.body)
 
 
 def _spelt(parts: Sequence[Part], numbers: Iterator[int], times: int) -> Iterator[str]:

@@ -209,7 +209,7 @@ class Template(Stored, frozen=True, eq=False, dict=True, metaclass=_Abstract):
         """A matcher that visits only the branches that lead to these groups."""
 
     @abstractmethod
-    def repetitions(self, groups: Collection[str]) -> list[Repetition]:
+    def repetitions(self, groups: FieldsOf) -> list[Repetition]:
         """The repetitions around these groups, outermost first."""
 
     @abstractmethod

@@ -64,7 +64,9 @@ def survey(
             each.values.append((number, text))
     twins = {name: template.twins.get(name, (name,)) for name in seen}
     columns = {some: _column(some, seen) for some in dict.fromkeys(twins.values())}
-    lists: list[Collection[str]] = [each.heights for each in template.repetitions(seen)]
+    lists: list[Collection[str]] = [
+        each.heights for each in template.repetitions(dict.fromkeys(seen, ()))
+    ]
     offered, likely = rank(list(columns.values()), len(pages), [template.twins, *lists])
     ranks = {each.group.name: each for each in offered}
     summaries = [

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import regex
 
-from studio.engine import Field, Status, learn
+from studio.engine import Extractor, Field, Status, learn
 from tests.engine.papers.books import BOOKS, FIELDS, FOOT, HEAD, annotated, records, results
 
 ONE_TWO_THREE = BOOKS[:1], BOOKS[1:3], BOOKS[3:6]
@@ -78,3 +78,10 @@ def test_a_field_that_takes_in_a_further_book_makes_the_page_partial():
     extraction = labelled("pairwise", TWO_AND_TWO).extract(results(BOOKS[4:7]))
     assert extraction.status == Status.PARTIAL
     assert "price was one text in the learning pages" in extraction.reason
+
+
+def test_annotations_part_the_flat_list_of_pairwise_into_records():
+    pages = map(results, TWO_AND_TWO)
+    extractor = learn(pages, learner="pairwise", annotations=annotated(BOOKS[:2]))
+    loaded = Extractor.loads(extractor.lean().dumps())
+    assert loaded.extract(results(BOOKS[8:10])).records == records(BOOKS[8:10])

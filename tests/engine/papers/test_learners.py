@@ -1,11 +1,20 @@
 """Parameters, tokenisation, operators, places and failures of the papers' learners."""
 
+import json
 from dataclasses import replace
 
 import pytest
 import regex
 
-from studio.engine import Extractor, Field, LearningError, LimitError, Page, learn
+from studio.engine import (
+    Extractor,
+    ExtractorError,
+    Field,
+    LearningError,
+    LimitError,
+    Page,
+    learn,
+)
 from studio.engine.papers.nodes import MAX_NESTING
 from studio.engine.papers.options import Options
 from studio.engine.papers.tokens import Tokenisation, TokenStream
@@ -228,3 +237,44 @@ def test_a_very_deep_tree_still_works(learner, sources, monkeypatch):
     text = extractor.template.normalise(Page(sources[-1].encode()))
     assert regex.fullmatch(extractor.pattern(), text, timeout=20)
     assert extractor.template.expression(dict.fromkeys(extractor.template.group_names, ("x",)))
+
+
+@both
+def test_a_link_gets_a_group_by_default(learner):
+    page = "<h1>Shop</h1><a href='/{0}'>{0}!</a><hr>".format
+    extractor = learn([page("a").encode(), page("b").encode()], learner=learner)
+    assert values(extractor, page("c")) == ["/c", "c!"]
+
+
+def shop_page(number):
+    """Two lists, and then a long frame in which much varies."""
+    frame = "".join(
+        f"<p class=n{n}>Aisle {n}</p><s class=v{n}>{number}.{n}</s>" for n in range(300)
+    )
+    tags = "".join(f"<em>tag {number}{n}</em>" for n in range(number + 2))
+    items = "".join(f"<li><b>item {number}{n}</b></li>" for n in range(number + 2))
+    return f"<div>{tags}</div><ul>{items}</ul>{frame}"
+
+
+@both
+def test_a_saved_file_is_pruned_and_gives_the_same_records(learner):
+    whole = learnt(*map(shop_page, range(3)), learner=learner)
+    found = group_values(whole.template, Page(shop_page(1).encode()))
+    groups = tuple({value.group: None for value in found if value.text.startswith("item")})
+    whole = replace(whole, fields=(Field("item"),), labels={"item": groups})
+    whole = replace(whole, row=whole.row_choices()[1].name)
+    lean = Extractor.loads(whole.lean().dumps())
+    assert lean.template.group_names == groups
+    assert len(lean.template.nodes) < len(whole.template.nodes) / 10
+    assert lean.row_choices() == whole.row_choices()
+    for page in (shop_page(0), shop_page(5), shop_page(2).replace("<ul>", "<ul><li>Advert</li>")):
+        assert lean.extract(page.encode()).records == whole.extract(page.encode()).records != []
+
+
+def test_a_packed_template_is_checked_as_it_is_loaded():
+    extractor = learnt(*map(shop_page, range(2)))
+    data = json.loads(extractor.dumps())
+    assert Extractor.loads(json.dumps(data)).notation() == extractor.notation()
+    for damaged in (data["template"]["packed"][:-50], "é", "", 7):
+        with pytest.raises(ExtractorError, match=r"template\.packed"):
+            Extractor.loads(json.dumps(data | {"template": {"packed": damaged}}))

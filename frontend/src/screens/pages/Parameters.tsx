@@ -31,7 +31,7 @@ export function Parameters({ options, onChange }: Props) {
         <label class="control">
           Tags are alike by
           <select
-            value={options.tags ?? "class"}
+            value={options.tags ?? "full"}
             onChange={(event) => set({ tags: event.currentTarget.value as Options["tags"] })}
           >
             <option value="name">name</option>
