@@ -91,7 +91,10 @@ def test_labels_survive_a_learner_that_cannot_give_them(bench):
     bench.post("picks", page=bench.id(0), field="first", right={"start": start, "end": start + 3})
     before = bench.records(2)
 
-    assert any("'photo'" in warning for warning in bench.learn(learner="trinity"))
+    assert any(
+        "'photo'" in warning
+        for warning in bench.learn(learner="trinity", options={"tags": "class"})
+    )
     assert bench.records(2)[0]["title"] == ["Rye bread"]
     assert bench.learn(learner="nested") == []
     assert bench.records(2) == before
