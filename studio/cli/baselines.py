@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from studio.engine import Extractor, Page, Status
+from studio.engine import Extractor, Page
 from studio.engine.drift import normal
 from studio.engine.extract import Baseline
-
-# These doubts are about the extractor, and say nothing against a page.
-_ON_EVERY_PAGE = ("unplaced", "unsure")
 
 
 def with_matched_baseline(extractor: Extractor, pages: Iterable[Page]) -> Extractor:
@@ -18,8 +15,5 @@ def with_matched_baseline(extractor: Extractor, pages: Iterable[Page]) -> Extrac
     for page in pages:
         profile, extraction = extractor.profile(), extractor.extract(page)
         profile.add(page.name or page.sha256, extraction)
-        is_good = extraction.status is not Status.REJECTED and all(
-            doubt.kind in _ON_EVERY_PAGE for doubt in extraction.doubted
-        )
-        (matched if is_good else others).append(profile.snapshot())
+        (matched if extraction.is_sound else others).append(profile.snapshot())
     return replace(extractor, baseline=normal(matched, others).baseline()) if matched else extractor

@@ -93,6 +93,12 @@ class Extraction:
     """What every record has beside its row, which holds only what was read from the page."""
 
     @property
+    def is_sound(self) -> bool:
+        """Whether nothing speaks against the page. An unsure or unplaced field is on every page."""
+        is_own = any(doubt.kind not in ("unplaced", "unsure") for doubt in self.doubted)
+        return self.status is not Status.REJECTED and not is_own
+
+    @property
     def whole_rows(self) -> list[Row]:
         return [row | self.constants for row in self.rows] if self.constants else self.rows
 

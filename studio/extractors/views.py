@@ -157,7 +157,7 @@ class Groups(PageSetView):
     @extend_schema(responses=GroupSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """The template's groups, likeliest data first."""
-        return self.paged(GroupSerializer, groups.listed(drafts.draft_of(self.target)))
+        return self.paged(GroupSerializer, groups.summaries(drafts.draft_of(self.target)))
 
 
 class GroupSearch(PageSetView):
@@ -219,7 +219,7 @@ class Records(PageSetView):
         draft = drafts.for_reading(drafts.draft_of(self.target))
         extractor, empty = drafts.served(draft), evidence.said_empty(draft)
         if self.query(RecordsQuerySerializer)["likely"] and not extractor.is_labelled:
-            extractor = with_suggested_names(extractor, groups.listed(draft))
+            extractor = with_suggested_names(extractor, groups.summaries(draft))
         pages = self.window(self.target.pages.all())
         results = (records.preview(extractor, page, empty) for page in pages)
         return self.get_paginated_response(ExtractionSerializer(results, many=True).data)

@@ -43,10 +43,8 @@ class Trial:
     """The fields that the current version finds in more of its records."""
     has_fallen: bool
     """Whether its status is worse than under the current version."""
-
-    @property
-    def is_matched(self) -> bool:
-        return bool(self.counts.matched)
+    is_matched: bool
+    """Or partial only for a doubt that every page has."""
 
     def lacks(self, fields: Iterable[str]) -> list[str]:
         rates = self.counts.fill_rates
@@ -91,6 +89,7 @@ def try_out(
             _is_right(annotations.get(stored.pk), now, filled),
             frozenset(name for name in old.columns if _share(now, name) < _share(then, name)),
             statuses.index(now.status) > statuses.index(then.status),
+            now.is_sound,
         )
 
 

@@ -10,9 +10,10 @@ from django.db.models import QuerySet, Sum
 from studio import engine
 from studio.activity.services import record
 from studio.engine import LimitError, StudioError
+from studio.engine.features import Sorter, evenly
 from studio.engine.limits import MB
 from studio.formats.naming import page_order
-from studio.formats.sorting import NAME_LENGTH, by_folder, grouped, site_of, unused
+from studio.formats.sorting import NAME_LENGTH, by_folder, grouped, is_host, site_of, unused
 from studio.pagesets import captures
 from studio.pagesets import services as stored
 from studio.pagesets.models import Batch, Page, PageSet, named
@@ -23,6 +24,7 @@ from studio.runs.models import Result
 # A page with no URL has to be read for its site, and someone waits for that.
 READ_AT_MOST = 200 * MB
 MOST_PARTS = 300
+_PAGES_COMPARED = 3
 
 
 @transaction.atomic
@@ -86,9 +88,26 @@ def parts(page_set: PageSet, by: str) -> list[Part]:
     taken = list(page_set.project.page_sets.values_list("name", flat=True))
     made = [Part(page_set.name, found[key], page_set.pk) for key in order[:1]]
     for key in order[1:]:
-        taken.append(unused(key[:NAME_LENGTH].strip() or "Other pages", taken))
-        made.append(Part(taken[-1], found[key]))
+        if home := _home(page_set, key, found[key]):
+            made.append(Part(key, found[key], home.pk))
+        else:
+            taken.append(unused(key[:NAME_LENGTH].strip() or "Other pages", taken))
+            made.append(Part(taken[-1], found[key]))
     return made
+
+
+def _home(source: PageSet, host: str, ids: list[int]) -> PageSet | None:
+    """The site's own page set, unless it has one of these pages already, or another template."""
+    home = source.project.page_sets.exclude(pk=source.pk).filter(name=host).first()
+    if home is None or not is_host(host):
+        return None
+    for some in captures.in_parts(ids):
+        if home.captures.filter(name__in=Page.objects.filter(pk__in=some).values("name")).exists():
+            return None
+    sorter = Sorter()
+    for page in stored.load([*ids[:1], *evenly(stored.ids(home.pages), _PAGES_COMPARED)]):
+        sorter.add(page.to_engine())
+    return home if [0] not in sorter.piles() or not home.pages.exists() else None
 
 
 def split(page_set: PageSet, by: str, user: User) -> list[Part]:
@@ -97,7 +116,8 @@ def split(page_set: PageSet, by: str, user: User) -> list[Part]:
         raise StudioError(f"All of its pages are of one {by}. Choose some, and move them.")
     with transaction.atomic():
         for part in found[1:]:
-            target = stored.create_page_set(page_set.project, user, name=part.name)
+            home = page_set.project.page_sets.filter(pk=part.page_set or 0).first()
+            target = home or stored.create_page_set(page_set.project, user, name=part.name)
             part.page_set = target.pk
             move(page_set, page_set.pages.filter(pk__in=part.pages), target, user)
     return found

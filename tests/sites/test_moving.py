@@ -64,3 +64,11 @@ def test_a_set_whose_pages_have_left_does_not_call_its_fields_not_found(api, sit
     page_set = sites.labelled(0)
     api.post(f"page-sets/{page_set.pk}/pages/move/", all=True, name="Elsewhere")
     assert {cell["state"] for cell in sites.cells(page_set).values()} == {"unknown"}
+
+
+def test_a_part_joins_the_set_that_its_site_has_already(api, project, sites):
+    north, south = sites.add(0), sites.add(1)
+    api.upload(north, {f"lost-{n}.html": shops.page(1, n) for n in (7, 8)})
+    parts = api.post(f"page-sets/{north.pk}/split/")["parts"]
+    assert [(p["name"], p["page_set"]) for p in parts] == [(NORTH, north.pk), (SOUTH, south.pk)]
+    assert (project.page_sets.count(), south.pages.count()) == (2, 6)

@@ -123,3 +123,13 @@ def test_a_long_unknown_text_can_be_mapped_from_the_grid(api, sites):
     )
     samples = sites.cells(page_set)["availability"]["samples"]
     assert {each["text"] for each in samples} == {"InStock", "OutOfStock"}
+
+
+def test_a_field_without_a_place_leaves_the_version_its_baseline(api, sites):
+    text = '[fields.title]\ntags = ["h1"]\n[fields.colour]\n[fields.cost]\ntype = "price"'
+    api.put(f"{sites.path}/kind/", file=text)
+    south = sites.add(1)
+    for action in ("learn", "accept", "publish", "run"):
+        assert sites.do(action) == {}
+    [run] = api.all(f"page-sets/{south.pk}/runs/")
+    assert run["partial"] == len(south.versions.get().baseline_pages) == 4

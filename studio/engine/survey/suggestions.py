@@ -1,16 +1,13 @@
 """Names for a group's field: from its caption, its key, its element and its values."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from studio.engine.fields import FieldType
 from studio.engine.survey.surveyed import HEADINGS, Surveyed, names_a_property, vocabulary, words_of
 
 _MOST_WORDS = 4
 _NAMES_KEPT = 4
-# Values in common show that two groups are one field only if they are words, and several.
-_SHARED_VALUES = 2
 _NAME_WORD = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # Words of class names that say how a thing looks or where it stands, not what it is.
@@ -25,14 +22,6 @@ _STYLING = vocabulary(
     xs"""
 )
 _ADDRESSES = {"href": "url", "src": "image_url", "data-src": "image_url"}
-
-
-class KnownField(NamedTuple):
-    """A field of the project, with what its groups in other page sets are like."""
-
-    name: str
-    group_names: Collection[str]
-    samples: Collection[str]
 
 
 def suggest(group: Surveyed) -> list[str]:
@@ -91,19 +80,3 @@ def _meaning(mark: str) -> str:
 
 def _join(words: Sequence[str]) -> str:
     return "_".join(words) if len(words) <= _MOST_WORDS and not "".join(words).isdigit() else ""
-
-
-def known_name(
-    names: Sequence[str], samples: Iterable[str], fields: Sequence[KnownField]
-) -> str | None:
-    """The field that a group with these suggested names and values seems to be."""
-    for name in names:
-        for field in fields:
-            if "_".join(_NAME_WORD.findall(field.name.lower())) == name:
-                return field.name
-        for field in fields:
-            if name in field.group_names:
-                return field.name
-    worded = {text for text in samples if any(map(str.isalpha, text))}
-    alike = (f.name for f in fields if len(worded.intersection(f.samples)) >= _SHARED_VALUES)
-    return next(alike, None)

@@ -104,7 +104,7 @@ export function SplitDialog({ onClose }: { onClose: () => void }) {
               <ul class="notes split-parts" tabIndex={0} aria-label="Parts">
                 {parts.map(({ name, page_set, page_count }) => (
                   <li key={name}>
-                    <strong>{name}</strong> {page_set ? "keeps" : "gets"}{" "}
+                    <strong>{name}</strong> {page_set === pageSet.id ? "keeps" : "gets"}{" "}
                     {count(page_count, "page")}
                   </li>
                 ))}
