@@ -1,5 +1,7 @@
 """How much a slot's names say for a field: a key most, then a caption, then a mark."""
 
+from functools import cache
+
 from studio.engine.evidence.slots import Slot
 from studio.engine.features import Name, Traits, Vocabulary, kinship
 
@@ -43,7 +45,7 @@ class Naming:
         self._hints = Vocabulary(map(_bare, traits.hints))
         self._keys = [key.casefold() for key in traits.keys]
         self._says = _SAYS_OF_MANY if traits.many else _SAYS
-        self._said: dict[Name, tuple[float, str]] = {}
+        self._said = cache(self._saying)
 
     def is_avoided(self, slot: Slot) -> bool:
         """Whether it has the name of one of the field's look-alikes."""
@@ -65,10 +67,10 @@ class Naming:
     def grounds(self, slot: Slot, *, is_list: bool) -> list[tuple[float, str]]:
         """The best name of each sort."""
         best: dict[str, tuple[float, str]] = {}
+        if not any(self._said(name)[0] for name in slot.first_names):
+            return []
         for name, share in slot.names.items():
-            if name not in self._said:
-                self._said[name] = self._saying(name)
-            weight, words = self._said[name]
+            weight, words = self._said(name)
             if weight and not (is_list and name.text == "h1" and slot.counts[0] == 1):
                 best[name.sort] = max(best.get(name.sort, (0, "")), (weight * share, words))
         if "key" in best:

@@ -17,7 +17,7 @@ from statistics import fmean, median
 from studio.engine.evidence.naming import KEYED, Naming
 from studio.engine.evidence.shapes import BARE, MEASURE, PARTS
 from studio.engine.evidence.site import Site
-from studio.engine.evidence.slots import Slot
+from studio.engine.evidence.slots import Slot, words_in
 from studio.engine.features import (
     CHARACTERS_READ,
     Shares,
@@ -38,12 +38,12 @@ _PLAINLY = 0.75
 _IN_TITLE, _LINKED = 0.55, 0.45
 # That the page's address has it, that the value map knows it, and that other sites have it too.
 _IN_ADDRESS, _MAPPED, _IN_COMMON, _MEASURED = 0.4, 0.55, 0.8, 0.55
-# Values with no more different words than this share some with other sites' by chance.
-_FEW_WORDS = 3
+# So many words may be in common by chance.
+_BY_CHANCE = 2
 # What the shape alone says: a page has many texts, but few prices and few runs of paragraphs.
 _SHAPE_SAYS = {"price": 0.42, "prose": 0.5, "date": 0.35, "phone": 0.5, "image": 0.2}
-# And what it says that values are just like the field's examples.
-_LOOKS = 0.5
+# And what it says that values are just like the field's examples, and the most that comes of it.
+_LOOKS, _BY_LOOKS = 0.5, 0.4
 # What is left of a score, for a slot that is each of these.
 _AVOIDED, _ASIDE, _HIDDEN, _STRUCK, _CONSTANT, _UNSEEN_PRICE = 0.3, 0.4, 0.75, 0.1, 0.4, 0.65
 # The head and attributes reword what the page says, for search engines and scripts.
@@ -55,7 +55,6 @@ _NOT_IN_TITLE = 0.55
 # This many texts away from the main heading, a value has lost half of what distance can cost it.
 _FAR, _FARTHEST = 40, 0.3
 
-_WORD = re.compile(r"[^\W\d_]{4,}")
 _SHORTLIST, _SHORT = 30, 70
 # How well a text fits a field with a value map that has no entry for it.
 _UNMAPPED = 0.5
@@ -95,7 +94,7 @@ class Wanted:
         self.field, self.traits, self.site = own, traits, site
         self._naming = Naming(own.name, traits)
         self._examples = {gist(text) for text in traits.examples if _is_wordy(text)}
-        self._vocabulary = {word for text in traits.examples for word in _words(text)}
+        self._vocabulary = set(words_in(traits.examples))
 
     @cached_property
     def _looks(self) -> list[Shares]:
@@ -104,17 +103,19 @@ class Wanted:
         for text in self.traits.examples:
             own = value_traits(text, len(text), self.traits.in_title)
             ways.setdefault(shape(text), []).append(own)
-        return [shares(some) for some in ways.values() if len(some) > 2 or len(ways) == 1]
+        least = min(max(map(len, ways.values()), default=0), 3)
+        return [shares(some) for some in ways.values() if len(some) >= least]
 
     def offers(self, slots: Sequence[Slot], *, is_list: bool) -> list[Offer]:
         """The best few. With `is_list`, the pages have many records each."""
         made = [self._offer_of(slot, is_list=is_list) for slot in slots]
         # Looks are slow to compare, and alone they cannot beat a slot that is well named.
-        if self._looks and not any(each and each.score >= _LOOKS for each in made):
+        is_named = any(each and each.score >= _BY_LOOKS for each in made)
+        if self._looks and not (is_named or self.traits.shape in _SHAPE_SAYS):
             rest = (
                 s
                 for s, each in zip(slots, made, strict=True)
-                if not (each or s.is_aside or s.among > 2)
+                if not (each or s.is_aside or s.among > 2) and s.is_shown and len(s.by_page) * 2 > len(self.site.pages)
             )
             made += [self._offer_of(slot, is_list=is_list, by_looks=True) for slot in rest]
         return nlargest(_SHORTLIST, filter(None, made), key=lambda each: each.score)
@@ -127,15 +128,15 @@ class Wanted:
         if self.traits.many and self.traits.examples and slot.is_shown and not is_list:
             slot = slot.pieces
         count = slot.places and self._count(slot, is_list=is_list)
-        if not (count and (slot := self._cut(slot)).places and (fit := self._fit(slot))):
+        if not (count and (slot := self._cut(slot)).places):
             return None
         grounds = self._naming.grounds(slot, is_list=is_list)
-        is_known = self.field.value_map or gist(slot.texts[0]) in self._examples
+        is_known = self.field.value_map or (self._examples and self._examples & slot.gists)
         if slot.is_constant and not (grounds or is_known):
             return None
         is_keyed = any(words.startswith(KEYED) for _, words in grounds)
         grounds += self._shown_by(slot, is_list=is_list)
-        if not (grounds or by_looks):
+        if not ((grounds or by_looks) and (fit := self._fit(slot))):
             return None
         likeness = max((self.site.likeness(way, slot.looks) for way in self._looks), default=0)
         if slot.is_shown and likeness and self.traits.shape not in _SHAPE_SAYS:
@@ -271,14 +272,7 @@ class Wanted:
             )
         if self.field.value_map and all(look_up(self.field.value_map, text) for text in texts):
             yield _MAPPED, "its words are known values of the field"
-        if share := fmean(map(self._in_common, set(texts))):
-            yield _IN_COMMON * (1 + share) / 2, "it has values that the field has elsewhere"
-        elif self._vocabulary and len(words := {w for t in texts for w in _words(t)}) > _FEW_WORDS:
-            share = sum(w in self._vocabulary for t in texts for w in _words(t)) / sum(
-                len(_words(t)) for t in texts
-            )
-            if len(words & self._vocabulary) > 2:
-                yield _IN_COMMON * share, "it has words that the field has elsewhere"
+        yield from self._in_common(slot) if traits.examples else ()
         if traits.shape == "measure" and (share := fmean(bool(MEASURE.match(t)) for t in texts)):
             yield _MEASURED * share, "its values open with quantities"
         pattern = PARTS.get(traits.shape)
@@ -287,13 +281,13 @@ class Wanted:
             weight = _SHAPE_SAYS[traits.shape] * (2.5 if is_picture and is_list else 1)
             yield weight, f"it has the shape of {_SHAPES[traits.shape]}"
 
-    def _in_common(self, text: str) -> float:
-        """Half for a text that only begins with a known value, as "Public, 4 years" does."""
-        return (
-            1
-            if gist(text) in self._examples
-            else (gist(re.split("[,(]", text)[0]) in self._examples) / 2
-        )
+    def _in_common(self, slot: Slot) -> Iterator[tuple[float, str]]:
+        if common := self._examples & slot.gists:
+            share = len(common) / len(slot.gists)
+            yield _IN_COMMON * (1 + share) / 2, "it has values that the field has elsewhere"
+        elif len(slot.words.keys() & self._vocabulary) > _BY_CHANCE:
+            share = sum(slot.words[word] for word in self._vocabulary) / slot.words.total()
+            yield _IN_COMMON * share, "it has words that the field has elsewhere"
 
     def _setting(self, slot: Slot, *, is_keyed: bool, is_list: bool) -> float:
         """What is left of a score, for where the slot stands."""
@@ -350,10 +344,6 @@ def _is_in_address(place: NodePlace) -> bool:
     return len(place.text) > 4 and bool(
         starts(place.page.view(_is_in_address, address), place.text)
     )
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text[:CHARACTERS_READ].casefold())
 
 
 def _is_wordy(text: str) -> bool:

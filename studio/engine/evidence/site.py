@@ -46,6 +46,8 @@ _FRAME_LINKS = 6
 # In focus are this many texts from the page's start and from its main heading, and what stands
 # within this many elements of a mark that names a field.
 _OPENING, _AFTER_TITLE, _UNDER_MARK, _NEVER_DARK = 40, 60, 5, 2 * MAX_DEPTH
+# Breadcrumbs may name a page before its main heading does. Later mentions are mere text.
+_TITLES = 2
 # Scripts' data is vast. What a page is about stands near the top of it.
 _DATA_NODES = 1500
 _PASSED = frozenset({"nav", "select", "noscript", "br"})
@@ -98,12 +100,20 @@ class Site:
     @cached_property
     def weight(self) -> Callable[[str], float]:
         """How much a trait counts: the fewer slots have it, the more."""
-        some = evenly([slot for slot in self.slots if slot.is_shown] or self.slots, _SLOTS_WEIGHED)
-        return cache(rarity([{**s.looks, **s.glance} for s in some]))
+        return cache(rarity([{**slot.looks, **slot.glance} for slot in self._some]))
+
+    @cached_property
+    def _weight_of_looks(self) -> Callable[[str], float]:
+        return cache(rarity([slot.looks for slot in self._some]))
+
+    @cached_property
+    def _some(self) -> list[Slot]:
+        return evenly([slot for slot in self.slots if slot.is_shown] or self.slots, _SLOTS_WEIGHED)
 
     def likeness(self, one: Shares, other: Shares) -> float:
         """From 0 to 1. It goes both ways: what only one of them has counts against it."""
-        return sqrt(how_like(one, other, self.weight) * how_like(other, one, self.weight))
+        weight = self._weight_of_looks
+        return sqrt(how_like(one, other, weight) * how_like(other, one, weight))
 
     def follow(self, route: Route) -> Slot:
         trunk = lone_trunk(route)
@@ -201,6 +211,7 @@ class Site:
         """Many a site keeps `h1` for its logo. Then the page's title tells the main heading."""
         return (
             len(text.text) > 3
+            and len(self._titles.get(text.page, ())) < _TITLES
             and names_page(text.text, self.pages[text.page])
             and not self.is_everywhere(text.text, text)
             and all(above.tag != "title" for above in text.lineage()[-2:])

@@ -4,6 +4,7 @@ They need no template, so one page is enough. `site` gathers them, and `dividing
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -34,6 +35,7 @@ _VALUES_READ, _PLACES_NAMED = 15, 3
 RUN = 5
 """A field of one value may now and then have this many, as a book has several authors."""
 _BETWEEN, _BOX = 15, 120
+_WORD = re.compile(r"[^\W\d_]{4,}")
 _PIECE = re.compile(r"(?!and$).*\w.*(?<![:：])")
 # Words that this share of a slot's values have beside them are the template's.
 _FIXED = 0.7
@@ -89,9 +91,22 @@ class Slot:
         return frozenset((place.node.page, gist(place.text)) for place in self.places)
 
     @cached_property
+    def gists(self) -> set[str]:
+        return {gist(text[:CHARACTERS_READ]) for text in set(self.texts)}
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        return words_in(self.texts)
+
+    @cached_property
     def is_constant(self) -> bool:
         firsts = {(len(some), some[0].text, some[-1].text) for some in self.by_page.values()}
         return len(firsts) == 1 < len(self.by_page)
+
+    @cached_property
+    def first_names(self) -> Iterable[Name]:
+        """Names are slow to find, and if one value's say nothing, the others' will not."""
+        return vars(self).get("names") or names_of(self.places[0])
 
     @cached_property
     def names(self) -> Mapping[Name, float]:
@@ -218,6 +233,10 @@ def are_neighbours(one: NodePlace, other: NodePlace) -> bool:
     """Whether no more than a comma, an "and" or an "(Editor)" stands between them."""
     between = box_of((one, other)).text.partition(one.text)[2].partition(other.text)[0]
     return len(between) <= _BETWEEN and not re.search(r"[\d:：]", between)
+
+
+def words_in(texts: Iterable[str]) -> Counter[str]:
+    return Counter(_WORD.findall(" ".join(text[:CHARACTERS_READ] for text in texts).casefold()))
 
 
 def box_of(places: Sequence[NodePlace]) -> Node:
