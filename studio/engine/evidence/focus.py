@@ -9,14 +9,13 @@ from functools import cache
 
 from studio.engine.evidence.kind import Kind
 from studio.engine.evidence.shapes import PARTS
-from studio.engine.features import CHARACTERS_READ, HEADINGS, Vocabulary, gist, kinship
+from studio.engine.features import CHARACTERS_READ, HEADINGS, Vocabulary, gist
 from studio.engine.fields import look_up
 from studio.engine.page import Lens, Node
 
 # How many texts a caption speaks for, and how many the heading of a list.
 _AFTER_CAPTION, _AFTER_HEADING = 6, 120
-# Texts as short as a caption are compared with this many of a field's words, for their stems.
-_CAPTION, _CAPTIONS = 20, 3
+_CAPTION = 20
 _SERIAL = re.compile(r"\d{6}")
 
 
@@ -24,7 +23,6 @@ class Focus:
     def __init__(self, kind: Kind) -> None:
         every = kind.traits.items()
         self._words = Vocabulary(w for name, t in every for w in (name, *t.words))
-        self._akin = {w for name, t in every if t.examples for w in (name, *t.words[:_CAPTIONS])}
         self._hints = Vocabulary(hint.rpartition("=")[2] for _, t in every for hint in t.hints)
         self._lists = Vocabulary(w for name, t in every if t.many for w in (name, *t.words))
         self._examples = {gist(text) for _, traits in every for text in traits.examples}
@@ -53,7 +51,7 @@ class Focus:
             start if len(text) <= CHARACTERS_READ else start.partition(":")[0][:30]
         ):
             return _AFTER_CAPTION
-        if len(text) <= _CAPTION and any(kinship(text, word) > 0.5 for word in self._akin):
+        if len(text) <= _CAPTION and self._examples and self._words.kinship(text) > 0.5:
             return _AFTER_CAPTION
         if len(text) > 2 * CHARACTERS_READ:
             return "prose" in self._shapes

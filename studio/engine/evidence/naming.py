@@ -3,7 +3,7 @@
 from functools import cache
 
 from studio.engine.evidence.slots import Slot
-from studio.engine.features import Name, Traits, Vocabulary, kinship
+from studio.engine.features import Name, Traits, Vocabulary
 
 KEYED = "it has the key"
 # How much a name says, by its sort. Each entry is for one more element above the value.
@@ -41,7 +41,6 @@ class Naming:
     def __init__(self, name: str, traits: Traits) -> None:
         self.words, self.avoid = Vocabulary((name, *traits.words)), Vocabulary(traits.avoid)
         self._traits, self._name = traits, Vocabulary([name])
-        self._known = (name, *traits.words)
         self._hints = Vocabulary(map(_bare, traits.hints))
         self._keys = [key.casefold() for key in traits.keys]
         self._says = _SAYS_OF_MANY if traits.many else _SAYS
@@ -100,7 +99,7 @@ class Naming:
             _HINT * self._hints.match(bare) ** 3,
         )
         if not match and sort in ("caption", "before") and self._traits.examples:
-            match = _AKIN * max(kinship(text, word) for word in self._known)
+            match = _AKIN * self.words.kinship(text)
         if self._traits.shape == "price" and sort in ("caption", "before"):
             match **= 3  # "Trade price" is another price.
         weights = self._says[sort]

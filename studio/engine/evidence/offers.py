@@ -19,7 +19,6 @@ from studio.engine.evidence.shapes import BARE, MEASURE, PARTS
 from studio.engine.evidence.site import Site
 from studio.engine.evidence.slots import Slot, words_in
 from studio.engine.features import (
-    CHARACTERS_READ,
     Shares,
     Traits,
     gist,
@@ -113,12 +112,16 @@ class Wanted:
         is_named = any(each and each.score >= _BY_LOOKS for each in made)
         if self._looks and not (is_named or self.traits.shape in _SHAPE_SAYS):
             rest = (
-                s
-                for s, each in zip(slots, made, strict=True)
-                if not (each or s.is_aside or s.among > 2) and s.is_shown and len(s.by_page) * 2 > len(self.site.pages)
+                s for s, each in zip(slots, made, strict=True) if not each and self._is_plain(s)
             )
             made += [self._offer_of(slot, is_list=is_list, by_looks=True) for slot in rest]
         return nlargest(_SHORTLIST, filter(None, made), key=lambda each: each.score)
+
+    def _is_plain(self, slot: Slot) -> bool:
+        """Whether it stands where a value could do with no name: in view, near the main heading."""
+        is_near = (self.site.distance(slot.places[0].node) or 0) < 2 * _FAR
+        is_usual = len(slot.by_page) * 2 > len(self.site.pages) and not slot.is_constant
+        return slot.is_shown and is_near and is_usual and slot.among < 3 and not slot.is_aside
 
     def may_share(self, other: "Wanted") -> bool:
         """Whether the two may take the same values."""

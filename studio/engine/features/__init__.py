@@ -15,7 +15,7 @@ from studio.engine.features.fingerprint import PARENT, Fingerprint, landmarks
 from studio.engine.features.grid import header_of, spanning_into
 from studio.engine.features.likeness import Likeness, gist, is_amount, shape
 from studio.engine.features.lists import are_alike, evenly, list_signatures
-from studio.engine.features.names import Name, Vocabulary, kinship, names_of, plain, wording_of
+from studio.engine.features.names import Name, Vocabulary, names_of, plain, wording_of
 from studio.engine.features.sampling import choose_pages
 from studio.engine.features.sorting import Sorter
 from studio.engine.features.traits import (
@@ -64,7 +64,6 @@ __all__ = [
     "is_image",
     "is_in_title",
     "joins_texts",
-    "kinship",
     "landmarks",
     "list_signatures",
     "names_of",

@@ -57,7 +57,12 @@ class Vocabulary:
         self._words = [word for word in dict.fromkeys(map(plain, words)) if word]
         glued = (re.escape(word.replace(" ", "")) for word in self._words)
         self._any = re.compile("|".join(glued) or "(?!)")
-        self.match = cache(self._match)
+        self._phrases = [set(word.split()) - _FILLERS for word in self._words]
+        self.match, self.kinship, self._kin = (
+            cache(self._match),
+            cache(self._kinship),
+            cache(self._kin_of),
+        )
 
     def _match(self, name: str) -> float:
         """From 0 to 1. For "price": `Price` is 1, `product-price` less, `price-box` less again."""
@@ -75,24 +80,21 @@ class Vocabulary:
                 best = max(best, 0.6 + 0.3 * len(whole) / len(glued))
         return best
 
+    def _kinship(self, name: str) -> float:
+        """From 0 to 1: the share of akin words, as in "Pub. Date" and `publication_date`."""
+        kin = [self._kin(term) for term in plain(name).split() if term not in _FILLERS]
+        phrases = self._phrases if any(kin) else ()
+        shared = ((sum(not each.isdisjoint(p) for each in kin), len(p)) for p in phrases)
+        return max((2 * min(n, size) / (len(kin) + size) for n, size in shared), default=0)
 
-def kinship(name: str, known: str) -> float:
-    """From 0 to 1: the share of akin words, as in "Pub. Date" and `publication_date`."""
-    a, b = _terms(name), _terms(known)
-    shared = sum(any(_are_akin(one, other) for other in b) for one in a)
-    return 2 * min(shared, len(b)) / (len(a) + len(b) or 1)
+    def _kin_of(self, term: str) -> set[str]:
+        return {
+            t for phrase in self._phrases for t in phrase if t[0] == term[0] and _are_akin(term, t)
+        }
 
 
-@lru_cache(4096)
-def _terms(name: str) -> list[str]:
-    return [word for word in plain(name).split() if word not in _FILLERS]
-
-
-@lru_cache(16384)
 def _are_akin(one: str, other: str) -> bool:
     """They have one stem, or one is short for the other: "pub", "wt" and "mfr"."""
-    if one[0] != other[0]:
-        return False
     short, long = sorted((one, other), key=len)
     if _ENDING.sub("", one) == _ENDING.sub("", other):
         return True
