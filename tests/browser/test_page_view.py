@@ -176,6 +176,31 @@ def test_a_whole_text_reads_as_the_engine_reads_it(harness, view):
     assert whole["text"] == visible_text([page.document.find("div")]) == "Firsta b c def g h ij k"
 
 
+def boxy(odd):
+    """A page with these characters wherever a browser would draw them."""
+    return Page(
+        f"""<!doctype html><meta charset=utf-8><style>p {{ text-shadow: 1px 1px red }}
+:root {{ --icon: "{odd and chr(92) + "f007"}" }} i::before {{ content: var(--icon) }}
+b::before {{ content: attr(title) }} u::before {{ content: "{odd}" }}</style>
+<h1>Lamp {odd}shade</h1><p>{odd}<i></i><b title="{odd}"></b><u></u>Red</p>
+<input value="{odd}"><input placeholder="{odd}"><select><option>{odd}</select>
+<svg width=50 height=20><text y=15>{odd}</text></svg>""".encode()
+    )
+
+
+def test_characters_that_no_font_draws_leave_no_trace_and_stay_in_the_value(harness, view):
+    odd = "\ue001\x01\x7f\ufffc\U000f0001"
+    harness.show(view, boxy(""))
+    without = view.locator("iframe").screenshot()
+    harness.show(view, page := boxy(odd))
+    assert view.locator("iframe").screenshot() == without
+    view.mouse.click(*point_at(view, "Lamp"))
+    assert spelt(last_pick(view), page)[2] == f"Lamp {odd}shade"
+
+    harness.show(view, page, mode="source")
+    expect(view.locator(".page-view-source")).to_contain_text("Lamp ······shade")
+
+
 INLAID = Page(
     """<!doctype html><meta charset=utf-8><style>body { font: 16px/2 monospace }</style>
 <x-card><template shadowrootmode=open><style>h2 { color: rgb(0, 128, 0) }</style>

@@ -1,5 +1,5 @@
 import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { count, number } from "../kit/format";
+import { count, legible, number } from "../kit/format";
 import { Icon } from "../kit/Icon";
 import { DataTree } from "./data-tree";
 import type { DataLine, Mark, PageViewProps } from "./types";
@@ -187,7 +187,7 @@ export function DataTreeView({
                 onMouseEnter={() => onHover?.(mark?.id ?? null)}
               >
                 {!line.span && <Icon name={folded.has(index) ? "right" : "down"} size={12} />}
-                <span class="page-view-name clip">{line.key}</span>
+                <span class="page-view-name clip">{legible(line.key)}</span>
                 {folded.has(index) && <span class="muted">{count(tree.size(index), "line")}</span>}
                 {line.span && (
                   <Value
@@ -206,7 +206,7 @@ export function DataTreeView({
 }
 
 function Value({ line, mark, isActive }: { line: DataLine; mark?: Mark; isActive: boolean }) {
-  const text = line.text.slice(0, LETTERS_SHOWN);
+  const text = legible(line.text.slice(0, LETTERS_SHOWN));
   if (!mark) return <span class="clip">{text}</span>;
   const looks = `${isActive ? " active" : ""}${mark.isDoubted ? " doubted" : ""}`;
   return (

@@ -62,14 +62,17 @@ export function RenderedView({ url, source, revealed, onSurface }: Props) {
     );
   }
   return (
-    <iframe
-      class="page-view-frame"
-      title="The uploaded page"
-      src={url}
-      sandbox="allow-same-origin"
-      tabIndex={-1}
-      aria-busy={frame === "loading"}
-      onLoad={onLoad}
-    />
+    <>
+      {frame === "loading" && <p class="page-view-message">Drawing the page…</p>}
+      <iframe
+        class="page-view-frame"
+        title="The uploaded page"
+        src={url}
+        sandbox="allow-same-origin"
+        tabIndex={-1}
+        aria-busy={frame === "loading"}
+        onLoad={onLoad}
+      />
+    </>
   );
 }

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { UNDRAWN } from "../kit/format";
 import { lex, type Token, wrap } from "./lexer";
 import { bisect } from "./reading";
 import { ROW_HEIGHT, SourceSurface } from "./source-surface";
@@ -28,7 +29,7 @@ function tinted(text: string, tokens: Token[], from: number, to: number) {
     if (!piece) return [];
     return (
       <span key={start} class={`page-view-${tint}`} data-at={start}>
-        {piece}
+        {piece.replace(UNDRAWN, ({ length }) => "·".repeat(length))}
       </span>
     );
   });

@@ -55,7 +55,7 @@ export class FrameSurface implements Surface {
     const { segments, values } = readStamps(this.root.documentElement, (s) => source.slice(s));
     this.reading = new Reading(segments);
     this.#segments = new Map(segments.map((segment) => [segment.node, segment]));
-    hideUndrawn(view, [...this.#segments.keys()].filter(isText));
+    hideUndrawn(this.root);
     this.#values = values;
     this.#valuesInOrder = [...values.values()].flat().sort((a, b) => a.start - b.start);
   }
@@ -145,10 +145,10 @@ export class FrameSurface implements Surface {
       rect.top >= 0 && rect.bottom <= innerHeight && rect.left >= 0 && rect.left < innerWidth;
     const top = this.root.elementsFromPoint(before.x + 1, before.y + before.height / 2);
     if (isInView(before) && top.includes(holder)) return;
-    holder.scrollIntoView({ block: "center", inline: "nearest" });
-    // The holder may be far taller than the window.
+    holder.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    // What follows a value is likelier to matter than what precedes it.
     const after = this.#frameRect(span);
-    if (after && !isInView(after)) this.#view.scrollBy(0, after.top - innerHeight / 3);
+    if (after) this.#view.scrollBy({ top: after.top - innerHeight / 4, behavior: "instant" });
   }
 
   paint(rank: number, layers: Layer[]): void {

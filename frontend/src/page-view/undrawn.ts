@@ -1,33 +1,39 @@
 /** A page's fonts are not loaded, so its icons would show as boxes. So would control characters. */
 import { UNDRAWN } from "../kit/format";
 
-/** A page may be all control characters. These many hide the icons of any real one. */
-const MOST_HIDDEN = 2000;
+/** The private characters of icon fonts, as a style sheet escapes them. */
+const ESCAPED_ICON = /^\s*["']\\[ef][\da-f]{3}/i;
+/** Nothing to see, in one and in two UTF-16 units, so that a text's offsets stay as they were. */
+const BLANKS = ["", "\u2060", "\u{e0020}"];
+
+const isUndrawn = (text: string) => text.search(UNDRAWN) >= 0;
+const blanked = (text: string) => text.replace(UNDRAWN, ({ length }) => BLANKS[length] ?? "");
 
 function blankIcons(rules: CSSRuleList): void {
   for (const rule of rules) {
     const { style, cssRules } = rule as Partial<CSSStyleRule>;
-    if (style && style.content.search(UNDRAWN) >= 0) style.content = '""';
+    for (const name of style ?? []) {
+      const value =
+        name === "content" || name.startsWith("--") ? style?.getPropertyValue(name) : "";
+      if (value && (isUndrawn(value) || ESCAPED_ICON.test(value))) style?.setProperty(name, '""');
+    }
     if (cssRules?.length) blankIcons(cssRules);
   }
 }
 
-/** It leaves the texts' nodes alone, since their offsets lead to the source. */
-export function hideUndrawn(view: Window, texts: Iterable<Text>): void {
-  const { document, CSS, CSSStyleSheet, Highlight } = view as Window & typeof globalThis;
-  for (const sheet of document.styleSheets) blankIcons(sheet.cssRules);
-  const hidden = new Highlight();
-  for (const node of texts) {
-    for (const { 0: text, index } of node.data.matchAll(UNDRAWN)) {
-      if (hidden.size >= MOST_HIDDEN) break;
-      const ends = { startOffset: index, endOffset: index + text.length };
-      hidden.add(new StaticRange({ startContainer: node, endContainer: node, ...ends }));
+/** Call it once the page's texts have been read, since a value keeps all of its characters. */
+export function hideUndrawn(page: Document): void {
+  for (const sheet of page.styleSheets) blankIcons(sheet.cssRules);
+  const texts = page.createTreeWalker(page, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode() as Text; text; text = texts.nextNode() as Text) {
+    const isStyle = text.parentElement?.localName === "style";
+    if (!isStyle && isUndrawn(text.data)) text.data = blanked(text.data);
+  }
+  // A style may show any attribute, and a form shows some.
+  for (const element of page.querySelectorAll("*")) {
+    for (const name of element.getAttributeNames()) {
+      const value = name === "data-trinity" ? "" : (element.getAttribute(name) ?? "");
+      if (isUndrawn(value)) element.setAttribute(name, blanked(value));
     }
   }
-  if (!hidden.size) return;
-  const sheet = new CSSStyleSheet();
-  sheet.insertRule("::highlight(trinity-undrawn){color:transparent}");
-  document.adoptedStyleSheets.push(sheet);
-  hidden.priority = 100;
-  CSS.highlights.set("trinity-undrawn", hidden);
 }

@@ -14,7 +14,7 @@ from studio.engine.induce.sample import Sample
 from studio.engine.induce.search import Texts, counted
 from studio.engine.induce.seconds import seconds
 from studio.engine.induce.slips import without_slips
-from studio.engine.induce.weights import PROVEN, weight
+from studio.engine.induce.weights import PICTURED, PROVEN, is_of_picture, weight
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.page import STRUCK, NodePlace, Page, is_cancelled
 from studio.engine.rules import NestedTemplate, Route, Standing
@@ -70,7 +70,9 @@ class Router:
         confirmed = [page for page in texts if any(each[page] == texts[page] for each in others)]
         is_tried = len({tuple(texts[page]) for page in (*self._whole(name), *confirmed)} - {()}) > 1
         if is_tried or any(each.groups or (each.is_checked and each.right) for each in said):
-            return [(route, Standing(PROVEN)) for route in routes]
+            picked = [place for each in said for place in each.right]
+            is_picture = picked and not is_tried and all(map(is_of_picture, picked))
+            return [(route, Standing(PICTURED if is_picture else PROVEN)) for route in routes]
         return [(route, Standing(weight(route, self.sample.places([route])))) for route in routes]
 
     def _named(self, name: str) -> tuple[str, ...]:

@@ -19,6 +19,13 @@ _UNNAMED = 0.6
 
 PROVEN = 4.0
 """For a place that a person chose, or that was right on several pages: it outweighs the rest."""
+PICTURED = 2.2
+"""For a picture that a person chose. That says which image, but not which of its sizes and
+addresses, so it outweighs any one other place, and not two that agree."""
+
+
+def is_of_picture(place: NodePlace) -> bool:
+    return place.node.tag in ("img", "source") and shape(place.text) == "url"
 
 
 def weight(route: Route, places: Sequence[NodePlace]) -> float:

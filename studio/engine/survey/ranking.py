@@ -231,6 +231,7 @@ def _without_noise(groups: Sequence[Surveyed]) -> list[Surveyed]:
             or sum(map(is_caption, group.texts)) * 2 > len(group.texts)
             or len(list(tracking)) * 2 > len(group.texts)
             or bool(navigation & group.region and not (group.caption and group.is_property))
+            or (group.is_fragment and not group.stated_as)
             or (group.is_data and is_shown_too(group))
         )
 

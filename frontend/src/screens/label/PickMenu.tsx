@@ -27,8 +27,8 @@ const spanOf = ({ start, end }: Span): Span => ({ start, end });
 export function PickMenu({ pick, marks, groups, labels, onSend, onClose }: Props) {
   const names = useProject().fields.map((field) => field.name);
   const menu = useRef<HTMLDivElement>(null);
-  const [choice, setChoice] = useState(0);
   const choices = [pick, ...pick.alternatives];
+  const [choice, setChoice] = useState(() => Math.max(choices.findIndex(isTinted), 0));
   const value = choices[choice] ?? pick;
   const texts = choices.map(({ text }) => legible(text));
   const shortened = toldApart(texts);
@@ -49,6 +49,13 @@ export function PickMenu({ pick, marks, groups, labels, onSend, onClose }: Props
     element.style.translate = `${Math.max(x, MARGIN)}px ${Math.max(y, MARGIN)}px`;
     focusName();
   }, []);
+
+  /** A click on one word of a tinted value, such as an ingredient's unit, means all of it. */
+  function isTinted({ start, end }: Span) {
+    const mark = marks.find(({ id }) => id === pick.markId);
+    const holdsPick = pick.kind === "text" && start <= pick.start && pick.end <= end;
+    return holdsPick && mark?.start === start && mark.end === end;
+  }
 
   function focusName() {
     menu.current?.querySelector<HTMLElement>("[role=combobox]")?.focus();

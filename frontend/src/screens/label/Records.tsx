@@ -82,7 +82,7 @@ export function Records(props: Props) {
       <div ref={pane} class="scroll">
         <Loaded resource={table}>
           {({ columns, likely }) => (
-            <table class="table records" aria-label="Records">
+            <table class={likely ? "table records likely" : "table records"} aria-label="Records">
               <thead>
                 <tr>
                   <th>Page</th>

@@ -59,10 +59,11 @@ export function Tree({ draft, groups, fieldsOf }: Props) {
                   style={{ top: `${(first + index) * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` }}
                 >
                   <span class="tree-guides" style={{ width: `${node.depth * 2}ch` }} />
+                  {node.text.trimEnd().endsWith(":") && legible(node.text)}
                   {node.groups.map((group) => (
                     <GroupChip key={group} group={groups.get(group)} fields={fieldsOf.get(group)} />
                   ))}
-                  {legible(node.text)}
+                  {!node.text.trimEnd().endsWith(":") && legible(node.text)}
                 </div>
               ))}
             </div>

@@ -1,4 +1,5 @@
 import { FieldTag, useTint } from "../../kit/FieldTag";
+import { legible } from "../../kit/format";
 import { Icon } from "../../kit/Icon";
 import { own } from "../../kit/own";
 import { useCan } from "../../shell/access";
@@ -81,9 +82,10 @@ function WitnessRow({ page, witness, isNeeded, edit }: RowProps) {
             }}
           />
         )}
-        <span class="clip" title={where}>
-          {own(PARTS, part) ?? part} <code class="muted">{place}</code>
-        </span>
+        <span>{own(PARTS, part) ?? part}</span>
+        <code class="muted clip" title={place}>
+          <bdi>{legible(place)}</bdi>
+        </code>
         <span class="push" />
         {off && <span class="badge">off</span>}
         {agrees === null ? (

@@ -9,3 +9,8 @@ test("long texts that start alike show where they differ", () => {
     "A lamp",
   ]);
 });
+
+test("a text that another only continues stays as it is", () => {
+  const item = "2 cups of unsalted butter, well softened";
+  expect(toldApart([item, `${item} 6 eggs`])).toEqual([item, "2 cups of …l softened 6 eggs"]);
+});

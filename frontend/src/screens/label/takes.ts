@@ -12,7 +12,8 @@ function sharedStart(a: string[], b: string[]): number {
 export function toldApart(texts: string[]): string[] {
   const spelt = texts.map((text) => [...text]);
   return spelt.map((own, index) => {
-    const others = spelt.filter((_, other) => texts[other] !== texts[index]);
+    // Of a text and its beginning, only the longer one has something to show.
+    const others = spelt.filter((_, other) => !texts[other]?.startsWith(texts[index] ?? ""));
     const shared = Math.max(0, ...others.map((other) => sharedStart(own, other)));
     if (shared < ROOM - LEAD_IN || own.length <= ROOM) return own.join("");
     return `${own.slice(0, LEAD_IN).join("")}…${own.slice(shared - LEAD_IN).join("")}`;

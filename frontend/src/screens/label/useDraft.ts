@@ -3,7 +3,7 @@ import * as api from "../../api/endpoints";
 import type { Draft, Field } from "../../api/types";
 import { useResource } from "../../api/useResource";
 import { own } from "../../kit/own";
-import { notifyError } from "../../kit/toasts";
+import { dismissErrors, notifyError } from "../../kit/toasts";
 import { usePageSet, useProject } from "../../shell/scopes";
 import {
   type Answer,
@@ -91,6 +91,7 @@ export function useDraft() {
   const queue = useRef<Promise<unknown>>(Promise.resolve());
 
   function inTurn(send: (before: Draft) => Promise<Draft> | undefined): Promise<void> {
+    dismissErrors();
     const done = queue.current.then(async () => {
       const before = latest.current;
       const after = before && (await send(before));
