@@ -86,6 +86,21 @@ def test_a_value_a_part_and_a_link_by_mouse(tab, records, check_accessibility):
     assert b'"address": "https://lamps.example/all/"' in download(tab, "Extractor file")
 
 
+def test_an_error_covers_nothing_and_goes_with_the_next_change(tab, records):
+    tab.set_viewport_size({"width": 900, "height": 600})
+    click_span(tab, span("Arc lamp"))
+    name_the_pick(tab, "n" * 300)
+    error = tab.get_by_role("alert")
+    expect(error).to_contain_text("name")
+    results = tab.get_by_role("region", name="Results").bounding_box()
+    assert results["y"] + results["height"] <= error.bounding_box()["y"] + 1
+
+    click_span(tab, span("Arc lamp"))
+    name_the_pick(tab, "title")
+    expect_columns(records, "title")
+    expect(error).to_have_count(0)
+
+
 def test_a_missed_value_and_a_wrong_one_correct_all_pages(tab, records):
     for text in ("brass 0", "glass 0", "New 0"):
         click_span(tab, span(text))

@@ -5,14 +5,14 @@ import * as api from "../api/endpoints";
 import type { Schemas } from "../api/types";
 import { useResource } from "../api/useResource";
 import { Dialog } from "../kit/Dialog";
-import { number } from "../kit/format";
-import { Icon, IconButton } from "../kit/Icon";
+import { Icon } from "../kit/Icon";
 import { Loaded } from "../kit/Loaded";
 import { Segments } from "../kit/Segments";
 import { useAction } from "../kit/useAction";
-import { type KeyHelp, REPEATS, useKeyHelp, useShortcut } from "../kit/useShortcut";
+import { type KeyHelp, useKeyHelp, useShortcut } from "../kit/useShortcut";
 import { DataTreeView, PageView, type Span } from "../page-view";
 import { day } from "./dates";
+import { PageStepper } from "./PageStepper";
 import { useChoice } from "./routing";
 import { Shortcuts } from "./Shortcuts";
 import { usePageSet } from "./scopes";
@@ -52,13 +52,7 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
   const [finding, setFinding] = useState(false);
   const pane = useRef<HTMLElement>(null);
   const goTo = useGoToPage();
-  const has = (step: number) =>
-    page.position + step >= 0 && page.position + step < pageSet.page_count;
-  const [move] = useAction(async (step: number) => {
-    if (has(step)) goTo(await pageIdAt(pageSet.id, page.position + step));
-  });
-  useShortcut("[", () => move(-1), "Previous page", REPEATS);
-  useShortcut("]", () => move(1), "Next page", REPEATS);
+  const [move] = useAction(async (to: number) => goTo(await pageIdAt(pageSet.id, to)));
   useShortcut(
     "/",
     () => pane.current?.querySelector<HTMLElement>("input[type=search]")?.focus(),
@@ -91,21 +85,7 @@ export function PagePane({ page, badge, notice, ...view }: Props) {
   return (
     <section ref={pane} class="pane fill" aria-label="Page">
       <div class="bar">
-        <div class="row pager">
-          <IconButton
-            icon="left"
-            label="Previous page: ["
-            disabled={!has(-1)}
-            onClick={() => move(-1)}
-          />
-          Page {number(page.position + 1)} of {number(pageSet.page_count)}
-          <IconButton
-            icon="right"
-            label="Next page: ]"
-            disabled={!has(1)}
-            onClick={() => move(1)}
-          />
-        </div>
+        <PageStepper position={page.position} total={pageSet.page_count} onMove={move} />
         <button
           type="button"
           class="button quiet page-chooser"

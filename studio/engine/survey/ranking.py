@@ -52,8 +52,6 @@ _LIKELY, _BESIDE_A_LIST = 20, 8
 # Of a page about one thing, a group is likely only if it ranks this high: one that the page names,
 # and any other.
 _NAMED, _UNNAMED = 26, 16
-# A group with fewer values than this share of its record's other groups is an exception.
-_RARE = 0.2
 
 
 class Ranking(NamedTuple):
@@ -108,9 +106,8 @@ def rank(groups: Sequence[Surveyed], pages: int, lists: Sequence[Collection[str]
 
 def _likely(best_first: list[Surveyed], records: Collection[str]) -> list[Surveyed]:
     if listed := [group for group in best_first if group.group.name in records]:
-        usual = median(len(group.values) for group in listed)
         beside = (g for g in best_first if g.group.name not in records and _is_key_fact(g))
-        best_first = [group for group in listed if len(group.values) >= _RARE * usual]
+        best_first = listed
         # A wide table must not crowd out what the page is about.
         room = _LIKELY - _BESIDE_A_LIST
         best_first[room:room] = islice(beside, _BESIDE_A_LIST)
@@ -205,7 +202,6 @@ def _without_noise(groups: Sequence[Surveyed]) -> list[Surveyed]:
     ]
     shown = [each for each in varying if each.is_shown]
     visible = {core for each in shown for core in each.cores}
-    stated = {each.stated_as for each in shown}
     # A word such as "nav" says nothing if it is around the heading, or most of the pages' text.
     navigation = {
         word
@@ -213,11 +209,6 @@ def _without_noise(groups: Sequence[Surveyed]) -> list[Surveyed]:
         if sum(len(each.texts) * (1 if word in each.region else -1) for each in shown) < 0
         and not any(word in each.region and "h1" in each.tags for each in shown)
     }
-
-    def is_shown_too(data: Surveyed) -> bool:
-        """A list's values may all be in the page, and yet in no one group."""
-        is_scattered = data.is_of_subject and data.key not in stated
-        return len(data.cores & visible) >= _COPY * len(data.cores) and not is_scattered
 
     captions = {as_caption(each.caption) for each in groups if each.values} - {""}
 
@@ -232,7 +223,7 @@ def _without_noise(groups: Sequence[Surveyed]) -> list[Surveyed]:
             or len(list(tracking)) * 2 > len(group.texts)
             or bool(navigation & group.region and not (group.caption and group.is_property))
             or (group.is_fragment and not group.stated_as)
-            or (group.is_data and is_shown_too(group))
+            or (group.is_data and len(group.cores & visible) >= _COPY * len(group.cores))
         )
 
     return [group for group in varying if not is_noise(group)]
@@ -297,8 +288,7 @@ def _nearness(scores: dict[Surveyed, float]) -> Iterator[tuple[Surveyed, float]]
     def place(group: Surveyed) -> float:
         return median(bisect_left(ordered.get(n, []), trail) for n, trail in group.trails.items())
 
-    shown = [group for group in body if group.is_shown]
-    headings = [g for g in shown if "h1" in g.tags] or [g for g in shown if g.is_in_title]
+    headings = (group for group in body if group.is_shown and "h1" in group.tags)
     if heading := max(headings, key=scores.__getitem__, default=None):
         centre = place(heading)
         for group in body:

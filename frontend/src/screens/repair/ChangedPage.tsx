@@ -1,14 +1,11 @@
-import { useContext, useMemo } from "preact/hooks";
 import { pages } from "../../api/endpoints";
 import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
-import { colourOf, FieldNames } from "../../kit/FieldTag";
-import { count, number } from "../../kit/format";
-import { IconButton } from "../../kit/Icon";
+import { count } from "../../kit/format";
 import { Loaded } from "../../kit/Loaded";
 import { Segments } from "../../kit/Segments";
-import { REPEATS, useShortcut } from "../../kit/useShortcut";
-import { PageView } from "../../page-view";
+import { PageView, useFieldMarks } from "../../page-view";
+import { PageStepper } from "../../shell/PageStepper";
 import { useChoice, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
 import { STATUS_TONES, StatusBadge } from "../label/StatusBadge";
@@ -19,7 +16,6 @@ const MODES = { rendered: "Rendered", source: "Source" };
 /** One of the changed pages, with what the repair finds in it. `active` is a field's name. */
 export function ChangedPage({ active, emptied }: { active?: string; emptied: string[] }) {
   const { pageSet } = usePageSet();
-  const names = useContext(FieldNames);
   const [mode, setMode] = useChoice("mode", MODES);
   const [asked, setPosition] = useParameter("changed");
   const position = Math.max(0, Math.trunc(Number(asked)) || 0);
@@ -30,39 +26,16 @@ export function ChangedPage({ active, emptied }: { active?: string; emptied: str
     return { ...page, total, source: (await pages.source(page.page)).source };
   }, [position, JSON.stringify(emptied)]);
   const page = shown.data;
-  const marks = useMemo(
-    () =>
-      (page?.values ?? []).map(({ field, span }) => ({
-        ...span,
-        id: field,
-        label: field,
-        colour: colourOf(names, field),
-      })),
-    [page, names],
-  );
-  const has = (step: number) => position + step >= 0 && position + step < (page?.total ?? position);
-  const move = (step: number) => has(step) && setPosition(String(position + step));
-  useShortcut("[", () => move(-1), "Previous page", REPEATS);
-  useShortcut("]", () => move(1), "Next page", REPEATS);
+  const marks = useFieldMarks(page?.values);
 
   return (
     <section class="pane fill" aria-label="Page">
       <div class="bar">
-        <div class="row pager">
-          <IconButton
-            icon="left"
-            label="Previous page: ["
-            disabled={!has(-1)}
-            onClick={() => move(-1)}
-          />
-          Page {number(position + 1)} {page && `of ${number(page.total)}`}
-          <IconButton
-            icon="right"
-            label="Next page: ]"
-            disabled={!has(1)}
-            onClick={() => move(1)}
-          />
-        </div>
+        <PageStepper
+          position={position}
+          total={page?.total}
+          onMove={(to) => setPosition(String(to))}
+        />
         {page && (
           <>
             <h3 class="clip repair-page-name">{page.page_name}</h3>

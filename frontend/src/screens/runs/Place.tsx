@@ -1,13 +1,11 @@
-import { useContext, useMemo } from "preact/hooks";
 import { pages } from "../../api/endpoints";
 import { useResource } from "../../api/useResource";
 import { Banner } from "../../kit/Banner";
 import { Empty } from "../../kit/Empty";
-import { colourOf, FieldNames } from "../../kit/FieldTag";
 import { IconButton } from "../../kit/Icon";
 import { Loaded } from "../../kit/Loaded";
 import { Segments } from "../../kit/Segments";
-import { PageView } from "../../page-view";
+import { PageView, useFieldMarks } from "../../page-view";
 import { useCan } from "../../shell/access";
 import { tabAddress, useChoice, useParameter } from "../../shell/routing";
 import { usePageSet } from "../../shell/scopes";
@@ -21,7 +19,6 @@ const MODES = { rendered: "Rendered", source: "Source" };
 /** The page of one of a run's results, with a record marked and one of its cells stressed. */
 export function Place({ result }: { result: number }) {
   const { pageSet } = usePageSet();
-  const names = useContext(FieldNames);
   const [mode, setMode] = useChoice("mode", MODES);
   const [record] = useParameter("record");
   const [cell] = useParameter("cell");
@@ -30,16 +27,7 @@ export function Place({ result }: { result: number }) {
     [record],
   );
   const place = places.data;
-  const marks = useMemo(
-    () =>
-      (place?.values ?? []).map(({ field, span }) => ({
-        ...span,
-        id: field,
-        label: field,
-        colour: colourOf(names, field),
-      })),
-    [place, names],
-  );
+  const marks = useFieldMarks(place?.values);
   const problems = place?.values.filter(({ field, problem }) => field === cell && problem) ?? [];
   const remark = problems[0]?.problem ?? place?.reason;
   const ofCell = place?.doubts.filter(({ field }) => field === cell) ?? [];
