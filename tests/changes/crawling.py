@@ -11,6 +11,7 @@ from tests.shop import Request, Shop
 
 ORIGIN = "https://kelp.example"
 PER_PAGE = 4
+SECOND = "/shop?page=2"
 # Extractors that tests have published, by the record that they give, so that each is learnt once.
 _FILES = {}
 
@@ -98,3 +99,7 @@ def listed(item, page):
 
 def detailed(item, page):
     return {"name": item.name, "maker": item.maker, "weight": item.weight}
+
+
+def closed(text):
+    return "<html><body><h1>Back soon</h1><p>We are stocktaking.</p></body></html>"

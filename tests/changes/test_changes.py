@@ -4,24 +4,16 @@ import csv
 import io
 import json
 import random
-import re
-from datetime import timedelta
 
 import pytest
 
-from studio.changes import comparing, coverage, intake, keys, table
+from studio.changes import comparing, intake, keys, table
 from studio.changes.records import is_same
 from studio.pagesets import captures
 from studio.projects.services import create_field
-from tests.changes.crawling import ORIGIN, Site, listed
+from tests.changes.crawling import ORIGIN, SECOND, Site, closed, listed
 
 pytestmark = pytest.mark.stack
-
-SECOND = "/shop?page=2"
-
-
-def closed(text):
-    return "<html><body><h1>Back soon</h1><p>We are stocktaking.</p></body></html>"
 
 
 def csv_rows(raw):
@@ -102,39 +94,6 @@ def test_a_page_that_is_lost_or_rejected_proves_nothing(api, site, fault):
     assert not any(row.doubted for row in site.rows().values())
 
 
-def test_an_editor_stops_waiting_for_a_page_that_always_fails(api, site):
-    path, lost = f"page-sets/{site.lists.pk}/site-table/", ORIGIN + SECOND
-    site.edits[SECOND] = None
-    site.shop.drop("KP-4123")
-    assert (site.day(), site.standing()["comparison"]["lost"]) == ([], [lost])
-    api.post(path, expect=409, give_up=[f"{ORIGIN}/shop?page=1"])
-    before = intake.latest(site.lists).pk
-    api.post(path, give_up=[lost])
-    site.compare()
-    its_own = ["KP-4104", "KP-4105", "KP-4106", "KP-4107"]
-    assert site.changes(before) == [("gone", sku) for sku in [*its_own, "KP-4123"]]
-    site.shop.drop("KP-4122")
-    assert site.day() == [("gone", "KP-4122")]
-
-    site.edits.clear()
-    assert site.day() == [("new", sku) for sku in its_own]
-    site.edits[SECOND] = None
-    assert (site.day(), site.standing()["comparison"]["lost"]) == ([], [lost])
-
-
-@pytest.mark.parametrize("has_rows", [False, True])
-def test_a_lost_page_is_given_up_in_time_unless_it_has_rows(site, monkeypatch, has_rows):
-    if has_rows:
-        site.edits[SECOND] = None
-    else:  # The list grows on to a page that never answers.
-        site.edits["/shop?page=7"] = None
-        site.shop.add(), site.shop.add()
-    site.shop.drop("KP-4120")
-    assert [change for _ in range(2) for change in site.day() if change[0] == "gone"] == []
-    monkeypatch.setattr(coverage, "PATIENCE", timedelta(0))
-    assert site.day() == ([] if has_rows else [("gone", "KP-4120")])
-
-
 def test_a_page_in_doubt_changes_nothing_and_says_what_it_has(api, site):
     site.items["KP-4105"].price = "ask us"
     site.items["KP-4106"].price = "3.00"
@@ -189,23 +148,6 @@ def test_a_drifted_run_is_held_and_after_the_repair_the_keys_go_on(api, site):
     api.post(f"{lists}/repair/approve/", accept_worse=True)
     assert site.day() == [("changed", "KP-4101", "price")]
     assert (site.standing()["held"], list(site.rows())) == ([], list(before))
-
-
-@pytest.mark.parametrize(
-    ("blank", "pages"), [(closed, 6), (lambda text: re.sub("<li.*</li>", "", text), 1)]
-)
-def test_captures_that_were_once_blank_do_not_stop_a_repair(api, unkeyed, blank, pages):
-    site = unkeyed
-    site.edits = {f"/shop?page={n + 1}": blank for n in range(pages)}
-    site.fetch(site.lists)
-    site.edits.clear()
-    site.fetch(site.lists)
-    site.shop.redesign()
-    site.run(site.fetch(site.lists))
-    repair = f"page-sets/{site.lists.pk}/repair/"
-    api.run_job(repair)
-    approved = api.run_job(f"{repair}approve/", keep_old=True, background=True)
-    assert (approved["warnings"], approved["state"]) == ([], "succeeded")
 
 
 def test_repeated_and_empty_keys_are_reported_and_make_nothing_gone(api, site):
