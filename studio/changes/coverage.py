@@ -125,7 +125,7 @@ class Coverage:
         if self.is_stale(self._oldest, since):
             return f"It may have moved to {self._oldest}, which has not come again."
         if self.is_incomplete:
-            return "It may be on a page that was not got."
+            return "It may be on a page that was not fetched."
         if self.report.has_moved and not self._was_missed_twice(since):
             return "The list changed while it was being fetched, so the next fetch must agree."
         return ""
@@ -136,7 +136,7 @@ class Coverage:
 
     def warnings(self, since: float) -> Iterator[str]:
         if failed := self._failed:
-            yield f"{count_pages(failed)} could not be got, so what was read there before stands."
+            yield f"{count_pages(failed)} failed, so what was read there before stands."
         elif self.report.is_cut:
             yield "The fetch did not reach every page, so what was read there before stands."
         elif stale := sum(self.is_stale(page, since) for page in self.seen):

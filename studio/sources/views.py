@@ -1,3 +1,4 @@
+from django.db.models import Case, When
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.request import Request
@@ -155,4 +156,5 @@ class FetchAddresses(FetchView):
             rows = rows.filter(state=query["state"])
         if query.get("not_fetched"):
             rows = rows.exclude(state__in=[State.WAITING, State.FETCHED])
-        return self.paged(FetchAddressSerializer, rows)
+        pages_first = rows.order_by(Case(When(kind=Kind.STYLE, then=1), default=0), "pk")
+        return self.paged(FetchAddressSerializer, pages_first)

@@ -81,7 +81,7 @@ function Lost({ comparison, onChanged }: { comparison: Comparison; onChanged: ()
   const [isAsking, setAsking] = useState(false);
   return (
     <div>
-      No record can go while {count(lost.length, "page")} of the list cannot be read.{" "}
+      No record counts as gone while {count(lost.length, "page")} of the list cannot be read.{" "}
       <Can ability="edit">
         <button type="button" class="record-key" onClick={() => setAsking(true)}>
           Stop waiting…

@@ -33,7 +33,9 @@ export function Lifetimes() {
         {(data) => (
           <>
             <p class="padded muted">
-              Old captures are kept {kept(data.capture_days)}, and old runs {kept(data.run_days)}.
+              {data.capture_days === data.run_days
+                ? `Old captures and runs are kept ${kept(data.run_days)}.`
+                : `Old captures are kept ${kept(data.capture_days)}, and old runs ${kept(data.run_days)}.`}
             </p>
             {editing && <DaysDialog days={data} onSave={save} onClose={() => setEditing(false)} />}
           </>

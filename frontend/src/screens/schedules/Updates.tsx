@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { useResource } from "../../api/useResource";
 import { Dialog } from "../../kit/Dialog";
 import { Empty } from "../../kit/Empty";
-import { number } from "../../kit/format";
+import { count, number } from "../../kit/format";
 import { Loaded } from "../../kit/Loaded";
 import { Pager } from "../../kit/Pager";
 import { Segments } from "../../kit/Segments";
@@ -10,6 +10,7 @@ import { useAction } from "../../kit/useAction";
 import { Can } from "../../shell/access";
 import { projectAddress, tabAddress, useChoice } from "../../shell/routing";
 import { useProject } from "../../shell/scopes";
+import { WarningList } from "../runs/Warnings";
 import { type Site, type Update, updates } from "./api";
 import { moment, Quiet } from "./parts";
 
@@ -170,19 +171,22 @@ function useRunAddress() {
 
 function Outcome({ update }: { update: Update }) {
   const { title, tone } = STATES[update.state];
+  const [warning, ...more] = update.warnings;
   const addressOf = useRunAddress();
   return (
     <>
       <td class="tight">
-        <span class={`badge ${tone}`}>{title}</span>
+        <span class={`badge ${warning && tone === "good" ? "warn" : tone}`}>{title}</span>
       </td>
       <td class="delivery-outcome">
         <p>{update.finished_at ? update.message : update.job?.message}</p>
-        {update.warnings.map((warning) => (
-          <p key={warning} class="hint">
-            {warning}
-          </p>
-        ))}
+        {warning && <p class="hint">{warning}</p>}
+        {more.length > 0 && (
+          <details class="hint">
+            <summary>{count(more.length, "more warning")}</summary>
+            <WarningList warnings={more} />
+          </details>
+        )}
         {update.state === "held" && (
           <div class="row wrap">
             {update.runs

@@ -121,7 +121,8 @@ function Addresses({ fetch }: { fetch: Fetch }) {
                     </td>
                     <td class="tight muted">{kind !== "page" && kind}</td>
                     <td class="tight">
-                      <span class={`badge ${TONES[state]}`}>{state}</span>
+                      {/* A missing style sheet loses no record, and is not counted as a failure. */}
+                      <span class={`badge ${kind === "style" ? "" : TONES[state]}`}>{state}</span>
                     </td>
                   </tr>
                 ))}
