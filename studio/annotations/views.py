@@ -40,18 +40,11 @@ class Annotating(PageView):
         return {"entered": services.Entered(**parts, adds_fields=adds_fields), **body}
 
 
-class Revealing(PageView):
-    """A view whose answers tell what the page's annotation says."""
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        keep_blind(self.membership, page=self.target)
-
-
-class PageAnnotation(Annotating, Revealing):
+class PageAnnotation(Annotating):
     @extend_schema(responses=AnnotationSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The page's annotation. If it has none, an empty one with the revision 0."""
+        keep_blind(self.membership, page=self.target)
         return answer(self.target, services.find(self.target), self.user)
 
     @extend_schema(request=AnnotationInputSerializer, responses=AnnotationSerializer)

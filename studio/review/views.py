@@ -5,11 +5,11 @@ from rest_framework.response import Response
 
 from studio.annotations.agreement import keep_blind
 from studio.annotations.serializers import AnnotationSerializer
-from studio.annotations.views import Revealing, answer
+from studio.annotations.views import answer
 from studio.api.pagination import ExtractionPagination
 from studio.extractors import drafts
 from studio.jobs.serializers import JobSerializer
-from studio.pagesets.views import PageSetView
+from studio.pagesets.views import PageSetView, PageView
 from studio.projects.access import Ability
 from studio.review import learners, mismatches, scores, serializers
 
@@ -55,20 +55,22 @@ class Mismatches(PageSetView):
         return self.get_paginated_response(serializers.MismatchSerializer(found, many=True).data)
 
 
-class PageMismatches(Revealing):
+class PageMismatches(PageView):
     @extend_schema(responses=serializers.PageMismatchesSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The page's annotation against the draft: each mismatch, with its places."""
+        keep_blind(self.membership, page=self.target)
         described = mismatches.PageComparison(self.target).describe()
         return Response(serializers.PageMismatchesSerializer(described).data)
 
 
-class Concede(Revealing):
+class Concede(PageView):
     to_change = Ability.ANNOTATE
 
     @extend_schema(request=serializers.ConcessionSerializer, responses=AnnotationSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Fixes the annotation: at one of the page's mismatches, it takes what was extracted."""
+        keep_blind(self.membership, page=self.target)
         body = self.read(serializers.ConcessionSerializer)
         stored = mismatches.PageComparison(self.target).concede(self.user, **body)
         return answer(self.target, stored, self.user)

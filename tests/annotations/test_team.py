@@ -238,7 +238,7 @@ def test_an_annotator_cannot_read_the_annotation_before_giving_a_second_opinion(
     holders += [f"{learnt_shop}/{each}" for each in ("mismatches/", "annotations.csv")]
     annotator.put(f"{page}/opinion/", records=[DRACULA], confirmed=False)
     assert {annotator.get(path, expect=403)["code"] for path in holders} == {"blind"}
-    annotator.put(f"{page}/annotation/", expect=403, records=[DRACULA], revision=1)
+    assert "Emma" not in repr(annotator.put(f"{page}/annotation/", expect=409, records=[DRACULA]))
     [opinion] = annotator.get(f"{page}/work/")["opinions"]
     told = [annotator.get(f"opinions/{opinion['id']}/"), annotator.all(f"{learnt_shop}/work/")]
     assert "Emma" not in repr([*told, annotator.all(f"projects/{project.pk}/activity/")])
