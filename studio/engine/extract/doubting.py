@@ -54,6 +54,8 @@ class Jury:
         self._shape = (
             likeness.shapes[0] if is_strict and likeness.shapes[0] in _STRICT_SHAPES else ""
         )
+        traits = first.traits
+        self._is_address = bool(traits and traits.varies and traits.shape in ("url", "image"))
         self._is_wary = bool(habit.prices or habit.inside)
         self._groups = {group for each in self.witnesses for group in each.groups}
 
@@ -99,6 +101,8 @@ class Jury:
             if is_new and is_list and self.single and self.habit.opening:
                 concerns += self._opening(cell[0], rows[index + 1 :])
             is_first = False
+        if is_list and self._is_address:
+            concerns += self._repeated([row[self.name][0].text for row in rows if self.name in row])
         if is_list and self.habit.heading:
             concerns += self._sections([row[self.name][0] for row in rows if self.name in row])
         if (
@@ -212,6 +216,13 @@ class Jury:
         ):
             yield Concern(found)
 
+    def _repeated(self, addresses: list[str]) -> Iterator[Concern]:
+        """One address in most records, where each had its own, is a placeholder or the page's."""
+        for text, count in Counter(addresses).most_common(1):
+            if count > max(2, len(addresses) / 2):
+                reason = f"may be a placeholder: {count} records have “{_cut(text)}”"
+                yield Concern(Worry("repeated", reason))
+
     def _sections(self, values: list[Captured]) -> Iterator[Concern]:
         """Neighbours in one list share more of their trails than the last of one and the next."""
         if (
@@ -256,10 +267,32 @@ def shifted(
                     yield other, Concern(Worry("shifted", reason), index)
 
 
+def mistaken(
+    concerns: list[tuple[str, Concern]], rows: list[Cells]
+) -> Iterator[tuple[str, Concern]]:
+    """A thing in the data that has another name than the page's subject may be another thing."""
+    for name, (worry, index, others) in concerns:
+        if index is None or worry.kind != "differs":
+            continue
+        ours = gist(rows[index][name][0].text)
+        for value, *_ in others:
+            node = value.place.node if isinstance(value.place, NodePlace) else None
+            theirs = gist(value.text)
+            if node and node.parent and node.tag == ".name" and not _is_within(ours, theirs):
+                reason = f"may be of something else: its data is about “{_cut(value.text)}”"
+                for other, [own, *_] in rows[index].items():
+                    if isinstance(own.place, NodePlace) and node.parent.holds(own.place.node):
+                        yield other, Concern(Worry("mistaken", reason), index)
+
+
 def _is_bare(value: Captured) -> bool:
     """Whether it is where it should be, with no element inside it."""
     place = value.place
     return value.worry is None and (type(place) is not NodePlace or place.is_bare)
+
+
+def _is_within(a: str, b: str) -> bool:
+    return a in b or b in a
 
 
 def _overlaps(values: list[Captured], cells: list[list[Captured]]) -> bool:

@@ -9,11 +9,11 @@ from typing import NamedTuple, Self
 
 from studio.engine.errors import ExtractorError, StudioError
 from studio.engine.extract import extractor_file
-from studio.engine.extract.doubting import Concern, Jury, shifted, spread
+from studio.engine.extract.doubting import Concern, Jury, mistaken, shifted, spread
 from studio.engine.extract.extractor_file import Layout
 from studio.engine.extract.profile import Baseline, Profile
 from studio.engine.extract.rows import Cells, build_rows
-from studio.engine.extract.verdict import judge
+from studio.engine.extract.verdict import judge, one_a_cell
 from studio.engine.features import rate
 from studio.engine.fields import Field, check_address, check_columns, conventions
 from studio.engine.page import Page
@@ -257,7 +257,10 @@ class Extractor:
             for _, jury in self._juries
             for concern in jury.settle(rows, seconds, match, is_list=bool(repetition))
         ]
-        concerns += list(shifted(concerns, rows, self.template, self.labels))
+        concerns += [
+            *shifted(concerns, rows, self.template, self.labels),
+            *mistaken(concerns, rows),
+        ]
         return rows if any(rows) else [], concerns + spread(concerns, rows) * bool(repetition)
 
     def assemble(self, page: Page, match: Match) -> Extraction:
@@ -276,7 +279,7 @@ class Extractor:
             if each.required or not each.is_plain:
                 found = list(self._typed(each, rows, page))
                 doubts, only_guessed = found + doubts, only_guessed and not found
-        doubts = list({(d.field, d.record): d for d in reversed(doubts)}.values())[::-1]
+        doubts = one_a_cell(doubts)
         fixed = {each.name for each in self.constants}
         usual = [each.name for each, jury in self._juries if each.required or jury.always]
         doubts += [

@@ -8,6 +8,7 @@ something where the page has come to mean something else: suggestions under "Pop
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from studio.engine.features import is_amount, shape
@@ -42,6 +43,7 @@ _WORD = re.compile(r"[^\W\d]+")
 _CENTS = re.compile(r"[.,]\d\d(?!\d)")
 _AMOUNT = "0123456789., "
 _QUOTED = 40
+_RIVALS = 5
 
 
 def _heading(place: NodePlace) -> Element | None:
@@ -304,9 +306,9 @@ def about_value(habit: Habit, place: NodePlace, text: str) -> Worry | None:
 
 
 def rival_prices(habit: Habit, place: NodePlace) -> list[NodePlace]:
-    """The other prices near a price."""
+    """The first few of the other prices near a price."""
     if place.node.datum:
-        return [whole(place.page, node) for node in _kin(place) if node.text != place.text]
+        return [whole(place.page, n) for n in _kin(place) if n.text != place.text][:_RIVALS]
     around, sign = _around(place, len(habit.prices)), place.text.strip(_AMOUNT)
     top = None if around is None else root_of(place.page).find(around)
     near = (node for node in top.walk() if node.tag == TEXT) if top else ()
@@ -315,4 +317,4 @@ def rival_prices(habit: Habit, place: NodePlace) -> list[NodePlace]:
         for n in near
         if sign in n.text and is_amount(n.text) and not is_cancelled(n)
     )
-    return [rival for rival in rivals if not rival.touches(place)]
+    return list(islice((rival for rival in rivals if not rival.touches(place)), _RIVALS))

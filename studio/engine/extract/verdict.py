@@ -7,6 +7,16 @@ from studio.engine.records import Doubt, Row, Status
 _REASONS_SHOWN = 3
 
 
+def one_a_cell(doubts: Sequence[Doubt]) -> list[Doubt]:
+    """The first about each cell, unless a later one offers other readings."""
+    kept: dict[tuple[str, int | None], Doubt] = {}
+    for doubt in doubts:
+        first = kept.setdefault(cell := (doubt.field, doubt.record), doubt)
+        if doubt.alternatives and not first.alternatives:
+            kept[cell] = doubt
+    return list(kept.values())
+
+
 def judge(
     rows: list[Row], doubts: Sequence[Doubt], usual: Collection[str], *, is_list: bool
 ) -> tuple[Status, str | None]:

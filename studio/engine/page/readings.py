@@ -121,10 +121,13 @@ class Reading(Stored, frozen=True):
         if self.cut is None and not self.trim:
             return [(text, 0)] if text else []
         padding = SEPARATORS if self.trim else " "
-        # Further classes may follow on other pages.
+        # The value runs to the end of its class: `star-3` may be `star-3-5 big` on other pages.
         if self.cut and self.lens.attribute == "class":
+            is_open = not self.cut.after[:1].strip()
             return [
-                (part.split()[0], start) for part, start in self.cut.parts(text) if part.strip()
+                ((text[start:] if is_open else part).split()[0], start)
+                for part, start in self.cut.parts(text)
+                if part.strip()
             ]
         return [
             (value, start + len(part) - len(part.lstrip(padding)))

@@ -10,6 +10,7 @@ from studio.engine.page import (
     Element,
     Node,
     Page,
+    aside_word,
     extras_of,
     is_hidden,
     is_too_deep,
@@ -47,7 +48,7 @@ def why_empty(trunk: Branch, page: Page, known_lists: Set[int], is_record: IsRec
         return [Worry("list", "may be missing: the page's data lacks its list, or cannot be read")]
     nodes = [n for top in (root, *extras_of(page)) if not top.datum for n in top.walk()]
     is_moved = any(
-        sum(is_record(branch, n) for n in nodes if n.tag == branch.step.tag) > 1
+        sum(is_record(branch, n) for n in nodes if n.element is not None) > 1
         for branch in trunk.walk()
         if branch.step.repeats and len(branch.titles) > 1
     )
@@ -88,6 +89,21 @@ def why_short(
             text = node.text[:_QUOTED]
             worries.append(Worry(kind, f"may be incomplete: “{text}” looks like one more record"))
     return worries
+
+
+def why_barren(taken: list[Node], fruitful: set[Node]) -> list[Worry]:
+    """An item that shows a text but gives no value, beside others that do, is built otherwise."""
+    if fruitful.issuperset(taken):
+        return []
+    lists = {item.parent for item in taken if item in fruitful}
+    for item in taken:
+        if item in fruitful or item.parent not in lists or (element := item.element) is None:
+            continue
+        is_aside = is_hidden(element) or aside_word(element.attr("class"))
+        if any(map(str.isalnum, item.text)) and not is_aside:
+            reason = f"may be incomplete: “{item.text[:_QUOTED]}” in the list gave no value"
+            return [Worry("barren", reason)]
+    return []
 
 
 def _has_array(branch: Branch, root: Node) -> bool:

@@ -25,7 +25,13 @@ from studio.engine.page import (
     root_of,
     whole,
 )
-from studio.engine.rules.completeness import squeezed, table_headers, why_empty, why_short
+from studio.engine.rules.completeness import (
+    squeezed,
+    table_headers,
+    why_barren,
+    why_empty,
+    why_short,
+)
 from studio.engine.rules.routes import Branch, Target
 from studio.engine.rules.steps import Step
 from studio.engine.rules.template import Captured, Group, Match, Worry
@@ -76,7 +82,8 @@ class NestedMatcher:
             match.worries += [(group, worry) for worry in worries for group in self._listed]
         known = {node for nodes in walker.lists.values() for node in nodes}
         for branch, taken in walker.lists.items():
-            for worry in why_short(branch, root, taken, known, walker.is_record):
+            worries = why_short(branch, root, taken, known, walker.is_record)
+            for worry in worries + why_barren(taken, walker.fruitful):
                 match.worries += [(t.group.name, worry) for b in branch.walk() for t in b.targets]
         walker.enter_scope(self._seconds, root, (), _FULL)
         return match
@@ -97,6 +104,8 @@ class _Walker:
         self.match = Match()
         self.lists: dict[Branch, list[Node]] = {}
         """The items that were taken, of each list that is in no record."""
+        self.fruitful: set[Node] = set()
+        """The items that gave a value, or are known to be headers."""
         self._page = page
         self._scope = scope
         self._reached: set[Branch] = set()
@@ -157,6 +166,7 @@ class _Walker:
             enter(anchor, node, own, Trust(trust.certainty * _GUESSED, _displaced(anchor, node)))
         if anchor.step.repeats and moved and not trail:
             self.lists.setdefault(anchor, []).extend(moved)
+            self.fruitful.update(moved)
 
     def _enter(self, branch: Branch, node: Node, trail: Trail, trust: Trust) -> None:
         for target in branch.targets:
@@ -195,6 +205,8 @@ class _Walker:
                 if original is None or original == node.element:
                     position = number if step.recurs else node.position
                     self.enter_scope(branch, node, (*trail, position), _trust_in(node, trust))
+                if original is not None or len(captured) > start:
+                    self.fruitful.add(node)
                 if original is not None and len(captured) > start:
                     del headers[squeezed(original)]  # It is a record, so its copies are too.
             return

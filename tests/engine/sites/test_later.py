@@ -142,3 +142,67 @@ def test_an_amount_that_gains_its_currency_in_one_place_is_still_confirmed():
 
     result = learnt(product).extract(framed(stated("Oak", "$249.990", "249990")).encode())
     assert (result.records[0]["price"], result.doubts) == (["$249.990"], [])
+
+
+def test_an_item_that_is_built_otherwise_does_not_vanish_from_its_list():
+    odd = '<li class="hit"><p>Elm, on request</p></li>'
+    result = learnt(hits).extract(results(item("Oak", "$4.00"), odd, item("Ash", "$6.00")))
+    assert where(result) == {("name", None), ("price", None)}
+    assert "Elm, on request" in result.reason
+
+
+def test_two_records_in_other_elements_are_no_empty_list():
+    tiles = (item("Oak", "$4.00", "tile") + item("Elm", "$5.00", "tile")).replace("li", "div")
+    page = framed(f"<h1>Results</h1><section>{tiles}</section>").encode()
+    assert learnt(hits).extract(page).status is Status.REJECTED
+
+
+def test_one_address_in_most_records_is_doubted():
+    def tile(name, image):
+        return f'<li><img src="{image}"><h3>{name}</h3></li>'
+
+    def gallery(d):
+        found = [(d.title(), f"/img/{d.amount()}.jpg") for _ in d.some()]
+        return listing(((tile(n, i), record(name=n, image_url=i)) for n, i in found), RESULTS)
+
+    page = results(tile("Oak", "/img/1.jpg"), *(tile(n, "/img/wait.gif") for n in "ABC"))
+    assert where(learnt(gallery).extract(page)) == {("image_url", None)}
+
+
+def test_a_rating_in_a_class_keeps_the_half_that_it_gains():
+    def rated(name, stars):
+        return f'<h1>{name}</h1><p><i class="icon star-{stars} big"></i></p>'
+
+    def product(d):
+        name, stars = d.title(), str(d.page % 4 + 1)
+        return detail(rated(name, stars), record(name=name, stars=stars))
+
+    result = learnt(product).extract(framed(rated("Oak", "3-5")).encode())
+    assert result.records[0]["stars"] == ["3-5"]
+
+
+@pytest.mark.parametrize(("stated", "doubted"), [("Elm", {"name", "sku"}), ("Oak XL", {"name"})])
+def test_data_that_names_another_thing_is_doubted_in_all_that_it_gives(stated, doubted):
+    def coded(name, stated, sku):
+        data = json.dumps({"@type": "Product", "name": stated, "sku": sku})
+        return f'<h1>{name}</h1><script type="application/ld+json">{data}</script>'
+
+    def product(d):
+        name, sku = d.title(), f"K-{d.amount()}"
+        return detail(coded(name, name, sku), record(name=name, sku=sku))
+
+    result = learnt(product).extract(framed(coded("Oak", stated, "K-12.50")).encode())
+    assert {field for field, _ in where(result)} == doubted
+
+
+def test_of_many_prices_beside_a_price_a_few_are_offered():
+    def product(d):
+        name, price = d.title(), d.price()
+        return detail(
+            f"<h1>{name}</h1><p><b class=cost>{price}</b></p>", record(name=name, price=price)
+        )
+
+    others = each(range(10, 60), "<i>${}.00</i>")
+    page = framed(f"<h1>Oak</h1><p><b class=cost>$4.00</b>{others}</p>").encode()
+    [doubt] = learnt(product).extract(page).doubts
+    assert doubt["alternatives"] == [[f"${amount}.00"] for amount in range(10, 15)]
