@@ -96,11 +96,10 @@ def test_a_part_of_an_attribute_maps_both_ways():
     assert source_map(page).locate(span) == AttributeRange(link, "href", 13, 15)
 
 
-def test_a_reopened_link_has_its_tag_and_an_implied_element_has_none():
+def test_a_reopened_link_has_the_attributes_of_its_tag():
     page = page_of("<p><a href=x>one<p>two")
-    places = source_map(page)
-    assert [places.start_tag_span(a) for a in page.document.find_all("a")] == [(3, 13), (3, 13)]
-    assert places.start_tag_span(page.document.find("body")) is None
+    spans = [source_map(page).attribute_span(a, "href") for a in page.document.find_all("a")]
+    assert spans == [(11, 12), (11, 12)]
 
 
 def test_source_offset_follows_the_rule_for_attributes():

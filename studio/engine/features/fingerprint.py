@@ -82,6 +82,12 @@ def landmarks(page: Page, keys: Sequence[str] = _TELLING) -> list[Plain]:
     ]
 
 
+def _ends(found: list[Plain]) -> list[Plain]:
+    """The first and the last quarter."""
+    size = max(len(found) // 4, _FEW)
+    return found[:size] + found[size:][-size:]
+
+
 class Fingerprint(Stored, frozen=True):
     landmarks: tuple[Landmark, ...] = ()
 
@@ -95,8 +101,8 @@ class Fingerprint(Stored, frozen=True):
             counts.update(chain.from_iterable(landmarks(page, keys) for page in probes))
             return [each for each, count in counts.items() if count * 2 > len(probes)]
 
-        # Nothing tells one page's texts, links and ids from its data.
-        pool = proposed(_TELLING if len(pages) > 1 else ("class",))
+        # Of one page, only the classes at its two ends are likely to be the site's frame.
+        pool = proposed(_TELLING) if len(pages) > 1 else _ends(proposed(("class",)))
         pool = pool if len(pool) >= _FEW else proposed((PARENT,))
         others = [page for page in pages if page not in probes]
 

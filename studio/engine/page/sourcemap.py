@@ -74,11 +74,6 @@ class SourceMap:
         runs = decoded_runs(self._source, *value, in_attribute=True)
         return to_source(runs, start, value.end if end is None else end)
 
-    def start_tag_span(self, element: Element) -> Span | None:
-        """None for an element that the page only implies, as it may a `tbody`."""
-        start = self._tag_starts[element]
-        return None if start is None else self._tag(start).span
-
     def comment_start(self, comment: Comment) -> int:
         """Where `comment.data` starts."""
         return self._comments.get(comment, 0)

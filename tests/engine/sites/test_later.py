@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from studio.engine import Status
+from studio.engine import Annotation, Page, Status, learn
 from tests.engine.sites.data import Data
 from tests.engine.sites.site import Site, detail, each, framed, listing, record
 
@@ -206,3 +206,18 @@ def test_of_many_prices_beside_a_price_a_few_are_offered():
     page = framed(f"<h1>Oak</h1><p><b class=cost>$4.00</b>{others}</p>").encode()
     [doubt] = learnt(product).extract(page).doubts
     assert doubt["alternatives"] == [[f"${amount}.00"] for amount in range(10, 15)]
+
+
+def test_a_page_is_not_rejected_for_lacking_the_widgets_of_the_one_that_taught():
+    def boxes(name, count):
+        return "".join(f'<div class="{name}{"x" * n}">{n}</div>' for n in range(count))
+
+    def page(title, reviews):
+        body = f"{boxes('top', 8)}<h1>{title}</h1>{boxes('review', reviews)}{boxes('end', 8)}"
+        return Page(body.encode(), title)
+
+    first = page("Oak", 40)
+    extractor = learn(
+        [first], annotations=[(first, Annotation("Oak", [{"name": ["Oak"]}], ("name",)))]
+    )
+    assert extractor.extract(page("Elm", 0)).records == [{"name": ["Elm"]}]
