@@ -26,7 +26,7 @@ def _search(scope: Node, look: Callable[..., Sequence[RawNode]], *terms: str) ->
 
 
 def _marked(scope: Node, tag: str, mark: str) -> list[Element]:
-    selector, elements = _selector(mark), []
+    selector, elements = _selector(tag, mark), []
     for top in scope.content:
         if type(top) is Element:
             elements += [top, *top.select(selector)]
@@ -34,8 +34,8 @@ def _marked(scope: Node, tag: str, mark: str) -> list[Element]:
 
 
 @lru_cache(1024)
-def _selector(mark: str) -> str:
-    """One that every element with this mark matches, and few others."""
+def _selector(tag: str, mark: str) -> str:
+    """One that every element with this tag and mark matches, and few others."""
     if mark[0] in ".#":
         name, value = "class" if mark[0] == "." else "id", mark[1:]
     else:
@@ -45,7 +45,8 @@ def _selector(mark: str) -> str:
     words = sorted(re.findall("[A-Za-z]+", value), key=len)
     # An id has lost its digits, so some of its words may be two that were joined.
     wanted = words if name == "class" else words[-1:]
-    return "".join(f'[{name}*="{word}"]' for word in wanted) or f"[{name}]"
+    tests = "".join(f'[{name}*="{word}"]' for word in wanted) or f"[{name}]"
+    return tag + tests if re.fullmatch("[a-z][a-z0-9]*", tag) else tests
 
 
 def near_caption(scope: Node, tag: str, name: str) -> list[Node]:
