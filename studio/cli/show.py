@@ -4,7 +4,8 @@ from pathlib import Path
 import click
 
 from studio.cli import inputs
-from studio.cli.console import counted, harmless
+from studio.cli.console import counted, harmless, note
+from studio.cli.export import export
 from studio.engine import Extractor
 from studio.engine.rules import OutlineNode
 from studio.engine.survey import survey
@@ -18,21 +19,31 @@ SAMPLE_LENGTH = 40
 @inputs.extractor_argument
 @click.argument("pages", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--expression", "view", flag_value="expression", help="The template, in notation.")
-@click.option("--pattern", "view", flag_value="pattern", help="A draft for `regex`. See `export`.")
+@click.option("--pattern", "view", flag_value="pattern", help="For `regex`, fitted to PAGES.")
 @click.option("--tree", "view", flag_value="tree", help="The template's tree.")
 @click.option("--groups", "view", flag_value="groups", help="Each group, with values from PAGES.")
 @click.option("--full", is_flag=True, help="Do not fold the unlabelled parts of the template.")
 @inputs.encoding_option
+@click.pass_context
 def show(
-    file: Path, pages: tuple[Path, ...], view: str | None, full: bool, encoding: str | None
+    ctx: click.Context,
+    file: Path,
+    pages: tuple[Path, ...],
+    view: str | None,
+    full: bool,
+    encoding: str | None,
 ) -> None:
     """Describe the extractor in FILE. Given PAGES, list its groups with their values."""
+    if pages and view == "pattern":
+        ctx.invoke(export, file=file, pages=pages, form="regex", encoding=encoding)
+        return
     if pages and view not in (None, "groups"):
         raise click.UsageError(f"--{view} takes no pages.")
     extractor = inputs.load_extractor(file)
     simplified = not full and any(extractor.labels.values())
     if view == "pattern":  # For programs, so exactly as it is.
         click.echo(extractor.pattern().encode())
+        note("This is a draft, and wrong for most sites. Give PAGES to fit it and check it.")
         return
     if view == "expression":
         lines = [extractor.notation(simplified)]

@@ -166,6 +166,9 @@ def test_show(extractor, pages):
     assert b" (title)}" in run("show", extractor, "--tree").stdout
     loaded = Extractor.load(extractor)
     assert run("show", extractor, "--pattern").stdout.decode() == loaded.pattern() + "\n"
+    fitted = run("show", extractor, pages, "--pattern")
+    assert fitted.stdout == run("export", extractor, pages, "--as", "regex").stdout != b""
+    assert "gives the extractor's records on" in fitted.stderr
     assert loaded.notation() in run("show", extractor, "--expression", "--full").stdout.decode()
 
 
