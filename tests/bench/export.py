@@ -2,7 +2,8 @@
 
 Each export is written from a set's learning pages. The figures are the shares of the other pages on
 which it gives the extractor's records. CSS is judged on the fields that have a CSS selector, and
-fails where none has.
+fails where none has. The last columns are the most CPU seconds that a script took to write, and the
+largest extractor file.
 """
 
 import shutil
@@ -18,6 +19,7 @@ from studio.engine.export import export
 from studio.engine.export.table.lines import ROWS, read_csv
 from studio.engine.export.table.running import ParselTree
 from tests.bench.support.report import share, table
+from tests.bench.support.timing import timed
 from tests.browser.chromium_tree import ChromiumTree
 
 WAYS = ["script", "XPath in parsel", "CSS in parsel", "XPath in Chromium", "CSS in Chromium"]
@@ -32,7 +34,8 @@ def blank_tab():
 
 def measure(trial, tab):
     learning = [Page(each.raw, each.name) for each in trial.learning]
-    script, program = export(trial.extractor, learning, "python").text, {}
+    script, seconds = timed(lambda: export(trial.extractor, learning, "python").text)
+    size, program = len(trial.extractor.with_baseline(learning).lean().dumps()), {}
     exec(script, program)
     lines = read_csv(export(trial.extractor, learning, "selectors").text)
     fields = {line.field for line in lines} - {ROWS}
@@ -45,7 +48,7 @@ def measure(trial, tab):
         for name, tree in (("parsel", ParselTree), ("Chromium", partial(ChromiumTree, tab))):
             counts[f"XPath in {name}"] += tree(page, "xpath").records(lines) == wanted
             counts[f"CSS in {name}"] += bool(in_css) and tree(page, "css").records(lines) == of_css
-    return counts, script.count("\n")
+    return counts, script.count("\n"), seconds, size
 
 
 def run(corpus):
@@ -57,9 +60,11 @@ def run(corpus):
         counts = sum((measured[each][0] for each in some), Counter())
         shares = (share(counts[way], counts["pages"]) for way in WAYS)
         length = round(median(measured[each][1] for each in some))
-        return [name, *shares, share(counts["css"], counts["fields"]), length]
+        seconds, size = (max(measured[each][n] for each in some) for n in (2, 3))
+        costs = [length, f"{seconds:.0f}", round(size / 1000)]
+        return [name, *shares, share(counts["css"], counts["fields"]), *costs]
 
-    columns = [*WAYS, "fields with CSS", "median lines of the script"]
+    columns = [*WAYS, "fields with CSS", "median lines of the script", "seconds", "KB"]
     kinds = {kind: [each for each in sets if each.kind == kind] for kind in corpus.kinds}
     yield table(["sets", *columns], (row(kind, some) for kind, some in kinds.items() if some))
     short = [s for s in sets if any(measured[s][0][way] < measured[s][0]["pages"] for way in WAYS)]

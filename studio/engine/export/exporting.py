@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from studio.engine.errors import ExtractorError
-from studio.engine.export import regular_expression
 from studio.engine.export.checking import Difference, Export, difference
 from studio.engine.export.script import write_script
 from studio.engine.export.table import write_table
@@ -12,10 +11,16 @@ from studio.engine.extract import Extractor
 from studio.engine.features import evenly
 from studio.engine.page import Page
 
+
+def write_regex(extractor: Extractor, examples: Sequence[Example]) -> Written:
+    pattern = extractor.raw_pattern(examples)
+    return Written(pattern.text, pattern.records, pattern.gaps)
+
+
 WRITERS = {
     "python": Writer("the script", "py", "text/x-python", write_script),
     "selectors": Writer("the table of selectors", "csv", "text/csv", write_table),
-    "regex": Writer("the regular expression", "txt", "text/plain", regular_expression.write),
+    "regex": Writer("the regular expression", "txt", "text/plain", write_regex),
 }
 
 # An export is written from this many pages. If it fails on others, it is written once more, from

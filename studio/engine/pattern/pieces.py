@@ -14,8 +14,7 @@ from studio.engine.pattern.markup import Attribute, Token
 
 GAP = "(?#gap)"
 """Stands for any text within the page, or within the record."""
-ON_THE_PAGE, LAST = ".*?", ".*"
-"""Gaps that go to the first place that fits, and to the last."""
+ON_THE_PAGE = ".*?"
 VALUE = "(?P<value>"
 IN_TAG = "[^<>]*"
 NUMBER = r"\d(?:[.,]?\d)*"

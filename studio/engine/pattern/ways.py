@@ -8,7 +8,6 @@ Each goes to a landmark (a named tag or a caption), from there to the value's ow
 A gap that has found its landmark is never tried again, so that a way that fails does so quickly.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -16,7 +15,6 @@ from typing import NamedTuple
 from studio.engine.pattern.markup import Markup
 from studio.engine.pattern.pieces import (
     GAP,
-    LAST,
     LOOKS,
     NAME,
     Guide,
@@ -117,18 +115,9 @@ class Ways:
             )
 
     def _to(self, reading: Piece) -> Iterator[Piece]:
-        by_words = math.inf
-        if reading.sign and self._guide.is_template(reading.sign):
-            by_words = self._doubt(Piece(0, quote(reading.sign)))
-            if not reading.text.startswith("(?>"):
-                yield Piece(reading.cost + by_words + LOOKS, f"{GAP} {reading.text}")
         for own in self._own:
             last = f"{own.text}{self._rest} {reading.text}"
-            yield Piece(
-                reading.cost + min(self._doubt(own), by_words + own.cost / 4), f"{GAP} {last}"
-            )
-            if not self._scope.start:
-                yield Piece(reading.cost + own.cost + _AMBIGUOUS + _A_COUNT, f"{LAST} {last}")
+            yield Piece(reading.cost + self._doubt(own), f"{GAP} {last}")
             yield from self._counted("", reading.cost + _AMBIGUOUS, self._scope.start, own, last)
             for number, mark in self._marks:
                 cost = reading.cost + self._doubt(mark) + own.cost / 4
@@ -140,9 +129,6 @@ class Ways:
                         yield Piece(cost + step.cost - 0.1, f"{GAP} {lead} (?: [^<]*{last} )++")
                 lead, start = f"(?>{GAP} {mark.text})", self._tokens[number].end
                 yield from self._counted(lead, cost, start, own, last)
-                if self._is_around(number, self._token.start):
-                    gap = f"(?:(?!{closing(self._tokens[number])}).)*?"
-                    yield Piece(cost + _A_GAP - 0.5, f"{lead} {gap} {last}")
 
     def _tight(self, number: int) -> Iterator[Piece]:
         token, end = self._tokens[number], self._holder.number
@@ -169,13 +155,6 @@ class Ways:
             cost += _A_GAP + bool(passed) * _A_COUNT + passed * _A_TOKEN
             yield Piece(cost, " ".join(filter(None, [lead, skip, GAP, last])))
 
-    def _is_around(self, number: int, end: int) -> bool:
-        """Whether the first end tag of its name comes after `end`."""
-        token = self._tokens[number]
-        return number in self._markup.ancestors(self._holder.number) and not self._markup.count(
-            closing(token), token.end, end
-        )
-
     def several(self, reading: Piece) -> Iterator[Piece]:
         """Those that go on to further values: all in the scope, or all up to some tag."""
         cost, end = reading.cost + _A_LIST, self._scope.cell[-1].span.start
@@ -188,9 +167,6 @@ class Ways:
                 for step in self._tight(number):
                     text = f"(?: {GAP} {mark.text}{step.text}{item.text} )++"
                     yield Piece(cost + mark.cost * 2 + step.cost + 1, text)
-                if self._scope.start:
-                    text = f"(?>{GAP} {mark.text}) (?: {GAP} {item.text} )++"
-                    yield Piece(cost + self._doubt(mark) + item.cost + _A_GAP, text)
                 for stop in self._stops(number, end):
                     total = cost + self._doubt(mark) + stop.cost + item.cost / 4
                     total += _A_TOKEN * min(self._holder.number - number, _NEAR) / 2

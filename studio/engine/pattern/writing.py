@@ -174,13 +174,8 @@ class _ListWriter(_PageWriter):
             return
         gap = f"(?:.(?!{frame.stop}))*?"
         records, strays = self._scopes(frame, listings, inner)
-        chosen = {field: self._in_records(field, records, [], gap) for field in inner}
+        chosen = {field: self._in_records(field, records, gap) for field in inner}
         tests = self._guards(records, [s for s in strays if shared or _gives(chosen, s)], gap)
-        # What the guards let through, the fields must find nothing in.
-        strays = [s for s in strays if captured(" ".join(tests), s.markup.source, s.start) == []]
-        for field in inner:
-            if any(_gives({field: chosen[field]}, each) for each in strays):
-                chosen[field] = self._in_records(field, records, strays, gap)
         yield f"(?= {frame.start} )  # A record starts here."
         yield from tests
         for field, name in names.items():
@@ -202,11 +197,9 @@ class _ListWriter(_PageWriter):
                     strays.append(scope)
         return records, strays
 
-    def _in_records(
-        self, field: str, records: Records, strays: Sequence[Scope], gap: str
-    ) -> list[Choice]:
+    def _in_records(self, field: str, records: Records, gap: str) -> list[Choice]:
         scopes = [scope._replace(cell=row.get(field, ())) for scope, row in records]
-        return Chooser(self._guides[field], gap).lanes([*scopes, *strays])
+        return Chooser(self._guides[field], gap).lanes(scopes)
 
     def _outside(self, field: str, records: Records) -> list[Choice]:
         """A field that records share is the page's, or that of the nearest heading above."""

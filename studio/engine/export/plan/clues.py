@@ -156,14 +156,6 @@ def _captions(node: Node) -> Iterator[tuple[str, str, Test]]:
         for test in contains(after, after.text):
             xpath = f"following-sibling::*[1][{test.xpath}]"
             yield "before", after.text, Test(f":has(+ {test.css})", xpath, test.cost)
-    for cue, axis, step in (("after", "preceding", -1), ("before", "following", 1)):
-        for text in node.siblings[max(node.position + step, 0) :][:1]:
-            for test in contains(text, text.text) if text.tag == TEXT else ():
-                yield (
-                    cue,
-                    text.text,
-                    Test("", f"{axis}-sibling::text()[1][{test.xpath}]", test.cost),
-                )
     headings = cues(node, "under")
     for title in reversed(siblings[max(at - _SIBLINGS_PASSED, 0) : at] if headings else ()):
         if is_plain(tag := title.tag) and any(_is_spelling(title.text, each) for each in headings):
@@ -200,7 +192,8 @@ def _build(node: Node) -> Iterator[tuple[tuple[str, str], Test]]:
     for each in list(inside.values())[:_KINDS_INSIDE]:
         for cue, css, xpath in _kinds(each):
             css, xpath = (f"> {css}", xpath) if each.parent is node else (css, f".//{xpath}")
-            yield ("has", cue), Test(f":has({css})", xpath, BUILD)
+            # The usual way to leave out a table's header.
+            yield ("has", cue), Test(f":has({css})", xpath, CLASS if css == "> td" else BUILD)
     siblings = [each for each in node.siblings if each.element is not None]
     at = siblings.index(node) if node in siblings else 0
     for cue, css, xpath in _kinds(siblings[at - 1]) if at else ():

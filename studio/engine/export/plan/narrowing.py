@@ -1,10 +1,11 @@
 """Find the cheapest selectors that match some elements of the example pages, and no others.
 
 The first guess is the extractor's own rule, cut down to the element, its captions and the nearest
-ancestor that has a name. While that matches too much, a beam search adds clues.
+ancestor that has a name. While that matches too much, the most telling clue is added.
 """
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from functools import cache
@@ -16,7 +17,7 @@ from studio.engine.export.plan.selectors import Language, Part, Selector, Test, 
 from studio.engine.page import ANY, LINE, Element, Node, RawNode
 from studio.engine.rules import Path, Step
 
-_ROUNDS, _BEAM, _TRIED, _KEPT = 4, 3, 10, 5
+_ROUNDS, _TRIED, _KEPT = 4, 10, 5
 # Matching all that the first guess wrongly matched weighs as much as this cost.
 _ALL_WRONG = 9
 # An ancestor this near is joined to the element by each tag between them.
@@ -26,6 +27,8 @@ _FEW = 60
 _NEGATION = 1.5
 # An element with a name of its own is set within an ancestor only if that costs no more than this.
 _WORTH_ADDING = 2.5
+# An id needs no ancestor at all, nor does a class that names its block, as `.card__price` does.
+_IS_TELLING = re.compile(r"#|\..*\w__\w")
 # Only browsers supply a missing `tbody`.
 _UNRELIABLE = ("tbody", "html")
 
@@ -98,17 +101,10 @@ def selectors_for(
     found = search.narrowed(first, parts)
     if is_framed:  # The script puts a frame's markup into the frame.
         found = [each.adding(Part(len(way) + 1, "iframe")) or each for each in found]
-    return list(dict.fromkeys([*found, *_lenient(found[0])]))
-
-
-def _lenient(selector: Selector) -> Iterator[Selector]:
-    """For a parser that nests sloppy markup otherwise: without `>`, and without bare ancestors."""
-    if " > " in selector.css and not selector.is_rooted:
-        yield replace(selector, is_loose=True)
-    named = tuple(part for part in selector.parts if part.tests or not part.level)
-    if len(named) < len(selector.parts):
-        shorter = replace(selector, parts=named, is_rooted=False)
-        yield replace(shorter, dropped=selector.cost - shorter.cost + 0.5)
+    # For a parser that nests sloppy markup otherwise: without the ancestors that have no name.
+    named = tuple(part for part in found[0].parts if part.tests or not part.level)
+    shorter = replace(found[0], parts=named, is_rooted=False)
+    return [*found, replace(shorter, dropped=found[0].cost - shorter.cost + 0.5)]
 
 
 def _clues(way: Sequence[Level]) -> Iterator[tuple[int, Clue]]:
@@ -153,7 +149,7 @@ class _Search:
         # A mark that learning did not need, such as `in-stock`, may be only these pages'.
         names = [p for p in parts if p in learnt and p not in titled]
         own = add(part for part in names if part.level == 0)
-        if own and (bare.in_row or own.tests[0].css[0] == "#"):
+        if own and (bare.in_row or _IS_TELLING.match(own.tests[0].css)):
             return selector
         add(p for p in names if p.level and not (own and p.tests[0].cost > _WORTH_ADDING))
         reach = min((part.level for part in selector.parts if part.tests), default=_NEAR)
@@ -178,16 +174,16 @@ class _Search:
             left = _wrong(grown, cases) if grown else wrong[first]
             return left if len(left) < len(wrong[first]) and self.fits(grown) else wrong[first]
 
-        beam = [first] * bool(cases)
+        selector = first if cases else None
         for _ in range(_ROUNDS):
+            if selector is None:
+                break
             # A search of the pages takes time, so only the likeliest additions are tried.
-            guesses: dict[Selector, Sized] = {}
-            for selector in beam:
-                guesses |= dict.fromkeys(self._spelt_out(selector), ())
-                for part in (*parts, *self._exclusions(wrong[selector])):
-                    left = wrong[selector].keys() & survivors(part).keys()
-                    if len(left) < len(wrong[selector]) and (grown := selector.adding(part)):
-                        guesses[grown] = left
+            guesses: dict[Selector, Sized] = dict.fromkeys(self._spelt_out(selector), ())
+            for part in (*parts, *self._exclusions(wrong[selector])):
+                left = wrong[selector].keys() & survivors(part).keys()
+                if len(left) < len(wrong[selector]) and (grown := selector.adding(part)):
+                    guesses[grown] = left
             ranked = sorted(
                 guesses.keys() - wrong.keys(), key=lambda s: (rank(s, guesses[s]), s.xpath)
             )
@@ -195,7 +191,7 @@ class _Search:
             wrong |= tried
             cheapest = min((s.cost for s in wrong if not wrong[s]), default=math.inf)
             hopeful = (each for each in tried if wrong[each] and each.cost < cheapest)
-            beam = sorted(hopeful, key=lambda each: rank(each, wrong[each]))[:_BEAM]
+            selector = min(hopeful, key=lambda each: rank(each, wrong[each]), default=None)
         best = sorted(wrong, key=lambda each: rank(each, wrong[each]))
         exact = [each for each in best if not wrong[each]][:_KEPT]
         near = [each for each in best if wrong[each]][: 1 if exact else _KEPT]

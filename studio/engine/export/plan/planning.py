@@ -40,18 +40,14 @@ _SURE, _PROVING_PAGES = 4, 5
 
 def plan(design: Design, readers: Sequence[Reader]) -> Plan:
     """One that works with all of the readers, which speak one language."""
-    lenient = _Planner(design, readers, is_strict=False)
-    found = lenient.plan()
-    if found.misses and (strict := _Planner(design, readers, is_strict=True)).rows != lenient.rows:
-        return min(found, strict.plan(), key=lambda each: each.misses)
-    return found
+    return _Planner(design, readers).plan()
 
 
 class _Planner:
-    def __init__(self, design: Design, readers: Sequence[Reader], *, is_strict: bool) -> None:
+    def __init__(self, design: Design, readers: Sequence[Reader]) -> None:
         self._design, self._readers, self._language = design, readers, readers[0].language
         self._cells = cache(self._read)
-        self.rows = self._rows(is_strict)
+        self.rows = self._rows()
 
     def plan(self) -> Plan:
         extractor = self._design.extractor
@@ -86,8 +82,8 @@ class _Planner:
         best = self._best(ranked, is_right)
         return best[0] if best else None
 
-    def _rows(self, is_strict: bool) -> Rows | None:
-        found = row_candidates(self._design, self._language, is_strict=is_strict)
+    def _rows(self) -> Rows | None:
+        found = row_candidates(self._design, self._language)
         candidates = {rows.pick: (rows, counts) for rows, counts in found}
 
         def is_right(pick: Pick, reader: Reader, sample: Sample) -> bool:
@@ -204,8 +200,6 @@ class _Planner:
         )
         joined *= is_alike
         yield from (*joined, picks) if has_lists else (picks, *joined)
-        yield picks[::-1]
-        yield from ((each,) for each in picks)
 
     def _family(self, value: Sighting) -> Family:
         """Only the script has a way of its own to read lazy images."""

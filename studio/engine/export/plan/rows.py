@@ -6,7 +6,7 @@ from studio.engine.export.plan.clues import marks
 from studio.engine.export.plan.data import picks_in_data
 from studio.engine.export.plan.narrowing import Case, Level, levels, selectors_for
 from studio.engine.export.plan.picks import Pick, Rows
-from studio.engine.export.plan.selectors import Language, Part, Selector, Test
+from studio.engine.export.plan.selectors import Language
 from studio.engine.export.plan.studying import Design, Sample, top_of
 from studio.engine.page import Node, Reading, root_of
 from studio.engine.rules import Route, Step
@@ -15,16 +15,10 @@ from studio.engine.rules import Route, Step
 # of a grid. It often has the better name.
 _DEEPEST = 2
 _INEXACT = 20
-_HAS_CELLS = Part(0, "tr", (Test(":has(> td)", "td", 0),))
 
 
-def row_candidates(
-    design: Design, language: Language, *, is_strict: bool
-) -> Iterator[tuple[Rows, list[int]]]:
-    """Each with how many elements it matches on each sample, as a browser parses it.
-
-    Unless `is_strict`, they may match what the extractor visits and finds no value in.
-    """
+def row_candidates(design: Design, language: Language) -> Iterator[tuple[Rows, list[int]]]:
+    """Each with how many elements it matches on each sample, as a browser parses it."""
     starts = [[units[0] for units in each.units if units] for each in design.samples]
     every = [unit for own in starts for unit in own]
     if every and every[0].datum:
@@ -45,15 +39,12 @@ def row_candidates(
             if depth:
                 inner = levels(rows[unit], (), unit)
                 way = [Level(rows[unit], _step_for(rows[unit], design, unit)), *inner[1:], *way]
-            step = None if is_run or depth or is_strict else path[-1]
             cases = [
-                _case(
-                    sample, [rows[each] for each in own if rows[each].tag == way[0].node.tag], step
-                )
+                _case(sample, [rows[each] for each in own if rows[each].tag == way[0].node.tag])
                 for sample, own in zip(design.samples, starts, strict=True)
             ]
             selectors = selectors_for(way, cases, language) if way[0].step else []
-            found.append([(_without_headers(each, cases), cases) for each in selectors])
+            found.append([(each, cases) for each in selectors])
         for choice in zip(*found, strict=False):
             (first, _), *rest = choice
             cost = _INEXACT * any(case.wrong(own) for own, cases in choice for case in cases)
@@ -65,15 +56,9 @@ def row_candidates(
             yield Rows(pick, is_run, depth), counts
 
 
-def _case(sample: Sample, rows: list[Node], step: Step | None) -> Case:
-    """All that `step` takes beside the rows is harmless, such as a table's header."""
-    parents = {row.parent for row in rows if row.parent}
-    taken = [node for parent in parents for node in step.select(parent)] if step else []
-    wanted, harmless = (
-        frozenset(node.element for node in nodes if node.element is not None)
-        for nodes in (rows, taken)
-    )
-    return Case(top_of(rows[0]) if rows else root_of(sample.page), wanted, harmless)
+def _case(sample: Sample, rows: list[Node]) -> Case:
+    wanted = frozenset(row.element for row in rows if row.element is not None)
+    return Case(top_of(rows[0]) if rows else root_of(sample.page), wanted)
 
 
 def _step_for(node: Node, design: Design, unit: Node) -> Step | None:
@@ -82,12 +67,3 @@ def _step_for(node: Node, design: Design, unit: Node) -> Step | None:
     way = levels(value.node, design.route(value.group).path)
     step = next((step for each, step in way if each is node), None)
     return step if step and step.mark in dict(marks(node)) else None
-
-
-def _without_headers(selector: Selector, cases: list[Case]) -> Selector:
-    narrower = selector.adding(_HAS_CELLS)
-    if narrower is None:
-        return selector
-    pairs = [(case.matches(narrower), case) for case in cases]
-    is_better = any(matches != case.matches(selector) for matches, case in pairs)
-    return narrower if is_better and all(c.wanted.issubset(m) for m, c in pairs) else selector

@@ -70,10 +70,8 @@ class Selector:
     in_row: bool = False
     is_rooted: bool = False
     """Whether the first part is a child of the row."""
-    is_loose: bool = False
-    """Whether a child may stand deeper, as it does where a parser nests tags otherwise."""
     dropped: float = 0
-    """The cost of the parts that were left off it for the same reason. They are no saving."""
+    """The cost of the parts that were left off it for another parser's sake. They are no saving."""
 
     def adding(self, part: Part) -> Self | None:
         """None if the two cannot be written as one."""
@@ -96,8 +94,7 @@ class Selector:
     @property
     def cost(self) -> float:
         own = sum(_PART if part.tests or not part.level else _BARE for part in self.parts)
-        own += self.is_rooted + self.is_loose + self.dropped
-        return own + sum(test.cost for test in self.tests)
+        return own + self.is_rooted + self.dropped + sum(test.cost for test in self.tests)
 
     @property
     def reads_text(self) -> bool:
@@ -105,7 +102,7 @@ class Selector:
 
     def _are_children(self) -> list[bool]:
         pairs = zip(self.parts, self.parts[1:], strict=False)
-        return [self.is_rooted, *(a.level == b.level + 1 and not self.is_loose for a, b in pairs)]
+        return [self.is_rooted, *(a.level == b.level + 1 for a, b in pairs)]
 
     @cached_property
     def css(self) -> str:

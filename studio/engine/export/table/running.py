@@ -9,18 +9,15 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-import chompjs
 import jmespath
 import parsel
 import regex
 
 from studio.engine.export.plan import Language, combined, xpath_string
-from studio.engine.export.script.thorough import clean
+from studio.engine.export.script.thorough import clean, dig, distinct, load, part, split, tidy
 from studio.engine.export.table.lines import ROWS, TEXT_AFTER, Line
-from studio.engine.page import Element, Page, Text, collapse
+from studio.engine.page import Element, Page, Text
 from studio.engine.records import Record
-
-_AS_WRITTEN: dict[str, Any] = {"strict": False, "parse_float": str, "parse_int": str}
 
 
 class Tree(ABC):
@@ -55,9 +52,8 @@ class Tree(ABC):
             if is_own and line.take == "json"
             else (self._data(each, line.take) for each in found)
         )
-        return [
-            value for block in blocks for value in _flat(jmespath.search(line.json_path, block))
-        ]
+        values = dig([jmespath.search(line.json_path, block) for block in blocks])
+        return [value for value in values if value is not None]
 
     def _data(self, element: Any, take: str) -> Any:
         _, how, name = f"{take}  ".split(" ", 2)
@@ -68,10 +64,8 @@ class Tree(ABC):
                 rf"""{regex.escape(name.strip())}["'\]\s]*[=(,]?\s*(?=[{{[])""", code
             )
             code = code[start.end() :] if start else ""
-        with suppress(ValueError, RecursionError):
-            return json.JSONDecoder(**_AS_WRITTEN).raw_decode(code.strip())[0]
-        with suppress(ValueError, RecursionError):
-            return chompjs.parse_js_object(code, loader_kwargs=_AS_WRITTEN)
+        with suppress(RecursionError):
+            return load(code)
         return None
 
     def _texts(self, found: Any, line: Line) -> list[str]:
@@ -86,15 +80,14 @@ class Tree(ABC):
         return [(" " if line.take == "spaced text" else "").join(self.xpath(found, ".//text()"))]
 
     def values(self, matches: Iterable[Any], line: Line) -> list[str]:
-        values = _tidy(text for each in matches for text in self._texts(each, line))
+        values = tidy(text for each in matches for text in self._texts(each, line))
         if line.number:
             number = int(line.number)
             values = values[number - 1 if number > 0 else number :][:1]
         for pattern in filter(None, line.pattern.split("\n")):
-            values = _tidy(found[1] for each in values if (found := regex.search(pattern, each)))
-        if line.split:
-            values = _tidy(item for each in values for item in regex.split(line.split, each))
-        return list(dict.fromkeys(values)) if line.distinct else values
+            values = part(pattern, values)
+        values = split(line.split, values) if line.split else values
+        return distinct(values) if line.distinct else values
 
     def cells(self, rows: Sequence[Any], line: Line) -> list[list[str]]:
         """For each row. Within the page or in step, all values are one cell."""
@@ -198,13 +191,3 @@ class BrowserTree(Tree):
 
 def _attribute(name: str) -> str:
     return f"@*[name()={xpath_string(name)}]"
-
-
-def _tidy(texts: Iterable[str]) -> list[str]:
-    return list(filter(None, map(collapse, texts)))
-
-
-def _flat(value: Any) -> list[Any]:
-    if isinstance(value, list):
-        return [each for item in value for each in _flat(item)]
-    return [] if value is None else [value]
