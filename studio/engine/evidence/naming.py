@@ -21,8 +21,8 @@ _SAYS: dict[str, tuple[float, ...]] = {
 _SAYS_OF_MANY = _SAYS | {"heading": (0.7, 0.7, 0.6, 0.5), "mark": (0.7, 0.7, 0.65, 0.6, 0.5)}
 # The first of a field's keys says it all, and the last this much.
 _LAST_KEY = 0.7
-# The field's own name says more than another word for it, and that more than a hint.
-_WORD_SAYS, _AKIN, _HINT = 0.93, 0.8, 0.6
+# How much less than one of the field's words a word of its stem says, and a hint.
+_AKIN, _HINT = 0.8, 0.6
 # What an `h1` says, for a field that tends to be in one. Other tags say less.
 _TAG = 0.7
 _WORDING = {
@@ -39,8 +39,8 @@ _WORDING = {
 
 class Naming:
     def __init__(self, name: str, traits: Traits) -> None:
-        self.words, self.avoid = Vocabulary((name, *traits.words)), Vocabulary(traits.avoid)
-        self._traits, self._name = traits, Vocabulary([name])
+        self.words, self._avoid = Vocabulary((name, *traits.words)), Vocabulary(traits.avoid)
+        self._traits = traits
         self._hints = Vocabulary(map(_bare, traits.hints))
         self._keys = [key.casefold() for key in traits.keys]
         self._says = _SAYS_OF_MANY if traits.many else _SAYS
@@ -49,7 +49,7 @@ class Naming:
     def is_avoided(self, slot: Slot) -> bool:
         """Whether it has the name of one of the field's look-alikes."""
         return any(
-            self.avoid.match(name.text)
+            self._avoid.match(name.text)
             for name, share in slot.names.items()
             if name.level < 2
             and name.sort not in ("tag", "heading", "after", "link")
@@ -86,18 +86,10 @@ class Naming:
             return 1 - (1 - _LAST_KEY) * rank / max(len(self._keys), 6), f"{KEYED} {text}"
         if sort == "tag":
             tags = self._traits.tags
-            weight = (
-                _TAG * (0.75 if self._traits.many else 1) * 0.75 ** (level + (text != "h1"))
-                if text in tags and level < 2
-                else 0
-            )
+            weight = _TAG * 0.75 ** (level + (text != "h1")) * (text in tags and level < 2)
             return weight, f"it is in an <{text}> element"
         bare = _bare(text) if sort == "mark" else text
-        match = max(
-            self._name.match(bare),
-            _WORD_SAYS * self.words.match(bare),
-            _HINT * self._hints.match(bare) ** 3,
-        )
+        match = max(self.words.match(bare), _HINT * self._hints.match(bare) ** 3)
         if not match and sort in ("caption", "before") and self._traits.examples:
             match = _AKIN * self.words.kinship(text)
         if self._traits.shape == "price" and sort in ("caption", "before"):

@@ -6,24 +6,22 @@ Names speak for a slot, and so do its values if they are telling: a price, the p
 values that the field has on other sites. Each factor is from 0 to 1.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
-from math import pow, sqrt
+from math import pow
 from statistics import fmean, median
 
+from studio.engine.evidence.forms import Form, is_wordy
 from studio.engine.evidence.naming import KEYED, Naming
-from studio.engine.evidence.shapes import BARE, MEASURE, PARTS
+from studio.engine.evidence.shapes import MEASURE, PARTS
 from studio.engine.evidence.site import Site
 from studio.engine.evidence.slots import Slot, words_in
 from studio.engine.features import (
     Shares,
     Traits,
     gist,
-    is_image,
-    shape,
     shares,
     value_traits,
 )
@@ -54,15 +52,11 @@ _NOT_IN_TITLE = 0.55
 # This many texts away from the main heading, a value has lost half of what distance can cost it.
 _FAR, _FARTHEST = 40, 0.3
 
-_SHORTLIST, _SHORT = 30, 70
-# How well a text fits a field with a value map that has no entry for it.
-_UNMAPPED = 0.5
+_SHORTLIST = 30
 # A field of short texts, such as an author, may now and then have several, side by side.
 _NAME, _SEVERAL = 100, 0.95
 # Values of one list stand together. With other texts between them, they are of other items.
 _STREWN = 0.6
-# So many characters of paragraphs are half way to being a page's main text.
-_PROSE = 250
 
 
 @dataclass(eq=False)
@@ -92,18 +86,14 @@ class Wanted:
     def __init__(self, own: Field, traits: Traits, site: Site) -> None:
         self.field, self.traits, self.site = own, traits, site
         self._naming = Naming(own.name, traits)
-        self._examples = {gist(text) for text in traits.examples if _is_wordy(text)}
+        self._form = Form(own, traits, self._naming.words)
+        self._examples = {gist(text) for text in traits.examples if is_wordy(text)}
         self._vocabulary = set(words_in(traits.examples))
 
     @cached_property
-    def _looks(self) -> list[Shares]:
-        """One for each way of writing it: "6-5" on one site is "6 ft 5 in" on another."""
-        ways: dict[str, list[frozenset[str]]] = {}
-        for text in self.traits.examples:
-            own = value_traits(text, len(text), self.traits.in_title)
-            ways.setdefault(shape(text), []).append(own)
-        least = min(max(map(len, ways.values()), default=0), 3)
-        return [shares(some) for some in ways.values() if len(some) >= least]
+    def _looks(self) -> Shares:
+        known = self.traits
+        return shares([value_traits(text, len(text), known.in_title) for text in known.examples])
 
     def offers(self, slots: Sequence[Slot], *, is_list: bool) -> list[Offer]:
         """The best few. With `is_list`, the pages have many records each."""
@@ -131,7 +121,7 @@ class Wanted:
         if self.traits.many and self.traits.examples and slot.is_shown and not is_list:
             slot = slot.pieces
         count = slot.places and self._count(slot, is_list=is_list)
-        if not (count and (slot := self._cut(slot)).places):
+        if not (count and (slot := self._form.cut(slot)).places):
             return None
         grounds = self._naming.grounds(slot, is_list=is_list)
         is_known = self.field.value_map or (self._examples and self._examples & slot.gists)
@@ -139,9 +129,9 @@ class Wanted:
             return None
         is_keyed = any(words.startswith(KEYED) for _, words in grounds)
         grounds += self._shown_by(slot, is_list=is_list)
-        if not ((grounds or by_looks) and (fit := self._fit(slot))):
+        if not ((grounds or by_looks) and (fit := self._form.fit(slot))):
             return None
-        likeness = max((self.site.likeness(way, slot.looks) for way in self._looks), default=0)
+        likeness = self.site.likeness(self._looks, slot.looks) if self._looks else 0
         if slot.is_shown and likeness and self.traits.shape not in _SHAPE_SAYS:
             grounds.append((_LOOKS * likeness, "its values look like the field's"))
         if not grounds:
@@ -160,12 +150,11 @@ class Wanted:
             count /= 1 + 0.2 * min(slot.among - 1, 5)
         setting = self._setting(slot, is_keyed=is_keyed, is_list=is_list)
         is_captioned = not self.traits.many and self._naming.is_caption_of(slot)
-        is_other = self.field.value_map and self._naming.avoid.match(slot.texts[0])
-        if is_other or (not (is_keyed or is_captioned) and self._naming.is_avoided(slot)):
+        if not (is_keyed or is_captioned) and self._naming.is_avoided(slot):
             setting *= _AVOIDED
         if slot.is_constant and self.traits.varies:  # A sorted sample may be all of one brand.
             is_told = is_keyed or (grounds[0][0] > _PLAINLY and not self.traits.in_title)
-            setting *= _CONSTANT ** (0.5 if len(slot.by_page) == 2 or is_told else 1)
+            setting *= _CONSTANT ** (0.5 if is_told else 1)
         if slot.is_aside:  # The site's word for a box is weaker than a value's own caption.
             setting *= _ASIDE ** (0.5 if grounds[0][0] > _PLAINLY and not is_keyed else 1)
         spread = (len(slot.by_page) / len(self.site.pages)) ** 0.25
@@ -188,73 +177,6 @@ class Wanted:
         may_be_several = is_name and traits.length[1] <= _NAME and slot.source != "head"
         return 1 if most == 1 else _SEVERAL * (may_be_several and slot.is_run)
 
-    def _cut(self, slot: Slot) -> Slot:
-        """Without captions, and whatever else stands around a value of the field's shape."""
-        if self.traits.shape == "price" and not all(text.strip("0.,") for text in slot.texts):
-            return slot.having(place for place in slot.places if place.text.strip("0.,"))
-        if not slot.is_shown:
-            return slot.with_headings if self.traits.many else slot
-        if pattern := PARTS.get(self.traits.shape):
-            is_line = all(child.is_inline for child in slot.places[0].node.children)
-            if not is_line or not any(pattern.search(text[:_SHORT]) for text in slot.texts):
-                return slot
-            return slot.having(filter(None, (_part(place, pattern) for place in slot.places)))
-        bare = slot.uncaptioned
-        if bare is not slot:
-            is_caption = len(set(slot.texts)) > 1 or self._naming.words.match(
-                slot.texts[0][: -len(bare.texts[0])]
-            )
-            return bare if is_caption else slot
-        lead, _, rest = slot.texts[0].partition(" ")
-        is_led = (
-            rest
-            and not rest[0].islower()
-            and self._naming.words.match(lead) == 1
-            and not (self.traits.in_title or self.traits.many)
-        )
-        if is_led and all(place.text.startswith(f"{lead} ") for place in slot.places):
-            return slot.having(p._replace(start=p.start + len(lead) + 1) for p in slot.places)
-        return slot
-
-    def _fit(self, slot: Slot) -> float:
-        fits = [self._fits(p, text, slot) for p, text in zip(slot.some, slot.texts, strict=True)]
-        return fmean(fits)
-
-    def _fits(self, place: NodePlace, text: str, slot: Slot) -> float:
-        shape, (shortest, longest) = self.traits.shape, self.traits.length
-        if self.field.value_map and len(text) <= longest and look_up(self.field.value_map, text):
-            # "*in stock*" also fits any box around the words, which has other texts too.
-            parts = (node.text for node in place.node.children if node.content)
-            return (
-                _UNMAPPED
-                if any(look_up(self.field.value_map, t) and t != text for t in parts)
-                else 1
-            )
-        if self.field.value_map and not self.traits.examples:
-            return _UNMAPPED * (len(text) <= longest and slot.is_shown and _is_wordy(text))
-        is_address = place.lens.attribute in ("href", "src") or text.startswith(("http", "//"))
-        if shape == "image":
-            is_data = not slot.is_shown and place.node.tag != "a"
-            return float(is_data and (is_image(place) or text.startswith(("http", "/"))))
-        if shape == "url":
-            return float(place.node.tag != "img" and bool(BARE["url"].fullmatch(text)))
-        if is_address or not any(map(str.isalnum, text)):
-            return 0
-        size = min(len(text) / (shortest or 1), longest / len(text), 1)
-        if shape == "prose":
-            own = sum(len(c.text) for c in place.node.children if c.tag in ("p", "#text"))
-            return size * (own / (own + _PROSE) if slot.is_shown else 0.8)
-        if shape in PARTS:
-            if PARTS[shape].fullmatch(text):
-                return size
-            is_bare = shape in BARE and BARE[shape].fullmatch(text)
-            if shape == "date":
-                return 0.5 * (len(text) < _SHORT and any(map(str.isdigit, text)))
-            return size * (0.8 if slot.is_shown else 1) if is_bare else 0
-        if self.traits.examples:
-            return sqrt(size)
-        return size**2 * any(map(str.isalpha, text))
-
     def _shown_by(self, slot: Slot, *, is_list: bool) -> Iterator[tuple[float, str]]:
         """What its values say for it."""
         traits, texts = self.traits, slot.texts
@@ -264,10 +186,7 @@ class Wanted:
         if not (slot.is_shown or is_picture):
             return
         if traits.in_title and slot.in_title:
-            yield (
-                _IN_TITLE * slot.in_title * min(fmean(map(len, texts)) / 12, 1),
-                "the page's title repeats it",
-            )
+            yield _IN_TITLE * slot.in_title, "the page's title repeats it"
         if traits.in_title and is_list and "a" in slot.tags[-2:] and len(set(texts)) > 2:
             yield (
                 _LINKED * min(fmean(map(len, texts)) / 12, 1),
@@ -310,14 +229,11 @@ class Wanted:
             # "Sold out" on every page is likelier to be a label that a style sheet hides.
             said = look_up(self.field.value_map, slot.texts[0])
             left *= 1 if said == traits.usual else _AVOIDED if said else _CONSTANT
-        if slot.is_constant and slot.is_shown and self.site.opens_page(node):
-            return 0
         if traits.examples and slot.is_shown and not traits.in_title:
             left *= 1 + _ABOUT * slot.in_title
         if traits.shape == "price" and not slot.is_shown:
             left *= _UNSEEN_PRICE  # Data goes stale, and a reader pays what the page shows.
         if slot.is_shown:
-            left *= _HIDDEN**3 if slot.is_hidden and slot.is_constant else 1
             if traits.shape == "price" and is_cancelled(node) != traits.struck:
                 left *= _STRUCK
             left *= _HIDDEN if slot.is_hidden else 1
@@ -347,18 +263,3 @@ def _is_in_address(place: NodePlace) -> bool:
     return len(place.text) > 4 and bool(
         starts(place.page.view(_is_in_address, address), place.text)
     )
-
-
-def _is_wordy(text: str) -> bool:
-    """Two sites have a short number in common by chance."""
-    return len(text) > 7 or any(map(str.isalpha, text))
-
-
-def _part(place: NodePlace, pattern: re.Pattern[str]) -> NodePlace | None:
-    text = place.text
-    found = list(pattern.finditer(text)) if len(text) <= _SHORT else []
-    if len(found) != 1:
-        return None if found else place
-    if not any(map(str.isalpha, text.replace(found[0][0], ""))):
-        return place
-    return place._replace(start=place.start + found[0].start(), end=place.start + found[0].end())

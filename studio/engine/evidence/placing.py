@@ -29,9 +29,8 @@ _SURE = 0.5
 _CLOSE = 0.87
 # On a page that lacks the winner, an offer with this share of its score may stand in.
 _STAND_IN, _LEAST_STAND_IN = 0.6, 0.35
-# What a confirmer adds, as a share of its score. Texts are copied all over a page, wrong ones too.
+# What a confirmer adds, as a share of its score. Texts are copied everywhere, and add nothing.
 _CONFIRMING = {"price": 0.5, "code": 0.3, "date": 0.3}
-_CONFIRMING_TEXT = 0.08
 # A page's main list has this share of its texts, or counts for less.
 _MAIN_LIST = 0.35
 
@@ -208,7 +207,7 @@ class _Poll:
         self._is_polled = wanted.is_polled
         self._said = cache(self._meanings)
         offers = [each for each in offers if each.score >= wanted.least / 2]
-        share = _CONFIRMING.get(self._traits.shape, _CONFIRMING_TEXT) * wanted.is_polled
+        share = _CONFIRMING.get(self._traits.shape, 0) * wanted.is_polled
         for offer in offers:
             best: dict[object, tuple[float, Offer]] = {}
             for other in offers:
@@ -218,9 +217,8 @@ class _Poll:
                         best.get(_part(other), (0, other)), (worth, other), key=_first
                     )
             ranked = sorted(best.values(), key=_first, reverse=True)
-            is_settled = offer.is_keyed and self._traits.shape not in _CONFIRMING
             offer.confirmers = [other for _, other in ranked if self._agree(offer, other)]
-            offer.support = offer.score + share * sum(map(_first, ranked[:2])) * (not is_settled)
+            offer.support = offer.score + share * sum(map(_first, ranked[:2]))
         self.offers = sorted(offers, key=lambda each: -each.support)
 
     def _meanings(self, slot: Slot) -> dict[int, list[str]]:
