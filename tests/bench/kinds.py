@@ -8,8 +8,10 @@ with ten pages or more, against learning the same ten with annotations.
 """
 
 import json
+import re
 from collections import Counter
 from decimal import Decimal
+from hashlib import sha256
 from statistics import fmean, median
 
 from studio.engine import Extractor, Page, StudioError, learn
@@ -23,6 +25,34 @@ LEARNT, SIBLINGS = 10, 3
 SHOP_FIELDS = ("price", "sku", "availability")
 # The job sites' name for the kind's field.
 RENAMED = {"date": "date_posted"}
+# The detail sites' captions, and other words for them.
+RECAPTIONED = dict(
+    pair.split(b"=")
+    for pair in b"Publisher=Imprint,Vendor=Published by,ISBN-13=EAN,Publication Date=Released,"
+    b"By=Written by,Price=Cost,Our Price=You pay,Brand Name=Maker,Manufacturer=Made by,"
+    b"Company=Hiring firm,Location=Based in,Height=Ht.,Weight=Wt.,Listed height=Ht.,"
+    b"Listed weight=Wt.,Team=Club,Phone=Tel.,Web site=Homepage,Title=Role,Date=Listed on,"
+    b"Institutional Control=Ownership".split(b",")
+)
+CAPTION = re.compile(
+    rb"(?<=>)\s*(%s)(?=\s*:?\s*(?:&nbsp;)*<)" % b"|".join(map(re.escape, RECAPTIONED))
+)
+
+
+def _renamed(raw):
+    def hashed(name):
+        return bytes(ord("a") + byte % 26 for byte in sha256(name[0]).digest()[:5])
+
+    return re.sub(
+        rb'(?:(?<=class=")|(?<= id="))[^"]*', lambda m: re.sub(rb"\S+", hashed, m[0]), raw
+    )
+
+
+EDITS = {
+    "classes renamed": _renamed,
+    "other captions": lambda raw: CAPTION.sub(lambda found: RECAPTIONED[found[1]], raw),
+    "no captions, classes renamed": lambda raw: _renamed(CAPTION.sub(b"", raw)),
+}
 
 
 def run(corpus):
@@ -36,6 +66,8 @@ def run(corpus):
         "`--like`, recipes": [_scored(each, like=siblings.of(each)) for each in recipes],
         "`--like`, detail": [_scored(each, like=siblings.of(each)) for each in related],
     }
+    for name, edit in EDITS.items():
+        runs[f"`--like`, detail, {name}"] = [_scored(s, edit, like=siblings.of(s)) for s in related]
     yield table(
         ["", "sites", "value F1", "record F1", "silent", "false alarms"],
         ([name, len(scores), *_summed(scores)] for name, scores in runs.items() if scores),
@@ -85,14 +117,15 @@ def _extracted(examples, **source):
     return map(extractor.extract, pages)
 
 
-def _scored(page_set, **source):
+def _scored(page_set, edit=bytes, **source):
     """Value F1, record F1, and the cells by whether they are right and in doubt."""
     truth = [example.records for example in page_set.examples]
     fields = fields_in(truth)
     if "like" in source:
         fields = [f for f in fields if any(f in each.labels for each in source["like"])]
     names = RENAMED if "kind" in source else {}
-    outcomes = [each and Outcome.of(each) for each in _extracted(page_set.examples, **source)]
+    edited = [Example(each.name, edit(each.raw), each.records) for each in page_set.examples]
+    outcomes = [each and Outcome.of(each) for each in _extracted(edited, **source)]
     found = [
         [{names.get(name, name): cell for name, cell in record.items()} for record in each.records]
         if each

@@ -92,7 +92,8 @@ class Form:
             if shape == "date":
                 return 0.5 * (len(text) < _SHORT and any(map(str.isdigit, text)))
             return size if is_bare else 0
-        return sqrt(size) * bool(self.traits.examples or any(map(str.isalpha, text)))
+        # Examples show how long values are on some sites, and a kind says it of all.
+        return sqrt(size) if self.traits.examples else size**2 * any(map(str.isalpha, text))
 
 
 def is_wordy(text: str) -> bool:

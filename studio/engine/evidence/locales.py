@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from studio.engine.errors import ExtractorError
-from studio.engine.evidence.placing import Choice
+from studio.engine.evidence.polling import Choice
 from studio.engine.evidence.site import Site
 from studio.engine.fields import Field, FieldType, typed_text
 from studio.engine.page import NodePlace

@@ -10,7 +10,8 @@ from studio.engine.evidence.expecting import as_unsure
 from studio.engine.evidence.kind import KINDS, Kind
 from studio.engine.evidence.locales import localised, with_currency
 from studio.engine.evidence.offers import Offer
-from studio.engine.evidence.placing import Choice, Placer
+from studio.engine.evidence.placing import Placer
+from studio.engine.evidence.polling import Choice
 from studio.engine.extract import Extractor
 from studio.engine.features import Fingerprint, evenly
 from studio.engine.induce import frame, teach

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from studio.engine.evidence.offers import Wanted
-from studio.engine.evidence.placing import Choice
+from studio.engine.evidence.polling import Choice
 from studio.engine.evidence.slots import Slot
 from studio.engine.extract import Extractor
 from studio.engine.fields import Field, look_up
