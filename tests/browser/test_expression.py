@@ -48,6 +48,18 @@ def expect_columns(tab, *names):
     expect(table.get_by_role("columnheader")).to_have_text(["Page", *names, "Status"])
 
 
+def test_a_click_opens_a_group_whose_line_is_half_in_sight(tab, expression):
+    expression.evaluate(
+        """pane => {
+          const line = [...pane.querySelectorAll(".line[data-groups]")].at(-1);
+          pane.style.flex = `0 0 ${line.offsetTop + 24}px`;
+        }"""
+    )
+    chip = expression.locator(".chip").last.bounding_box()
+    tab.mouse.click(chip["x"] + 9, chip["y"] + 12, delay=50)
+    expect(expression.get_by_role("combobox")).to_be_focused()
+
+
 def test_naming_renaming_and_unnaming_by_keys_alone(tab, expression, check_accessibility):
     keys = tab.keyboard
     expect(expression.locator(".chip")).to_have_text(["url?", "title?", "price?"])

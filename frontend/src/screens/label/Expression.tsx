@@ -178,7 +178,9 @@ export function Expression(props: Props) {
       if (!name || !(target as Element).closest(".slot")) return;
       if (current.current !== name) select({ groups: names });
       current.current = name;
-      lineOf(name)?.scrollIntoView({ block: "nearest" });
+      // Not under a pressed mouse button, whose click would then miss the chip.
+      if ((target as Element).matches(":focus-visible"))
+        lineOf(name)?.scrollIntoView({ block: "nearest" });
     }
     return (
       <div
