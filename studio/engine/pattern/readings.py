@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product, takewhile
 from typing import NamedTuple
 
-from studio.engine.page import Span
+from studio.engine.page import Span, has_word
 from studio.engine.pattern.markup import Attribute, Markup
 from studio.engine.pattern.pieces import (
     NUMBER,
@@ -82,7 +82,7 @@ def readings(markup: Markup, holder: Holder, cell: Sequence[Sighting]) -> Iterat
         mark = quote(source[end : cell[1].span.start].strip() or " ")
         ends += [Piece(-3, rf"(?:\s*{VALUE}(?:(?!{mark}){inside})+)(?:{mark})?)++")]
     for lead, rest in product(_leads(before, inside), ends):
-        yield Piece(lead.cost + rest.cost, f"{lead.text} {rest.text}".strip())
+        yield Piece(lead.cost + rest.cost, f"{lead.text} {rest.text}".strip(), lead.sign)
 
 
 def _shape(run: str) -> str:
@@ -104,7 +104,8 @@ def _leads(before: str, inside: str) -> Iterator[Piece]:
         yield Piece(0 if some else 0.5, f"{_PADDING}*+" if "&" in before else r"[\s:|,]*+")
         return
     if len(some) <= _WORDS:
-        yield Piece(0, r"\s*" * before[0].isspace() + spelt(some) + space)
+        sign = before.strip() if has_word(before) else ""
+        yield Piece(0, r"\s*" * before[0].isspace() + spelt(some) + space, sign)
     for size in (1, 2, 3):
         last = r"\b" * _is_word(some[-size:][0]) + spelt(some[-size:])
         last += r"\b" * bool(space and _is_word(some[-1]))

@@ -8,6 +8,7 @@ Each goes to a landmark (a named tag or a caption), from there to the value's ow
 A gap that has found its landmark is never tried again, so that a way that fails does so quickly.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -115,9 +116,15 @@ class Ways:
             )
 
     def _to(self, reading: Piece) -> Iterator[Piece]:
+        by_words = math.inf
+        if reading.sign and self._guide.is_template(reading.sign):
+            by_words = self._doubt(Piece(0, quote(reading.sign)))
+            if not reading.text.startswith("(?>"):
+                yield Piece(reading.cost + by_words + LOOKS, f"{GAP} {reading.text}")
         for own in self._own:
             last = f"{own.text}{self._rest} {reading.text}"
-            yield Piece(reading.cost + self._doubt(own), f"{GAP} {last}")
+            doubt = min(self._doubt(own), by_words + own.cost / 4)
+            yield Piece(reading.cost + doubt, f"{GAP} {last}")
             yield from self._counted("", reading.cost + _AMBIGUOUS, self._scope.start, own, last)
             for number, mark in self._marks:
                 cost = reading.cost + self._doubt(mark) + own.cost / 4
