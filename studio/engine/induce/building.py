@@ -112,14 +112,13 @@ def recurring(planned: Plan) -> list[Plan]:
     """The plan for records that stand inside one another, if its own do."""
     units = repeating(planned.nodes)
     lineages = [node.lineage() for node in evenly(planned.nodes, 50)]
+    kinds = [(step.tag, step.mark) for step in planned.steps[:-1]]
     for level, step in enumerate(planned.steps[:-1]):
-        records = [lineage[level] for lineage in lineages if lineage[level] in units]
+        # The nodes may be of replies. What leads from a comment to its reply is then left out.
+        last = max(n for n, kind in enumerate(kinds) if kind == kinds[level])
+        records = [each[level] for each in lineages if each[level] in units or each[last] in units]
         if step.mark and not step.is_positional and any(map(step.search, records)):
-            steps = (
-                *planned.steps[:level],
-                step.but(recurs=True),
-                *planned.steps[level + 1 :],
-            )
+            steps = (*planned.steps[:level], step.but(recurs=True), *planned.steps[last + 1 :])
             return [planned._replace(steps=steps)]
     return []
 
@@ -149,7 +148,9 @@ class Builder:
         path: Path = ()
         parents = scopes = self._roots
         for level, step in enumerate(planned.steps):
-            is_unit = any(lineage[level] in units for lineage in lineages)
+            # Below a step that recurs, at whatever depth, levels count from the value.
+            at = level - len(planned.steps) * any(each.recurs for each in path)
+            is_unit = any(lineage[at] in units for lineage in lineages)
             key = (path, step.but(repeats="adjacent" if is_unit else ""), anchors)
             if key not in self._known:
                 step, nodes = observed(step, parents)

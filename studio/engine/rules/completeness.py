@@ -74,6 +74,9 @@ def why_short(
         if node.tag == step.tag and squeezed(node.element) not in headers
     ]
     far = step.lookalikes(root, len(taken)) if len(branch.titles) > 1 else []
+    if far:  # What holds another list's items is that list's.
+        holders = {each for node in known for each in node.lineage()}
+        far = [node for node in far if node not in holders]
     worries = [_TOO_DEEP] * is_too_deep(taken[-1].element, below=False)
     shown = [node.element is None or not is_hidden(node.element) for node in (taken[0], taken[-1])]
     worries += [_HIDDEN] * (shown[0] != shown[1])

@@ -80,7 +80,7 @@ class NestedMatcher:
         if self._listed and not any(value.group in self._listed for value in match.captured):
             worries = why_empty(self._trunk, page, self._known_lists, walker.is_record)
             match.worries += [(group, worry) for worry in worries for group in self._listed]
-        known = {node for nodes in walker.lists.values() for node in nodes}
+        known = walker.fruitful.union(*walker.lists.values())
         for branch, taken in walker.lists.items():
             worries = why_short(branch, root, taken, known, walker.is_record)
             for worry in worries + why_barren(taken, walker.fruitful):
@@ -222,15 +222,21 @@ class _Walker:
         )
 
     def _settle(self, branch: Branch, yields: dict[Node, list[Captured]]) -> list[Captured]:
-        """Several siblings give values where learning saw one do so: the best fit wins, if any."""
+        """Several siblings give values where learning saw one do so: the best fit wins, if any.
+
+        Sections of a list all count, though some lack a field that only a few records have.
+        """
         groups = {node: {value.group for value in values} for node, values in yields.items()}
         holders = Counter(group for own in groups.values() for group in own)
         if holders.total() == len(holders):
             return [value for values in yields.values() for value in values]
         step = branch.step
         is_list = step.tag in (TEXT, LINE) or is_inline(step.tag) or bool(branch.targets)
+        enough = max(map(len, groups.values()))
+        if any(below.step.repeats for below in branch.walk()):
+            enough = 1 if step.mark else enough // 2 + 1
         fits = {
-            node: (0, False) if is_list else (len(own), not (step.mark or node.marks))
+            node: (0, False) if is_list else (min(len(own), enough), not (step.mark or node.marks))
             for node, own in groups.items()
         }
         top = max(fits.values())

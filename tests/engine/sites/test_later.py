@@ -6,7 +6,7 @@ import pytest
 
 from studio.engine import Annotation, Page, Status, learn
 from tests.engine.sites.data import Data
-from tests.engine.sites.site import Site, detail, each, framed, listing, record
+from tests.engine.sites.site import Sample, Site, detail, each, framed, listing, record
 
 RESULTS = '<h1>Results</h1><ul class="hits">{}</ul>'
 
@@ -221,3 +221,40 @@ def test_a_page_is_not_rejected_for_lacking_the_widgets_of_the_one_that_taught()
         [first], annotations=[(first, Annotation("Oak", [{"name": ["Oak"]}], ("name",)))]
     )
     assert extractor.extract(page("Elm", 0)).records == [{"name": ["Elm"]}]
+
+
+@pytest.mark.parametrize("section", ['<div class="group">', "<div>"])
+def test_a_new_section_counts_though_it_lacks_an_optional_field(section):
+    def part(amount, name, note=""):
+        remark = f"<i>{note}</i>" * bool(note)
+        return f"<li><b>{amount}</b> <span>{name}</span>{remark}</li>"
+
+    def group(*parts):
+        return f"{section}<ul>{''.join(parts)}</ul></div>"
+
+    def parts(d):
+        found = [(d.amount(), d.title(), d.sentence() * (n % 2)) for n in range(4)]
+        rows = ((part(a, n, r), record(amount=a, name=n, note=r or [])) for a, n, r in found)
+        return listing(rows, "<h1>You need</h1>" + group("{}"))
+
+    groups = group(part("1.50", "Flour", "Sifted twice.")) + group(part("2.50", "Apples"))
+    result = learnt(parts).extract(framed(f"<h1>You need</h1>{groups}").encode())
+    assert [each["name"] for each in result.records] == [["Flour"], ["Apples"]]
+
+
+def test_a_thread_is_learnt_from_pages_that_have_mostly_replies():
+    def said(name, text, *replies):
+        inner = f'<ol class="replies">{"".join(replies)}</ol>' * bool(replies)
+        return f'<li class="said"><div><b>{name}</b><p>{text}</p></div>{inner}</li>'
+
+    def thread(d):
+        first, *replies = found = [(d.title(), d.sentence()) for _ in range(6)]
+        last = d.title(), d.sentence()
+        markup = said(*first, *(said(*reply) for reply in replies)) + said(*last)
+        records = [record(name=name, text=text) for name, text in (*found, last)]
+        return Sample(framed(f"<ol>{markup}</ol>"), records)
+
+    deep = said("Oak", "One.", said("Elm", "Two.", said("Ash", "Three."))) + said("Yew", "Four.")
+    result = learnt(thread).extract(framed(f"<ol>{deep}</ol>").encode())
+    assert [each["name"] for each in result.records] == [["Oak"], ["Elm"], ["Ash"], ["Yew"]]
+    assert result.status is Status.MATCHED
