@@ -41,6 +41,15 @@ class PageSetSerializer(serializers.ModelSerializer[PageSet]):
         ]
         read_only_fields = fields
 
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        """The job is read after the set, and may have made the draft in between.
+
+        A screen stops asking once the job has ended, so it would never learn of that draft.
+        """
+        if not instance.has_draft and any(job.state == "succeeded" for job in instance.latest_jobs):
+            instance.has_draft = hasattr(instance, "draft")
+        return super().to_representation(instance)
+
     @extend_schema_field(JobSerializer(allow_null=True))
     def get_latest_job(self, page_set: Any) -> object:
         return JobSerializer(page_set.latest_jobs[0]).data if page_set.latest_jobs else None

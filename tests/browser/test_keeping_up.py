@@ -61,6 +61,7 @@ def make_the_table(tab, shop):
     expect(tab.get_by_text("No key, so only")).to_be_visible()
     tab.goto(f"{project}/table/")
     press(tab, "Use sku as the key")
+    expect(tab.get_by_role("status").filter(has_text="12 records")).to_contain_text("12 new")
     expect(tab.get_by_role("row", name=item.sku)).to_contain_text(item.maker)
     return f"{project}/delivery/"
 

@@ -1,6 +1,7 @@
 import resource
 
 import pytest
+from django.db import connection
 from django.urls import resolve
 
 from studio.pagesets import unpacking
@@ -103,3 +104,16 @@ def test_every_operation_on_page_sets_is_described(api):
         view = resolve(f"/api/v1/{route.format(id=1)}").func.view_class
         if view.__module__.startswith("studio.pagesets"):
             assert operation.get("description"), (method, route)
+
+
+def test_a_set_whose_learning_ends_as_it_is_read_has_its_draft(api, shop):
+    jobs = [api.post(f"{shop}/learn/")]
+
+    def learn_before_the_job_is_read(execute, sql, *rest):
+        if 'FROM "jobs_job"' in sql and jobs:
+            api.finish(jobs.pop())
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(learn_before_the_job_is_read):
+        read = api.get(f"{shop}/")
+    assert (read["latest_job"]["state"], read["has_draft"]) == ("succeeded", True)
