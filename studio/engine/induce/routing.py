@@ -47,6 +47,7 @@ class Router:
         if strays := self._strays(induced):
             self.sample = self.sample.only({root.page for root in self.sample.roots} - strays)
             induced = self._induce_all()
+        induced = {name: self._in_records(name, induced) for name in induced}
         neighbours = [self._template.route(group) for some in others.values() for group in some]
         lists = [each.plan.nodes for some in induced.values() for each in some]
         lists += [[place.node for place in self.sample.places([route])] for route in neighbours]
@@ -143,6 +144,29 @@ class Router:
         said = {each.number for some in self._evidence.values() for each in some}
         strays = {page for page in self.sample.pages.keys() - said if found[page] * 2 < len(usual)}
         return strays if len(strays) * 2 < len(self.sample.pages) else set()
+
+    def _in_records(self, name: str, induced: Mapping[str, list[Candidate]]) -> list[Candidate]:
+        """A field that few records have is reached by the way that leads to all of them.
+
+        If one item is on sale, the way to its old price would else lead to that item alone.
+        """
+        plans = (each.plan for some in induced.values() for each in some)
+        lead = max(plans, key=lambda plan: len(plan.nodes), default=None)
+        if lead is None or len(induced[name]) != 1:
+            return induced[name]
+        [own], records = induced[name], repeating(lead.nodes)
+        lineages = [node.lineage() for node in own.plan.nodes]
+        shared = (
+            n for n, nodes in enumerate(zip(*lineages, strict=True), 1) if records >= {*nodes}
+        )
+        depth = max(shared, default=0)
+        planned = own.plan._replace(steps=lead.steps[:depth] + own.plan.steps[depth:])
+        if planned == own.plan or any(step.recurs for step in lead.steps + own.plan.steps):
+            return [own]
+        path = Builder(self.sample.roots).path(planned, records, anchors=False)
+        texts, whole = self.sample.texts(Route(path, planned.reading)), self._whole(name)
+        is_right = whole and counted({page: texts[page] for page in whole}) == counted(whole)
+        return [Candidate(planned, False, texts, own.cost)] if is_right else [own]
 
     def _routes(self, name: str, induced: list[Candidate]) -> list[Route]:
         whole, said = self._whole(name), self._evidence[name]

@@ -258,3 +258,20 @@ def test_a_thread_is_learnt_from_pages_that_have_mostly_replies():
     result = learnt(thread).extract(framed(f"<ol>{deep}</ol>").encode())
     assert [each["name"] for each in result.records] == [["Oak"], ["Elm"], ["Ash"], ["Yew"]]
     assert result.status is Status.MATCHED
+
+
+def test_a_field_that_one_record_taught_stays_with_the_records_that_have_it():
+    def page(*items):
+        tiles = (
+            item(name, "$1.00", f"hit {name}").replace("</li>", f"<i class=was>{was}</i></li>")
+            if was
+            else item(name, "$1.00", f"hit {name}")
+            for name, was in items
+        )
+        records = [record(name=name, was=was or []) for name, was in items]
+        return Page(results(*tiles), items[0][0]), records
+
+    first, truth = page(("Oak", ""), ("Elm", "$4.00"), ("Ash", ""))
+    extractor = learn([first], annotations=[(first, Annotation("Oak", truth, ("name", "was")))])
+    later, truth = page(("Yew", "$2.00"), ("Fir", ""), ("Box", "$3.00"))
+    assert extractor.extract(later).records == truth
