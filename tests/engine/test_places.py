@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from studio.engine import Page, Span, learn
 from studio.engine.evidence import from_picks
 from studio.engine.induce import teach
-from studio.engine.page import data_outline, place_at
+from studio.engine.page import data_outline, place_at, root_of
 from tests.engine.sites import web_cases
 from tests.engine.sites.cases import CASES
 
@@ -120,3 +120,12 @@ def test_hostile_data_costs_the_pages_other_values_nothing(data):
 
     assert extractor.extract(pages[1]).records == [{"name": ["Elm"]}]
     assert len(list(data_outline(pages[0]))) < 10_000
+
+
+@pytest.mark.parametrize("end", ["// ]]>", "/* cut", "{a:/*", "{a:", "[1,", '{"a": "x\\'])
+def test_data_that_stops_short_is_read_up_to_its_end_and_no_further(end):
+    for size in range(32):
+        data = '// note\n{"@type": "Thing", "name": "Oak", "sku": "K1",' + " " * size + "}\n" + end
+        page = Page(f'<script type="application/ld+json">{data}</script>'.encode())
+        [thing] = root_of(page).extras
+        assert thing.datum.value == {"@type": "Thing", "name": "Oak", "sku": "K1"}

@@ -25,6 +25,9 @@ LINKED, STATE, ITEM, ANY = "#ld", "#json", ".[]", ".*"
 # Numbers keep their spelling, and sites put raw line breaks into strings.
 _AS_WRITTEN: dict[str, Any] = {"strict": False, "parse_float": str, "parse_int": str}
 _DECODER = json.JSONDecoder(**_AS_WRITTEN)
+# chompjs reads on past the end of a text that stops in a comment or a value, into whatever memory
+# follows. This ends a comment of either sort, and is then a syntax error.
+_STOP = "\n*/\n)"
 _STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
 _LITERAL = re.compile(rf"({_STRING}|[\w$.+-]++)(\s*+:)?", re.DOTALL)
 _HANDED_OVER = re.compile(
@@ -59,7 +62,7 @@ class Block:
             if self.start or not text[end:].strip():
                 return [value]
         with suppress(ValueError, RecursionError):
-            text = text.replace("<![CDATA[", "")
+            text = text.replace("<![CDATA[", "") + _STOP
             if self.start:
                 return [chompjs.parse_js_object(text, loader_kwargs=_AS_WRITTEN)]
             every: Iterator[Any] = iter(chompjs.parse_js_objects(text, loader_kwargs=_AS_WRITTEN))
@@ -103,7 +106,7 @@ def _unquoted(literal: str) -> str:
         return literal[1:-1] if literal[0] in "\"'" else literal
     literal = re.sub(r"(?<!\\)\\x(?=[0-9a-fA-F]{2})", r"\\u00", literal)
     with suppress(ValueError):
-        return str(chompjs.parse_js_object(f"[{literal}]", loader_kwargs=_AS_WRITTEN)[0])
+        return str(chompjs.parse_js_object(f"[{literal}]{_STOP}", loader_kwargs=_AS_WRITTEN)[0])
     return literal
 
 
