@@ -6,7 +6,17 @@ from dataclasses import replace
 from studio.engine.errors import LearningError
 from studio.engine.extract import Extractor
 from studio.engine.induce import Evidence
-from studio.engine.page import NodePlace, Page, Span, comparable, place_at
+from studio.engine.page import (
+    VISIBLE,
+    Lens,
+    NodePlace,
+    Page,
+    Span,
+    comparable,
+    kind_of,
+    place_at,
+    whole,
+)
 from studio.engine.records import Annotation
 
 
@@ -36,7 +46,23 @@ def _place(page: Page, span: Span) -> NodePlace:
     place = place_at(page, span)
     if place is None or not comparable(place.text):
         raise LearningError("There is no value at that place. Pick a text or an attribute.")
-    return place
+    return _without_asides(place)
+
+
+def _without_asides(place: NodePlace) -> NodePlace:
+    """Who picks a text's paragraphs, but not the advert after them, wants none of its adverts."""
+    node, text = place.node, place.lens.read(place.node)
+    blocks = [child for child in node.children if child.text]
+    if place.lens != VISIBLE or place.text == text or sum(b.tag == "p" for b in blocks) < 2:
+        return place
+    paragraphs = [n for n, block in enumerate(blocks) if block.tag == "p"]
+    first, last = paragraphs[0], paragraphs[-1] + 1
+    outer = [block.element for block in blocks[:first] + blocks[last:]]
+    if None in outer or place.text != " ".join(block.text for block in blocks[first:last]):
+        return place
+    kinds = {kind_of(each) for each in outer if each is not None}
+    is_named = all("." in kind for kind in kinds)
+    return whole(place.page, node, Lens(without=tuple(sorted(kinds)))) if is_named else place
 
 
 def from_groups(page: Page, field: str, groups: Sequence[str]) -> Evidence:

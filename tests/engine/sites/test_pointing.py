@@ -58,3 +58,15 @@ def test_a_picked_picture_comes_in_the_size_that_the_site_states_and_another_is_
     assert (smaller.records, smaller.doubts) == ([{"image": ["https://a.example/stew.jpg"]}], [])
     [doubt] = extractor.extract(page("tart", "pie")).doubts
     assert doubt["alternatives"] == [["https://a.example/pie.jpg"]]
+
+
+def test_a_text_that_is_picked_without_its_last_advert_has_none():
+    def page(*blocks):
+        advert = '<aside class="ad">Advertisement</aside>'
+        body = "".join(f"<p>{block}</p>" if block else advert for block in blocks)
+        return Page(f'<h1>News</h1><div class="text">{body}</div>'.encode())
+
+    first, later = page("One.", "", "Two.", ""), page("Three.", "", "Four.", "Five.")
+    picked = Span(first.source.index("One."), first.source.index("Two.") + 4)
+    extractor = teach(learn([first]), [from_picks(first, "body", [picked])], [first])
+    assert extractor.extract(later).records == [{"body": ["Three. Four. Five."]}]
