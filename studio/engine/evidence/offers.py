@@ -214,6 +214,8 @@ class Wanted:
     def _setting(self, slot: Slot, *, is_keyed: bool, is_list: bool) -> float:
         """What is left of a score, for where the slot stands."""
         traits, node = self.traits, slot.places[0].node
+        if slot.is_constant and slot.is_shown and self.site.opens_page(node):
+            return 0
         left = 1.0
         is_unseen_text = slot.places[0].lens.attribute and traits.shape == "text"
         if not is_keyed and (slot.source == "head" or is_unseen_text):

@@ -132,6 +132,11 @@ class Site:
         titles = self._titles.get(node.page, ()) if own is not None else ()
         return min((max(own - at, 2 * (at - own)) for at in titles if own), default=None)
 
+    def opens_page(self, node: Node) -> bool:
+        """Whether it is among its page's very first texts, as the site's name is."""
+        start = self._order[root_of(self.pages[node.page]).children[0]]
+        return self._order.get(node, -1) - start in range(3)
+
     def share_of(self, node: Node) -> float:
         """Of its page's texts outside the site's frame, the share that is in a node."""
         return self._sizes.get(node, 0) / (self._sizes[root_of(self.pages[node.page])] or 1)
