@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NotRequired, TypedDict
 
+from msgspec import Struct
+
 from studio.engine.page import Place, Span
 
 Record = dict[str, list[str]]
@@ -17,8 +19,7 @@ class Status(StrEnum):
     REJECTED = "rejected"
 
 
-@dataclass(slots=True)
-class Value:
+class Value(Struct):
     text: str
     group: str
     certainty: float

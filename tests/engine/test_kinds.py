@@ -452,3 +452,10 @@ def test_a_field_is_found_under_other_words_than_its_siblings(field, known, row,
     new = people("b", second, field, [[value] for value in values])
     extractor = learn([one for one, _ in new], like=[sibling])
     assert [extractor.extract(one).records for one, _ in new] == [true.records for _, true in new]
+
+
+def test_two_prices_with_a_picture_each_are_no_list():
+    rows = '<p><img src="/{sku}.png"><b class="price">{%s}</b></p>'
+    design = "<h1>{title}</h1><div>" + rows % "price" + rows % "other" + "</div>"
+    pages, made = shop(design)
+    assert given(learn(pages, kind=PRODUCT), pages[0], "title") == [[made[0]["title"]]]

@@ -123,7 +123,10 @@ class Placer:
             weight = min(site.share_of(box) / _MAIN_LIST, 1) * (size - 1) / size
             if (total := weight * sum(scores.values())) > most:
                 telling = sum(s for name, s in scores.items() if name in self._telling)
-                is_rich = len(scores) > 1 or len(offers) == 1
+                # Two prices with a picture each are no products: a record has what names it.
+                titles = {name for name in offers if self._wanted[name].traits.in_title}
+                is_named = not titles or not titles.isdisjoint(scores)
+                is_rich = is_named and (len(scores) > 1 or len(offers) == 1)
                 # Any menu has a title and an image. With three fields, it is a list of records.
                 least = SURE if len(scores) > 2 else Wanted.least
                 most, best = total, (inside, weight * max(telling, least) * is_rich)

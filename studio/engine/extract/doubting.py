@@ -218,10 +218,10 @@ class Jury:
 
     def _repeated(self, addresses: list[str]) -> Iterator[Concern]:
         """One address in most records, where each had its own, is a placeholder or the page's."""
-        for text, count in Counter(addresses).most_common(1):
-            if count > max(2, len(addresses) / 2):
-                reason = f"may be a placeholder: {count} records have “{_cut(text)}”"
-                yield Concern(Worry("repeated", reason))
+        middle = sorted(addresses)[len(addresses) // 2] if addresses else ""
+        if (count := addresses.count(middle)) > max(2, len(addresses) / 2):
+            reason = f"may be a placeholder: {count} records have “{_cut(middle)}”"
+            yield Concern(Worry("repeated", reason))
 
     def _sections(self, values: list[Captured]) -> Iterator[Concern]:
         """Neighbours in one list share more of their trails than the last of one and the next."""

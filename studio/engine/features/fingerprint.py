@@ -73,13 +73,12 @@ def landmarks(page: Page, keys: Sequence[str] = _TELLING) -> list[Plain]:
     found: list[Plain] = []
     for key in keys:
         if read := _READERS.get(key):
-            found += [(e.tag, key, read(e)) for e in page.document.iter_elements()]
+            found += [(e.tag, key, v) for e in page.document.iter_elements() if (v := read(e))]
         else:
-            found += [(e.tag, key, e.attr(key) or "") for e in page.document.select(f"[{key}]")]
+            having = page.document.select(f"[{key}]")
+            found += [(e.tag, key, v) for e in having if (v := e.attr(key) or "")]
     distinct = dict.fromkeys(found)
-    return [
-        each for each in distinct if 0 < len(each[2]) <= _LONGEST and each[0] not in _IN_ANY_PAGE
-    ]
+    return [each for each in distinct if len(each[2]) <= _LONGEST and each[0] not in _IN_ANY_PAGE]
 
 
 def _ends(found: list[Plain]) -> list[Plain]:
@@ -104,7 +103,7 @@ class Fingerprint(Stored, frozen=True):
         # Of one page, only the classes at its two ends are likely to be the site's frame.
         pool = proposed(_TELLING) if len(pages) > 1 else _ends(proposed(("class",)))
         pool = pool if len(pool) >= _FEW else proposed((PARENT,))
-        others = [page for page in pages if page not in probes]
+        others, allowed = [page for page in pages if page not in probes], _ABSENT * len(pages)
 
         def elect(candidates: list[Plain], size: int) -> list[Landmark]:
             spare = evenly(candidates, size * _SPARES)
@@ -113,7 +112,11 @@ class Fingerprint(Stored, frozen=True):
 
         def is_common(landmark: Landmark) -> bool:
             absent = len(probes) - counts[landmark.tag, landmark.key, landmark.value]
-            return absent + sum(not landmark.is_in(page) for page in others) <= _ABSENT * len(pages)
+            for left, page in zip(range(len(others), 0, -1), others, strict=True):
+                if absent > allowed or absent + left <= allowed:
+                    break
+                absent += not landmark.is_in(page)
+            return absent <= allowed
 
         # Half of each kind, so that neither new class names nor new wording alone reject a page.
         chosen = elect([each for each in pool if each[1] in STRUCTURAL], _SIZE // 2)

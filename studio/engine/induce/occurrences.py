@@ -21,7 +21,8 @@ from studio.engine.page import (
     Text,
     collapse,
     comparable,
-    extras_of,
+    data_blocks,
+    inner_markup,
     is_json,
     kind_of,
     lenses_on,
@@ -58,8 +59,12 @@ class Finder:
         )
 
     @cached_property
-    def _extras(self) -> list[Node]:
-        return extras_of(self._page)
+    def _inner(self) -> list[Node]:
+        return inner_markup(self._page)
+
+    @cached_property
+    def _blocks(self) -> list[Node]:
+        return data_blocks(self._page)
 
     def shown(self, text: str) -> list[Occurrence]:
         """Where a reader sees the value whole. Failing that, wherever else it is but in data."""
@@ -84,7 +89,7 @@ class Finder:
         return self._in_tops(value, words) if words else []
 
     def _in_tops(self, value: str, words: tuple[str, ...]) -> list[Occurrence]:
-        tops = (self._root, *(extra for extra in self._extras if extra.datum is None))
+        tops = (self._root, *self._inner)
         return [each for top in tops for each in _in_text(top, value, words)]
 
     def _veiled(self, value: str) -> list[Occurrence]:
@@ -96,7 +101,7 @@ class Finder:
         if not value:
             return []
         word, found = max(re.findall("[A-Za-z0-9]{4,}", value) or value.split(), key=len), []
-        inlays = ((extra, extra.inlay.page.document) for extra in self._extras if extra.inlay)
+        inlays = ((extra, extra.inlay.page.document) for extra in self._inner if extra.inlay)
         for top, document in ((self._root, self._page.document), *inlays):
             for element in search(self._page, document, _ATTRIBUTES, word):
                 if isinstance(element, Element) and (node := top.find(element)):
@@ -113,7 +118,7 @@ class Finder:
     def _data(self, value: str) -> Iterator[Node]:
         """The nodes of data that may hold the value. A block that cannot is never parsed."""
         word = max(re.findall("[A-Za-z0-9]{3,}", value) or re.findall(r"\w+|$", value), key=len)
-        for top in self._extras:
+        for top in self._blocks:
             if top.tag == LINKED:
                 yield from (node for node in top.walk() if word in node.text)
             elif top.datum and (not word.isascii() or word in top.datum.block.text):

@@ -30,10 +30,8 @@ MAX_DEPTH = 100
 _MAY_STAY_OPEN = frozenset({"div", "article", "section", "blockquote", "center", "figure"})
 # Elements deeper than 512 become siblings. A record this near to that may have lost its parts.
 _PARSER_DEPTH = 500
-_HOSTS = (
-    "//comment()[contains(., '</')]/parent::* | //iframe[@srcdoc]/.. | //template/.."
-    " | //@*[contains(., '{')]/.."
-)
+_MARKUP_HOSTS = "//comment()[contains(., '</')]/parent::* | //iframe[@srcdoc]/.. | //template/.."
+_DATA_HOSTS = "//@*[contains(., '{')]/.."
 _HAS_MARKUP = re.compile(r"[<\n]|&\w|&#")
 
 
@@ -245,11 +243,24 @@ def root_of(page: Page) -> Node:
     return page.view(Node, make)
 
 
+def inner_markup(page: Page) -> list[Node]:
+    """Its shadow roots, frames and markup in comments."""
+    return _extras_at(page, _MARKUP_HOSTS, (SHADOW, FRAME, COMMENT))
+
+
+def data_blocks(page: Page) -> list[Node]:
+    return _extras_at(page, _DATA_HOSTS, (LINKED, STATE))
+
+
 def extras_of(page: Page) -> list[Node]:
-    """All of them, found by the parser's own search and without a walk."""
+    return inner_markup(page) + data_blocks(page)
+
+
+def _extras_at(page: Page, xpath: str, tags: Sequence[str]) -> list[Node]:
+    """They are found by the parser's own search, and without a walk."""
     root = root_of(page)
-    hosts = (root.find(raw) for raw in search(page, page.document, _HOSTS))
-    return [extra for host in dict.fromkeys([root, *hosts]) if host for extra in host.extras]
+    hosts = dict.fromkeys([root, *(root.find(raw) for raw in search(page, page.document, xpath))])
+    return [extra for host in hosts if host for tag in tags for extra in host.named(tag)]
 
 
 def search(page: Page, top: RawNode, xpath: str, word: str = "") -> Sequence[RawNode]:

@@ -11,7 +11,7 @@ from studio.engine.page import (
     Node,
     Page,
     aside_word,
-    extras_of,
+    inner_markup,
     is_hidden,
     is_too_deep,
     root_of,
@@ -46,7 +46,7 @@ def why_empty(trunk: Branch, page: Page, known_lists: Set[int], is_record: IsRec
         if branch.step.repeats and branch.step.is_data
     ):
         return [Worry("list", "may be missing: the page's data lacks its list, or cannot be read")]
-    nodes = [n for top in (root, *extras_of(page)) if not top.datum for n in top.walk()]
+    nodes = [n for top in (root, *inner_markup(page)) for n in top.walk()]
     is_moved = any(
         sum(is_record(branch, n) for n in nodes if n.element is not None) > 1
         for branch in trunk.walk()

@@ -138,16 +138,18 @@ class _Walker:
         if (top := record.element) is None:
             return False
         found, page, certainty = [], self._page, trust.certainty
+        make = tuple.__new__  # A named tuple's own constructor takes twice as long.
         for selector, below, targets in branch.shortcuts:
             if len(elements := top.select(selector)) != 1:
                 return False
             [element] = elements
+            holder, own = (record, element), trail + below
             for group, (_, reading, _, _), _ in targets:
                 if (seen := (lens := reading.lens).glance(element)) is None:
                     return False
                 for text, start in reading.parts_of(seen):
-                    place = NodePlace(page, (record, element), lens, start, start + len(text))
-                    found.append(Captured(trail + below, group.name, text, certainty, place))
+                    place = make(NodePlace, (page, holder, lens, start, start + len(text)))
+                    found.append(make(Captured, (own, group.name, text, certainty, place, None)))
         self.match.captured += found
         return True
 

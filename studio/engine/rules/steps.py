@@ -18,7 +18,7 @@ _PLAIN_SELECTOR = re.compile(r"[a-z][a-z0-9-]*(?:\.[A-Za-z_][A-Za-z0-9_-]*)?")
 _LISTS = ("ol", "ul")
 _ALIASES_KEPT, _RIVALS_KEPT = 2, 24
 # The matcher takes no anchor that it finds twice, so a few trials are enough.
-_PAGES_TRIED, _RECORDS_TRIED = 4, 50
+_PAGES_TRIED, _RECORDS_TRIED = 3, 50
 
 
 class Condition(Stored, frozen=True):

@@ -27,7 +27,7 @@ warnings.filterwarnings("ignore", category=UnusualUsageWarning)
 _HEADER = '''\
 """Prints a line of JSON for each page. It carries no doubts: it cannot tell if the site changes.
 
-    pip install beautifulsoup4 regex
+    pip install beautifulsoup4%s
     python SCRIPT PAGES... > records.jsonl
 """'''
 _MAIN = """if __name__ == "__main__":
@@ -69,7 +69,8 @@ def write_script(extractor: Extractor, examples: Sequence[Example]) -> Written:
         own.insert(0, _CHOOSING.format(", ".join(names)))
     are_named = all(each.page.name.lower().endswith((".htm", ".html")) for each in examples)
     main = _MAIN % (_HTML_FILES if are_named else _ALL_FILES)
-    text = f"{_HEADER}\n\n{copying.with_helpers(own, main, plain)}\n"
+    code = copying.with_helpers(own, main, plain)
+    text = f"{_HEADER % (' regex' * ('import regex' in code.splitlines()))}\n\n{code}\n"
     program: dict[str, Any] = {"__name__": "exported"}
     exec(compile(text, "<script>", "exec"), program)
 
