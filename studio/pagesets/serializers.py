@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from studio import engine
-from studio.engine.fields import check_address, conventions
+from studio.engine.fields import Locale, check_address
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.models import Page, PageSet
 
@@ -62,7 +62,7 @@ class PageSetInputSerializer(serializers.ModelSerializer[PageSet]):
 
     def validate_locale(self, locale: str) -> str:
         if locale:
-            conventions(locale)  # Raises for one that is not known.
+            Locale(locale)  # Raises for one that is not known.
         return locale
 
     def validate_address(self, address: str) -> str:

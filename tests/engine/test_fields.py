@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from studio.engine import ExtractorError, Field, Page, Value
 from studio.engine.fields import FieldType, detect_type, typed_text
-from studio.engine.fields.locales import conventions
+from studio.engine.fields.locales import Locale
+from studio.engine.fields.numbers import FOREIGN_MULTIPLIERS
 from studio.engine.page import escape, root_of, whole
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -190,9 +191,15 @@ def test_a_broken_field_is_refused(data):
         Field.from_dict(data)
 
 
+def test_the_foreign_multipliers_are_those_of_the_cldr():
+    names = "de fr es it pt nl ru uk pl cs tr sv da fi hu ro el id vi th ja zh zh_Hant ko hi ar fa"
+    words = {word for name in names.split() for word in Locale(name).multipliers}
+    assert {word for word in words if " " not in word} <= set(FOREIGN_MULTIPLIERS)
+
+
 def test_an_unknown_locale_is_refused():
     with pytest.raises(ExtractorError, match="not a known locale"):
-        conventions("xx-YY")
+        Locale("xx-YY")
 
 
 @pytest.mark.parametrize(

@@ -384,7 +384,7 @@ def test_a_slow_pattern_has_one_reserve_for_a_page_and_spares_its_quick_values(m
             granted.append(timeout)
             return compiled.search(text, timeout=timeout, **options)
 
-    monkeypatch.setattr(cleanup, "compile_cleanup", lambda pattern: Watched())
+    monkeypatch.setattr(Field, "_pattern", Watched())
     values = [applied(field, text, page) for text in ["a" * 60 + "!", "ba"] * 100]
     assert [value.problem for value in values] == ["the clean-up pattern took too long", ""] * 100
     assert sum(timeout > cleanup.SECONDS_A_PAGE / 4 for timeout in granted) <= 3

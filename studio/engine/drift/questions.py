@@ -131,8 +131,10 @@ def _about_size(
 def about_exchanges(fields: Sequence[str], baseline: Baseline) -> Iterator[Question]:
     """Do two fields both fit better under each other's name? Chance seldom does that."""
 
+    traits_of = cache(value_traits)
+
     def traits(values: Sequence[Seen]) -> Mapping[str, float]:
-        return shares([value_traits(v.text, v.length, v.in_title) for v in values])
+        return shares([traits_of(v.text, v.length, v.in_title) for v in values])
 
     known = {field: traits(values) for field in fields if (values := baseline.values(field))}
     weight = cache(rarity(list(known.values())))

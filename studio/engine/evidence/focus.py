@@ -9,8 +9,7 @@ from functools import cache
 
 from studio.engine.evidence.kind import Kind
 from studio.engine.evidence.shapes import PARTS
-from studio.engine.features import CHARACTERS_READ, HEADINGS, Vocabulary, gist
-from studio.engine.fields import look_up
+from studio.engine.features import CHARACTERS_READ, HEADINGS, Vocabulary, gist, plain
 from studio.engine.page import Lens, Node
 
 # How many texts a caption speaks for, and how many the heading of a list.
@@ -22,11 +21,14 @@ _SERIAL = re.compile(r"\d{6}")
 class Focus:
     def __init__(self, kind: Kind) -> None:
         every = kind.traits.items()
-        self._words = Vocabulary(w for name, t in every for w in (name, *t.words))
-        self._hints = Vocabulary(hint.rpartition("=")[2] for _, t in every for hint in t.hints)
-        self._lists = Vocabulary(w for name, t in every if t.many for w in (name, *t.words))
+        self.plain = cache(plain)
+        words = {name: (name, *traits.words) for name, traits in every}
+        self._words = Vocabulary((w for some in words.values() for w in some), self.plain)
+        self._lists = Vocabulary((w for n, t in every if t.many for w in words[n]), self.plain)
+        hints = (hint.rpartition("=")[2] for _, traits in every for hint in traits.hints)
+        self._hints = Vocabulary(hints, self.plain)
         self._examples = {gist(text) for _, traits in every for text in traits.examples}
-        self._maps = [field.value_map for field in kind.fields if field.value_map]
+        self._maps = [field.mapped for field in kind.fields if field.value_map]
         self._shapes = {traits.shape for _, traits in every}
         self._tags = {
             tag for _, traits in every for tag in traits.tags if tag not in ("li", *HEADINGS)
@@ -59,7 +61,7 @@ class Focus:
         is_shaped = is_shaped or ("code" in self._shapes and bool(_SERIAL.search(text)))
         is_known = bool(self._examples) and gist(start) in self._examples
         is_sign = "price" in self._shapes and len(text) < 4 and PARTS["price"].search(f"{text}1")
-        return bool(is_shaped or is_known or is_sign or any(look_up(m, text) for m in self._maps))
+        return bool(is_shaped or is_known or is_sign or any(m(text) for m in self._maps))
 
     def reads(self, lens: Lens) -> bool:
         """Whether a field could be in this attribute."""

@@ -14,7 +14,7 @@ from studio.engine.features import (
     Vocabulary,
     is_image,
 )
-from studio.engine.fields import Field, look_up
+from studio.engine.fields import Field
 from studio.engine.page import NodePlace
 
 # Only a text this short is cut.
@@ -63,14 +63,10 @@ class Form:
 
     def _fits(self, place: NodePlace, text: str, slot: Slot) -> float:
         shape, (shortest, longest) = self.traits.shape, self.traits.length
-        if self.field.value_map and len(text) <= longest and look_up(self.field.value_map, text):
+        if self.field.value_map and len(text) <= longest and self.field.mapped(text):
             # "*in stock*" also fits any box around the words, which has other texts too.
             parts = (node.text for node in place.node.children if node.content)
-            return (
-                _UNMAPPED
-                if any(look_up(self.field.value_map, t) and t != text for t in parts)
-                else 1
-            )
+            return _UNMAPPED if any(self.field.mapped(t) and t != text for t in parts) else 1
         if self.field.value_map and not self.traits.examples:
             return _UNMAPPED * (len(text) <= longest and slot.is_shown and is_wordy(text))
         is_address = place.lens.attribute in ("href", "src") or text.startswith(("http", "//"))

@@ -4,7 +4,6 @@ import tomllib
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import cache
 from importlib.resources import files
 from itertools import chain, zip_longest
 from typing import Any, Self, TypeVar
@@ -75,7 +74,6 @@ class Kind:
         return cls(kind.name if kind else "", tuple(own.values()), traits)
 
 
-@cache
 def _built_in(name: str) -> Kind:
     return Kind.loads((files(__package__) / "kinds" / f"{name}.toml").read_text("utf-8"))
 

@@ -1,5 +1,6 @@
 """How much a slot's names say for a field: a key most, then a caption, then a mark."""
 
+from collections.abc import Callable
 from functools import cache
 
 from studio.engine.evidence.slots import Slot
@@ -38,10 +39,11 @@ _WORDING = {
 
 
 class Naming:
-    def __init__(self, name: str, traits: Traits) -> None:
-        self.words, self._avoid = Vocabulary((name, *traits.words)), Vocabulary(traits.avoid)
+    def __init__(self, name: str, traits: Traits, plain: Callable[[str], str]) -> None:
+        self.words = Vocabulary((name, *traits.words), plain)
+        self._avoid = Vocabulary(traits.avoid, plain)
         self._traits = traits
-        self._hints = Vocabulary(map(_bare, traits.hints))
+        self._hints = Vocabulary(map(_bare, traits.hints), plain)
         self._keys = [key.casefold() for key in traits.keys]
         self._says = _SAYS_OF_MANY if traits.many else _SAYS
         self._said = cache(self._saying)

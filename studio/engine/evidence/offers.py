@@ -25,7 +25,7 @@ from studio.engine.features import (
     shares,
     value_traits,
 )
-from studio.engine.fields import Field, look_up
+from studio.engine.fields import Field
 from studio.engine.induce import starts
 from studio.engine.page import NodePlace, is_cancelled
 
@@ -85,7 +85,7 @@ class Wanted:
 
     def __init__(self, own: Field, traits: Traits, site: Site) -> None:
         self.field, self.traits, self.site = own, traits, site
-        self._naming = Naming(own.name, traits)
+        self._naming = Naming(own.name, traits, site.plain)
         self._form = Form(own, traits, self._naming.words)
         self._examples = {gist(text) for text in traits.examples if is_wordy(text)}
         self._vocabulary = set(words_in(traits.examples))
@@ -192,7 +192,7 @@ class Wanted:
                 _LINKED * min(fmean(map(len, texts)) / 12, 1),
                 "it is the text of each record's link",
             )
-        if self.field.value_map and all(look_up(self.field.value_map, text) for text in texts):
+        if self.field.value_map and all(self.field.mapped(text) for text in texts):
             yield _MAPPED, "its words are known values of the field"
         yield from self._in_common(slot) if traits.examples else ()
         if traits.shape == "measure" and (share := fmean(bool(MEASURE.match(t)) for t in texts)):
@@ -229,7 +229,7 @@ class Wanted:
             and (slot.is_constant or self.site.is_everywhere(slot.texts[0], node))
         ):
             # "Sold out" on every page is likelier to be a label that a style sheet hides.
-            said = look_up(self.field.value_map, slot.texts[0])
+            said = self.field.mapped(slot.texts[0])
             left *= 1 if said == traits.usual else _AVOIDED if said else _CONSTANT
         if traits.examples and slot.is_shown and not traits.in_title:
             left *= 1 + _ABOUT * slot.in_title

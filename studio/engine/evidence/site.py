@@ -19,6 +19,7 @@ from studio.engine.features import (
     evenly,
     how_like,
     names_page,
+    plain,
     rarity,
 )
 from studio.engine.limits import Deadline
@@ -55,7 +56,6 @@ _ATTRIBUTES = {"a": "href", "link": "href", "input": "value", "time": "datetime"
 _ASIDE_WORDS = """nav navigation navbar menu footer sidebar aside breadcrumb related similar
     recommended recommendation upsell crosssell carousel recently comment review minicart modal
     popup cookie newsletter sponsored"""
-_ASIDES = Vocabulary(_ASIDE_WORDS.split())
 
 
 class Site:
@@ -67,6 +67,8 @@ class Site:
         """With a `focus`, slots have only the values that it finds worth a look."""
         self.pages = {root_of(page).page: page for page in pages}
         self.deadline, self._focus = deadline, focus
+        self.plain = focus.plain if focus else cache(plain)
+        self._asides = Vocabulary(_ASIDE_WORDS.split(), self.plain)
         self._texts = {number: page.document.text for number, page in self.pages.items()}
         self._families: dict[tuple[Path, Lens, bool], list[Node]] = {}
         self._valued: set[tuple[Path, Lens]] = set()
@@ -91,7 +93,7 @@ class Site:
             for node, path, is_aside in islice(queue, _DATA_NODES):
                 self.deadline.check()
                 if node.datum and isinstance(node.datum.value, dict | list):
-                    is_aside = is_aside or bool(_ASIDES.match(node.tag))
+                    is_aside = is_aside or bool(self._asides.match(node.tag))
                     queue += [(child, (*path, child.tag), is_aside) for child in node.children]
                 elif not self._focus or self._focus.reads(Lens(f"data-{node.tag[1:]}")):
                     self._note(node, path, VISIBLE, is_aside=is_aside)
@@ -191,7 +193,7 @@ class Site:
 
     def _is_aside(self, node: Node) -> bool:
         """A box that has a third of the page is no aside, even if its class is `with-sidebar`."""
-        if not any(map(_ASIDES.match, (node.tag, *node.marks))):
+        if not any(map(self._asides.match, (node.tag, *node.marks))):
             return False
         return node.element is None or len(node.element.select("*")) * 3 < self._elements
 

@@ -16,10 +16,10 @@ from studio.engine.features import (
     gist,
     is_in_title,
     joins_texts,
+    looks_of,
     names_of,
     shares,
     structure_of,
-    value_traits,
     wording_of,
 )
 from studio.engine.page import (
@@ -118,12 +118,7 @@ class Slot:
     @cached_property
     def looks(self) -> Shares:
         """The shapes, lengths, characters and words of its values."""
-        return shares(
-            [
-                value_traits(text[:CHARACTERS_READ], len(text), is_in_title(text, place.page))
-                for text, place in zip(self.texts, self.some, strict=True)
-            ]
-        )
+        return shares(list(map(looks_of, self.some)))
 
     @cached_property
     def in_title(self) -> float:

@@ -13,7 +13,7 @@ from studio.engine.evidence.offers import Wanted
 from studio.engine.evidence.polling import Choice
 from studio.engine.evidence.slots import Slot
 from studio.engine.extract import Extractor
-from studio.engine.fields import Field, look_up
+from studio.engine.fields import Field
 from studio.engine.induce import PROVEN, Evidence
 from studio.engine.rules import Standing
 
@@ -25,16 +25,16 @@ def wording_in(field: Field, choice: Choice) -> Slot | None:
     """If the chosen values are unseen data: the place that says most plainly what a reader sees."""
     if not (field.value_map and choice.offer) or choice.offer.slot.is_shown:
         return None
-    stated = {look_up(field.value_map, text) for text in choice.slot.texts}
+    stated = {field.mapped(text) for text in choice.slot.texts}
 
     def is_heard(slot: Slot) -> bool:
         """What gainsays the data on every page is a label that a style sheet hides."""
-        is_label = slot.is_constant and look_up(field.value_map, slot.texts[0]) not in {
+        is_label = slot.is_constant and field.mapped(slot.texts[0]) not in {
             *stated,
             None,
         }
         is_whole = slot.counts[-1] == 1 and len(slot.by_page) * 2 > len(choice.slot.by_page)
-        is_box = slot.joins and look_up(field.value_map, slot.texts[0])
+        is_box = slot.joins and field.mapped(slot.texts[0])
         return (
             slot.is_shown
             and is_whole
@@ -49,7 +49,7 @@ def wording_in(field: Field, choice: Choice) -> Slot | None:
             if (o.score >= Wanted.least or o.slot.is_constant) and is_heard(o.slot)
         ),
         key=lambda s: (
-            not any(look_up(field.value_map, t) for t in s.texts),
+            not any(field.mapped(t) for t in s.texts),
             len(max(s.texts, key=len)),
         ),
         default=None,
@@ -61,12 +61,12 @@ def with_wording(field: Field, choice: Choice, worded: Slot) -> Field:
     texts: dict[str | None, list[str]] = {}
     for page, some in worded.by_page.items():
         for stated in choice.slot.by_page.get(page, [])[:1]:
-            texts.setdefault(look_up(field.value_map, stated.text), []).append(some[0].text)
+            texts.setdefault(field.mapped(stated.text), []).append(some[0].text)
     usual = {
         text.casefold().replace("*", r"\*"): result
         for result, some in texts.items()
         for text, count in Counter(some).items()
-        if result and count * 2 > len(some) and not look_up(field.value_map, text)
+        if result and count * 2 > len(some) and not field.mapped(text)
         if count == worded.texts.count(text)
     }
     return replace(field, value_map=(*usual.items(), *field.value_map))

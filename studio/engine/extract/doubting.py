@@ -77,7 +77,7 @@ class Jury:
             confirmers: Sequence[Source] = ()
             is_contested = has_choice or (self.single and len(cell) > 1)
             if is_contested and (voices := self._voices(cell, shares[index])):
-                winner, confirmers, dissent = vote(voices, self._field.value_map)
+                winner, confirmers, dissent = vote(voices, self._field)
                 cell = row[self.name] = winner.values
                 if dissent:
                     others = [voice.values for voice in dissent]

@@ -15,7 +15,7 @@ from studio.engine.extract.profile import Baseline, Profile
 from studio.engine.extract.rows import Cells, build_rows
 from studio.engine.extract.verdict import judge, one_a_cell
 from studio.engine.features import rate
-from studio.engine.fields import Field, check_address, check_columns, conventions
+from studio.engine.fields import Field, Locale, check_address, check_columns
 from studio.engine.page import Page
 from studio.engine.pattern import RawPattern, write_pattern
 from studio.engine.records import Doubt, Extraction, Row, Status, Value
@@ -73,7 +73,7 @@ class Extractor:
             raise ExtractorError(f"Two fields are named {twice[0]!r}.")
         check_columns(self.fields)
         if self.locale is not None:
-            conventions(self.locale)
+            Locale(self.locale)
         if self.address is not None:
             check_address(self.address)
         known = set(self.template.group_names)

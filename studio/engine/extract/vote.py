@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from studio.engine.features import gist, is_amount, shape
-from studio.engine.fields import Entries, look_up
+from studio.engine.fields import Field
 from studio.engine.rules import Captured, Source, Witness
 
 # Against a confirmed value, dissent with less than this share of its weight is noise, such as a
@@ -37,7 +37,7 @@ class Ballot(NamedTuple):
     """One voice for each other reading that has to be taken seriously, the best first."""
 
 
-def vote(voices: Sequence[Voice], value_map: Entries = ()) -> Ballot:
+def vote(voices: Sequence[Voice], field: Field) -> Ballot:
     """The earlier voice wins a tie. Words that a value map lacks do not beat those it has."""
     first, *rest = voices
     texts = [value.text for value in first.values]
@@ -49,10 +49,10 @@ def vote(voices: Sequence[Voice], value_map: Entries = ()) -> Ballot:
     )
 
     def said(text: str) -> str:
-        return (look_up(value_map, text) if value_map else None) or gist(text, with_unit=has_units)
+        return field.mapped(text) or gist(text, with_unit=has_units)
 
     def rank(camp: list[Voice]) -> tuple[bool, float]:
-        return bool(value_map and look_up(value_map, camp[0].values[0].text)), _weight(camp)
+        return bool(field.mapped(camp[0].values[0].text)), _weight(camp)
 
     for voice in voices:
         camps.setdefault(tuple(sorted(said(value.text) for value in voice.values)), []).append(

@@ -6,8 +6,8 @@ The number in `<tr><th>ISBN</th><td class="code" itemprop="isbn">978-3</td></tr>
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 from studio.engine.features.captions import caption_of
@@ -23,7 +23,8 @@ _REACH = 4
 _LONGEST = 40
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _PARTING = re.compile(r"\(s\)|[\x00-/:-@\[-`{-\xbf\u2000-\u206f\u3000-\u303f：（）]+")
-_PLURAL = re.compile(r"(?<=\w{3})s\b")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_PLURAL = re.compile(r"s\b(?<=\w{4})")
 # A shorter word of a script with spaces stands inside other words by chance.
 _GLUED = 5
 # What a link calls the thing that it leads to: "/genre/crime", "?author=Austen".
@@ -42,31 +43,30 @@ class Name(NamedTuple):
     """How many elements above the value it stands."""
 
 
-@lru_cache(16384)
 def plain(name: str) -> str:
     """Its words, whatever their case, accents, plural or joints: "list price" for `listPrices`."""
-    letters = unicodedata.normalize("NFKD", _HUMP.sub(" ", name).casefold())
-    words = _PARTING.sub(" ", re.sub("[\u0300-\u036f]", "", letters))
-    return _PLURAL.sub("", unicodedata.normalize("NFC", words)).strip()
+    letters = _HUMP.sub(" ", name).casefold()
+    if not letters.isascii():
+        letters = _ACCENT.sub("", unicodedata.normalize("NFKD", letters))
+        letters = unicodedata.normalize("NFC", letters)
+    return _PLURAL.sub("", _PARTING.sub(" ", letters)).strip()
 
 
 class Vocabulary:
     """Some words or phrases, in any language."""
 
-    def __init__(self, words: Iterable[str]) -> None:
+    def __init__(self, words: Iterable[str], plain: Callable[[str], str] = plain) -> None:
+        """Vocabularies that are asked about the same names can share a `plain` that remembers."""
+        self._plain = plain
         self._words = [word for word in dict.fromkeys(map(plain, words)) if word]
         glued = (re.escape(word.replace(" ", "")) for word in self._words)
         self._any = re.compile("|".join(glued) or "(?!)")
         self._phrases = [set(word.split()) - _FILLERS for word in self._words]
-        self.match, self.kinship, self._kin = (
-            cache(self._match),
-            cache(self._kinship),
-            cache(self._kin_of),
-        )
+        self.match, self._kin = cache(self._match), cache(self._kin_of)
 
     def _match(self, name: str) -> float:
         """From 0 to 1. For "price": `Price` is 1, `product-price` less, `price-box` less again."""
-        name = plain(name)
+        name = self._plain(name)
         if not self._any.search(glued := name.replace(" ", "")):
             return 0
         best, spaced = 0.0, f" {name} "
@@ -80,9 +80,9 @@ class Vocabulary:
                 best = max(best, 0.6 + 0.3 * len(whole) / len(glued))
         return best
 
-    def _kinship(self, name: str) -> float:
+    def kinship(self, name: str) -> float:
         """From 0 to 1: the share of akin words, as in "Pub. Date" and `publication_date`."""
-        kin = [self._kin(term) for term in plain(name).split() if term not in _FILLERS]
+        kin = [self._kin(term) for term in self._plain(name).split() if term not in _FILLERS]
         phrases = self._phrases if any(kin) else ()
         shared = ((sum(not each.isdisjoint(p) for each in kin), len(p)) for p in phrases)
         return max((2 * min(n, size) / (len(kin) + size) for n, size in shared), default=0)

@@ -9,7 +9,6 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import accumulate, chain
 from math import fsum, log
 from typing import Literal, TypeVar
@@ -160,7 +159,6 @@ def rarity(all_shares: Sequence[Shares]) -> Callable[[str], float]:
     return lambda trait: log((len(all_shares) + 1) / (holders[trait] + 1)) + 0.5
 
 
-@lru_cache(4096)
 def value_traits(text: str, length: int, in_title: bool) -> frozenset[str]:
     kinds = "".join(
         "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in text
@@ -180,6 +178,14 @@ def value_traits(text: str, length: int, in_title: bool) -> frozenset[str]:
     for rank, number in enumerate(re.findall(r"\d+", text.replace(",", ""))[:2]):
         found.update(_about(f"number {rank}", int(number)))
     return frozenset(found)
+
+
+def looks_of(place: NodePlace) -> frozenset[str]:
+    text, page = place.text, place.page
+    return page.view(
+        (looks_of, text),
+        lambda: value_traits(text[:CHARACTERS_READ], len(text), is_in_title(text, page)),
+    )
 
 
 def _about(name: str, size: int) -> Iterator[str]:

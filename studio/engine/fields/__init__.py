@@ -12,25 +12,22 @@ from studio.engine.fields.field import (
     typed_forms,
     typed_text,
 )
-from studio.engine.fields.locales import conventions
+from studio.engine.fields.locales import Locale
 from studio.engine.fields.problem import ValueProblemError
 from studio.engine.fields.urls import SAVED_FOLDER, check_address, parse_url
-from studio.engine.fields.value_maps import Entries, look_up
 
 __all__ = [
     "SAVED_FOLDER",
     "SITE_SETTINGS",
-    "Entries",
     "Field",
     "FieldType",
+    "Locale",
     "ValueProblemError",
     "check_address",
     "check_columns",
-    "conventions",
     "currency_column",
     "detect_type",
     "format_typed",
-    "look_up",
     "parse_url",
     "split_price",
     "typed_forms",

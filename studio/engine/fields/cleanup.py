@@ -4,7 +4,6 @@ A pattern picks the part of a value to keep: its first group, or else all that i
 `ISBN: (\\d+)` turns "ISBN: 0141439580 (paper)" into "0141439580".
 """
 
-from functools import lru_cache
 from importlib import import_module
 from time import thread_time
 from typing import Any
@@ -46,7 +45,6 @@ def _copies(part: Any) -> int:
     return max(inside, 1) * (getattr(part, "min_count", 0) + 1)
 
 
-@lru_cache(maxsize=256)
 def compile_cleanup(pattern: str) -> regex.Pattern[str]:
     if len(pattern) > MAX_LENGTH or "\n" in pattern:
         raise ExtractorError(f"A clean-up pattern is one line of at most {MAX_LENGTH} characters.")
@@ -62,19 +60,19 @@ def compile_cleanup(pattern: str) -> regex.Pattern[str]:
     )
 
 
-def _search(pattern: str, text: str, page: Page) -> regex.Match[str] | None:
-    compiled, overruns = compile_cleanup(pattern), page.view(_search, dict[str, float])
+def _search(pattern: regex.Pattern[str], text: str, page: Page) -> regex.Match[str] | None:
+    overruns = page.view(_search, dict[regex.Pattern[str], float])
     own = SECONDS_A_VALUE + SECONDS_A_CHARACTER * len(text)
     allowed, start = own + max(SECONDS_A_PAGE - overruns.get(pattern, 0), 0), thread_time()
     try:
-        return run_regex(lambda timeout: compiled.search(text, timeout=timeout), allowed)
+        return run_regex(lambda timeout: pattern.search(text, timeout=timeout), allowed)
     except (TimeoutError, MemoryError):
         raise ValueProblemError("the clean-up pattern took too long") from None
     finally:
         overruns[pattern] = overruns.get(pattern, 0) + max(thread_time() - start - own, 0)
 
 
-def clean_up(pattern: str, text: str, page: Page) -> slice:
+def clean_up(pattern: regex.Pattern[str], text: str, page: Page) -> slice:
     """The part of the text to keep."""
     if (match := _search(pattern, text, page)) is None:
         raise ValueProblemError("the clean-up pattern does not match")

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import regex
 
-from studio.engine.fields.locales import conventions, plain
+from studio.engine.fields.locales import Locale, plain
 from studio.engine.fields.problem import ValueProblemError
-from studio.engine.fields.times import find_time, with_time
+from studio.engine.fields.times import Clock
 
 # A date may have a few words around it, but a paragraph that mentions one is not a date.
 MAX_LENGTH = 80
@@ -57,8 +57,7 @@ def _in_order(parts: tuple[str, ...], order: str, language: str) -> date | None:
     return None
 
 
-def _numeric(parts: tuple[str, ...], locale: str | None) -> date:
-    local = conventions(locale) if locale else None
+def _numeric(parts: tuple[str, ...], local: Locale | None) -> date:
     language, is_short = local.language if local else "", max(map(len, parts)) < 4
     if local and is_short and (language in _OTHER_CALENDARS or local.territory == "TW"):
         raise ValueProblemError(_ANOTHER_CALENDAR)
@@ -66,7 +65,7 @@ def _numeric(parts: tuple[str, ...], locale: str | None) -> date:
     if local and len(parts[0]) <= 2:
         # A date against the locale's order casts doubt on those that happen to fit it.
         if local.date_order not in readings:
-            raise ValueProblemError(f"not a date as {locale} writes them")
+            raise ValueProblemError(f"not a date as {local.name} writes them")
         return readings[local.date_order]
     days = sorted(set(readings.values()))
     if not days:
@@ -77,52 +76,62 @@ def _numeric(parts: tuple[str, ...], locale: str | None) -> date:
     return days[0]
 
 
-@lru_cache(maxsize=4096)
-def _in_words(text: str, locale: str | None) -> date:
-    from dateparser import parse  # Slow to load, and numeric dates do without it.
-    from dateparser.data.languages_info import language_order
-    from persiantools.jdatetime import MONTH_NAMES_FA
+class Dates:
+    """Reads one field's dates."""
 
-    local = conventions(locale or "en")
-    day, year = sorted(map(int, regex.findall(r"\d+", text)))
-    for word in text.replace("ي", "ی").split() if year in PERSIAN_YEARS else ():
-        if word in MONTH_NAMES_FA:
-            return _day(year, MONTH_NAMES_FA.index(word), day, "fa")
-    if local.language == "th" and year in BUDDHIST_YEARS:
-        year -= BUDDHIST_LEAD
-    # A month's Gregorian name vouches for an early year, but Thai sites put it to their own.
-    if year >= GREGORIAN_YEARS.stop:
-        raise ValueProblemError(_ANOTHER_CALENDAR)
-    # dateparser knows more spellings, but drops vowel marks, and so mixes up Thai months.
-    for word in text.casefold().split():
-        if month := local.months.get(word.strip(".,")):
-            return date(year, month, day)
-    languages = [local.language, "en"] if locale else LANGUAGES
-    found: datetime | None = parse(
-        text.replace("^", ""),
-        languages=[each for each in languages if each in language_order and each != "th"],
-        settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
-    )
-    if found is None or found.day != day:
-        raise ValueProblemError("not a date, or one in a language other than the locale's")
-    return date(year, found.month, day)
+    def __init__(self, locale: Locale | None) -> None:
+        self._locale, self._language = locale, locale or Locale("en")
+        self._clock = Clock(self._language)
+        self._in_words = lru_cache(maxsize=4096)(self._spelt_out)
 
+    def read(self, text: str) -> str:
+        """The day, and the time and zone where the page gives them."""
+        if len(text) > MAX_LENGTH:
+            raise ValueProblemError("too long for a date: pick it out with a clean-up pattern")
+        text = _YEAR_FIRST.sub(r" \1-\2-\3 ", plain(text))
+        if clock := self._clock.find(text):
+            text = " ".join(f"{text[: clock.start()]} {text[clock.end() :]}".split())
+        found = _NUMERIC.search(text) or _IN_WORDS.search(text)
+        if not found:
+            raise ValueProblemError("not a date with a day, a month and a year")
+        if any(map(str.isdigit, text[: found.start()] + text[found.end() :])):
+            raise ValueProblemError(
+                "more than one date or number: pick one with a clean-up pattern"
+            )
+        try:
+            if found.re is _NUMERIC:
+                day = _numeric(found.group(1, 3, 4), self._locale)
+            else:
+                day = self._in_words(found[0])
+            return (self._clock.on(day, clock) if clock else day).isoformat()
+        except ValueError:
+            raise ValueProblemError("not a date or time that exists") from None
 
-def parse_date(text: str, locale: str | None) -> str:
-    """The day, and the time and zone where the page gives them."""
-    if len(text) > MAX_LENGTH:
-        raise ValueProblemError("too long for a date: pick it out with a clean-up pattern")
-    text = _YEAR_FIRST.sub(r" \1-\2-\3 ", plain(text))
-    if clock := find_time(text, locale):
-        text = " ".join(f"{text[: clock.start()]} {text[clock.end() :]}".split())
-    found = _NUMERIC.search(text) or _IN_WORDS.search(text)
-    if not found:
-        raise ValueProblemError("not a date with a day, a month and a year")
-    if any(map(str.isdigit, text[: found.start()] + text[found.end() :])):
-        raise ValueProblemError("more than one date or number: pick one with a clean-up pattern")
-    is_numeric = found.re is _NUMERIC
-    try:
-        day = _numeric(found.group(1, 3, 4), locale) if is_numeric else _in_words(found[0], locale)
-        return (with_time(day, clock, locale) if clock else day).isoformat()
-    except ValueError:
-        raise ValueProblemError("not a date or time that exists") from None
+    def _spelt_out(self, text: str) -> date:
+        from dateparser import parse  # Slow to load, and numeric dates do without it.
+        from dateparser.data.languages_info import language_order
+        from persiantools.jdatetime import MONTH_NAMES_FA
+
+        local = self._language
+        day, year = sorted(map(int, regex.findall(r"\d+", text)))
+        for word in text.replace("ي", "ی").split() if year in PERSIAN_YEARS else ():
+            if word in MONTH_NAMES_FA:
+                return _day(year, MONTH_NAMES_FA.index(word), day, "fa")
+        if local.language == "th" and year in BUDDHIST_YEARS:
+            year -= BUDDHIST_LEAD
+        # A month's Gregorian name vouches for an early year, but Thai sites put it to their own.
+        if year >= GREGORIAN_YEARS.stop:
+            raise ValueProblemError(_ANOTHER_CALENDAR)
+        # dateparser knows more spellings, but drops vowel marks, and so mixes up Thai months.
+        for word in text.casefold().split():
+            if month := local.months.get(word.strip(".,")):
+                return date(year, month, day)
+        languages = [local.language, "en"] if self._locale else LANGUAGES
+        found: datetime | None = parse(
+            text.replace("^", ""),
+            languages=[each for each in languages if each in language_order and each != "th"],
+            settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
+        )
+        if found is None or found.day != day:
+            raise ValueProblemError("not a date, or one in a language other than the locale's")
+        return date(year, found.month, day)

@@ -1,9 +1,10 @@
 """A field: a name for values, with their type and clean-up."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from enum import StrEnum
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any, Self
 
@@ -11,14 +12,14 @@ import regex
 
 from studio.engine.errors import ExtractorError
 from studio.engine.fields.cleanup import clean_up, compile_cleanup
-from studio.engine.fields.dates import parse_date
-from studio.engine.fields.locales import conventions
+from studio.engine.fields.dates import Dates
+from studio.engine.fields.locales import Locale
 from studio.engine.fields.markup import as_written, marked
 from studio.engine.fields.numbers import parse_number
-from studio.engine.fields.prices import check_currency, parse_price
+from studio.engine.fields.prices import Prices, check_currency
 from studio.engine.fields.problem import ValueProblemError
 from studio.engine.fields.urls import parse_url
-from studio.engine.fields.value_maps import Entries, checked, look_up, merged
+from studio.engine.fields.value_maps import Entries, ValueMap, checked, merged
 from studio.engine.page import Nowhere, Page
 from studio.engine.records import Value
 from studio.engine.stored import load
@@ -82,7 +83,7 @@ class Field:
         if self.cleanup:
             compile_cleanup(self.cleanup)
         if self.locale:
-            conventions(self.locale)
+            Locale(self.locale)
         if self.currency:
             check_currency(self.currency)
         object.__setattr__(self, "value_map", checked(self.value_map))
@@ -90,6 +91,10 @@ class Field:
             raise ExtractorError(
                 f"A constant is one line of at most {MAX_CONSTANT_LENGTH} characters."
             )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the settings, and not the readers that were made from them."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def on_site(self, own: Mapping[str, Any]) -> Self:
         """With a site's own settings in place of these. Its value map adds to this one."""
@@ -105,10 +110,13 @@ class Field:
     def constant_value(self, *, locale: str | None, page: Page, address: str | None) -> Value:
         """It is typed like any value. It needs no clean-up, nor an entry in the value map."""
         value = Value(self.constant, "", 1.0, Nowhere(page))
-        plain = replace(self, cleanup="", value_map=merged(self.value_map, (("*", ""),)))
         if self.is_typed:
-            plain.apply(value, locale=locale, page=page, address=address)
+            self._for_constant.apply(value, locale=locale, page=page, address=address)
         return value
+
+    @cached_property
+    def _for_constant(self) -> Self:
+        return replace(self, cleanup="", value_map=merged(self.value_map, (("*", ""),)))
 
     @property
     def is_typed(self) -> bool:
@@ -124,15 +132,17 @@ class Field:
     ) -> None:
         """Clean and type a value in place. One that fails keeps its text and gets a problem."""
         try:
-            kept = clean_up(self.cleanup, value.text, page) if self.cleanup else slice(0, None)
+            kept = clean_up(self._pattern, value.text, page) if self.cleanup else slice(0, None)
             text = value.text[kept] if self.type in _UNMARKED else marked(value, kept)
             if value.text[kept] != value.text:
                 value.raw, value.text = value.text, value.text[kept]
             elif self.type is FieldType.URL:
                 text = as_written(value)
-            mapped = look_up(self.value_map, value.text) if self.value_map else None
-            if self.type is not FieldType.TEXT:
-                value.typed = self._parse(mapped or text, self.locale or locale, page, address)
+            mapped = self.mapped(value.text)
+            if self.type is FieldType.URL:
+                value.typed = parse_url(mapped or text, page, address)
+            elif self.type is not FieldType.TEXT:
+                value.typed = self._readers(self.locale or locale)(mapped or text)
             elif self.value_map and mapped is None:
                 raise ValueProblemError("the value map has no entry for it")
             else:
@@ -140,15 +150,22 @@ class Field:
         except ValueProblemError as problem:
             value.problem = str(problem)
 
-    def _parse(self, text: str, locale: str | None, page: Page, address: str | None) -> object:
-        match self.type:
-            case FieldType.NUMBER:
-                return parse_number(text, locale)
-            case FieldType.PRICE:
-                return parse_price(text, locale, self.currency)
-            case FieldType.DATE:
-                return parse_date(text, locale)
-        return parse_url(text, page, address)
+    def mapped(self, text: str) -> str | None:
+        """What the value map makes of a text, if it has an entry for it."""
+        return self._map.look_up(text) if self.value_map else None
+
+    @cached_property
+    def _map(self) -> ValueMap:
+        return ValueMap(self.value_map)
+
+    @cached_property
+    def _pattern(self) -> regex.Pattern[str]:
+        return compile_cleanup(self.cleanup)
+
+    @cached_property
+    def _readers(self) -> Callable[[str | None], Callable[[str], object]]:
+        """For a locale's name: what reads the type, and keeps the tables that it needs."""
+        return cache(partial(_reader, self.type, self.currency))
 
     def described(self) -> list[str]:
         """Its type and settings, in a few words each."""
@@ -167,7 +184,7 @@ class Field:
 
     def to_dict(self) -> dict[str, Any]:
         """Settings beyond the first four are left out where they are not used."""
-        every = {each.name: getattr(self, each.name) for each in fields(self)}
+        every = self.__getstate__()
         every |= {"type": self.type.value, "value_map": dict(self.value_map)}
         return {
             key: value for index, (key, value) in enumerate(every.items()) if index < 4 or value
@@ -184,6 +201,13 @@ class Field:
             )
         value_map = load(dict[str, str], entries.get("value_map", {}), "value_map")
         return load(cls, {**entries, "value_map": list(value_map.items())}, where)
+
+
+def _reader(kind: FieldType, currency: str, name: str | None) -> Callable[[str], object]:
+    locale = Locale(name) if name else None
+    if kind is FieldType.NUMBER:
+        return partial(parse_number, locale=locale)
+    return Prices(locale, currency).read if kind is FieldType.PRICE else Dates(locale).read
 
 
 def currency_column(field: str) -> str:

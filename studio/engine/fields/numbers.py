@@ -1,17 +1,14 @@
 """Numbers. "1,234.5" can be read one way only; "1.234" needs a locale."""
 
 from decimal import Context, Decimal
-from functools import cache
 
 import regex
 
-from studio.engine.fields.locales import conventions, plain
+from studio.engine.fields.locales import Locale, plain
 from studio.engine.fields.problem import ValueProblemError
 
 # A longer text is prose or an identifier, and is slow to read.
 MAX_LENGTH = 150
-# A multiplier of one of these languages is a doubt under any other locale.
-LANGUAGES = "de fr es it pt nl ru uk pl cs tr sv da fi hu ro el id vi th ja zh zh_Hant ko hi ar fa"
 _MOST_WORDS = 4
 
 _NUMBER = regex.compile(
@@ -28,8 +25,30 @@ _SPACERS = regex.compile(r"['’ ]")
 _WHOLE_PART = regex.compile(r"\d*|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
 _MINUS = regex.compile(r"(?:^|[\s:(])[-−–](?:[^\s-]{1,4} ?)?$|^\p{Sc}[-−–]$")
 _MINUS_AFTER_CURRENCY = regex.compile(r"(?:\p{Sc}|\b[A-Z]{3}) ?[-−–]$")
+_ENGLISH = {"k": 3, "m": 6, "b": 9, "t": 12}
+_ENGLISH |= {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 # What sites write, beside the words of the CLDR.
 _MORE_MULTIPLIERS = {"tsd": 3, "mn": 6, "bn": 9, "tn": 12, "lac": 5, "lakh": 5, "cr": 7, "crore": 7}
+# The CLDR's multipliers in 27 languages, which would take a third of a second to load. Each is a
+# doubt under a locale that lacks it.
+_FOREIGN_WORDS = """\
+    b bi bil bilhão bilhões bilion biliona bilionu biliony bilionów bilionů bilj biljoen biljon
+    biljoner biljoona biljoonaa billion billionen billioner billions billió billones billón bin
+    bio bln bn duizend e ezer jt juta k l m md mi mia mie mii mil mila milhão milhões miliar
+    miliard miliarda miliarde miliardi miliardo miliardy miliardów milioane milion miliona
+    milione milioni milionu miliony milionów milionů milj miljard miljarder miljardi miljardia
+    miljoen miljon miljoner miljoona miljoonaa mill mille milliard milliarde milliarden
+    milliarder milliards millier million millionen millioner millions milliárd millió millones
+    millón milyar milyon mio mld mln mm mn mr mrd n nghìn nt rb ribu t tausend tis tisíc tisíce
+    tn tr tri tril trilhão trilhões trilioane trilion triliun trilyon triệu tuhat tuhatta tusen
+    tusind tys tysiąc tysiąca tysiące tysięcy tỷ δισ δισεκατομμύρια δισεκατομμύριο εκ
+    εκατομμύρια εκατομμύριο τρισ τρισεκατομμύρια τρισεκατομμύριο χιλ χιλιάδα χιλιάδεσ к миллиард
+    миллиарда миллиардов миллион миллиона миллионов млн млрд мільйон мільйона мільйони мільйонів
+    мільярд мільярда мільярди мільярдів тис тисяч тисяча тисячі триллион триллиона триллионов
+    трильйон трильйона трильйони трильйонів трлн тыс тысяч тысяча тысячи آلاف ألف ترليون تریلیون
+    ملايين مليار مليون میلیارد میلیون هزار هزارمیلیارد अ अरब क करोड़ ख खरब नील लाख हज़ार พัน
+    พันล้าน ล้าน ล้านล้าน หมื่น หมื่นล้าน แสน แสนล้าน 万 万亿 京 亿 仟 億 兆 千 百 萬 만 억 조 천"""
+FOREIGN_MULTIPLIERS = tuple(_FOREIGN_WORDS.split())
 # After a plain number these are metres, tonnes, litres and so on.
 _UNIT = regex.compile(r" m\b| ?(?:mm|mi|tn|nt|[tTlLeEnNb])\b")
 
@@ -43,7 +62,7 @@ def _reading(digits: str, decimal_mark: str) -> Decimal | None:
     return Decimal(f"{whole or 0}.{fraction}")
 
 
-def _magnitude(digits: str, locale: str | None, has_power: bool, may_be_fine: bool) -> Decimal:
+def _magnitude(digits: str, locale: Locale | None, has_power: bool, may_be_fine: bool) -> Decimal:
     readings = {mark: number for mark in ".," if (number := _reading(digits, mark)) is not None}
     if not readings:
         raise ValueProblemError("not a well-formed number")
@@ -52,43 +71,33 @@ def _magnitude(digits: str, locale: str | None, has_power: bool, may_be_fine: bo
     options = " or ".join(str(number) for number in readings.values())
     if locale is None:
         raise ValueProblemError(f"ambiguous, as it could be {options}: set the locale")
-    local = conventions(locale)
-    mark = "," if local.decimal_mark == "," else "."
-    # South Africa's rule is a decimal comma, but its sites often write as English does.
-    is_mixed = mark == "," != conventions(local.language).decimal_mark
-    if mark in digits and (is_mixed or not may_be_fine):
+    if locale.decimal_mark in digits and (locale.has_both_marks or not may_be_fine):
         raise ValueProblemError(f"ambiguous, as it could be {options}")
-    return readings[mark]
-
-
-@cache
-def _foreign_multipliers() -> frozenset[str]:
-    words = (word for each in LANGUAGES.split() for word in conventions(each).multipliers)
-    return frozenset([*words, *"千百仟lк", "mm", "mill"])
+    return readings[locale.decimal_mark]
 
 
 def _is_multiplier(word: str, known: dict[str, int]) -> bool:
     if _UNSPACED.match(word):  # Such as 千万, or 千克, which is a kilogram.
-        return word.startswith(tuple(_foreign_multipliers()))
+        return word.startswith(FOREIGN_MULTIPLIERS)
     forms = (word, word.removesuffix("s") if word[4:] else word)
-    return any(form in known or form in _foreign_multipliers() for form in forms)
+    return any(form in known or form in FOREIGN_MULTIPLIERS for form in forms)
 
 
-def _power(before: str, after: str, locale: str | None, is_price: bool) -> int:
+def _power(before: str, after: str, locale: Locale | None, is_price: bool) -> int:
     """The power of ten that a word after the number stands for, as in "1,2 млн"."""
     if not _WORD.search(before + after):
         return 0
-    english, own = conventions("en").multipliers, conventions(locale or "en").multipliers
-    power, following, known = 0, _NEXT_WORD.match(after), english | _MORE_MULTIPLIERS | own
+    own = locale.multipliers if locale else {}
+    power, following, known = 0, _NEXT_WORD.match(after), _ENGLISH | _MORE_MULTIPLIERS | own
     if following and _is_multiplier(word := following[1].casefold(), known):
         power = known.get(word) or known.get(word.removesuffix("s"), 0)
         if len(word) <= 2 and not _UNSPACED.match(word):
             # "$5M" and "5 k€" are sure. "$5 M" may be a size, and "4K" is no 4000.
             is_sure = len(word) == 2 or regex.match(r"[^\s^]| \w ?\p{Sc}", after)
             power *= bool(
-                is_price and is_sure and word != "t" and english.get(word, power) == power
+                is_price and is_sure and word != "t" and _ENGLISH.get(word, power) == power
             )
-        is_local = own.get(word) not in (None, english.get(word)) and following[0] != " m"
+        is_local = own.get(word) not in (None, _ENGLISH.get(word)) and following[0] != " m"
         if not power and (is_price or is_local or not _UNIT.match(after)):
             raise ValueProblemError(f"{following[1]!r} may multiply the number")
         after = after[following.end() :]
@@ -120,7 +129,7 @@ def split_number(text: str) -> tuple[str, regex.Match[str], str]:
 
 
 def parse_number(
-    text: str, locale: str | None, *, is_price: bool = False, may_be_fine: bool = True
+    text: str, locale: Locale | None, *, is_price: bool = False, may_be_fine: bool = True
 ) -> int | float:
     """`may_be_fine` says whether it could have three decimals, as few prices do."""
     before, found, after = split_number(plain(text))

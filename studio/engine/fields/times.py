@@ -1,12 +1,12 @@
 """The time of day beside a date, with its zone: "3:30 pm EST"."""
 
 from datetime import UTC, date, datetime, time, timezone, tzinfo
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from zoneinfo import ZoneInfo, available_timezones
 
 import regex
 
-from studio.engine.fields.locales import conventions
+from studio.engine.fields.locales import Locale
 from studio.engine.fields.problem import ValueProblemError
 
 _HALF_DAYS = dict.fromkeys(["am", "a.m.", "a.m", "a. m.", "午前", "上午", "오전", "凌晨"], 0)
@@ -24,58 +24,55 @@ _ZONE_IN_WORDS = regex.compile(
 )
 
 
-@cache
-def _pattern(locale: str | None) -> tuple[regex.Pattern[str], dict[str, int]]:
-    halves = _HALF_DAYS | (conventions(locale).half_days if locale else {})
-    if locale and conventions(locale).language == "de":
-        del halves["am"]  # "12:30 am 3. März" is at noon.
-    return regex.compile(_PATTERN, regex.IGNORECASE, halves=list(halves)), halves
+class Clock:
+    """Finds and reads the times of one locale."""
 
+    def __init__(self, locale: Locale) -> None:
+        self._locale, self._halves = locale, _HALF_DAYS | locale.half_days
+        if locale.language == "de":
+            del self._halves["am"]  # "12:30 am 3. März" is at noon.
+        self.find = regex.compile(_PATTERN, regex.IGNORECASE, halves=list(self._halves)).search
+        self._zones = lru_cache(self._zones_named)
 
-@lru_cache(maxsize=256)
-def _zones(name: str, year: int, locale: str | None) -> list[tzinfo]:
-    """The zones of this name. CST is in Chicago and in China, so the locale's come first."""
-    from babel.core import get_global
-    from babel.dates import get_timezone_name
-
-    short = partial(get_timezone_name, width="short", locale=(locale or "en").replace("-", "_"))
-    own = get_global("territory_zones").get(conventions(locale or "en").territory, ())
-    for keys in (available_timezones().intersection(own), available_timezones()):
-        zones = list(map(ZoneInfo, keys))
-        seasons = (datetime(year, month, 1, tzinfo=zone) for zone in zones for month in (1, 7))
-        offsets = {at.utcoffset() for at in seasons if name in (at.tzname(), short(at))}
-        found: list[tzinfo] = [timezone(offset) for offset in offsets if offset is not None]
-        if found := found or [zone for zone in zones if short(zone) == name]:  # ET, all year.
-            break
-    return found
-
-
-def find_time(text: str, locale: str | None) -> regex.Match[str] | None:
-    return _pattern(locale)[0].search(text)
-
-
-def with_time(day: date, found: regex.Match[str], locale: str | None) -> datetime:
-    hour, text = int(found["hour"]), found.string
-    if (half := found["half"]) and hour <= 12:
-        hour = hour % 12 + _pattern(locale)[1].get(half.casefold(), 0)
-    clock = time.fromisoformat(f"{hour:02}:{found['minute'] or '00'}:{found['second'] or '00'}")
-    moment = datetime.combine(day, clock)
-    if found["sign"] == "-" and not (
-        found["second"] or found["zone"] or regex.search(r"\dT", text)
-    ):
-        raise ValueProblemError("it may give two times, as 10:00-12:00 does: pick one of them")
-    if digits := found["offset"]:
-        sign = "+" if found["sign"] == "+" else "-"
-        return datetime.fromisoformat(
-            f"{moment}{sign}{'0' * (len(digits.replace(':', '')) % 2)}{digits}"
-        )
-    if name := found["zone"]:
-        zones = [UTC] if name in ("Z", "UTC") else _zones(name, day.year, locale)
-        if len({zone.utcoffset(moment) for zone in zones}) != 1:
-            raise ValueProblemError(
-                f"the time zone {name!r} is ambiguous or unknown in this locale"
+    def on(self, day: date, found: regex.Match[str]) -> datetime:
+        hour, text = int(found["hour"]), found.string
+        if (half := found["half"]) and hour <= 12:
+            hour = hour % 12 + self._halves.get(half.casefold(), 0)
+        clock = time.fromisoformat(f"{hour:02}:{found['minute'] or '00'}:{found['second'] or '00'}")
+        moment = datetime.combine(day, clock)
+        if found["sign"] == "-" and not (
+            found["second"] or found["zone"] or regex.search(r"\dT", text)
+        ):
+            raise ValueProblemError("it may give two times, as 10:00-12:00 does: pick one of them")
+        if digits := found["offset"]:
+            sign = "+" if found["sign"] == "+" else "-"
+            return datetime.fromisoformat(
+                f"{moment}{sign}{'0' * (len(digits.replace(':', '')) % 2)}{digits}"
             )
-        return moment.replace(tzinfo=zones[0])
-    if _ZONE_IN_WORDS.search(text) or any(map(text.count, conventions(locale or "en").zone_names)):
-        raise ValueProblemError("its time zone is given in words")
-    return moment
+        if name := found["zone"]:
+            zones = [UTC] if name in ("Z", "UTC") else self._zones(name, day.year)
+            if len({zone.utcoffset(moment) for zone in zones}) != 1:
+                raise ValueProblemError(
+                    f"the time zone {name!r} is ambiguous or unknown in this locale"
+                )
+            return moment.replace(tzinfo=zones[0])
+        if _ZONE_IN_WORDS.search(text) or any(map(text.count, self._locale.zone_names)):
+            raise ValueProblemError("its time zone is given in words")
+        return moment
+
+    def _zones_named(self, name: str, year: int) -> list[tzinfo]:
+        """CST is in Chicago and in China, so the locale's zones come first."""
+        from babel.core import get_global
+        from babel.dates import get_timezone_name
+
+        short = partial(get_timezone_name, width="short", locale=self._locale.cldr)
+        every = available_timezones()
+        own = get_global("territory_zones").get(self._locale.territory or "", ())
+        for keys in (every.intersection(own), every):
+            zones = list(map(ZoneInfo, keys))
+            seasons = (datetime(year, month, 1, tzinfo=zone) for zone in zones for month in (1, 7))
+            offsets = {at.utcoffset() for at in seasons if name in (at.tzname(), short(at))}
+            found: list[tzinfo] = [timezone(offset) for offset in offsets if offset is not None]
+            if found := found or [zone for zone in zones if short(zone) == name]:  # ET, all year.
+                break
+        return found

@@ -6,7 +6,6 @@ entry without `*` comes first, and the others are tried in order.
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 from studio.engine.errors import ExtractorError
 
@@ -40,17 +39,23 @@ def merged(own: Entries, shared: Entries) -> Entries:
     return (*own, *(entry for entry in shared if _key(entry[0]) not in taken))
 
 
-@lru_cache(maxsize=256)
-def _table(entries: Entries) -> tuple[dict[str, str], list[tuple[list[str], str]]]:
-    """The exact entries, and the others as the pieces between their stars."""
-    exact, loose = {_key(mapped): mapped for _, mapped in entries if mapped}, []
-    for seen, mapped in entries:
-        pieces = [piece.replace("\\*", "*") for piece in re.split(r"(?<!\\)\*", _key(seen))]
-        if len(pieces) == 1:
-            exact[pieces[0]] = mapped
-        else:
-            loose.append((pieces, mapped))
-    return exact, loose
+class ValueMap:
+    def __init__(self, entries: Entries) -> None:
+        # A text that is a result of the map needs no entry.
+        self._exact = {_key(mapped): mapped for _, mapped in entries if mapped}
+        self._loose: list[tuple[list[str], str]] = []
+        """The entries with stars, as the pieces between those."""
+        for seen, mapped in entries:
+            pieces = [piece.replace("\\*", "*") for piece in re.split(r"(?<!\\)\*", _key(seen))]
+            if len(pieces) == 1:
+                self._exact[pieces[0]] = mapped
+            else:
+                self._loose.append((pieces, mapped))
+
+    def look_up(self, text: str) -> str | None:
+        if (mapped := self._exact.get(key := _key(text))) is None:
+            mapped = next((mapped for pieces, mapped in self._loose if _fits(pieces, key)), None)
+        return text if mapped == "" else mapped
 
 
 def _fits(pieces: list[str], text: str) -> bool:
@@ -61,12 +66,3 @@ def _fits(pieces: list[str], text: str) -> bool:
             return False
         at += len(piece)
     return text.startswith(first) and text[at:].endswith(last)
-
-
-def look_up(entries: Entries, text: str) -> str | None:
-    """What the text becomes, or None. One that is a result of the map needs no entry."""
-    (exact, loose), key = _table(entries), _key(text)
-    mapped = exact.get(key)
-    if mapped is None:
-        mapped = next((mapped for pieces, mapped in loose if _fits(pieces, key)), None)
-    return text if mapped == "" else mapped
