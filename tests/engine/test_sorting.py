@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from studio.engine import Page
+from studio.engine import LearningError, Page, learn
 from studio.engine.features.sorting import Sorter
 from studio.engine.page.shells import is_shell
 from tests.pagesets.sites import SHOP, STRAY, WEATHER, forecast
@@ -59,3 +59,8 @@ def test_a_shell_has_scripts_and_an_empty_place_for_content(body):
 )
 def test_a_short_page_is_not_a_shell(html):
     assert not is_shell(Page(html.encode()))
+
+
+def test_pages_of_unrelated_sites_teach_nothing():
+    with pytest.raises(LearningError, match="share nothing"):
+        learn([next(iter(SHOP.values())), next(iter(WEATHER.values()))])

@@ -1,21 +1,17 @@
 """Choosing the pages to learn from: varied, without copies, and without strays."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import combinations
 
 from studio.engine.errors import LearningError
-from studio.engine.features.fingerprint import landmarks
 from studio.engine.features.sorting import Signature, Sorter
 from studio.engine.limits import LEARNING_PAGES, Deadline
 from studio.engine.page import Page
 
 # The sample is chosen among this many times its size, spread evenly over the input.
 _POOL_FACTOR = 3
-# Pages of one site share more than this of their classes, ids, links and texts.
-_UNRELATED = 0.04
-# With fewer of those than this, a page is too plain to judge.
-_PLAIN = 4
+# Nearly all pages of two sites share less than this, and those of one site three times as much.
+_UNRELATED = 0.11
 
 
 def choose_pages(pages: Iterable[Page], wanted: Sequence[Page], deadline: Deadline) -> list[Page]:
@@ -40,7 +36,8 @@ def choose_pages(pages: Iterable[Page], wanted: Sequence[Page], deadline: Deadli
         signatures[page] = Signature.of(page)
         sorter.add(signatures[page])
     main = sorter.piles()[0]
-    if len(main) == 1 < len(pool) and _are_unrelated(list(signatures)):
+    pairs = combinations(signatures.values(), 2)
+    if len(pool) > 1 and all(a.shared(b) < _UNRELATED for a, b in pairs):
         raise LearningError(
             "The pages share nothing that looks like a template. "
             "Learn from pages of one site that show the same kind of thing."
@@ -65,16 +62,6 @@ def _spread(pages: Iterable[Page], size: int, deadline: Deadline) -> tuple[dict[
         if len(kept) > size:
             kept, step = dict(list(kept.items())[::2]), step * 2
     return kept, given
-
-
-def _are_unrelated(pages: Sequence[Page]) -> bool:
-    """Two designs of one site still share links and words."""
-    telling = [landmarks(page) for page in pages]
-    counts = Counter(chain(*telling))
-    return all(
-        len(own) >= _PLAIN and sum(counts[each] > 1 for each in own) < _UNRELATED * len(own)
-        for own in telling
-    )
 
 
 def _most_varied(signatures: dict[Page, Signature], size: int, annotated: set[str]) -> list[Page]:

@@ -93,9 +93,16 @@ def _shared_mark(known: list[Node], others: list[Node]) -> str:
         return mark
     if is_list:
         return "" if any(are_alike(known, [node]) for node in evenly(lacking, 20)) else mark
-    marked_pages = {node.page for node in known + others if mark in node.marks}
-    rivals = {node.marks for node in lacking if node.page in marked_pages}
-    return mark if all(node.marks in rivals for node in lacking) else ""
+    marked = [node for node in known + others if mark in node.marks]
+    pages = {node.page for node in marked}
+    rivals = {node.marks for node in lacking if node.page in pages}
+    # A node takes the marked one's place only among the same neighbours: not so in an error page.
+    usual = set.intersection(*map(_neighbours, marked)) if len(pages) > 1 else set()
+    return "" if any(n.marks not in rivals and usual <= _neighbours(n) for n in lacking) else mark
+
+
+def _neighbours(node: Node) -> set[str]:
+    return {each.tag for each in node.siblings}
 
 
 def _add_caption(steps: list[Step], reading: Reading, lineages: list[list[Node]]) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from statistics import median_high
 
 from studio.engine.extract import Cells, Extractor, usual
 from studio.engine.features import Traits
@@ -130,11 +131,12 @@ def _is_in_step(field: str, checked: list[Evidence], rows: Rows) -> bool:
 
 
 def _counted(habit: Habit, field: str, checked: list[Evidence], rows: Rows) -> Habit:
-    """With how many values a record has."""
-    sizes = {page: [len(cells.get(field, ())) for cells in some] for page, some in rows.items()}
-    sure = [size for each in checked for size in sizes[each.page]]
+    """With how many values a record has. One that lacks most fields, as errors do, has no say."""
+    sure = [len(cells.get(field, ())) for each in checked for cells in rows[each.page]]
     sure += [0 for each in checked if not all(each.cells or ())]
-    every = [size for some in sizes.values() for size in some]
+    records = [cells for some in rows.values() for cells in some]
+    width = median_high(map(len, records)) if records else 0
+    every = [len(cells.get(field, ())) for cells in records if len(cells) * 2 >= width]
     filled = sum(map(bool, every))
     return habit.but(
         always=all(sure) and filled >= _EXPECTED * len(every) > 0,

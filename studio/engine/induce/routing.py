@@ -1,6 +1,5 @@
 """For the `nested` learner: each field's routes, from its evidence."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from studio.engine.features import is_amount
@@ -19,8 +18,6 @@ from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.page import STRUCK, NodePlace, Page, is_cancelled
 from studio.engine.rules import NestedTemplate, Route, Standing
 
-# A mark is usual if this share of the pages has it on the way to a field.
-_USUAL = 0.6
 _PERFECT = 1 - 1e-9
 
 
@@ -43,10 +40,7 @@ class Router:
 
     def labelled(self, others: Labels) -> tuple[NestedTemplate, Labels]:
         """`others` are the labels of the fields that have no evidence."""
-        induced = self._induce_all()
-        if strays := self._strays(induced):
-            self.sample = self.sample.only({root.page for root in self.sample.roots} - strays)
-            induced = self._induce_all()
+        induced = {n: [] if self._named(n) else self._induced(n) for n in self._evidence}
         induced = {name: self._in_records(name, induced) for name in induced}
         neighbours = [self._template.route(group) for some in others.values() for group in some]
         lists = [each.plan.nodes for some in induced.values() for each in some]
@@ -82,9 +76,6 @@ class Router:
     def _whole(self, name: str) -> Texts:
         said = (each for each in self._evidence[name] if each.cells is not None and not each.groups)
         return {each.number: each.texts for each in said}
-
-    def _induce_all(self) -> dict[str, list[Candidate]]:
-        return {name: [] if self._named(name) else self._induced(name) for name in self._evidence}
 
     def _induced(self, name: str) -> list[Candidate]:
         """What all records of a page share may stand in it once, as a next page's link does."""
@@ -123,27 +114,6 @@ class Router:
                 find, chosen = Finder.find, anywhere
         mended = without_slips(self.sample, texts, chosen)
         return chosen if mended == texts else inducer(find).cover(mended)
-
-    def _strays(self, induced: Mapping[str, list[Candidate]]) -> set[int]:
-        """The pages on which most of the usual fields are missing, or lack their usual marks.
-
-        An error page in the site's frame is one. Rules must not be loosened to find values in it.
-        """
-        usual = [
-            some[0] for name, some in induced.items() if some and all(self._whole(name).values())
-        ]
-        found = Counter[int]()
-        for candidate in usual:
-            marks: dict[int, set[tuple[int, str]]] = {}
-            for node in candidate.plan.nodes:
-                own = {(n, mark) for n, each in enumerate(node.lineage()) for mark in each.marks}
-                marks.setdefault(node.page, set()).update(own)
-            counts = Counter(mark for own in marks.values() for mark in own)
-            common = {mark for mark, count in counts.items() if count > max(1, _USUAL * len(marks))}
-            found.update(page for page, own in marks.items() if own >= common)
-        said = {each.number for some in self._evidence.values() for each in some}
-        strays = {page for page in self.sample.pages.keys() - said if found[page] * 2 < len(usual)}
-        return strays if len(strays) * 2 < len(self.sample.pages) else set()
 
     def _in_records(self, name: str, induced: Mapping[str, list[Candidate]]) -> list[Candidate]:
         """A field that few records have is reached by the way that leads to all of them.

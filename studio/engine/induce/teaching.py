@@ -41,9 +41,7 @@ def teach(
     others = {name: some for name, some in extractor.labels.items() if name not in by_field}
     template = extractor.template
     if isinstance(template, NestedTemplate):
-        router = Router(template, by_field, sample)
-        template, labels = router.labelled(others)
-        sample = [router.sample.pages[root.page] for root in router.sample.roots]
+        template, labels = Router(template, by_field, sample).labelled(others)
     else:
         match = cache(template.full_matcher)
         labels = {

@@ -22,6 +22,7 @@ BEYOND_A_SCRIPT = {
     "lead-record-in-other-markup",
     "list-gains-sections-and-numbers",
     "new-block-before-the-fields",
+    "many-error-pages",
     "strays-among-detail-pages",
 }
 BOOK = "<h1>{}</h1><dl><dt>By:</dt><dd>{}</dd><dt>Format:</dt><dd>Paper</dd></dl>"

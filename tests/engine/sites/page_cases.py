@@ -46,6 +46,12 @@ def strays_among_detail_pages(d):
     return strays.get(d.page % 8) or _book(d)
 
 
+@case(learning=8)
+def many_error_pages(d):
+    """Three of eight learning pages are errors in the site's frame."""
+    return _not_found() if d.page % 8 in (0, 3, 6) else _book(d)
+
+
 @case(learning=6)
 def strays_among_list_pages(d):
     """A server error and another template with a list of its own are among the learning pages."""
