@@ -6,14 +6,17 @@
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from studio.engine.features import evenly
-from studio.engine.pattern.choosing import captured
+from studio.engine.pattern.greedy import grown
+from studio.engine.pattern.markup import NEAR
 from studio.engine.pattern.pieces import GAP, Guide, Piece, caption, closing, openings, rest_of
-from studio.engine.pattern.ways import Scope
+from studio.engine.pattern.running import captured, compiled
+from studio.engine.pattern.samples import SEEDS, Scope
 
-_GUARDS, _SEEDS, _TOKENS, _ANCESTORS, _STRAYS = 3, 3, 16, 5, 60
+_GUARDS, _ANCESTORS, _STRAYS = 3, 5, 60
 # In tokens: how far above a list its heading may be.
 _BEFORE_A_LIST = 4
 # A test that keeps out fewer strays fits those by chance.
@@ -24,28 +27,23 @@ _IS_NOT, _STANDS_IN, _LACKS, _HAS = 0, 1, 2, 4
 
 def guards(records: Sequence[Scope], strays: Sequence[Scope], guide: Guide, gap: str) -> list[str]:
     """A few that all records pass, and as few strays as can be."""
+    ready = cache(compiled)
 
     def passes(guard: str, scope: Scope) -> bool:
-        return captured(guard.replace(GAP, gap), scope.markup.source, scope.start) is not None
+        return captured(ready(guard), scope.markup.source, scope.start) is not None
 
-    chosen: list[str] = []
-    strays = evenly(strays, _STRAYS)
-    while strays and len(chosen) < _GUARDS:
-        offered = {piece for seed in evenly(records, _SEEDS) for piece in _of_record(seed, guide)}
-        offered |= {piece for seed in evenly(strays, _SEEDS) for piece in _of_stray(seed, guide)}
-        best, left = "", strays
-        for _, guard, _ in sorted(offered):
-            if all(passes(guard, each) for each in evenly(records, _SEEDS)):
-                passing = [each for each in strays if passes(guard, each)]
-                is_worth_it = len(passing) < len(left) and len(passing) <= len(strays) * _MOST_LEFT
-                if is_worth_it and all(passes(guard, each) for each in records):
-                    best, left = guard, passing
-            if not left:
-                break
-        if not best:
-            break
-        chosen, strays = [*chosen, best], left
-    return chosen
+    def keeps_out(chosen: list[str], stray: Scope) -> bool:
+        return not all(passes(guard, stray) for guard in chosen)
+
+    def extensions(chosen: list[str], left: list[Scope]) -> Iterator[list[str]]:
+        offered = {piece for seed in evenly(records, SEEDS) for piece in _of_record(seed, guide)}
+        offered |= {piece for seed in evenly(left, SEEDS) for piece in _of_stray(seed, guide)}
+        for guard in (each.text.replace(GAP, gap) for each in sorted(offered)):
+            is_worth_it = sum(passes(guard, each) for each in left) <= len(left) * _MOST_LEFT
+            if is_worth_it and all(passes(guard, each) for each in records):
+                yield [*chosen, guard]
+
+    return grown(list[str](), extensions, evenly(strays, _STRAYS), keeps_out, _GUARDS).candidate
 
 
 def _of_record(scope: Scope, guide: Guide) -> Iterator[Piece]:
@@ -71,7 +69,7 @@ def _of_stray(scope: Scope, guide: Guide) -> Iterator[Piece]:
     if not scope.start:
         return
     first, last = scope.markup.at(scope.start), scope.markup.at(scope.end - 1)
-    own, *inner = scope.markup.tokens[first : last + 1][:_TOKENS]
+    own, *inner = scope.markup.tokens[first : last + 1][:NEAR]
     for cost, text, _ in openings(own, ""):
         yield Piece(_IS_NOT + cost, f"(?! {text} )")
     for token in inner:

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from studio.engine.page import VOID
+from studio.engine.page import VOID, Span
 
 _TOKEN = re.compile(
     r"<!--(?:(?=\s*<[a-z])|.*?(?:-->|\Z))|<(script|style)\b.*?(?:</\1[^<>]*>|\Z)|<[!?][^<>]*>"
@@ -17,6 +18,8 @@ _ATTRIBUTE = re.compile(r"""([^\s"'=<>]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s
 _CLOSED_BY_THE_NEXT = frozenset({"a", "dd", "dt", "li", "option", "p", "td", "th", "tr"})
 # An end tag looks this far up for its start, so that stray ones cost little on a deep page.
 _REACH = 30
+NEAR = 12
+"""A search for something beside a value looks at this many tokens, or ancestors."""
 
 
 class Attribute(NamedTuple):
@@ -44,6 +47,15 @@ class Token(NamedTuple):
             group = found.lastindex or 1
             quote, start = {2: '"', 3: "'"}.get(group, ""), self.start + found.start(group)
             yield Attribute(found[1].lower(), found[group] * (group > 1), quote, start)
+
+
+class Holder(NamedTuple):
+    """The tag that a value follows, or whose attribute it is in."""
+
+    number: int
+    start: int
+    """Where the reading starts."""
+    attribute: Attribute | None = None
 
 
 class Markup:
@@ -84,6 +96,22 @@ class Markup:
     def ancestors(self, number: int) -> Iterator[int]:
         while (number := self.tokens[number].parent) >= 0:
             yield number
+
+    def holders(self, span: Span, element: str = "") -> list[Holder]:
+        """For a value, which may be all the text of `element`. Empty if no pattern can read it."""
+        tokens, number = self.tokens, self.at(span.start)
+        if tokens[number].kind == "start":
+            return [
+                Holder(number, each.start, each)
+                for each in tokens[number].attributes()
+                if each.start <= span.start and span.end <= each.start + len(each.value)
+            ]
+        if tokens[number].kind != "text" or number < 1:
+            return []
+        tags = list(takewhile(lambda n: tokens[n].kind != "text", range(number)[::-1][:NEAR]))
+        around = [each for each in self.ancestors(self.at(span.end - 1)) if each in tags]
+        own = [each for each in around if tokens[each].tag == element]
+        return [Holder(n, tokens[n].end) for n in dict.fromkeys([*own[:1], *tags[:1], *around[:1]])]
 
     def spacing(self, number: int) -> str:
         """The pattern for what lies between a token and the one before it."""

@@ -5,11 +5,10 @@ In `<li>ISBN: 978-3 (paper)</li>`, `ISBN:\\s*` leads up to "978-3", and `\\s*\\(
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product, takewhile
-from typing import NamedTuple
+from itertools import product
 
-from studio.engine.page import Span, has_word
-from studio.engine.pattern.markup import Attribute, Markup
+from studio.engine.page import has_word
+from studio.engine.pattern.markup import Holder, Markup
 from studio.engine.pattern.pieces import (
     NUMBER,
     VALUE,
@@ -20,47 +19,12 @@ from studio.engine.pattern.pieces import (
     spelt,
     words,
 )
+from studio.engine.pattern.samples import Sighting
 
 _PADDING = r"(?:[\s:|,]|&nbsp;)"
 _RUNS = r"\d+(?:[.,]\d+)*|[^\W\d_]+|\s+|."
 # A text around a value is spelt out up to this many words and signs.
 _WORDS = 8
-
-
-class Sighting(NamedTuple):
-    """One of the extractor's values in the source."""
-
-    text: str
-    span: Span
-    group: str
-    element: str
-    """The tag of the element whose whole text the extractor reads. Else empty."""
-
-
-class Holder(NamedTuple):
-    """The tag that a value follows, or whose attribute it is in."""
-
-    number: int
-    start: int
-    """Where the reading starts."""
-    attribute: Attribute | None = None
-
-
-def holders(markup: Markup, seen: Sighting) -> list[Holder]:
-    number = markup.at(seen.span.start)
-    tokens, token = markup.tokens, markup.tokens[number]
-    if token.kind == "start":
-        return [
-            Holder(number, each.start, each)
-            for each in token.attributes()
-            if each.start <= seen.span.start and seen.span.end <= each.start + len(each.value)
-        ]
-    if token.kind != "text" or number < 1:
-        return []
-    tags = list(takewhile(lambda n: tokens[n].kind != "text", range(number - 1, -1, -1)[:12]))
-    around = [each for each in markup.ancestors(markup.at(seen.span.end - 1)) if each in tags]
-    own = [each for each in around if tokens[each].tag == seen.element]
-    return [Holder(n, tokens[n].end) for n in dict.fromkeys([*own[:1], *tags[:1], *around[:1]])]
 
 
 def readings(markup: Markup, holder: Holder, cell: Sequence[Sighting]) -> Iterator[Piece]:

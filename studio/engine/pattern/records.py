@@ -1,4 +1,4 @@
-"""Where the records of a list start and end in the source."""
+"""Where the records start and end in the source."""
 
 import re
 from bisect import bisect_right
@@ -8,99 +8,120 @@ from typing import NamedTuple
 
 from studio.engine.features import evenly
 from studio.engine.page import Span
-from studio.engine.pattern.markup import Markup
-from studio.engine.pattern.pieces import Piece, openings, plainly, rest_of
+from studio.engine.pattern.markup import NEAR, Markup
+from studio.engine.pattern.pieces import ON_THE_PAGE, Piece, openings, plainly, rest_of
+from studio.engine.pattern.samples import SEEDS, Cells, Sample, Scope
 
-_SEEDS, _ALTERNATIVES = 4, 3
-# In tokens before a record's first value, and after the tag that is taken as its start.
-_BACK, _AHEAD = 12, 3
+_ALTERNATIVES = 3
+# A start may take in this many tokens after its tag.
+_AHEAD = 3
 
 
-class Listing(NamedTuple):
+class Record(NamedTuple):
+    """One of the extractor's."""
+
     markup: Markup
-    records: list[Span]
-    """From each record's first value to the end of its last."""
+    cells: Cells
+    span: Span
+    """From its first value to the end of its last."""
+    floor: int
+    """Where the record before it ends."""
 
 
 class Frame(NamedTuple):
+    """A way to part pages into records, and what it gives on the samples."""
+
     start: str
-    stop: str
-
-    def spans(self, source: str) -> list[Span]:
-        at_tags = f"(?si)<(?<=(?={self.start})<)"  # Much quicker than a look-ahead at every place.
-        starts = [found.start() for found in re.finditer(at_tags, source)]
-        stop = re.compile(f"(?si){self.stop}")
-        ends = (stop.search(source, start + 1) for start in starts)
-        return [Span(s, e.start() if e else len(source)) for s, e in zip(starts, ends, strict=True)]
+    gap: str
+    """The pattern that skips ahead within a record."""
+    records: list[tuple[Scope, Cells]]
+    strays: list[Scope]
+    """The other places at which it starts."""
+    missed: Sequence[Record] = ()
 
 
-def holding(spans: Sequence[Span], records: Sequence[Span]) -> dict[int, int]:
-    """By the number of each span that holds one whole record and no other: that record's."""
-    starts = [span.start for span in spans]
-    held: dict[int, list[int]] = {}
-    for number, record in enumerate(records):
-        held.setdefault(bisect_right(starts, record.start) - 1, []).append(number)
-    return {
-        index: own[0]
-        for index, own in held.items()
-        if index >= 0 and len(own) == 1 and records[own[0]].end <= spans[index].end
-    }
+def frame_of_pages(samples: Sequence[Sample]) -> Frame:
+    records = [(each.scope, each.rows[0]) for each in samples if each.rows]
+    return Frame(r"\A", ON_THE_PAGE, records, [each.scope for each in samples if not each.rows])
 
 
-def frame_of(listings: Sequence[Listing], hint: str) -> Frame | None:
+def frame_of_lists(samples: Sequence[Sample], fields: Sequence[str], hint: str) -> Frame:
     """The start that parts the most records, and is met in the fewest other places."""
-
-    def judged(start: str, stop: str = "") -> tuple[list[tuple[Listing, int]], int]:
-        missed, others = [], 0
-        for listing in listings:
-            spans = Frame(start, stop or start).spans(listing.markup.source)
-            held = set(holding(spans, listing.records).values())
-            missed += [(listing, n) for n in range(len(listing.records)) if n not in held]
-            others += len(spans) - len(held)
-        return missed, others
-
-    start, missed = "", [(each, n) for each in listings for n in range(len(each.records))]
-    total, tags = len(missed), set()
+    pages = {each.markup: list(_records(each, fields)) for each in samples}
+    every = [record for records in pages.values() for record in records]
+    best, tags = Frame("", "", [], [], every), set()
     for _ in range(_ALTERNATIVES):
-        offered = {piece for seed in evenly(missed, _SEEDS) for piece in _starts(*seed, hint)}
-        ranked: list[tuple[int, float, int, str, str, list[tuple[Listing, int]]]] = []
-        for cost, text, end in sorted(offered):
-            if any(count == 0 and best <= cost for count, best, *_ in ranked):
+        offered = {piece for seed in evenly(best.missed, SEEDS) for piece in _starts(seed, hint)}
+        ranked: dict[tuple[int, float, int], tuple[Frame, str]] = {}
+        for cost, text, tag in sorted(offered):
+            if ranked and min(ranked)[:2] <= (0, cost):
                 break
-            left, others = judged(joined := f"{start}|{text}" if start else text)
-            cost += bool(others) * 2 + min(others / total, 2)
-            ranked.append((len(left), cost, len(text), joined, end, left))
-        best = min(ranked, key=lambda each: each[:5], default=None)
-        if best is None or best[0] >= len(missed):
+            frame = _parted(pages, start := f"{best.start}|{text}".removeprefix("|"), start)
+            cost += bool(frame.strays) * 2 + min(len(frame.strays) / len(every), 2)
+            ranked.setdefault((len(frame.missed), cost, len(text)), (frame, tag))
+        if not ranked or min(ranked)[0] >= len(best.missed):
             break
-        start, missed = best[3], best[5]
-        tags.add(best[4])
-    if not start:
-        return None
+        best, tag = ranked[min(ranked)]
+        tags.add(tag)
+    if not (tags and all(tags)):
+        return best
     # With its own end tag, the last record does not run on into the foot of the page.
-    stop = "|".join(rf"</?{tag}\b" for tag in sorted(tags))
-    return Frame(start, stop if all(tags) and len(judged(start, stop)[0]) <= len(missed) else start)
+    closed = _parted(pages, best.start, "|".join(rf"</?{tag}\b" for tag in sorted(tags)))
+    return min(closed, best, key=lambda frame: len(frame.missed))
 
 
-def _starts(listing: Listing, number: int, hint: str) -> Iterator[Piece]:
+def _records(sample: Sample, fields: Sequence[str]) -> Iterator[Record]:
+    floor = 0
+    for row in sample.rows:
+        if spans := [seen.span for field in fields for seen in row.get(field, ())]:
+            span = Span(min(each.start for each in spans), max(each.end for each in spans))
+            yield Record(sample.markup, row, span, floor)
+            floor = span.end
+
+
+def _parted(pages: dict[Markup, list[Record]], start: str, stop: str) -> Frame:
+    """A record counts if it stands whole, and alone, between a start and the next stop."""
+    opening = re.compile(
+        f"(?si)<(?<=(?={start})<)"
+    )  # Much quicker than a look-ahead at every place.
+    closing = re.compile(rf"(?si){stop}")
+    found, strays, missed = [], [], []
+    for markup, records in pages.items():
+        starts = [each.start() for each in opening.finditer(markup.source)]
+        shares: list[list[Record]] = [[] for _ in range(len(starts) + 1)]
+        for record in records:
+            shares[bisect_right(starts, record.span.start)].append(record)
+        missed += shares[0]
+        for at, share in zip(starts, shares[1:], strict=True):
+            end = closing.search(markup.source, at + 1)
+            scope = Scope(markup, at, end.start() if end else len(markup.source))
+            if not share:
+                strays.append(scope)
+            elif len(share) == 1 and share[0].span.end <= scope.end:
+                found.append((scope, share[0].cells))
+            else:
+                missed += share
+    return Frame(start, f"(?:.(?!{stop}))*?", found, strays, missed)
+
+
+def _starts(record: Record, hint: str) -> Iterator[Piece]:
     """The `sign` of each is the name of its element, if the record is all in that."""
-    markup, record = listing.markup, listing.records[number]
-    tokens, first = markup.tokens, markup.at(record.start)
-    floor = markup.at(listing.records[number - 1].end - 1) if number else -1
-    around = [first, *islice(markup.ancestors(first), _BACK)]
-    whole = {markup.at(record.end - 1), *markup.ancestors(markup.at(record.end - 1))}
-    for index in {*around, *range(first - _BACK, first)}:
+    markup, (start, end) = record.markup, record.span
+    tokens, first, floor = markup.tokens, markup.at(start), markup.at(record.floor - 1)
+    around = [first, *islice(markup.ancestors(first), NEAR)]
+    whole = {markup.at(end - 1), *markup.ancestors(markup.at(end - 1))}
+    for index in {*around, *range(first - NEAR, first)}:
         if index <= floor or not (token := tokens[index]).tag:
             continue
         is_whole = index in whole and token.kind == "start"
-        extra, end = (sum(n > index for n in whole) / 4, token.tag) if is_whole else (3, "")
+        extra, tag = (sum(n > index for n in whole) / 4, token.tag) if is_whole else (3, "")
         for cost, text, _ in openings(token, hint):
-            yield Piece(cost + extra, text, end)
+            yield Piece(cost + extra, text, tag)
             text += rest_of(token)
             for ahead in range(index + 1, min(index + _AHEAD, first) + 1):
                 if (later := tokens[ahead]).kind == "unseen":
                     break
                 text, cost = text + markup.spacing(ahead), cost + 0.4
                 for each in openings(later, hint) if later.tag else ():
-                    yield Piece(cost + extra + each.cost / 4, text + each.text, end)
+                    yield Piece(cost + extra + each.cost / 4, text + each.text, tag)
                 text += plainly(later)

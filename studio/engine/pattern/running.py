@@ -50,6 +50,20 @@ def value(capture: str) -> str:
     return " ".join((capture if capture.isascii() else _STEPS[3].sub("", capture)).split())
 
 
+def compiled(way: str) -> regex.Pattern[str]:
+    """A search tries thousands, which would push all else out of the module's own cache."""
+    return regex.compile(FLAGS + way, cache_pattern=False)
+
+
+def captured(way: regex.Pattern[str], source: str, start: int) -> list[str] | None:
+    """The values that a part of a pattern reads from there. None if it does not match."""
+    try:
+        found = run_regex(lambda limit: way.match(source, start, timeout=limit), SECONDS_A_MB / 10)
+    except TimeoutError:
+        return [""]
+    return list(filter(None, map(value, found.capturesdict().get("value", ())))) if found else None
+
+
 def _comments(lines: list[str]) -> str:
     return "".join(f"# {line}".rstrip() + "\n" for line in lines)
 

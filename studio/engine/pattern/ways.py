@@ -9,11 +9,10 @@ A gap that has found its landmark is never tried again, so that a way that fails
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
-from studio.engine.pattern.markup import Markup
+from studio.engine.pattern.markup import NEAR, Holder
 from studio.engine.pattern.pieces import (
     GAP,
     LOOKS,
@@ -27,26 +26,15 @@ from studio.engine.pattern.pieces import (
     quote,
     rest_of,
 )
-from studio.engine.pattern.readings import Holder, Sighting
+from studio.engine.pattern.samples import Scope
 
 # In tokens: how far a way goes tag by tag, and how far back it looks for a landmark.
-_TIGHT, _NEAR, _FAR = 7, 12, 60
-_ANCESTORS, _CAPTIONS, _MOST_COUNTED = 10, 3, 12
+_TIGHT, _FAR = 7, 60
+_CAPTIONS = 3
 _TAGS_ONLY = r"(?:\s*<[^<>]*>)*?\s*"
 
 # The costs of what lies between a landmark and a value, and of a landmark that is not alone.
 _A_TOKEN, _A_GAP, _A_COUNT, _AMBIGUOUS, _A_LIST = 0.3, 2.5, 2.0, 3.0, 1.0
-
-
-class Scope(NamedTuple):
-    """A page or a record, with the values that one field has in it."""
-
-    markup: Markup
-    start: int
-    end: int
-    cell: Sequence[Sighting]
-    others: frozenset[str] = frozenset()
-    """The field's values that another way is to give."""
 
 
 class Ways:
@@ -75,7 +63,7 @@ class Ways:
         back = range(number - 1, max(self._first, -1), -1)
         texts = (n for n in back[:_FAR] if self._tokens[n].kind == "text" and self._spellings(n))
         around = (n for n in self._markup.ancestors(number) if n > self._first)
-        near = [*back[:_NEAR], *islice(texts, _CAPTIONS), *islice(around, _ANCESTORS)]
+        near = [*back[:NEAR], *islice(texts, _CAPTIONS), *islice(around, NEAR)]
         return list(dict.fromkeys(near))
 
     def _spellings(self, number: int) -> list[Piece]:
@@ -157,7 +145,7 @@ class Ways:
         self, lead: str, cost: float, start: int, own: Piece, last: str
     ) -> Iterator[Piece]:
         passed = self._markup.count(own.text, start, self._token.start)
-        if passed <= _MOST_COUNTED and (lead or passed):
+        if passed <= NEAR and (lead or passed):
             skip = f"(?>{GAP} {own.text})" * bool(passed) + f"{{{passed}}}" * (passed > 1)
             cost += _A_GAP + bool(passed) * _A_COUNT + passed * _A_TOKEN
             yield Piece(cost, " ".join(filter(None, [lead, skip, GAP, last])))
@@ -176,7 +164,7 @@ class Ways:
                     yield Piece(cost + mark.cost * 2 + step.cost + 1, text)
                 for stop in self._stops(number, end):
                     total = cost + self._doubt(mark) + stop.cost + item.cost / 4
-                    total += _A_TOKEN * min(self._holder.number - number, _NEAR) / 2
+                    total += _A_TOKEN * min(self._holder.number - number, NEAR) / 2
                     text = f"(?>{GAP} {mark.text}) (?: (?:(?!{stop.text}).)*? {item.text} )++"
                     yield Piece(total, text)
 
@@ -186,7 +174,7 @@ class Ways:
         around = set(markup.ancestors(self._holder.number))
         shared = [n for n in markup.ancestors(last) if n in around][:3]
         stops = [Piece(rank / 2, closing(self._tokens[n])) for rank, n in enumerate(shared)]
-        for later in range(last + 1, min(last + _NEAR, len(self._tokens))):
+        for later in range(last + 1, min(last + NEAR, len(self._tokens))):
             stops += [Piece(each.cost + 1, each.text) for each in self._spellings(later)]
         start = self._tokens[number].end
         return [each for each in sorted(set(stops)) if not markup.count(each.text, start, end)][:3]

@@ -7,30 +7,24 @@ field is a look-ahead from the record's start, so that fields may come in any or
     (?= (?:.(?!</?article\\b))*? <h3\\b[^<>]*> (?P<title>.*?) </h3> |)
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
 from studio.engine.features import evenly
-from studio.engine.page import NodePlace, Page, Span
-from studio.engine.pattern.choosing import Choice, Chooser, captured
+from studio.engine.page import Page
+from studio.engine.pattern.choosing import Choice, Chooser
 from studio.engine.pattern.guards import guards
-from studio.engine.pattern.markup import Markup
-from studio.engine.pattern.pieces import GAP, ON_THE_PAGE, VALUE, Guide
-from studio.engine.pattern.readings import Sighting, holders
-from studio.engine.pattern.records import Frame, Listing, frame_of, holding
-from studio.engine.pattern.running import RawPattern, value
-from studio.engine.pattern.ways import Scope
+from studio.engine.pattern.pieces import VALUE, Guide
+from studio.engine.pattern.records import Frame, frame_of_lists, frame_of_pages
+from studio.engine.pattern.running import RawPattern, captured, compiled, value
+from studio.engine.pattern.samples import Sample, Scope, is_in_data, sample
 from studio.engine.records import Extraction, Value
-
-Cells = dict[str, list[Sighting]]
-Records = Sequence[tuple[Scope, Cells]]
-Sample = tuple[Markup, list[Cells]]
 
 # A way to a heading is tried from the top of the page for each record, so on this many at most.
 _HEADED_RECORDS = 60
+_ONE_RECORD = r"\A  # The page is one record."
 _IN_DATA = "is read from data in a script, which a pattern cannot take apart"
 _UNSEEN = "has no value on these pages"
 _NO_WAY = "is not written in the source in a way that a pattern can read"
@@ -43,7 +37,7 @@ def write_pattern(
     is_sketchy: bool,
 ) -> RawPattern:
     """`hints` has, for each field, markup with the names and captions that its rules go by."""
-    samples = [_sample(page, extraction) for page, extraction in examples]
+    samples = [sample(page, extraction) for page, extraction in examples]
     values = {
         name: [each for _, found in examples for row in found.rows for each in row.get(name, ())]
         for name in hints
@@ -58,10 +52,8 @@ def write_pattern(
         return value(text) not in texts and (pages > 1 or len(samples) == 1 or text[-1] == ":")
 
     names = _group_names(fields)
-    writer = _ListWriter if is_list else _PageWriter
     guides = {name: Guide(hint, is_template, is_sketchy) for name, hint in hints.items()}
-    lines = writer(samples, guides).lines(names)
-    body = "".join(f"{line}\n" for line in lines)
+    body = "".join(f"{line}\n" for line in _lines(samples, guides, names, is_list))
     names = {field: name for field, name in names.items() if f"(?P<{name}>" in body}
     gaps = {name: _why_not(values[name]) for name in hints if name not in names}
     pattern = RawPattern(body, {name: field for field, name in names.items()}, gaps)
@@ -78,7 +70,7 @@ def write_pattern(
 
 
 def _why_not(values: Sequence[Value]) -> str:
-    if any(isinstance(each.place, NodePlace) and each.place.node.datum for each in values):
+    if any(map(is_in_data, values)):
         return _IN_DATA
     return _NO_WAY if values else _UNSEEN
 
@@ -95,121 +87,47 @@ def _group_names(fields: Sequence[str]) -> dict[str, str]:
     return names
 
 
-def _sample(page: Page, extraction: Extraction) -> Sample:
-    markup = page.view(Markup, lambda: Markup(page.source))
-    rows = [
-        {name: [_sighting(markup, each) for each in cell] for name, cell in row.items()}
-        for row in extraction.rows
+def _lines(
+    samples: Sequence[Sample], guides: Mapping[str, Guide], names: Mapping[str, str], is_list: bool
+) -> Iterator[str]:
+    inner = [field for field in names if not (is_list and _is_shared(field, samples))]
+    hint = "".join(guides[field].hint for field in inner)
+    frame = frame_of_lists(samples, inner, hint) if is_list else frame_of_pages(samples)
+    if not frame.start:
+        yield "(?!)"
+        return
+    yield f"(?= {frame.start} )  # A record starts here." if is_list else _ONE_RECORD
+    chosen = {field: _inside(frame, field, guides[field]) for field in inner}
+    # A stray does no harm unless some field has a value in it, as one that records share has.
+    ways = [compiled(way) for choices in chosen.values() for choice in choices for way in choice]
+    strays = [
+        each
+        for each in frame.strays
+        if len(inner) < len(names) or any(captured(w, each.markup.source, each.start) for w in ways)
     ]
-    return markup, [
-        {name: cell for name, cell in row.items() if holders(markup, cell[0])} for row in rows
-    ]
+    if strays:
+        records = [own._replace(cell=[c[0] for c in row.values()]) for own, row in frame.records]
+        yield from guards(records, strays, guides[inner[0]]._replace(hint=hint), frame.gap)
+    for field, name in names.items():
+        for choice in filter(
+            None, chosen.get(field) or _outside(frame, field, guides[field], samples)
+        ):
+            yield f"# {field}"
+            yield "(?= " + "\n  | ".join(choice).replace(VALUE, f"(?P<{name}>") + " |)"
 
 
-def _sighting(markup: Markup, found: Value) -> Sighting:
-    """Where the value stands, or else the same text in a place that a pattern can read."""
-    place, span, element = found.place, found.span, ""
-    is_data = isinstance(place, NodePlace) and place.node.datum
-    if isinstance(place, NodePlace) and not is_data and place.node.element is not None:
-        element = place.node.tag
-    spelling = "".join(map(_as_in_source, found.text)) if is_data or found.raw else ""
-    if is_data:
-        shown = re.finditer(rf"""[>"]\s*({spelling})\s*[<"]""", markup.source)
-        places = (Sighting(found.text, Span(*each.span(1)), found.group, "") for each in shown)
-        span = next((each.span for each in places if holders(markup, each)), span)
-    elif found.raw and (kept := re.compile(spelling).search(markup.source, *span)):
-        span = Span(*kept.span())
-    return Sighting(found.text, span, found.group, element)
+def _inside(frame: Frame, field: str, guide: Guide) -> list[Choice]:
+    scopes = [scope._replace(cell=row.get(field, ())) for scope, row in frame.records]
+    return Chooser(guide, frame.gap).lanes(scopes)
 
 
-def _as_in_source(character: str) -> str:
-    if character.isascii() and character.isalnum():
-        return character
-    spelling = r"\s++" if character == " " else re.escape(character)
-    return rf"(?:&#?\w+;|{spelling})"
-
-
-class _PageWriter:
-    def __init__(self, samples: Sequence[Sample], guides: Mapping[str, Guide]) -> None:
-        self._samples, self._guides = samples, guides
-
-    def lines(self, names: Mapping[str, str]) -> Iterator[str]:
-        chosen = {field: self._on_pages(field) for field in names}
-        pages = [(Scope(m, 0, len(m.source), ()), rows) for m, rows in self._samples]
-        records = [(scope, rows[0]) for scope, rows in pages if rows]
-        strays = [scope for scope, rows in pages if not rows and _gives(chosen, scope)]
-        yield r"\A  # The page is one record."
-        yield from self._guards(records, strays, ON_THE_PAGE)
-        for field, name in names.items():
-            yield from _look_aheads(field, name, chosen[field])
-
-    def _on_pages(self, field: str) -> list[Choice]:
-        scopes = [
-            Scope(markup, 0, len(markup.source), rows[0].get(field, ()))
-            for markup, rows in self._samples
-            if rows
-        ]
-        return Chooser(self._guides[field]).lanes(scopes)
-
-    def _guards(self, records: Records, strays: Sequence[Scope], gap: str) -> list[str]:
-        if not (records and strays):
-            return []
-        hint = "".join(each.hint for each in self._guides.values())
-        guide = next(iter(self._guides.values()))._replace(hint=hint)
-        scopes = [scope._replace(cell=[cell[0] for cell in row.values()]) for scope, row in records]
-        return [each.replace(GAP, gap) for each in guards(scopes, strays, guide, gap)]
-
-
-class _ListWriter(_PageWriter):
-    def lines(self, names: Mapping[str, str]) -> Iterator[str]:
-        shared = {field for field in names if _is_shared(field, self._samples)}
-        inner = [field for field in names if field not in shared]
-        listings = [
-            Listing(markup, [_extent(row, inner) for row in rows if row.keys() & inner])
-            for markup, rows in self._samples
-        ]
-        frame = frame_of(listings, "".join(self._guides[field].hint for field in inner))
-        if frame is None:
-            yield "(?!)"
-            return
-        gap = f"(?:.(?!{frame.stop}))*?"
-        records, strays = self._scopes(frame, listings, inner)
-        chosen = {field: self._in_records(field, records, gap) for field in inner}
-        tests = self._guards(records, [s for s in strays if shared or _gives(chosen, s)], gap)
-        yield f"(?= {frame.start} )  # A record starts here."
-        yield from tests
-        for field, name in names.items():
-            yield from _look_aheads(field, name, chosen.get(field) or self._outside(field, records))
-
-    def _scopes(
-        self, frame: Frame, listings: Sequence[Listing], inner: Sequence[str]
-    ) -> tuple[list[tuple[Scope, Cells]], list[Scope]]:
-        """The records, and the other places at which the frame starts."""
-        records, strays = [], []
-        for (markup, rows), listing in zip(self._samples, listings, strict=True):
-            spans, rows = frame.spans(markup.source), [row for row in rows if row.keys() & inner]
-            held = holding(spans, listing.records)
-            for index, (start, end) in enumerate(spans):
-                scope = Scope(markup, start, end, ())
-                if index in held:
-                    records.append((scope, rows[held[index]]))
-                elif not any(start <= each.start < end for each in listing.records):
-                    strays.append(scope)
-        return records, strays
-
-    def _in_records(self, field: str, records: Records, gap: str) -> list[Choice]:
-        scopes = [scope._replace(cell=row.get(field, ())) for scope, row in records]
-        return Chooser(self._guides[field], gap).lanes(scopes)
-
-    def _outside(self, field: str, records: Records) -> list[Choice]:
-        """A field that records share is the page's, or that of the nearest heading above."""
-        if all(row.get(field) == rows[0].get(field) for _, rows in self._samples for row in rows):
-            return [
-                choice._replace(ways=[rf"(?<= (?= {way} ) \A .*+ )" for way in choice.ways])
-                for choice in self._on_pages(field)
-            ]
-        above = [Scope(scope.markup, 0, scope.start, row.get(field, ())) for scope, row in records]
-        return Chooser(self._guides[field], looks_back=True).lanes(evenly(above, _HEADED_RECORDS))
+def _outside(frame: Frame, field: str, guide: Guide, samples: Sequence[Sample]) -> list[Choice]:
+    """A field that records share is the page's, or that of the nearest heading above."""
+    if all(row.get(field) == rows[0].get(field) for _, rows in samples for row in rows):
+        choices = _inside(frame_of_pages(samples), field, guide)
+        return [tuple(rf"(?<= (?= {way} ) \A .*+ )" for way in choice) for choice in choices]
+    above = [Scope(own.markup, 0, own.start, row.get(field, ())) for own, row in frame.records]
+    return Chooser(guide, looks_back=True).lanes(evenly(above, _HEADED_RECORDS))
 
 
 def _is_shared(field: str, samples: Sequence[Sample]) -> bool:
@@ -221,20 +139,3 @@ def _is_shared(field: str, samples: Sequence[Sample]) -> bool:
         for seen in row.get(field, ())[:1]
     )
     return sum(count for count in places.values() if count > 1) * 3 > places.total()
-
-
-def _extent(row: Cells, fields: Sequence[str]) -> Span:
-    spans = [seen.span for field in fields for seen in row.get(field, ())]
-    return Span(min(span.start for span in spans), max(span.end for span in spans))
-
-
-def _gives(chosen: Mapping[str, Sequence[Choice]], scope: Scope) -> bool:
-    ways = (way for choices in chosen.values() for choice in choices for way in choice.ways)
-    return any(captured(way, scope.markup.source, scope.start) for way in ways)
-
-
-def _look_aheads(field: str, name: str, choices: Sequence[Choice]) -> Iterator[str]:
-    for ways, _ in choices:
-        if ways:
-            yield f"# {field}"
-            yield "(?= " + "\n  | ".join(ways).replace(VALUE, f"(?P<{name}>") + " |)"
