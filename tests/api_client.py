@@ -31,6 +31,12 @@ class Api:
     def __init__(self, client):
         self.client = client
 
+    def elsewhere(self):
+        """The same session on another web application, as after a restart."""
+        other = type(self.client)()
+        other.cookies = self.client.cookies
+        return Api(other)
+
     def call(self, method, path, body=None, expect=None, format="json"):
         options = {} if method == "get" else {"format": format}
         response = getattr(self.client, method)(f"/api/v1/{path}", body, **options)

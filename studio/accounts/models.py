@@ -30,3 +30,14 @@ class PasswordAttempt(models.Model):
 
     def __str__(self) -> str:
         return f"Attempt from {self.address}"
+
+
+class SentChange(models.Model):
+    """A request with an `Idempotency-Key`. See `studio.server.repeats`."""
+
+    digest = models.CharField(max_length=64, unique=True, help_text="Of its key and its sender.")
+    answer = models.BinaryField(null=True, help_text="Encrypted. Null while it is being made.")
+    seen_at = models.DateTimeField(db_index=True, help_text="The last heartbeat of its request.")
+
+    def __str__(self) -> str:
+        return f"Change of {self.seen_at}"

@@ -4,9 +4,12 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections import deque
+import traceback
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import cycle, islice
+from multiprocessing.connection import Connection
 
 from studio.engine import Extractor, StudioError
 from studio.engine.extract import Profile, sampled
@@ -19,10 +22,10 @@ BATCH_PAGES = 100
 BATCH_BYTES = 2 * MB
 # Starting a process takes about as long as this many batches.
 BATCHES_A_WORKER = 5
-# Each worker has its next batch waiting, so it never idles while results are written.
-QUEUE_DEPTH = 2
 
-_extractor: Extractor  # In a worker process.
+Batch = list[tuple[StoredPage, bool]]
+"""Pages, and whether each is in the sample."""
+Answer = tuple[list[PageResult], Profile] | Exception
 
 
 def available_cores() -> int:
@@ -39,27 +42,20 @@ def extract_all(
     if workers < 2:
         yield from (_extract(extractor, profile, *each) for batch in batches for each in batch)
         return
-    # Forking is not safe beside the progress bar's thread.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (extractor.dumps(),))
-    pending: deque[Future[tuple[list[PageResult], Profile]]] = deque()
-
-    def oldest() -> list[PageResult]:
-        results, part = pending.popleft().result()
-        profile.merge(part)
-        return results
-
     try:
-        for batch in batches:
-            pending.append(pool.submit(_extract_batch, batch))
-            if len(pending) > QUEUE_DEPTH * workers:
-                yield from oldest()
-        while pending:
-            yield from oldest()
-    except BrokenExecutor:
+        with ExitStack() as running:
+            pipes = [_start_worker(running) for _ in range(workers)]
+            file = extractor.dumps()
+            for number, pipe in enumerate(pipes):
+                pipe.send((file, batches[number::workers]))
+            for pipe in islice(cycle(pipes), len(batches)):
+                if isinstance(answer := _received(pipe), Exception):
+                    raise answer
+                results, part = answer
+                profile.merge(part)
+                yield from results
+    except ConnectionError:
         raise StudioError("A worker process was killed. If memory ran out, lower --jobs.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _batches(pages: Sequence[StoredPage]) -> Iterator[Sequence[StoredPage]]:
@@ -80,11 +76,40 @@ def _extract(
     return PageResult.of(page, extraction, extractor.version)
 
 
-def _start_worker(extractor_file: str) -> None:
-    global _extractor
+def _start_worker(running: ExitStack) -> Connection:
+    """Its end of a pipe, over which it takes an extractor's file and its share of the batches."""
+    context = multiprocessing.get_context("spawn")  # Forking is not safe beside the progress bar.
+    ours, theirs = context.Pipe()
+    with theirs:
+        worker = context.Process(target=_work, args=[theirs], daemon=True)
+        worker.start()
+    running.enter_context(ours)
+    running.callback(worker.join)
+    running.callback(worker.kill)
+    return ours
+
+
+def _received(pipe: Connection) -> Answer:
+    try:
+        answer: Answer = pipe.recv()
+    except (EOFError, OSError):  # The second, in the middle of an answer.
+        raise BrokenPipeError from None
+    return answer
+
+
+def _work(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _extractor = Extractor.loads(extractor_file)
+    file, batches = pipe.recv()
+    extractor = Extractor.loads(file)
+    # One answer waits for the parent while the next is worked out, and no more than one.
+    with ThreadPoolExecutor(1) as sender:
+        sent = None
+        for batch in batches:
+            answer = _answer(extractor, batch)
+            if sent:
+                sent.result()
+            sent = sender.submit(pipe.send, answer)
 
 
 def _end_with_parent() -> None:
@@ -93,6 +118,10 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _extract_batch(batch: Sequence[tuple[StoredPage, bool]]) -> tuple[list[PageResult], Profile]:
-    profile = _extractor.profile()
-    return [_extract(_extractor, profile, *each) for each in batch], profile
+def _answer(extractor: Extractor, batch: Batch) -> Answer:
+    profile = extractor.profile()
+    try:
+        return [_extract(extractor, profile, *each) for each in batch], profile
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # A traceback does not survive the trip.
+        return error

@@ -1,18 +1,15 @@
 """The older designs of a site that a draft goes on reading beside its own."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from uuid import UUID
 
 from studio.engine import Extractor
 from studio.engine.extract import Layout
+from studio.extractors.desk import Desk
 from studio.extractors.models import OlderDesigns
 from studio.extractors.naming import renamed, todays_names
 from studio.pagesets.models import PageSet
 from studio.projects.services import ensure_fields
-
-# A loaded extractor can take tens of megabytes.
-CACHED_FILES = 4
 
 
 def store(page_set: PageSet, extractor: Extractor) -> OlderDesigns | None:
@@ -25,15 +22,12 @@ def store(page_set: PageSet, extractor: Extractor) -> OlderDesigns | None:
     return page_set.older_designs.create(field_names=names, file=extractor.dumps())
 
 
-def layouts(pk: UUID | None, names: Mapping[str, str]) -> tuple[Layout, ...]:
+def layouts(pk: UUID, names: Mapping[str, str], desk: Desk) -> tuple[Layout, ...]:
     """`names` are the project's field names by key."""
-    if pk is None:
-        return ()
-    extractor, then = _loaded(pk)
+    extractor, then = desk.loaded(pk, lambda: _load(pk))
     return renamed(extractor, todays_names(then, names)).layouts
 
 
-@lru_cache(CACHED_FILES)
-def _loaded(pk: UUID) -> tuple[Extractor, dict[str, str]]:
+def _load(pk: UUID) -> tuple[Extractor, dict[str, str]]:
     row = OlderDesigns.objects.get(pk=pk)
     return Extractor.loads(row.file), row.field_names

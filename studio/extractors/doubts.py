@@ -19,7 +19,8 @@ from studio.engine import (
     Value,
 )
 from studio.engine.induce import Evidence
-from studio.extractors import drafts, evidence, examples, parsed
+from studio.extractors import drafts, evidence, examples
+from studio.extractors.desk import Desk
 from studio.extractors.evidence import Values
 from studio.extractors.models import Draft
 from studio.extractors.teaching import Lesson, given, texts_of, undoubted
@@ -49,6 +50,7 @@ Cells = list[list[Value]]
 def settle(
     page_set: PageSet,
     user: User,
+    desk: Desk,
     page: int,
     answer: Answer,
     field: str = "",
@@ -56,11 +58,11 @@ def settle(
     alternative: int = 0,
     revision: int | None = None,
 ) -> Draft:
-    lesson = Lesson(drafts.draft_of(page_set))
+    lesson = Lesson(drafts.draft_of(page_set), desk)
     drafts.check(lesson.old, revision)
     stored = examples.page_of(page_set, page)
-    shown, field = parsed.page(stored), lesson.spelt(field)
-    found = drafts.served(lesson.old).extract(shown)
+    shown, field = desk.page(stored), lesson.spelt(field)
+    found = drafts.served(lesson.old, desk).extract(shown)
     if found.layout:
         raise StudioError("This page has an older design, which the draft's labels do not read.")
     if answer == "no_records":
@@ -132,7 +134,8 @@ def _learn(
     lesson: Lesson, page: Page, said: Mapping[str, Values], doubt: tuple[str, int | None] | None
 ) -> None:
     """Keep the first teaching that gives the answer, ends the doubt, and changes no sure value."""
-    looked_at = evidence.read(lesson.old.page_set, {n: lesson.notes.get(n, []) for n in said})
+    earlier = {name: lesson.notes.get(name, []) for name in said}
+    looked_at = evidence.read(lesson.old.page_set, earlier, lesson.desk)
     annotated = lesson.annotations(said)
     checked = {(each.page, each.field) for each in looked_at}
     others = dict.fromkeys([*(each.page for each in looked_at), *lesson.pages])

@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from dataclasses import replace
 from typing import Any
-from uuid import UUID
 from zlib import crc32
 
 import msgspec
@@ -12,21 +11,17 @@ from django.db.models import Q, prefetch_related_objects
 from rest_framework.exceptions import NotFound
 
 from studio.api.errors import ConflictError
-from studio.engine import Extractor, Field
+from studio.engine import Extractor
 from studio.engine import rules as engine
-from studio.engine.extract import Layout, load_template
+from studio.engine.extract import load_template
 from studio.extractors import designs
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft, Template
 from studio.pagesets.models import PageSet
 from studio.projects.services import ensure_fields, field_names, on_site, site_settings
 
-# A loaded template can take tens of megabytes, and few are worked on at a time.
-CACHED_TEMPLATES = 8
 VERB = "labelled"
 """What the activity log calls every change of a draft."""
-
-Labels = tuple[tuple[str, tuple[str, ...]], ...]
-Layouts = tuple[tuple[engine.Template, Labels, str | None], ...]
 
 
 def find_draft(page_set: PageSet) -> Draft | None:
@@ -46,58 +41,41 @@ def for_reading(draft: Draft) -> Draft:
     return draft
 
 
-def extractor_of(page_set: PageSet) -> Extractor:
-    return to_engine(draft_of(page_set))
+def extractor_of(page_set: PageSet, desk: Desk | None = None) -> Extractor:
+    return to_engine(draft_of(page_set), desk)
 
 
-def served(draft: Draft) -> Extractor:
+def served(draft: Draft, desk: Desk | None = None) -> Extractor:
     """The draft as publishing would serve it: with the older designs that are still read."""
-    return to_engine(draft, designs.layouts(draft.older_id, field_names(draft.page_set.project)))
+    own = to_engine(draft, desk)
+    if not (draft.older_id and own.labels):
+        return own
+    names = field_names(draft.page_set.project)
+    return replace(own, layouts=designs.layouts(draft.older_id, names, desk or Desk()))
 
 
-def served_for(page_set: PageSet) -> Extractor:
-    return served(draft_of(page_set))
+def served_for(page_set: PageSet, desk: Desk | None = None) -> Extractor:
+    return served(draft_of(page_set), desk)
 
 
-def to_engine(draft: Draft, older: Sequence[Layout] = ()) -> Extractor:
+def to_engine(draft: Draft, desk: Desk | None = None) -> Extractor:
     fields, own = list(draft.page_set.project.fields.all()), site_settings(draft.page_set_id)
-    labels = tuple((f.name, tuple(draft.labels[f.key])) for f in fields if f.key in draft.labels)
-    return _extractor(
-        draft.template_id,
+    return Extractor(
+        template_of(draft, desk),
         tuple(on_site(f, draft.page_set, own.get(f.key, {})) for f in fields),
-        labels,
+        {f.name: tuple(draft.labels[f.key]) for f in fields if f.key in draft.labels},
         draft.row or None,
         draft.page_set.locale or None,
-        draft.page_set.address or None,
-        tuple((each.template, tuple(each.labels.items()), each.row) for each in older if labels),
+        address=draft.page_set.address or None,
     )
 
 
-@lru_cache(CACHED_TEMPLATES)
-def _extractor(
-    template: UUID,
-    fields: tuple[Field, ...],
-    labels: Labels,
-    row: str | None,
-    locale: str | None,
-    address: str | None,
-    older: Layouts,
-) -> Extractor:
-    layouts = tuple(Layout(tree, dict(groups), unit) for tree, groups, unit in older)
-    return Extractor(
-        _template(template), fields, dict(labels), row, locale, layouts=layouts, address=address
-    )
+def template_of(draft: Draft, desk: Desk | None = None) -> engine.Template:
+    def load() -> engine.Template:
+        row = Template.objects.only("tree").get(pk=draft.template_id)
+        return load_template(json.loads(row.tree))
 
-
-@lru_cache(CACHED_TEMPLATES)
-def _slot(pk: UUID) -> list[engine.Template]:
-    return []
-
-
-def _template(pk: UUID) -> engine.Template:
-    if not (slot := _slot(pk)):
-        slot.append(load_template(json.loads(Template.objects.only("tree").get(pk=pk).tree)))
-    return slot[0]
+    return desk.loaded(draft.template_id, load) if desk else load()
 
 
 def new_template(
@@ -106,11 +84,9 @@ def new_template(
     groups: list[dict[str, Any]],
     options: Mapping[str, Any],
 ) -> Template:
-    """An unsaved row. This process will not have to load the template from it."""
+    """An unsaved row."""
     tree = msgspec.json.encode(template).decode()
-    row = Template(page_set=page_set, tree=tree, groups=groups, options=options)
-    _slot(row.pk).append(template)
-    return row
+    return Template(page_set=page_set, tree=tree, groups=groups, options=options)
 
 
 def groups(draft: Draft) -> list[dict[str, Any]]:
@@ -125,9 +101,9 @@ def why_learnt(draft: Draft) -> str:
     return Template.objects.only("why_learnt").get(pk=draft.template_id).why_learnt
 
 
-def pages_seen(draft: Draft) -> set[str]:
+def pages_seen(draft: Draft, desk: Desk | None = None) -> set[str]:
     """The hashes of the pages that the draft was learnt or labelled from."""
-    return {*_template(draft.template_id).learnt_from, *draft.labelled_from}
+    return {*template_of(draft, desk).learnt_from, *draft.labelled_from}
 
 
 def proposed(draft: Draft, names: Mapping[str, str]) -> dict[str, str]:
@@ -138,8 +114,8 @@ def proposed(draft: Draft, names: Mapping[str, str]) -> dict[str, str]:
     return {names[key]: note["reason"] for key, note in notes if "reason" in note}
 
 
-def describe(draft: Draft) -> dict[str, object]:
-    extractor, names = to_engine(for_reading(draft)), field_names(draft.page_set.project)
+def describe(draft: Draft, desk: Desk) -> dict[str, object]:
+    extractor, names = to_engine(for_reading(draft), desk), field_names(draft.page_set.project)
     template = Template.objects.only("options").get(pk=draft.template_id)
     near = draft.steps.filter(number__range=(draft.step - 1, draft.step + 1))
     steps = dict(near.values_list("number", "summary"))

@@ -9,6 +9,7 @@ from studio.annotations.new_fields import is_used
 from studio.engine import Extractor
 from studio.engine.fields import SITE_SETTINGS
 from studio.extractors import designs, drafts, examples, groups, history, witnesses
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft
 from studio.extractors.shared import update_field
 from studio.extractors.teaching import Lesson
@@ -22,9 +23,15 @@ SURVEYED_AT_ONCE = 10
 Changes = dict[str, Any]
 
 
-def edit(page_set: PageSet, user: User, revision: int | None = None, **changes: Any) -> Draft:
+def edit(
+    page_set: PageSet,
+    user: User,
+    desk: Desk | None = None,
+    revision: int | None = None,
+    **changes: Any,
+) -> Draft:
     """Make all of `changes`, which `DraftInputSerializer` describes, in one step, or none."""
-    lesson = Lesson(drafts.draft_of(page_set))
+    lesson = Lesson(drafts.draft_of(page_set), desk or Desk())
     before = lesson.extractor
     drafts.check(lesson.old, revision)
     if "relabel" in changes:
@@ -109,7 +116,7 @@ def adopt(
     """
     old = drafts.find_draft(page_set)
     template = None
-    if old is None or drafts.to_engine(old).template is not extractor.template:
+    if old is None or drafts.template_of(old) != extractor.template:
         hashes = examples.spread(extractor.template.learnt_from, SURVEYED_AT_ONCE)
         some = examples.spread(pages.ids(page_set.pages.all()), SURVEYED_AT_ONCE)
         shown = examples.learning_pages(page_set, hashes) or [

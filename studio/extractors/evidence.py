@@ -15,6 +15,7 @@ from studio.engine import Extractor, ExtractorError, LearningError, Page, Span
 from studio.engine.evidence import from_picks
 from studio.engine.induce import Evidence
 from studio.extractors import examples
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft
 from studio.pagesets.models import PageSet
 from studio.projects.services import field_names
@@ -129,12 +130,12 @@ def added(notes: Sequence[Note], *new: Note) -> list[Note]:
     return [note for note in reversed(dict.fromkeys(reversed(every))) if note in kept]
 
 
-def read(page_set: PageSet, notes: Notes) -> list[Evidence]:
+def read(page_set: PageSet, notes: Notes, desk: Desk | None = None) -> list[Evidence]:
     """Without the notes whose page is gone, or is read in another encoding by now."""
     placed = [
         (name, n) for name, some in notes.items() for n in some if isinstance(n, Pick | Values)
     ]
-    pages = examples.on_screen(page_set, [note.sha256 for _, note in placed])
+    pages = examples.on_screen(page_set, [note.sha256 for _, note in placed], desk or Desk())
 
     def each() -> Iterator[Evidence]:
         for name, note in placed:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from studio.annotations.services import annotations_of
 from studio.engine import Annotation, Page, StudioError
 from studio.engine.induce import OPEN_PAGES
-from studio.extractors import parsed
+from studio.extractors.desk import Desk
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page as StoredPage
 from studio.pagesets.models import PageSet
@@ -41,16 +41,16 @@ def learning_pages(page_set: PageSet, hashes: Collection[str]) -> list[Page]:
     return [page.to_engine() for page in pages.load(one_each.values())]
 
 
-def on_screen(page_set: PageSet, hashes: Sequence[str]) -> dict[str, Page]:
+def on_screen(page_set: PageSet, hashes: Sequence[str], desk: Desk) -> dict[str, Page]:
     """Those that are still in the set, by hash. They stay parsed for the next change."""
     one_each = {page.blob_id: page for page in page_set.captures.filter(blob__in=hashes)}
-    return {each: parsed.page(one_each[each]) for each in dict.fromkeys(hashes) if each in one_each}
+    return {each: desk.page(one_each[each]) for each in dict.fromkeys(hashes) if each in one_each}
 
 
-def open_pages(page_set: PageSet, learnt_from: Collection[str]) -> list[Page]:
+def open_pages(page_set: PageSet, learnt_from: Collection[str], desk: Desk) -> list[Page]:
     """The few that a change is tried on: learning pages, or any if none of those is left."""
-    found = on_screen(page_set, spread(sorted(learnt_from), OPEN_PAGES))
-    return list(found.values()) or [parsed.page(page) for page in page_set.pages.all()[:OPEN_PAGES]]
+    found = on_screen(page_set, spread(sorted(learnt_from), OPEN_PAGES), desk)
+    return list(found.values()) or [desk.page(page) for page in page_set.pages.all()[:OPEN_PAGES]]
 
 
 def fields_shown(annotations: Iterable[Annotation]) -> set[str]:
@@ -73,8 +73,8 @@ def annotated(page_set: PageSet, seen: Collection[str], chosen: Collection[int])
     return [(page.to_engine(), annotations[page.pk]) for page in pages.load(taken)]
 
 
-def taught_by(page_set: PageSet, hashes: Collection[str]) -> list[Example]:
+def taught_by(page_set: PageSet, hashes: Collection[str], desk: Desk) -> list[Example]:
     """A few of the annotated pages among those that chose the labels."""
     stored = {page.pk: page for page in page_set.captures.filter(blob__in=hashes)}
     annotations = spread(list(annotations_of(page_set, stored).items()), OPEN_PAGES)
-    return [(parsed.page(stored[pk]), annotation) for pk, annotation in annotations]
+    return [(desk.page(stored[pk]), annotation) for pk, annotation in annotations]

@@ -7,6 +7,7 @@ from typing import Any
 from studio.engine.rules import Capture, Literal, Sign, Skip
 from studio.engine.survey import excerpt, leads
 from studio.extractors import drafts, groups
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft
 
 # A fold may hold a thousand groups. A click opens a screenful, the likeliest first.
@@ -23,8 +24,8 @@ class Shown:
     count: int = 0
 
 
-def lines(draft: Draft, show: Collection[str]) -> Iterator[dict[str, Any]]:
-    extractor, summaries = drafts.to_engine(draft), groups.summaries(draft)
+def lines(draft: Draft, desk: Desk, show: Collection[str]) -> Iterator[dict[str, Any]]:
+    extractor, summaries = drafts.to_engine(draft, desk), groups.summaries(draft)
     ranks = {group.name: rank for rank, group in enumerate(summaries)}
     columns: dict[str, list[str]] = {}
     for twin, lead in leads(extractor).items():

@@ -12,6 +12,7 @@ from studio.engine import Page
 from studio.engine import rules as engine
 from studio.engine.survey import GroupSummary, survey
 from studio.extractors import drafts, examples
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft, Template
 from studio.pagesets.models import PageSet
 
@@ -46,7 +47,7 @@ def summaries(draft: Draft) -> list[GroupSummary]:
     try:
         return msgspec.json.decode(text, type=list[GroupSummary])
     except msgspec.ValidationError:
-        template = drafts.to_engine(draft).template
-        made = survey(template, examples.open_pages(draft.page_set, template.learnt_from))
+        template = drafts.template_of(draft)
+        made = survey(template, examples.open_pages(draft.page_set, template.learnt_from, Desk()))
         rows.update(groups=list(map(asdict, made)))
         return made

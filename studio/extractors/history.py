@@ -21,6 +21,7 @@ from studio.api.errors import ConflictError
 from studio.engine import StudioError
 from studio.engine.fields import SITE_SETTINGS
 from studio.extractors import drafts
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft, Labelling, Step
 from studio.pagesets.models import PageSet
 from studio.projects import services as projects
@@ -39,7 +40,11 @@ State = dict[str, Any]
 
 @contextmanager
 def step(
-    page_set: PageSet, user: User | None, revision: int | None, summary: str
+    page_set: PageSet,
+    user: User | None,
+    revision: int | None,
+    summary: str,
+    desk: Desk | None = None,
 ) -> Iterator[Draft]:
     """Change the draft within this, if it is still at `revision` (None: not there yet)."""
     with transaction.atomic():
@@ -49,7 +54,7 @@ def step(
         _begin(draft)
         fields, settings = _shared(page_set)
         yield draft
-        drafts.to_engine(draft)  # Raises for an unknown group or row.
+        drafts.to_engine(draft, desk)  # Raises for an unknown group or row.
         _append(draft, user, summary, *map(_changes, (fields, settings), _shared(page_set)))
         record(page_set.project, user, drafts.VERB, summary, page_set)
 

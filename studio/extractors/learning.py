@@ -61,7 +61,7 @@ def learn_as_before(page_set: PageSet, author: User) -> Job:
     """With the learner and the parameters of its draft, if it has one."""
     if (draft := drafts.find_draft(page_set)) is None:
         return start_learning(page_set, author)
-    learner = drafts.to_engine(draft).template.learner
+    learner = drafts.template_of(draft).learner
     return start_learning(page_set, author, learner, drafts.options(draft))
 
 

@@ -27,7 +27,7 @@ class ProjectKind(models.Model):
 
 
 class Template(models.Model):
-    """What a learner returned. It never changes, so processes cache it by its id."""
+    """What a learner returned. It never changes, so a desk keeps it by its id."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="templates")

@@ -5,7 +5,8 @@ from dataclasses import replace
 from django.contrib.auth.models import User
 
 from studio.engine import Extraction, Span, StudioError
-from studio.extractors import drafts, evidence, examples, parsed
+from studio.extractors import drafts, evidence, examples
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft
 from studio.extractors.teaching import Lesson
 from studio.pagesets.models import PageSet
@@ -14,16 +15,17 @@ from studio.pagesets.models import PageSet
 def pick(
     page_set: PageSet,
     user: User,
+    desk: Desk,
     page: int,
     field: str,
     right: Span | None = None,
     wrong: Span | None = None,
     revision: int | None = None,
 ) -> Draft:
-    lesson = Lesson(drafts.draft_of(page_set))
+    lesson = Lesson(drafts.draft_of(page_set), desk)
     drafts.check(lesson.old, revision)
     stored = examples.page_of(page_set, page)
-    name, shown, picks = lesson.spelt(field), parsed.page(stored), []
+    name, shown, picks = lesson.spelt(field), desk.page(stored), []
     for span, is_right in ((wrong, False), (right, True)):
         if span is not None:
             if not span.start < span.end <= len(shown.source):

@@ -3,10 +3,9 @@
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
-from studio.engine import Extraction, Extractor, Value
+from studio.engine import Extraction, Extractor
 from studio.engine import Page as ParsedPage
-from studio.engine.rules import group_values
-from studio.extractors import parsed
+from studio.extractors.desk import Desk
 from studio.pagesets.models import Page
 
 
@@ -26,10 +25,6 @@ def as_answered(extractor: Extractor, page: ParsedPage, said_empty: Container[st
     return Extraction([]) if not found.rows and page.sha256 in said_empty else found
 
 
-def preview(extractor: Extractor, stored: Page, said_empty: Container[str]) -> Result:
+def preview(extractor: Extractor, stored: Page, said_empty: Container[str], desk: Desk) -> Result:
     """For a page that is on screen, and so will be extracted again at the next label."""
-    return Result(stored, as_answered(extractor, parsed.page(stored), said_empty))
-
-
-def all_values(extractor: Extractor, stored: Page) -> list[Value]:
-    return group_values(extractor.template, parsed.page(stored))
+    return Result(stored, as_answered(extractor, desk.page(stored), said_empty))

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from studio.engine.limits import LEARNING_PAGES
 from studio.engine.rules import Template
 from studio.extractors import drafts
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft
 from studio.pagesets.models import PageSet
 
@@ -29,8 +30,8 @@ def why(page_set: PageSet, template: Template, offered: Collection[int], *, tick
     return "Learning was given just these." if ticked else "They were all of the set's pages."
 
 
-def describe(draft: Draft) -> dict[str, object]:
-    hashes = drafts.to_engine(draft).template.learnt_from
+def describe(draft: Draft, desk: Desk) -> dict[str, object]:
+    hashes = drafts.template_of(draft, desk).learnt_from
     learnt_from = draft.page_set.captures.filter(blob__in=hashes)
     pages = {page.blob_id: page for page in learnt_from.reverse()}
     return {

@@ -10,6 +10,7 @@ from studio.engine import Page, StudioError, Value
 from studio.engine.page import collapse
 from studio.engine.rules import Template, group_values
 from studio.extractors import drafts
+from studio.extractors.desk import Desk
 from studio.pagesets import services as stored_pages
 from studio.pagesets.models import PageSet
 
@@ -32,9 +33,9 @@ class Search:
     """The first of each group."""
 
 
-def search(page_set: PageSet, text: str, offset: int = 0) -> Search:
+def search(page_set: PageSet, desk: Desk, text: str, offset: int = 0) -> Search:
     """From the page at `offset` on, for as long as one stretch lasts."""
-    template, wanted = drafts.extractor_of(page_set).template, collapse(text).casefold()
+    template, wanted = drafts.extractor_of(page_set, desk).template, collapse(text).casefold()
     ids = stored_pages.ids(page_set.pages.all())
     found, hits = Search(len(ids), len(ids)), dict[str, Hit]()
     end = monotonic() + SECONDS_A_STRETCH

@@ -8,7 +8,8 @@ from django.contrib.auth.models import User
 from studio.engine import Extractor, LearningError, Page, StudioError
 from studio.engine.export import Selected, select
 from studio.engine.induce import Evidence, teach
-from studio.extractors import drafts, evidence, examples, parsed
+from studio.extractors import drafts, evidence, examples
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft
 from studio.extractors.teaching import Lesson, given, texts_of
 from studio.pagesets.models import Page as StoredPage
@@ -17,8 +18,8 @@ from studio.pagesets.models import PageSet
 _QUOTED = 80
 
 
-def matches(stored: StoredPage, selector: str) -> dict[str, object]:
-    found = select(selector, [parsed.page(stored)])[0] if selector else Selected([], 0)
+def matches(stored: StoredPage, desk: Desk, selector: str) -> dict[str, object]:
+    found = select(selector, [desk.page(stored)])[0] if selector else Selected([], 0)
     values = [{"text": place.text, "span": place.span()} for place in found.places]
     return {"page": stored.pk, "values": values, "blank_count": found.blank}
 
@@ -26,16 +27,17 @@ def matches(stored: StoredPage, selector: str) -> dict[str, object]:
 def label(
     page_set: PageSet,
     user: User,
+    desk: Desk,
     selector: str,
     field: str,
     page: int | None = None,
     revision: int | None = None,
 ) -> tuple[Draft, list[str], int]:
     """The draft, the pages on which field and selector now differ, and how many were compared."""
-    lesson = Lesson(drafts.draft_of(page_set))
+    lesson = Lesson(drafts.draft_of(page_set), desk)
     drafts.check(lesson.old, revision)
     name, before = lesson.spelt(field), lesson.extractor
-    shown = [parsed.page(examples.page_of(page_set, page))] if page else []
+    shown = [desk.page(examples.page_of(page_set, page))] if page else []
     pages = list({each.sha256: each for each in (*lesson.pages, *shown)}.values())
     found = dict(zip(pages, select(selector, pages), strict=True))
     if not (matched := {each: found[each] for each in (*shown, *pages) if found[each].places}):

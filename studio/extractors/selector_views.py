@@ -5,6 +5,7 @@ from rest_framework.response import Response
 
 from studio.engine.export import LONGEST_SELECTOR
 from studio.extractors import drafts, selecting
+from studio.extractors.desk import desk_of
 from studio.extractors.serializers import (
     DraftSerializer,
     RevisionSerializer,
@@ -57,7 +58,9 @@ class PageMatches(PageView):
     @extend_schema(parameters=[MatchesQuerySerializer], responses=MatchesSerializer)
     def get(self, request: Request, id: int) -> Response:
         """What a CSS selector or an XPath matches in the page."""
-        found = selecting.matches(self.target, **self.query(MatchesQuerySerializer))
+        found = selecting.matches(
+            self.target, desk_of(request), **self.query(MatchesQuerySerializer)
+        )
         return Response(MatchesSerializer(found).data)
 
 
@@ -65,7 +68,8 @@ class Selectors(PageSetView):
     @extend_schema(request=SelectorSerializer, responses=SelectedSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Labels a field afresh, with a selector's matches as its evidence."""
-        body = self.read(SelectorSerializer)
-        draft, differing, count = selecting.label(self.target, self.user, **body)
-        found = {"draft": drafts.describe(draft), "page_count": count, "differing_pages": differing}
+        body, desk = self.read(SelectorSerializer), desk_of(request)
+        draft, differing, count = selecting.label(self.target, self.user, desk, **body)
+        described = drafts.describe(draft, desk)
+        found = {"draft": described, "page_count": count, "differing_pages": differing}
         return Response(SelectedSerializer(found).data)

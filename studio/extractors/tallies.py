@@ -10,6 +10,7 @@ from django.db.models import Count, Max, Q
 
 from studio.engine import Extractor, Status
 from studio.extractors import doubts, drafts, evidence
+from studio.extractors.desk import Desk
 from studio.extractors.models import Draft, JobKind, Tally
 from studio.extractors.records import as_answered
 from studio.jobs import services as jobs
@@ -24,9 +25,9 @@ PAGES_NAMED = 50
 Counts = dict[str, Any]
 
 
-def current(page_set: PageSet, user: User) -> Tally:
+def current(page_set: PageSet, user: User, desk: Desk) -> Tally:
     """The tally of the draft as it stands. One that is out of date is started again."""
-    stamp = _stamp(drafts.draft_of(page_set))
+    stamp = _stamp(drafts.draft_of(page_set), desk)
     tallies = Tally.objects.filter(page_set=page_set)
     found = tallies.select_related("job").first()
     if found and _is_usable(found, stamp):
@@ -48,8 +49,8 @@ def _is_usable(tally: Tally, stamp: str) -> bool:
     return tally.stamp == stamp and (tally.counts is not None or is_coming)
 
 
-def _stamp(draft: Draft) -> str:
-    extractor, pages = drafts.served(draft), draft.page_set.pages
+def _stamp(draft: Draft, desk: Desk) -> str:
+    extractor, pages = drafts.served(draft, desk), draft.page_set.pages
     uploads = pages.aggregate(count=Count("pk"), last=Max("pk"))
     recoded = list(pages.filter(~Q(encoding="")).values_list("pk", "encoding"))
     state = (draft.template_id, extractor.fields, extractor.labels, extractor.row, extractor.locale)

@@ -13,6 +13,7 @@ from studio.engine.fields import FieldType, detect_type
 from studio.engine.induce import Evidence, teach
 from studio.engine.page import comparable
 from studio.extractors import drafts, evidence, examples, groups, history
+from studio.extractors.desk import Desk
 from studio.extractors.evidence import Notes
 from studio.extractors.models import Draft
 from studio.projects.services import create_field
@@ -48,15 +49,15 @@ def undoubted(
 class Lesson:
     """One change that a person waits for. It is worked out first, and then saved within a step."""
 
-    def __init__(self, old: Draft) -> None:
-        self.old = old
-        self._before = self.extractor = drafts.to_engine(self.old)
+    def __init__(self, old: Draft, desk: Desk) -> None:
+        self.old, self.desk = old, desk
+        self._before = self.extractor = drafts.to_engine(old, desk)
         self.notes = evidence.notes_of(self.old)
         self._looked_at: list[Page] = []
 
     @cached_property
     def pages(self) -> list[Page]:
-        return examples.open_pages(self.old.page_set, self._before.template.learnt_from)
+        return examples.open_pages(self.old.page_set, self._before.template.learnt_from, self.desk)
 
     @property
     def _at_hand(self) -> list[Page]:
@@ -72,7 +73,9 @@ class Lesson:
         names = [name for name in names if self._before.labels.get(name)]
         if not (names and self.old.labelled_from):
             return []
-        said = from_annotations(examples.taught_by(self.old.page_set, self.old.labelled_from))
+        said = from_annotations(
+            examples.taught_by(self.old.page_set, self.old.labelled_from, self.desk)
+        )
         return [
             each
             for each in said
@@ -84,7 +87,7 @@ class Lesson:
         self, named: Mapping[str, Sequence[str]], notes: Notes, said: Sequence[Evidence] = ()
     ) -> Extractor:
         """With these groups for these fields, corrected by their notes. Nothing is kept yet."""
-        said = [*said, *evidence.read(self.old.page_set, notes)]
+        said = [*said, *evidence.read(self.old.page_set, notes, self.desk)]
         self._looked_at += [each.page for each in said]
         if not (pages := self._at_hand):
             raise StudioError("This page set has no pages to try the labels on. Upload some first.")
@@ -159,11 +162,13 @@ class Lesson:
             template = groups.extended(
                 self.old, self._before.template, after.template, self._at_hand
             )
+            self.desk.loaded(template.pk, lambda: after.template)  # No request need load it.
         known = {each.name for each in self._before.fields}
         new = [self._typed(each) for each in after.fields if each.name not in known]
         typed = [f"Gave {f.name} the type {f.type}" for f in new if f.type is not FieldType.TEXT]
         revision = self.old.revision if revision is None else revision
-        with history.step(page_set, user, revision, "; ".join([summary, *typed])) as draft:
+        summary = "; ".join([summary, *typed])
+        with history.step(page_set, user, revision, summary, self.desk) as draft:
             if template:
                 template.save()
                 draft.template = template

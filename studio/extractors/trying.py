@@ -10,7 +10,8 @@ from rest_framework.response import Response
 
 from studio.engine.extract import try_field
 from studio.engine.features import evenly
-from studio.extractors import drafts, parsed
+from studio.extractors import drafts
+from studio.extractors.desk import KEPT_BYTES, Desk, desk_of
 from studio.extractors.models import Tally
 from studio.extractors.serializers import FieldChangeSerializer, Serializer, SettingsSerializer
 from studio.pagesets import services as pages
@@ -21,7 +22,7 @@ from studio.projects.serializers import SiteFieldSerializer
 
 # They are read at every pause in typing, and stay parsed in between.
 PAGES_TRIED = 20
-MOST_BYTES = parsed.KEPT_BYTES // 2
+MOST_BYTES = KEPT_BYTES // 2
 VALUES_SHOWN = 200
 
 
@@ -51,18 +52,23 @@ class TryField(PageSetView):
     @extend_schema(request=TrySerializer, responses=TriedSerializer)
     def post(self, request: Request, id: int) -> Response:
         """What these changes would make of a field's values on some pages. Nothing is saved."""
-        return Response(TriedSerializer(tried(self.target, **self.read(TrySerializer))).data)
+        found = tried(self.target, desk_of(request), **self.read(TrySerializer))
+        return Response(TriedSerializer(found).data)
 
 
-def tried(page_set: PageSet, field: str, **changes: Mapping[str, Any]) -> dict[str, Any]:
+def tried(
+    page_set: PageSet, desk: Desk, field: str, **changes: Mapping[str, Any]
+) -> dict[str, Any]:
     draft, stored = drafts.draft_of(page_set), projects.field_named(page_set.project, field)
     vars(stored).update(changes.get("field_change", {}), name=field)
     vars(draft.page_set).update(changes.get("settings", {}))
     own = projects.site_settings(page_set.pk).get(stored.key, {})
     own.update(changes.get("site_change", {}))
     own = {name: value for name, value in own.items() if value is not None}
-    read = [parsed.page(page) for page in pages.load(_chosen(page_set, field))]
-    counts = try_field(drafts.served(draft), projects.on_site(stored, draft.page_set, own), read)
+    read = [desk.page(page) for page in pages.load(_chosen(page_set, field))]
+    counts = try_field(
+        drafts.served(draft, desk), projects.on_site(stored, draft.page_set, own), read
+    )
     ranked = sorted(counts, key=lambda each: (not each.problem, -counts[each]))
     return {
         "pages": len(read),

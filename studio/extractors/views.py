@@ -7,6 +7,7 @@ from studio.api.pagination import ExtractionPagination
 from studio.api.views import ApiView
 from studio.engine.evidence import DEFAULT_LEARNER, LEARNERS
 from studio.engine.page import data_outline
+from studio.engine.rules import group_values
 from studio.engine.survey import with_suggested_names
 from studio.extractors import (
     doubts,
@@ -17,7 +18,6 @@ from studio.extractors import (
     groups,
     history,
     learning,
-    parsed,
     picking,
     proposing,
     records,
@@ -27,6 +27,7 @@ from studio.extractors import (
     tallies,
     witnesses,
 )
+from studio.extractors.desk import desk_of
 from studio.extractors.models import Draft
 from studio.extractors.record_serializers import (
     ExtractionSerializer,
@@ -94,62 +95,68 @@ class Label(PageSetView):
         return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
 
 
-def _answer(draft: Draft) -> Response:
-    return Response(DraftSerializer(drafts.describe(draft)).data)
+def _answer(request: Request, draft: Draft) -> Response:
+    return Response(DraftSerializer(drafts.describe(draft, desk_of(request))).data)
 
 
 class DraftDetail(PageSetView):
     @extend_schema(responses=DraftSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The draft. Until a template is learnt, it and all that needs it are 404 `not_learnt`."""
-        return _answer(drafts.draft_of(self.target))
+        return _answer(request, drafts.draft_of(self.target))
 
     @extend_schema(request=DraftInputSerializer, responses=DraftSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """Makes all of the changes as one step that can be undone, or none if one is refused."""
-        return _answer(editing.edit(self.target, self.user, **self.read(DraftInputSerializer)))
+        body = self.read(DraftInputSerializer)
+        return _answer(request, editing.edit(self.target, self.user, desk_of(request), **body))
 
 
 class Picks(PageSetView):
     @extend_schema(request=PickSerializer, responses=DraftSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Labels by pointing: finds, splits or narrows the field's groups to honour the pick."""
-        return _answer(picking.pick(self.target, self.user, **self.read(PickSerializer)))
+        body = self.read(PickSerializer)
+        return _answer(request, picking.pick(self.target, self.user, desk_of(request), **body))
 
 
 class Answers(PageSetView):
     @extend_schema(request=AnswerSerializer, responses=DraftSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Settles a doubt of a page's records. The answer becomes evidence, for all pages."""
-        return _answer(doubts.settle(self.target, self.user, **self.read(AnswerSerializer)))
+        body = self.read(AnswerSerializer)
+        return _answer(request, doubts.settle(self.target, self.user, desk_of(request), **body))
 
 
 class Accept(PageSetView):
     @extend_schema(request=AcceptSerializer, responses=DraftSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Accepts proposed labels, so that they are published with the others."""
-        return _answer(proposing.accept(self.target, self.user, **self.read(AcceptSerializer)))
+        body = self.read(AcceptSerializer)
+        return _answer(request, proposing.accept(self.target, self.user, **body))
 
 
 class Undo(PageSetView):
     @extend_schema(request=TravelSerializer, responses=DraftSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Takes back your last change, with what it did to the template and the fields."""
-        return _answer(history.undo(self.target, self.user, **self.read(TravelSerializer)))
+        body = self.read(TravelSerializer)
+        return _answer(request, history.undo(self.target, self.user, **body))
 
 
 class Redo(PageSetView):
     @extend_schema(request=TravelSerializer, responses=DraftSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Makes your change of the draft again that was last undone."""
-        return _answer(history.redo(self.target, self.user, **self.read(TravelSerializer)))
+        body = self.read(TravelSerializer)
+        return _answer(request, history.redo(self.target, self.user, **body))
 
 
 class RecordsTally(PageSetView):
     @extend_schema(responses=RecordsTallySerializer)
     def get(self, request: Request, id: int) -> Response:
         """What the draft gives on all pages. A job counts it: ask again until `counts` is there."""
-        tally = tallies.current(self.target, self.user)
+        tally = tallies.current(self.target, self.user, desk_of(request))
         return Response(RecordsTallySerializer(tally).data)
 
 
@@ -164,7 +171,7 @@ class GroupSearch(PageSetView):
     @extend_schema(parameters=[SearchQuerySerializer], responses=SearchSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The groups that have a text in a value, in any case, on the next stretch of pages."""
-        found = searching.search(self.target, **self.query(SearchQuerySerializer))
+        found = searching.search(self.target, desk_of(request), **self.query(SearchQuerySerializer))
         return Response(SearchSerializer(found).data)
 
 
@@ -172,7 +179,7 @@ class LearningPages(PageSetView):
     @extend_schema(responses=LearningPagesSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The pages that the template was learnt from, and why those."""
-        described = sampling.describe(drafts.draft_of(self.target))
+        described = sampling.describe(drafts.draft_of(self.target), desk_of(request))
         return Response(LearningPagesSerializer(described).data)
 
 
@@ -181,7 +188,7 @@ class ExpressionLines(PageSetView):
     def get(self, request: Request, id: int) -> Response:
         """The expression in indented lines, with the likely and the labelled groups unfolded."""
         show = self.query(LinesQuerySerializer)["show"].split(",")
-        lines = expression.lines(drafts.draft_of(self.target), show)
+        lines = expression.lines(drafts.draft_of(self.target), desk_of(request), show)
         return Response(LinesSerializer({"lines": lines}).data)
 
 
@@ -189,7 +196,7 @@ class Expression(PageSetView):
     @extend_schema(parameters=[ExpressionQuerySerializer], responses=ExpressionSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The draft's template as people read it: its fixed texts, groups and repetitions."""
-        extractor = drafts.extractor_of(self.target)
+        extractor = drafts.extractor_of(self.target, desk_of(request))
         pieces = extractor.expression(**self.query(ExpressionQuerySerializer))
         return Response(ExpressionSerializer({"pieces": pieces}).data)
 
@@ -198,7 +205,7 @@ class Pattern(PageSetView):
     @extend_schema(responses=PatternSerializer)
     def get(self, request: Request, id: int) -> Response:
         """A pattern for Python's `regex` module, from the rules alone. An export fits the pages."""
-        extractor = drafts.extractor_of(self.target)
+        extractor = drafts.extractor_of(self.target, desk_of(request))
         return Response({"pattern": extractor.pattern()})
 
 
@@ -206,7 +213,7 @@ class Outline(PageSetView):
     @extend_schema(responses=OutlineNodeSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """The template's tree, in pre-order."""
-        template = drafts.extractor_of(self.target).template
+        template = drafts.extractor_of(self.target, desk_of(request)).template
         return self.paged(OutlineNodeSerializer, template.outline())
 
 
@@ -216,12 +223,12 @@ class Records(PageSetView):
     @extend_schema(parameters=[RecordsQuerySerializer], responses=ExtractionSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         """Each page's records, status and doubts, extracted now with the draft as it stands."""
-        draft = drafts.for_reading(drafts.draft_of(self.target))
-        extractor, empty = drafts.served(draft), evidence.said_empty(draft)
+        draft, desk = drafts.for_reading(drafts.draft_of(self.target)), desk_of(request)
+        extractor, empty = drafts.served(draft, desk), evidence.said_empty(draft)
         if self.query(RecordsQuerySerializer)["likely"] and not extractor.is_labelled:
             extractor = with_suggested_names(extractor, groups.summaries(draft))
         pages = self.window(self.target.pages.all())
-        results = (records.preview(extractor, page, empty) for page in pages)
+        results = (records.preview(extractor, page, empty, desk) for page in pages)
         return self.get_paginated_response(ExtractionSerializer(results, many=True).data)
 
 
@@ -229,8 +236,9 @@ class PageRecords(PageView):
     @extend_schema(responses=ExtractionSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The page's records and doubts under the draft."""
-        draft = drafts.draft_of(self.target.page_set)
-        result = records.preview(drafts.served(draft), self.target, evidence.said_empty(draft))
+        draft, desk = drafts.draft_of(self.target.page_set), desk_of(request)
+        extractor, empty = drafts.served(draft, desk), evidence.said_empty(draft)
+        result = records.preview(extractor, self.target, empty, desk)
         return Response(ExtractionSerializer(result).data)
 
 
@@ -238,7 +246,8 @@ class PageValues(PageView):
     @extend_schema(responses=PageValuesSerializer)
     def get(self, request: Request, id: int) -> Response:
         """The page's values in every group, labelled or not."""
-        values = records.all_values(drafts.extractor_of(self.target.page_set), self.target)
+        draft, desk = drafts.draft_of(self.target.page_set), desk_of(request)
+        values = group_values(drafts.template_of(draft, desk), desk.page(self.target))
         return Response(PageValuesSerializer({"page": id, "values": values}).data)
 
 
@@ -246,8 +255,8 @@ class PageWitnesses(PageView):
     @extend_schema(responses=PageWitnessesSerializer)
     def get(self, request: Request, id: int) -> Response:
         """Each field's witnesses under the draft, with what they say on this page."""
-        extractor = drafts.extractor_of(self.target.page_set)
-        found = witnesses.on_page(extractor, parsed.page(self.target))
+        extractor = drafts.extractor_of(self.target.page_set, desk_of(request))
+        found = witnesses.on_page(extractor, desk_of(request).page(self.target))
         return Response(PageWitnessesSerializer({"page": id, "witnesses": found}).data)
 
 
@@ -257,6 +266,6 @@ class PageData(PageView):
         """The page's JSON-LD, `meta` tags, microdata and scripts' data, as a tree in pre-order."""
         lines = [  # A serializer would take seconds over a megabyte of state.
             {**line._asdict(), "span": line.span and line.span._asdict()}
-            for line in data_outline(parsed.page(self.target))
+            for line in data_outline(desk_of(request).page(self.target))
         ]
         return Response({"page": id, "lines": lines})

@@ -10,7 +10,6 @@ import re
 import sys
 import zlib
 from email.message import Message
-from functools import lru_cache
 from typing import IO
 
 from studio.formats.captures import known_charset
@@ -47,7 +46,6 @@ def read_head(stream: IO[bytes]) -> tuple[int, Message]:
     ) else status, headers
 
 
-@lru_cache(64)
 def content_type(stated: str) -> tuple[str | None, str | None]:
     """The media type and the charset in a Content-Type header."""
     header = Message()

@@ -1,13 +1,12 @@
 """A job's life in a worker: claimed once, kept alive by heartbeats, ended with a reason."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
-from django.db import Error, connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
@@ -70,25 +69,8 @@ class Attempt:
         if self._held.exists():
             row.update(state=state, message="", finished_at=timezone.now(), **values)
 
-    @contextmanager
-    def heartbeats(self) -> Iterator[None]:
-        done = threading.Event()
-        thread = threading.Thread(target=self._beat, args=[done], daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
-
-    def _beat(self, done: threading.Event) -> None:
-        while not done.wait(workers.beat_seconds()):
-            try:
-                self._held.update(seen_at=Now())
-            except Error as error:
-                logger.warning("A heartbeat of %s was not written: %s", self.job, error)
-                connection.close()
-        connection.close()
+    def heartbeats(self) -> AbstractContextManager[None]:
+        return workers.heartbeats(self._held, self.job)
 
 
 A = TypeVar("A", bound=Attempt)

@@ -1,10 +1,19 @@
 """Which workers are alive."""
 
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 from django.conf import settings
+from django.db import Error, connection
 from django.db.models import Expression, QuerySet, Sum
 from django.db.models.functions import Now
 
 from studio.jobs.models import Worker
+
+logger = logging.getLogger(__name__)
 
 BEATS_A_SILENCE = 10
 
@@ -16,6 +25,29 @@ def beat_seconds() -> float:
 def silent_since() -> Expression:
     """Whatever was last seen before this time is lost."""
     return Now() - settings.WORKER_SILENCE
+
+
+@contextmanager
+def heartbeats(held: QuerySet[Any], title: object) -> Iterator[None]:
+    """Keeps `seen_at` of the `held` row fresh for as long as this lasts."""
+    done = threading.Event()
+
+    def beat() -> None:
+        while not done.wait(beat_seconds()):
+            try:
+                held.update(seen_at=Now())
+            except Error as error:
+                logger.warning("A heartbeat of %s was not written: %s", title, error)
+                connection.close()
+        connection.close()
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def check_in(name: str, slots: int) -> None:

@@ -6,7 +6,7 @@ import socket
 import ssl
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from email.message import Message
@@ -67,6 +67,7 @@ class Client:
     def __init__(self, allowed: guard.Networks | None = None) -> None:
         self._allowed = guard.allowed_networks() if allowed is None else allowed
         self._headers = {"User-Agent": user_agent(), "Accept-Encoding": "gzip, deflate, br, zstd"}
+        self._tls = cache(ssl.create_default_context)  # 30 ms, which plain HTTP never needs.
         self._lock = threading.Lock()
         self._idle: list[_Connection] = []
         self._busy: set[_Connection] = set()
@@ -100,7 +101,7 @@ class Client:
         with self._lock:
             if connection := next((each for each in self._idle if each.origin == origin), None):
                 self._idle.remove(connection)
-            connection = connection or _Connection(origin, self._allowed)
+            connection = connection or _Connection(origin, self._allowed, self._tls)
             self._busy.add(connection)
             return connection
 
@@ -133,19 +134,16 @@ def _explained(error: BaseException) -> BaseException:
     return error
 
 
-@cache
-def _tls() -> ssl.SSLContext:
-    return ssl.create_default_context()
-
-
 class _Connection(http.client.HTTPConnection):
-    def __init__(self, origin: str, allowed: guard.Networks) -> None:
+    def __init__(
+        self, origin: str, allowed: guard.Networks, tls: Callable[[], ssl.SSLContext]
+    ) -> None:
         scheme, _, host = origin.partition("://")
         self._is_secure = scheme == "https"
         self.default_port = 443 if self._is_secure else 80
         super().__init__(host)
         self.origin = origin
-        self._allowed = allowed
+        self._allowed, self._tls = allowed, tls
         self._end = 0.0
         # Unlike `sock`, this stays set while an answer that closes the connection is read.
         self._socket: socket.socket | None = None
@@ -154,7 +152,7 @@ class _Connection(http.client.HTTPConnection):
         self.sock = guard.connect(self.host, self.port, _left(self._end), self._allowed)
         self.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if self._is_secure:
-            self.sock = _tls().wrap_socket(self.sock, server_hostname=self.host.rstrip("."))
+            self.sock = self._tls().wrap_socket(self.sock, server_hostname=self.host.rstrip("."))
         self._socket = self.sock
 
     def abort(self) -> None:

@@ -1,8 +1,7 @@
 """A proposal that waits: what it gives, and the fields that it is to leave empty."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -58,11 +57,6 @@ def placements(proposal: Proposal) -> list[dict[str, Any]]:
     ]
 
 
-@lru_cache(2)
-def _loaded(pk: int, created_at: datetime) -> Extractor:
-    return Extractor.loads(Proposal.objects.values_list("file", flat=True).get(pk=pk))
-
-
 def is_in_draft(proposal: Proposal) -> bool:
     holders = Draft.objects.filter(page_set=proposal.page_set_id, older=proposal.older_id)
     return proposal.older_id is not None and holders.exists()
@@ -75,7 +69,8 @@ def left_empty(proposal: Proposal) -> list[str]:
 
 def proposed(proposal: Proposal, *, keep_old: bool = False) -> Extractor:
     """Under today's names."""
-    extractor = naming.renamed(_loaded(proposal.pk, proposal.created_at), _names(proposal))
+    file = Proposal.objects.values_list("file", flat=True).get(pk=proposal.pk)
+    extractor = naming.renamed(Extractor.loads(file), _names(proposal))
     extractor = leave_empty(extractor, left_empty(proposal))
     return extractor if keep_old else replace(extractor, layouts=())
 
@@ -98,11 +93,15 @@ def set_empty(proposal: Proposal, user: User, field: str, *, empty: bool) -> Non
     record(proposal.page_set.project, user, "changed", summary, proposal.page_set)
 
 
-def preview(proposal: Proposal, stored: Page) -> dict[str, object]:
-    """What the repaired extractor gives on a page, and where."""
+def previews(proposal: Proposal, pages: Iterable[Page]) -> list[dict[str, object]]:
+    """What the repaired extractor gives on each page, and where."""
     extractor = (
         drafts.extractor_of(proposal.page_set) if is_in_draft(proposal) else proposed(proposal)
     )
+    return [_preview(extractor, page) for page in pages]
+
+
+def _preview(extractor: Extractor, stored: Page) -> dict[str, object]:
     extraction = extractor.extract(stored.to_engine())
     values = [
         {"record": number, "field": name, "text": value.text, "span": value.span}

@@ -47,7 +47,7 @@ class RepairedPages(PageSetView):
         """The changed pages, with what the repair gives on each."""
         proposal = proposals.waiting(self.target)
         stored = pages.load(page.pk for page in self.window(proposals.changed_pages(proposal)))
-        previews = [proposals.preview(proposal, page) for page in stored]
+        previews = proposals.previews(proposal, stored)
         return self.get_paginated_response(RepairedPageSerializer(previews, many=True).data)
 
 

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from studio.annotations.serializers import SuggestionSerializer
 from studio.extractors import drafts
+from studio.extractors.desk import desk_of
 from studio.extractors.serializers import DraftSerializer
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.views import PageSetView, PageView
@@ -22,7 +23,7 @@ class Suggestion(PageView):
     def get(self, request: Request, id: int) -> Response:
         """What the draft extracts, to pre-fill an annotation with."""
         fields = list(self.target.page_set.project.fields.all())
-        suggestion = {**offers.suggestion(self.target), "project_fields": fields}
+        suggestion = {**offers.suggestion(self.target, desk_of(request)), "project_fields": fields}
         return Response(SuggestionSerializer(suggestion).data)
 
 
@@ -34,7 +35,9 @@ class NextPage(PageSetView):
     def get(self, request: Request, id: int) -> Response:
         """The page to annotate next."""
         query = self.query(assist_serializers.OfferQuerySerializer)
-        return Response(offers.next_page(self.target, self.user, **query)._asdict())
+        return Response(
+            offers.next_page(self.target, self.user, desk_of(request), **query)._asdict()
+        )
 
 
 class Proposal(PageSetView):
@@ -57,4 +60,4 @@ class Accept(PageSetView):
         """Labels the draft with the groups that were proposed for the named fields."""
         body = self.read(assist_serializers.AcceptanceSerializer)
         draft = proposals.accept(self.target, self.user, **body)
-        return Response(DraftSerializer(drafts.describe(draft)).data)
+        return Response(DraftSerializer(drafts.describe(draft, desk_of(request))).data)

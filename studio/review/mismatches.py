@@ -13,15 +13,18 @@ from studio.api.errors import ConflictError
 from studio.engine import Span
 from studio.engine.scoring import Mismatch, MismatchKind, conceded, locate, score
 from studio.extractors import drafts
+from studio.extractors.desk import Desk
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
 from studio.projects.services import field_names
-from studio.review.scores import REQUEST_SECONDS, Scoring
+from studio.review import scores
+from studio.review.scores import Scoring
 
 
-def scoring_of(page_set: PageSet) -> Scoring:
+def scoring_of(page_set: PageSet, desk: Desk) -> Scoring:
     draft = drafts.draft_of(page_set)
-    return Scoring(page_set, drafts.served(draft), drafts.pages_seen(draft), REQUEST_SECONDS)
+    extractor, seen = drafts.served(draft, desk), drafts.pages_seen(draft, desk)
+    return Scoring(page_set, extractor, seen, scores.REQUEST_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ def positions(
     return [
         (each.page, position)
         for each in scored
-        for position in range(sum(n for fault, n in each.faults.items() if wanted.admits(*fault)))
+        for position in range(sum(n for fault, n in each.faults if wanted.admits(*fault)))
     ]
 
 
@@ -73,12 +76,13 @@ def _described(page: Page, index: int, mismatch: Mismatch, seen: bool) -> dict[s
 class PageComparison:
     """One page's annotation beside what the draft extracts from it."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, desk: Desk) -> None:
         self._page, self._parsed = page, page.to_engine()
         self._draft = drafts.draft_of(page.page_set)
         stored = annotations.find(page)
         self._revision = stored.revision if stored else 0
-        self._extraction = drafts.served(self._draft).extract(self._parsed)
+        self._extraction = drafts.served(self._draft, desk).extract(self._parsed)
+        self._is_seen = page.blob_id in drafts.pages_seen(self._draft, desk)
         self._mismatches: list[Mismatch] = []
         self._is_scored = stored is not None and stored.state in TRUE_STATES
         if stored and self._is_scored:
@@ -87,7 +91,6 @@ class PageComparison:
 
     def describe(self) -> dict[str, object]:
         places = locate(self._truth, self._parsed) if self._mismatches else []
-        seen = self._page.blob_id in drafts.pages_seen(self._draft)
 
         def place(mismatch: Mismatch) -> Span | None:
             if mismatch.record is None or mismatch.expected is None:
@@ -98,14 +101,14 @@ class PageComparison:
 
         return {
             "scored": self._is_scored,
-            "seen": seen,
+            "seen": self._is_seen,
             "revision": self._revision,
             "draft_revision": self._draft.revision,
             "status": self._extraction.status,
             "reason": self._extraction.reason,
             "mismatches": [
                 {
-                    **_described(self._page, index, mismatch, seen),
+                    **_described(self._page, index, mismatch, self._is_seen),
                     "expected_at": place(mismatch),
                     "extracted_at": mismatch.extracted and mismatch.extracted.span,
                     "records": len(mismatch.occurrences),

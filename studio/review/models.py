@@ -1,6 +1,6 @@
 from django.db import models
 
-from studio.pagesets.models import PageSet
+from studio.pagesets.models import Page, PageSet
 
 
 class JobKind(models.TextChoices):
@@ -31,3 +31,20 @@ class Comparison(models.Model):
 
     def __str__(self) -> str:
         return f"Learners compared on {self.page_set}"
+
+
+class Finding(models.Model):
+    """A page's score or appraisal under one extractor. It can always be worked out again."""
+
+    page_set = models.ForeignKey(PageSet, models.CASCADE, related_name="+", db_index=False)
+    stamp = models.CharField(max_length=64, help_text="A hash of all that it follows from.")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+")
+    value = models.TextField(help_text="JSON, which may hold a NUL.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["page_set", "stamp", "page"], name="one_finding_a_page")
+        ]
+
+    def __str__(self) -> str:
+        return f"Finding on {self.page}"

@@ -10,10 +10,11 @@ from studio.annotations import work
 from studio.engine import Annotation, Extractor, Status, StudioError
 from studio.engine.scoring import Appraisal, entry_of, with_entries
 from studio.extractors import drafts
+from studio.extractors.desk import Desk
 from studio.extractors.doubts import kind_of
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
-from studio.review.memo import memo, within
+from studio.review.findings import Findings, within
 
 ORDERS = ("informative", "random", "mine", "confirmed")
 # The most informative page is chosen among this many, and compared with as many annotated ones.
@@ -32,7 +33,7 @@ class Offer(NamedTuple):
 
 
 def next_page(
-    page_set: PageSet, user: User, order: str = ORDERS[0], skip: Collection[int] = ()
+    page_set: PageSet, user: User, desk: Desk, order: str = ORDERS[0], skip: Collection[int] = ()
 ) -> Offer:
     if order in _QUEUES:
         waiting = work.at_stage(page_set, user, order).exclude(pk__in=skip).first()
@@ -41,7 +42,7 @@ def next_page(
     draft = drafts.find_draft(page_set)
     free = work.free_pages(page_set).exclude(pk__in=skip).order_by(*work.RANDOM_ORDER)
     if order == "random":
-        page = free.exclude(blob__in=drafts.pages_seen(draft) if draft else ()).first()
+        page = free.exclude(blob__in=drafts.pages_seen(draft, desk) if draft else ()).first()
         if page is None:
             return Offer(None, "Every other page is begun, assigned, or used to learn or label.")
         return Offer(page.pk, "It was drawn at random from the pages that the extractor never saw.")
@@ -49,18 +50,19 @@ def next_page(
     candidates = pages.ids(free.reverse()[:CANDIDATES])
     if not candidates:
         return Offer(None, "Every other page is begun or assigned.")
-    return _most_informative(page_set, drafts.served(draft) if draft else None, candidates)
+    return _most_informative(page_set, drafts.served(draft, desk) if draft else None, candidates)
 
 
 def _most_informative(
     page_set: PageSet, extractor: Extractor | None, candidates: list[int]
 ) -> Offer:
-    kept: dict[int, Appraisal] = memo("appraisals", page_set.pk, extractor)
+    findings = Findings(Appraisal, page_set, extractor)
+    kept = findings.by_page
     newest = page_set.captures.filter(work.IS_TRUE).order_by("-annotation__updated_at")
     annotated = pages.ids(newest[:CANDIDATES])
     for group, seconds in ((annotated, SECONDS / 2), (candidates, SECONDS)):
-        for page in within(seconds, pages.load(pk for pk in group if pk not in kept)):
-            kept[page.pk] = Appraisal.of(page.to_engine(), extractor)
+        fresh = within(seconds, pages.load(pk for pk in group if pk not in kept))
+        findings.add({page.pk: Appraisal.of(page.to_engine(), extractor) for page in fresh})
     known = {trait for pk in annotated if pk in kept for trait in kept[pk].structure}
     worth = {pk: kept[pk].worth(known) for pk in candidates if pk in kept}
     for pk, (gain, why) in _shared_doubts(kept, list(worth), annotated).items():
@@ -85,9 +87,9 @@ def _shared_doubts(
     return gains
 
 
-def suggestion(page: Page) -> dict[str, object]:
+def suggestion(page: Page, desk: Desk) -> dict[str, object]:
     """The draft's records, in the shape of an annotation. Nothing is stored."""
-    extractor = drafts.served_for(page.page_set)
+    extractor = drafts.served_for(page.page_set, desk)
     if not extractor.is_labelled:
         raise StudioError("The extractor has no labels yet, so it has nothing to suggest.")
     extraction = extractor.extract(page.to_engine())

@@ -13,7 +13,7 @@ from studio.engine.scoring import PageScore, Report, roc_curve, score
 from studio.pagesets import services as pages
 from studio.pagesets.models import Page, PageSet
 from studio.projects.services import field_names
-from studio.review.memo import memo, within
+from studio.review.findings import Findings, within
 
 # How long a request may spend on scoring. What is left over is scored by the next one.
 REQUEST_SECONDS = 1.0
@@ -28,9 +28,14 @@ class Scored:
     version: tuple[int, str]
     """The annotation's revision and the page's encoding."""
     score: PageScore
-    faults: Counter[tuple[str, str]]
+    faults: list[tuple[tuple[str, str], int]]
     """How many mismatches there are of each field and kind."""
-    verdicts: Counter[tuple[float, bool]]
+    verdicts: list[tuple[tuple[float, bool], int]]
+    """How many values of each confidence are right, and how many wrong."""
+
+    @property
+    def fault_count(self) -> int:
+        return sum(count for _, count in self.faults)
 
 
 class Scoring:
@@ -47,11 +52,12 @@ class Scoring:
         self.names = field_names(page_set.project)
         columns = ("page", "revision", "page__encoding", "page__blob")
         rows = list(true_annotations(page_set).values_list(*columns))
-        kept: dict[int, Scored] = memo(f"scores {self.names}", page_set.pk, extractor)
+        findings = Findings(Scored, page_set, extractor, self.names)
+        kept = findings.by_page
         versions = {pk: (revision, encoding) for pk, revision, encoding, _ in rows}
         stale = [pk for pk in versions if pk not in kept or kept[pk].version != versions[pk]]
-        for page, annotation in within(seconds, self._annotated(stale)):
-            kept[page.pk] = self._score(page, annotation, versions[page.pk])
+        fresh = within(seconds, self._annotated(stale))
+        findings.add({page.pk: self._score(page, true, versions[page.pk]) for page, true in fresh})
         self._scored = [
             kept[pk] for pk in versions if pk in kept and kept[pk].version == versions[pk]
         ]
@@ -68,7 +74,7 @@ class Scoring:
         report = score([(annotation, self.extractor.extract(page.to_engine()))])
         faults = Counter((each.field, each.kind.value) for each in report.mismatches)
         verdicts = Counter((round(c, CONFIDENCE_DIGITS), right) for c, right in report.verdicts)
-        return Scored(page.pk, version, report.pages[0], faults, verdicts)
+        return Scored(page.pk, version, report.pages[0], [*faults.items()], [*verdicts.items()])
 
     def _sample(self) -> set[int]:
         """The unseen pages in random order, up to the first that is not annotated.
@@ -91,13 +97,17 @@ class Scoring:
         scored = self.scope(name)
         verdicts: Counter[tuple[float, bool]] = Counter()
         for each in scored:
-            verdicts.update(each.verdicts)
+            verdicts.update(dict(each.verdicts))
         roc = roc_curve(verdicts.elements())
         return {
             **summarise(Report([each.score for each in scored]), list(self.names.values())),
-            "mismatch_count": sum(each.faults.total() for each in scored),
+            "mismatch_count": sum(each.fault_count for each in scored),
             "roc": roc and roc.to_dict(),
         }
+
+    def summaries(self) -> dict[str, Any]:
+        """Of every scope, ready for JSON."""
+        return {**{name: self.summary(name) for name in SCOPES}, "pending": self.pending}
 
 
 def summarise(report: Report, names: Sequence[str]) -> dict[str, Any]:
@@ -108,14 +118,3 @@ def summarise(report: Report, names: Sequence[str]) -> dict[str, Any]:
         "records": report.records.to_dict(),
         "by_field": [{"field": name, **fields[name].to_dict()} for name in names if name in fields],
     }
-
-
-def scores_of(
-    page_set: PageSet, extractor: Extractor, seen: Collection[str], seconds: float | None = None
-) -> dict[str, Any]:
-    """`seen` has the hashes of the pages that it was made from. Ready for JSON.
-
-    With `seconds`, pages may be left `pending`, and the next call goes on with them.
-    """
-    scoring = Scoring(page_set, extractor, seen, seconds)
-    return {**{name: scoring.summary(name) for name in SCOPES}, "pending": scoring.pending}

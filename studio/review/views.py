@@ -7,20 +7,18 @@ from studio.annotations.agreement import keep_blind
 from studio.annotations.serializers import AnnotationSerializer
 from studio.annotations.views import answer
 from studio.api.pagination import ExtractionPagination
-from studio.extractors import drafts
+from studio.extractors.desk import desk_of
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets.views import PageSetView, PageView
 from studio.projects.access import Ability
-from studio.review import learners, mismatches, scores, serializers
+from studio.review import learners, mismatches, serializers
 
 
 class Quality(PageSetView):
     @extend_schema(responses=serializers.QualitySerializer)
     def get(self, request: Request, id: int) -> Response:
         """The draft as it stands, scored against the annotations for up to a second a request."""
-        draft = drafts.draft_of(self.target)
-        extractor, seen = drafts.served(draft), drafts.pages_seen(draft)
-        return Response(scores.scores_of(self.target, extractor, seen, scores.REQUEST_SECONDS))
+        return Response(mismatches.scoring_of(self.target, desk_of(request)).summaries())
 
 
 class PageScores(PageSetView):
@@ -31,8 +29,8 @@ class PageScores(PageSetView):
     def get(self, request: Request, id: int) -> Response:
         """Each page's scores, those with most errors first. Complete once none is `pending`."""
         scope = self.query(serializers.ScopeSerializer)["scope"]
-        scored = mismatches.scoring_of(self.target).scope(scope)
-        worst_first = sorted(scored, key=lambda each: -each.faults.total())
+        scored = mismatches.scoring_of(self.target, desk_of(request)).scope(scope)
+        worst_first = sorted(scored, key=lambda each: -each.fault_count)
         return self.paged(serializers.PageScoreSerializer, worst_first)
 
 
@@ -47,7 +45,7 @@ class Mismatches(PageSetView):
         """Complete once `quality/` has no page `pending`."""
         keep_blind(self.membership, page__page_set=self.target)
         query = self.query(serializers.MismatchFilterSerializer)
-        scoring = mismatches.scoring_of(self.target)
+        scoring = mismatches.scoring_of(self.target, desk_of(request))
         wanted = mismatches.Filter(query.get("field"), query.get("kind"))
         found_at = mismatches.positions(scoring, query["scope"], wanted, query.get("after"))
         window = self.window(found_at)
@@ -60,7 +58,7 @@ class PageMismatches(PageView):
     def get(self, request: Request, id: int) -> Response:
         """The page's annotation against the draft: each mismatch, with its places."""
         keep_blind(self.membership, page=self.target)
-        described = mismatches.PageComparison(self.target).describe()
+        described = mismatches.PageComparison(self.target, desk_of(request)).describe()
         return Response(serializers.PageMismatchesSerializer(described).data)
 
 
@@ -72,7 +70,7 @@ class Concede(PageView):
         """Fixes the annotation: at one of the page's mismatches, it takes what was extracted."""
         keep_blind(self.membership, page=self.target)
         body = self.read(serializers.ConcessionSerializer)
-        stored = mismatches.PageComparison(self.target).concede(self.user, **body)
+        stored = mismatches.PageComparison(self.target, desk_of(request)).concede(self.user, **body)
         return answer(self.target, stored, self.user)
 
 

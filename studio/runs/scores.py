@@ -66,7 +66,7 @@ def _percent(share: float) -> str:
 def _scoring(
     page_set: PageSet, extractor: Extractor, seen: Collection[str], progress: Progress
 ) -> Scoring:
-    """A moment at a time, between reports. Each round goes on from what the last one remembered."""
+    """A moment at a time, between reports. Each round goes on from what the last one stored."""
     left = total = true_annotations(page_set).count()
     while True:
         progress(1 - left / max(total, left, 1), "Scoring the annotated pages")

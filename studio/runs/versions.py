@@ -2,20 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import datetime
-from functools import lru_cache
 
 from django.db.models import QuerySet
 
 from studio.api.errors import ConflictError
 from studio.engine import Extractor, StudioError
 from studio.extractors import drafts, naming
+from studio.extractors.desk import Desk
 from studio.pagesets.models import PageSet
 from studio.projects.services import field_names
 from studio.runs.models import Version
-
-# A loaded extractor can take tens of megabytes.
-CACHED_VERSIONS = 4
 
 
 def long_columns(prefix: str = "") -> list[str]:
@@ -43,13 +39,7 @@ def numbered(page_set: PageSet, number: int | None) -> Version:
 
 def to_engine(version: Version) -> Extractor:
     """The extractor as it was published."""
-    return _loaded(version.pk, version.created_at)
-
-
-@lru_cache(CACHED_VERSIONS)
-def _loaded(pk: int, created_at: datetime) -> Extractor:
-    """The time is in the key because a restored database gives old ids to new rows."""
-    return Extractor.loads(Version.objects.values_list("file", flat=True).get(pk=pk))
+    return Extractor.loads(Version.objects.values_list("file", flat=True).get(pk=version.pk))
 
 
 def todays_names(version: Version, names: Mapping[str, str]) -> dict[str, str]:
@@ -80,11 +70,11 @@ def extract_alike(one: Extractor, other: Extractor) -> bool:
     return essence(one) == essence(other)
 
 
-def draft_standing(page_set: PageSet) -> dict[str, object]:
+def draft_standing(page_set: PageSet, desk: Desk | None = None) -> dict[str, object]:
     draft = drafts.find_draft(page_set)
     if draft is None:
         return {"state": "not_learnt", "revision": None, "older_designs": 0}
-    extractor, version = drafts.served(draft), current(page_set)
+    extractor, version = drafts.served(draft, desk), current(page_set)
     if not extractor.is_labelled:
         state = "unlabelled"
     elif version and extract_alike(to_engine(version), extractor):

@@ -61,7 +61,7 @@ def _learnt_from(page_set: PageSet) -> set[str]:
     lists = chain(
         versions.values_list("pages_seen", flat=True),
         versions.values_list("baseline_pages", flat=True),
-        [draft.labelled_from, drafts.to_engine(draft).template.learnt_from] if draft else [],
+        [draft.labelled_from, drafts.template_of(draft).learnt_from] if draft else [],
         Step.objects.filter(draft__page_set=page_set).values_list("labelled_from", flat=True),
         Proposal.objects.filter(page_set=page_set).values_list("changed", flat=True),
     )

@@ -10,7 +10,6 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
@@ -66,7 +65,7 @@ class Timing:
 
 
 def read(when: str, time_zone: str) -> Timing:
-    if time_zone not in _zones():
+    if time_zone not in available_timezones():
         raise StudioError(f"No time zone is named {time_zone!r}. Write it like Europe/Berlin.")
     is_cron = re.match(r"[\d*][\d*,/-]*\s+[\d*][\d*,/-]*\s+[\d*L]", when.strip())
     lines = [" ".join(when.split())] if is_cron else _Words(when).cron()
@@ -80,9 +79,6 @@ def read(when: str, time_zone: str) -> Timing:
         except StopIteration:
             raise StudioError(f"The time “{line}” never comes.") from None
     return Timing("\n".join(lines), time_zone)
-
-
-_zones = cache(available_timezones)
 
 
 class _Words:

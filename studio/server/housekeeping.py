@@ -14,6 +14,7 @@ from studio.jobs import broker, recovery, workers
 from studio.pagesets.services import delete_unused_blobs
 from studio.pagesets.uploading import tidy_uploads
 from studio.schedules import lifetimes, noticing, scheduling, sending, steps
+from studio.server.repeats import forget_answers
 from studio.sites.uploads import run_new_batches
 from studio.sources.fetching import tidy_fetches
 from studio.transfer.background import tidy_archives
@@ -49,6 +50,7 @@ def start() -> None:
                 lifetimes.delete_expired,
                 delete_unused_blobs,
                 broker.prune,
+                forget_answers,
                 _delete_expired_sessions,
             ],
         ),

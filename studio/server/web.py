@@ -15,6 +15,7 @@ from waitress.server import create_server
 from studio.accounts.services import first_account_path
 from studio.engine.limits import MB, UPLOAD_SIZE
 from studio.jobs import broker
+from studio.review.findings import forget_findings
 from studio.server import database, housekeeping, refusals
 from studio.server.collector import collector_paused
 from studio.server.worker import Worker
@@ -24,8 +25,8 @@ THREADS = 8
 CONNECTIONS = 500
 # Room for the multipart headers around files that are themselves just within the limit.
 ENVELOPE = 64 * MB
-# A full pass walks every cached page and template, in the middle of a request. These make it ten
-# times rarer than Python's defaults do.
+# A full pass walks every page and template on the desk, in the middle of a request. These make it
+# ten times rarer than Python's defaults do.
 COLLECTOR_THRESHOLDS = (700, 10, 100)
 
 
@@ -35,6 +36,7 @@ def serve(listener: socket.socket, address: str, *, with_worker: bool) -> None:
         get_resolver().check()  # Imports every view, which the first visitor would wait for.
     database.migrate()
     housekeeping.do(broker.prune)  # On a full disk too, people can read and download.
+    housekeeping.do(forget_findings)
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],

@@ -100,16 +100,3 @@ def test_what_the_web_server_itself_refuses_is_json(tmp_path):
         assert post("many")[0] == 400
         status, detail = post(str(size), bytes(size))
         assert (status, detail.startswith("The server's temporary folder is full.")) == (507, True)
-
-
-def test_a_change_that_is_sent_again_is_made_once(api, api_as):
-    def create(sender, key):
-        headers = {"Idempotency-Key": key}
-        answer = sender.client.post("/api/v1/projects/", {"name": "Again"}, "json", headers=headers)
-        assert answer.status_code == 201
-        return answer.json()
-
-    first = create(api, "a")
-    assert create(api, "a") == first
-    assert len({first["id"], create(api, "b")["id"], create(api_as(None), "a")["id"]}) == 3
-    assert Project.objects.filter(name="Again").count() == 3

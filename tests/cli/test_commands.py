@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import pty
 import select
@@ -11,7 +12,7 @@ from dataclasses import replace
 import pytest
 
 from studio.cli import console, parallel
-from studio.engine import Extractor, Field
+from studio.engine import Extractor, Field, StudioError
 from studio.formats.paths import list_pages
 from tests.command import run
 
@@ -138,6 +139,25 @@ def test_workers_give_the_same_results_in_the_same_order(extractor, pages, tmp_p
     assert profiles[2].snapshot() == profiles[1].snapshot()
     assert shared == alone
     assert [result.page for result in shared] == [page.name for page in stored]
+
+
+def test_a_worker_that_fails_or_is_killed_ends_the_run(extractor, pages, tmp_path, monkeypatch):
+    monkeypatch.setattr(parallel, "BATCH_PAGES", 1)
+    stored, loaded = (
+        list_pages([pages], tmp_path / "scratch").pages * 100,
+        Extractor.load(extractor),
+    )
+    gone = replace(stored[0], path=str(tmp_path / "gone"))
+    with pytest.raises(FileNotFoundError):
+        list(parallel.extract_all(loaded, [gone, *stored], 2, loaded.profile()))
+    assert not multiprocessing.active_children()
+
+    results = parallel.extract_all(loaded, stored, 2, loaded.profile())
+    next(results)
+    multiprocessing.active_children()[0].kill()
+    with pytest.raises(StudioError, match="A worker process was killed"):
+        list(results)
+    assert not multiprocessing.active_children()
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.jsonl"])

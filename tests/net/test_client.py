@@ -10,7 +10,6 @@ import brotli
 import pytest
 
 from studio import net
-from studio.net import client
 from tests.shop import Answer, Shop, redirect
 
 if sys.version_info >= (3, 14):
@@ -131,5 +130,5 @@ def test_a_certificate_must_be_trusted(tmp_path, monkeypatch):
     with Shop(tls=tls) as shop:
         with pytest.raises(net.FetchError, match="Its certificate is not valid: self"):
             get(shop, Answer(body=PAGE))
-        monkeypatch.setattr(client, "_tls", lambda: ssl.create_default_context(cafile=certificate))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert get(shop, Answer(body=PAGE)).body == PAGE

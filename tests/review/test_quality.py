@@ -1,5 +1,9 @@
+import pytest
+
 from studio.annotations.work import RANDOM_ORDER
 from studio.extractors.examples import ENOUGH_EXAMPLES
+from studio.review import findings
+from studio.review.models import Finding
 from studio.samples import FIELDS, sample_annotations
 from tests.api_client import sample_jsonl
 
@@ -69,8 +73,22 @@ def test_the_random_sample_ends_at_the_first_page_without_an_annotation(api, sco
 def test_a_request_that_runs_out_of_time_leaves_the_rest_to_the_next(api, scored_shop, monkeypatch):
     monkeypatch.setattr("studio.review.scores.REQUEST_SECONDS", 0)
     pages = len(sample_annotations())
-    pending = [api.get(f"{scored_shop}/quality/")["pending"] for _ in range(pages)]
+    pending = [api.elsewhere().get(f"{scored_shop}/quality/")["pending"] for _ in range(pages)]
     assert pending == list(reversed(range(pages)))
+
+
+@pytest.mark.stack
+def test_only_the_latest_scores_are_stored(api, scored_shop, project, monkeypatch):
+    monkeypatch.setattr(findings, "STAMPS_KEPT", 2)
+    title = project.fields.get(name="title").pk
+    for name in "abc":
+        api.patch(f"fields/{title}/", name=name)
+        pages = api.get(f"{scored_shop}/quality/")["all"]["pages"]
+    assert Finding.objects.count() == 2 * pages
+    monkeypatch.setattr("studio.review.scores.REQUEST_SECONDS", 0)
+    assert api.get(f"{scored_shop}/quality/")["pending"] == 0
+    findings.forget_findings()
+    assert api.get(f"{scored_shop}/quality/")["pending"] == pages - 1
 
 
 def test_scores_follow_the_labels_the_fields_and_the_encoding(api, project, scored_shop):

@@ -98,6 +98,8 @@ def test_every_table_is_archived_or_knowingly_left():
         "annotations.Step",
         "accounts.Token",
         "accounts.PasswordAttempt",
+        "accounts.SentChange",
+        "review.Finding",
         "team.Invitation",
         "exports.Export",
         "extractors.Tally",

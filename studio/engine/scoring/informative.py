@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Self
+from zlib import crc32
 
 from studio.engine.extract import Extractor
 from studio.engine.features import PARENT, landmarks
@@ -29,7 +30,7 @@ class Appraisal:
     @classmethod
     def of(cls, page: Page, extractor: Extractor | None) -> Self:
         # Ids are left out, as many sites number them by record.
-        structure = map(hash, landmarks(page, ("class", PARENT)))
+        structure = (crc32(ascii(each).encode()) for each in landmarks(page, ("class", PARENT)))
         doubt, doubted = (0.0, ""), list[Doubt]()
         if extractor and extractor.is_labelled:
             fed = [name for name, groups in extractor.labels.items() if groups]

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from studio.api.pagination import ExtractionPagination
 from studio.api.responses import download
+from studio.extractors.desk import desk_of
 from studio.jobs.serializers import JobSerializer
 from studio.pagesets import services as pages
 from studio.pagesets.models import PageSet
@@ -62,7 +63,8 @@ class DraftStanding(PageSetView):
     @extend_schema(responses=DraftStandingSerializer)
     def get(self, request: Request, id: int) -> Response:
         """Whether the draft differs from the current version."""
-        return Response(DraftStandingSerializer(versions.draft_standing(self.target)).data)
+        standing = versions.draft_standing(self.target, desk_of(request))
+        return Response(DraftStandingSerializer(standing).data)
 
 
 class ImportVersion(PageSetView):
