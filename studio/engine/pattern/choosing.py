@@ -6,18 +6,18 @@ from itertools import combinations
 
 from studio.engine.features import evenly
 from studio.engine.pattern.greedy import Tried, grown
-from studio.engine.pattern.markup import Holder
-from studio.engine.pattern.pieces import GAP, NUMBER, ON_THE_PAGE, VALUE, Guide, Piece
+from studio.engine.pattern.markup import FEW, NEAR, Holder
+from studio.engine.pattern.pieces import GAP, GUESS, NUMBER, ON_THE_PAGE, VALUE, Guide, Piece
 from studio.engine.pattern.readings import readings
 from studio.engine.pattern.running import captured, compiled
-from studio.engine.pattern.samples import SEEDS, Scope
+from studio.engine.pattern.samples import Scope
 from studio.engine.pattern.ways import Ways
 
 # More alternatives than this are no longer read, and each fits only a page or two.
 _ALTERNATIVES = 4
-# For one alternative: the readings in each seed, and the ways in all, that are tried.
-_READINGS, _TRIED = 2, 400
-_SCOPES_FOR_READINGS = 24
+# For one alternative, this many ways are tried.
+_TRIED = 400
+# A field with more places side by side is a list, which one way has to give.
 _LANES = 6
 # The search for a field ends after this much work, a few seconds' worth, which only one that no
 # way fits uses up. It is counted in characters searched, so that a busy machine writes the same.
@@ -73,14 +73,14 @@ class Chooser:
         return grown(Choice(), extensions, range(len(scopes)), is_right, most)
 
     def _candidates(self, missed: Sequence[Scope], is_list: bool) -> list[str]:
-        sample = evenly(missed, _SCOPES_FOR_READINGS)
+        sample = evenly(missed, NEAR)
         found: list[Piece] = []
-        for seed in evenly(sorted(missed, key=lambda scope: -len(scope.cell)), SEEDS):
+        for seed in evenly(sorted(missed, key=lambda scope: -len(scope.cell)), FEW):
             for holder, reading in self._best_readings(seed, sample):
                 ways = Ways(seed, holder, self._guide)
                 found += [*(ways.several(reading) if is_list else ()), *ways.single(reading)]
         found.sort(
-            key=lambda way: (way.cost + 4 * (is_list and ")++" not in way.text), len(way.text))
+            key=lambda way: (way.cost + GUESS * (is_list and ")++" not in way.text), len(way.text))
         )
         cheapest = list(dict.fromkeys(way.text for way in found))
         if self._looks_back:
@@ -95,7 +95,7 @@ class Chooser:
         held = [(scope, scope.holders) for scope in [seed, *sample]]
         offered = {
             reading.text: reading
-            for scope, some in [held[0], *evenly(held[1:], 6)]
+            for scope, some in held
             for holder in some
             for reading in readings(scope.markup, holder, scope.cell)
         }
@@ -111,7 +111,7 @@ class Chooser:
             fitting.sort(key=lambda r: (-sum(reads(r, *each) for each in held), r.cost))
             # One that spells out the value's shape tells it from its neighbours, as no other does.
             shaped = [each for each in fitting if NUMBER in each.text.partition(VALUE)[2]][:1]
-            yield from ((holder, each) for each in dict.fromkeys([*fitting[:_READINGS], *shaped]))
+            yield from ((holder, each) for each in dict.fromkeys([*fitting[:2], *shaped]))
 
 
 def _lanes(scopes: Sequence[Scope]) -> list[set[str]]:

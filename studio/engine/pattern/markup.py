@@ -20,6 +20,8 @@ _CLOSED_BY_THE_NEXT = frozenset({"a", "dd", "dt", "li", "option", "p", "td", "th
 _REACH = 30
 NEAR = 12
 """A search for something beside a value looks at this many tokens, or ancestors."""
+FEW = 3
+"""Of each kind of candidate, as many are drawn. More would take longer, and seldom win."""
 
 
 class Attribute(NamedTuple):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from studio.engine.features import as_caption
 from studio.engine.page import collapse, holds_value, stem, unescape
-from studio.engine.pattern.markup import Attribute, Token
+from studio.engine.pattern.markup import FEW, NEAR, Attribute, Token
 
 GAP = "(?#gap)"
 """Stands for any text within the page, or within the record."""
@@ -25,8 +25,13 @@ _WORD = re.compile(r"&#?\w+;|\d+(?:[.,]\d+)*|[^\W\d]+|\S")
 _LONGEST_NAME = 40
 _CAPTION_WORDS = 6
 
-# The costs.
-OWN, NAME, BARE, LOOKS = 0.0, 1.5, 2.0, 3.0
+# The costs of going by what the extractor's rule goes by, by a name, by a bare tag, by how
+# something looks, and by next to nothing.
+OWN, NAME, BARE, LOOKS, GUESS = 0.0, 1.5, 2.0, 3.0, 4.0
+STEP = 0.3
+"""The cost of each further token or word that a piece passes."""
+BESIDE = 0.25
+"""The share of a tag's cost that counts once a landmark has led to it."""
 
 
 class Piece(NamedTuple):
@@ -99,7 +104,7 @@ def openings(token: Token, hint: str, before: Attribute | None = None) -> list[P
         for cost, test, _ in _tests(attribute, hint):
             test = f"(?={IN_TAG}{test})" if is_later else IN_TAG + test
             found.append(Piece(cost, opening + test))
-    return sorted(found)[:4] if found[0] in sorted(found)[:4] else [*sorted(found)[:3], found[0]]
+    return sorted([found[0], *sorted(found[1:])[:FEW]])
 
 
 def _tests(attribute: Attribute, hint: str) -> Iterator[Piece]:
@@ -110,15 +115,15 @@ def _tests(attribute: Attribute, hint: str) -> Iterator[Piece]:
         return OWN if re.search(f'[" ]{re.escape(word)}[" ]', hint) else otherwise
 
     if name == "class":
-        for index, word in enumerate(value.split()[:8]):
+        for index, word in enumerate(value.split()[:NEAR]):
             if (kept := stem(word)) and word.startswith(kept):
                 test = (edge if index else opening) + quote(kept) + edge * (kept == word)
-                yield Piece(cost(kept, NAME + 0.1 * index), test)
+                yield Piece(cost(kept, NAME + STEP * index / FEW), test)
     elif name in ("href", "src"):
         for steady in re.finditer(r"[/?=]", value[:_LONGEST_NAME]):
             start = value[: steady.end()]
             if re.search(r"\w", start) and not re.search(r"\d|:/+$", start):
-                yield Piece(cost(start, LOOKS + 1), opening + quote(start))
+                yield Piece(cost(start, GUESS), opening + quote(start))
     elif _NAMING.fullmatch(name):
         if (kept := re.split(r"\d{2}", value)[0]) and len(kept) <= _LONGEST_NAME:
             test = opening + quote(kept) + (mark or r"\b") * (kept == value)
@@ -127,10 +132,10 @@ def _tests(attribute: Attribute, hint: str) -> Iterator[Piece]:
         yield Piece(OWN, rf"\s{name}")
     elif 0 < len(value) <= _LONGEST_NAME and (not holds_value(name) or cost(value, LOOKS) == OWN):
         test = opening + quote(value) + (mark or r"\b")
-        yield Piece(cost(value, LOOKS + 0.5), test)
+        yield Piece(cost(value, LOOKS + STEP), test)
 
 
-def caption(text: str, guide: Guide, *, may_be_plural: bool) -> Piece | None:
+def caption(text: str, guide: Guide, *, may_be_plural: bool = False) -> Piece | None:
     """A text of the template as a landmark: all of it, or the end of a long one."""
     some = words(text)[-_CAPTION_WORDS:]
     shown = collapse(unescape(text[some[0].start() :])) if some else ""
@@ -140,7 +145,7 @@ def caption(text: str, guide: Guide, *, may_be_plural: bool) -> Piece | None:
         return None
     if guide.is_sketchy:  # A rule's caption has lost its signs and plurals: "isbn13:".
         loose = r"s?\W{0,3}".join(map(quote, re.findall(r"\d+|[^\W\d]+", name)))
-        return Piece(OWN - 0.5, rf">\s*{loose}s?\b[^<]{{0,3}}", sign)
+        return Piece(OWN - STEP, rf">\s*{loose}s?\b[^<]{{0,3}}", sign)
     is_own = re.search(rf"[>\n]{re.escape(name)}[:<\n]", guide.hint)
     # "Director:" is "Directors:" on the next page.
     plural = "s?" if may_be_plural else "s"
@@ -148,7 +153,7 @@ def caption(text: str, guide: Guide, *, may_be_plural: bool) -> Piece | None:
     is_whole = not text[: some[0].start()].strip()
     spacing = r"\s*" * text[0].isspace()
     return Piece(
-        OWN - 0.5 if is_own else NAME if shown.endswith(":") else LOOKS,
+        OWN - STEP if is_own else NAME if shown.endswith(":") else LOOKS,
         (f">{spacing}" if is_whole else "") + spelling + r"\s*" * text[-1].isspace(),
         sign,
     )

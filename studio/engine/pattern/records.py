@@ -8,13 +8,19 @@ from typing import NamedTuple
 
 from studio.engine.features import evenly
 from studio.engine.page import Span
-from studio.engine.pattern.markup import NEAR, Markup
-from studio.engine.pattern.pieces import ON_THE_PAGE, Piece, openings, plainly, rest_of
-from studio.engine.pattern.samples import SEEDS, Cells, Sample, Scope
-
-_ALTERNATIVES = 3
-# A start may take in this many tokens after its tag.
-_AHEAD = 3
+from studio.engine.pattern.markup import FEW, NEAR, Markup
+from studio.engine.pattern.pieces import (
+    BARE,
+    BESIDE,
+    LOOKS,
+    ON_THE_PAGE,
+    STEP,
+    Piece,
+    openings,
+    plainly,
+    rest_of,
+)
+from studio.engine.pattern.samples import Cells, Sample, Scope
 
 
 class Record(NamedTuple):
@@ -50,14 +56,14 @@ def frame_of_lists(samples: Sequence[Sample], fields: Sequence[str], hint: str) 
     pages = {each.markup: list(_records(each, fields)) for each in samples}
     every = [record for records in pages.values() for record in records]
     best, tags = Frame("", "", [], [], every), set()
-    for _ in range(_ALTERNATIVES):
-        offered = {piece for seed in evenly(best.missed, SEEDS) for piece in _starts(seed, hint)}
+    for _ in range(FEW):
+        offered = {piece for seed in evenly(best.missed, FEW) for piece in _starts(seed, hint)}
         ranked: dict[tuple[int, float, int], tuple[Frame, str]] = {}
         for cost, text, tag in sorted(offered):
             if ranked and min(ranked)[:2] <= (0, cost):
                 break
             frame = _parted(pages, start := f"{best.start}|{text}".removeprefix("|"), start)
-            cost += bool(frame.strays) * 2 + min(len(frame.strays) / len(every), 2)
+            cost += bool(frame.strays) * BARE + min(len(frame.strays) / len(every), BARE)
             ranked.setdefault((len(frame.missed), cost, len(text)), (frame, tag))
         if not ranked or min(ranked)[0] >= len(best.missed):
             break
@@ -81,9 +87,8 @@ def _records(sample: Sample, fields: Sequence[str]) -> Iterator[Record]:
 
 def _parted(pages: dict[Markup, list[Record]], start: str, stop: str) -> Frame:
     """A record counts if it stands whole, and alone, between a start and the next stop."""
-    opening = re.compile(
-        f"(?si)<(?<=(?={start})<)"
-    )  # Much quicker than a look-ahead at every place.
+    # Much quicker than a look-ahead at every place.
+    opening = re.compile(f"(?si)<(?<=(?={start})<)")
     closing = re.compile(rf"(?si){stop}")
     found, strays, missed = [], [], []
     for markup, records in pages.items():
@@ -114,14 +119,14 @@ def _starts(record: Record, hint: str) -> Iterator[Piece]:
         if index <= floor or not (token := tokens[index]).tag:
             continue
         is_whole = index in whole and token.kind == "start"
-        extra, tag = (sum(n > index for n in whole) / 4, token.tag) if is_whole else (3, "")
+        extra, tag = (sum(n > index for n in whole) * STEP, token.tag) if is_whole else (LOOKS, "")
         for cost, text, _ in openings(token, hint):
             yield Piece(cost + extra, text, tag)
             text += rest_of(token)
-            for ahead in range(index + 1, min(index + _AHEAD, first) + 1):
+            for ahead in range(index + 1, min(index + FEW, first) + 1):
                 if (later := tokens[ahead]).kind == "unseen":
                     break
-                text, cost = text + markup.spacing(ahead), cost + 0.4
+                text, cost = text + markup.spacing(ahead), cost + STEP
                 for each in openings(later, hint) if later.tag else ():
-                    yield Piece(cost + extra + each.cost / 4, text + each.text, tag)
+                    yield Piece(cost + extra + each.cost * BESIDE, text + each.text, tag)
                 text += plainly(later)

@@ -8,9 +8,6 @@ from studio.engine.page import NodePlace, Page, Span
 from studio.engine.pattern.markup import Holder, Markup
 from studio.engine.records import Extraction, Value
 
-SEEDS = 3
-"""Candidates are drawn from this many of the cases that are still wrong."""
-
 
 class Sighting(NamedTuple):
     """One of the extractor's values in the source."""

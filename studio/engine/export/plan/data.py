@@ -6,11 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from studio.engine.export.plan.clues import POSITION, marks
+from studio.engine.export.plan.clues import marks
 from studio.engine.export.plan.narrowing import Level, levels
 from studio.engine.export.plan.patterns import cutting
-from studio.engine.export.plan.picks import Data, Pick
-from studio.engine.export.plan.selectors import Part, Selector, attribute_test, is_plain
+from studio.engine.export.plan.picks import Data, Key, Pick
+from studio.engine.export.plan.selectors import (
+    POSITION,
+    STEP,
+    Part,
+    Selector,
+    attribute_test,
+    is_plain,
+)
 from studio.engine.features import as_caption
 from studio.engine.page import LINKED, Node
 from studio.engine.rules import Route
@@ -21,10 +28,6 @@ _ARRAY = ".[]"
 _THINGS = '[@, "@graph"][] | '
 # A value that names its object, such as "Weight" in a list of properties, is no longer than this.
 _LONGEST_NAME = 40
-
-
-def is_in_data(node: Node) -> bool:
-    return any(each.datum for each in node.lineage())
 
 
 def picks_in_data(route: Route, node: Node, row: Node | None = None) -> Iterator[Pick]:
@@ -46,7 +49,7 @@ def picks_in_data(route: Route, node: Node, row: Node | None = None) -> Iterator
         yield replace(pick, distinct=route.reading.distinct)
         yield replace(pick, index=0, cost=cost + POSITION)
         if node.datum is None:  # The value is a line or a paragraph of a longer string.
-            yield replace(pick, take="lines", cost=cost + 0.5)
+            yield replace(pick, take="lines", cost=cost + STEP)
 
 
 def _block(top: Level, row: Node | None) -> Pick:
@@ -70,10 +73,10 @@ def _block(top: Level, row: Node | None) -> Pick:
     return Pick(Selector(parts, in_row=bool(row)), "json", block.attribute, data=data)
 
 
-def _paths(way: Sequence[Level]) -> Iterator[tuple[tuple[str | int | tuple[str, str], ...], float]]:
+def _paths(way: Sequence[Level]) -> Iterator[tuple[tuple[Key, ...], float]]:
     """The keys alone, and the keys with one test of an object on the way."""
-    keys: list[tuple[str | int | tuple[str, str], ...]] = []
-    tests: list[tuple[int, int | tuple[str, str], float]] = []
+    keys: list[tuple[Key, ...]] = []
+    tests: list[tuple[int, Key, float]] = []
     for number, (node, step) in enumerate(way):
         tag = step.tag if step else node.tag
         keys.append(() if tag == _ARRAY else (tag[1:].replace("[", "[[]").replace("?", "[?]"),))
@@ -83,11 +86,10 @@ def _paths(way: Sequence[Level]) -> Iterator[tuple[tuple[str | int | tuple[str, 
             if is_name and step and step.mark == f"type={text}":
                 keys[-1] += ((key, text),)
             elif is_name and as_caption(text) in _captions(way[number:]):
-                tests.append((number, (key, text), -0.5))
+                tests.append((number, (key, text), -STEP))
         twins = [each for each in node.siblings if each.tag == node.tag]
         if len(twins) > 1:
-            tests += [(number, twins.index(node), POSITION)]
-            tests += [(number, twins.index(node) - len(twins), POSITION + 1)]
+            tests += [(number, twins.index(node) - back, POSITION) for back in (0, len(twins))]
     yield sum(keys, ()), 0
     for number, test, cost in tests:
         yield (*sum(keys[: number + 1], ()), test, *sum(keys[number + 1 :], ())), cost

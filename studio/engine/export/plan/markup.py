@@ -4,19 +4,35 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from studio.engine.export.plan.clues import CAPTION, POSITION, contains, spellings
+from soupsieve import escape
+
+from studio.engine.export.plan.clues import contains, spellings
 from studio.engine.export.plan.narrowing import Case, Level, levels, selectors_for
 from studio.engine.export.plan.patterns import SHAPES, cutting, quoted
 from studio.engine.export.plan.picks import Pick, Take
-from studio.engine.export.plan.selectors import Language, Part, Selector, Test, css_name
+from studio.engine.export.plan.selectors import (
+    CAPTION,
+    NAME,
+    POSITION,
+    STEP,
+    Language,
+    Part,
+    Selector,
+    Test,
+)
 from studio.engine.features import evenly, header_of, shape
 from studio.engine.page import LINE, STRUCK, TEXT, Lens, Node, RawNode
 from studio.engine.rules import Route, Step
 
 _MOST_CASES = 300
 _LONGEST_CAPTIONED = 300
-_FIRST, _LAST = r"^(\S+)", r"(\S+) [\d.]+[wx]$"
-_ENDS_OF_SRCSET = {"largest": (_LAST, _FIRST), "smallest": (_FIRST, _LAST)}
+# The patterns by which a table, which has no helpers, may get an image's address from an attribute.
+_FIRST, _LAST = (r"^(\S+)",), (r"(\S+) [\d.]+[wx]$",)
+_BY_ATTRIBUTE: dict[str, list[tuple[str, ...]]] = {
+    "image": [()],
+    "largest": [_LAST, _FIRST],
+    "smallest": [_FIRST, _LAST],
+}
 
 
 class Scope(NamedTuple):
@@ -45,7 +61,7 @@ def picks_in_markup(route: Route, scopes: Sequence[Scope], language: Language) -
         if sieve and node.element is not None:
             yield replace(pick, patterns=sieve + pick.patterns, cost=pick.cost + CAPTION)
         if pick.index is None and all(len(scope.nodes) <= 1 for scope in scopes):
-            yield replace(pick, index=0, cost=pick.cost + POSITION - 0.5)
+            yield replace(pick, index=0, cost=pick.cost + POSITION - 2 * STEP)
 
 
 class _Search:
@@ -86,7 +102,7 @@ def _from_element(search: _Search, lens: Lens) -> Iterator[Pick]:
     elif STRUCK in lens.without:
         takes.insert(0 if shape(search.node.text) == "price" else 2, "price")
     kinds = (kind.partition(".") for kind in lens.without if kind != STRUCK)
-    without = ", ".join(css_name(tag) + dot + css_name(name) for tag, dot, name in kinds)
+    without = ", ".join(escape(tag) + dot + escape(name) for tag, dot, name in kinds)
     if not lens.attribute:
         yield from _beside_caption(search)
     for height, (cell, step) in enumerate(search.way if search.row else ()):
@@ -96,25 +112,23 @@ def _from_element(search: _Search, lens: Lens) -> Iterator[Pick]:
             ]
             inside = Selector(tuple(reversed(tags[: max(height, 1)])), in_row=True)
             yield Pick(inside, takes[0], lens.attribute, header.text, without, cost=CAPTION)
-    is_captioned = any(
-        step and step.is_captioned and not _by_column(step) for _, step in search.way
-    )
     for selector in search.selectors(search.way, lambda node: node):
-        unsure = POSITION * (is_captioned and not selector.reads_text)
-        for number, take in enumerate(takes):
-            yield Pick(selector, take, lens.attribute, "", without, cost=number / 10 + unsure)
+        unsure = POSITION * (_is_captioned(search.way) and not selector.reads_text)
+        for take in takes:
+            yield Pick(selector, take, lens.attribute, "", without, cost=unsure)
         if not lens.attribute:
             yield Pick(selector, "own text", cost=POSITION + unsure)
-        elif lens.take == "image":
-            yield Pick(selector, "attribute", lens.portion(search.node).attribute, cost=0.2)
-        elif lens.take in _ENDS_OF_SRCSET:
-            for pattern in _ENDS_OF_SRCSET[lens.take]:
-                name = lens.portion(search.node).attribute
-                yield Pick(selector, "attribute", name, patterns=(pattern,), cost=1)
+        for patterns in _BY_ATTRIBUTE.get(lens.take, ()):
+            name = lens.portion(search.node).attribute
+            yield Pick(selector, "attribute", name, patterns=patterns, cost=STEP)
 
 
 def _by_column(step: Step) -> bool:
     return any(condition.cue == "column" for condition in step.conditions)
+
+
+def _is_captioned(way: Sequence[Level]) -> bool:
+    return any(step and step.is_captioned and not _by_column(step) for _, step in way)
 
 
 def _beside_caption(search: _Search) -> Iterator[Pick]:
@@ -125,7 +139,7 @@ def _beside_caption(search: _Search) -> Iterator[Pick]:
         if side in search.used and beside and beside[0].tag == TEXT:
             for selector in search.selectors(search.way[1:], lambda each: each.parent):
                 for pattern in _caption_patterns(beside[0].text):
-                    yield Pick(selector, "children", beside=(side, pattern), cost=CAPTION + 1)
+                    yield Pick(selector, "children", beside=(side, pattern), cost=CAPTION + NAME)
 
 
 def _caption_patterns(text: str) -> list[str]:
@@ -147,23 +161,20 @@ def _from_text(search: _Search, sieve: tuple[str, ...]) -> Iterator[Pick]:
     captions = list(contains(parent, caption))
     takes: list[Take] = ["own text", "lines"] if node.tag == TEXT else ["lines", "own text"]
     for selector in search.selectors(search.way[1:], lambda each: each.parent, captions):
-        for number, take in enumerate(takes):
-            pick = Pick(selector, take, cost=number / 2)
-            yield replace(pick, patterns=sieve, cost=pick.cost + unsure)
+        if node.text == parent.text:
+            yield Pick(selector, cost=unsure + STEP / 2)
+        elif search.cut:
+            cost = 2 * STEP if search.cut.is_keyed or search.cut.form else POSITION
+            yield from (Pick(selector, take, cost=cost) for take in ("text", "spaced text"))
+        for take, cost in zip(takes, (0, 2 * STEP), strict=True):
+            yield Pick(selector, take, patterns=sieve, cost=cost + unsure)
             for words in _caption_patterns(caption):
                 if "lead" in search.used:
-                    yield replace(pick, patterns=(rf"^(\W*{words}.*)",), cost=pick.cost + 1)
+                    yield Pick(selector, take, patterns=(rf"^(\W*{words}.*)",), cost=cost + NAME)
                 else:
-                    yield replace(pick, beside=("after", words), cost=pick.cost + 1)
-        for index in (
-            (pieces.index(node), pieces.index(node) - len(pieces)) if node in pieces else ()
-        ):
-            yield Pick(selector, takes[0], index=index, cost=POSITION + unsure)
-        if node.text == parent.text:
-            yield Pick(selector, cost=0.1 + unsure)
-        elif search.cut:
-            cost = 0.5 if search.cut.is_keyed or search.cut.form else POSITION
-            yield from (Pick(selector, take, cost=cost) for take in ("text", "spaced text"))
+                    yield Pick(selector, take, beside=("after", words), cost=cost + NAME)
+        for back in (0, len(pieces)) if node in pieces else ():
+            yield Pick(selector, takes[0], index=pieces.index(node) - back, cost=POSITION + unsure)
     if node.tag == TEXT and all(map(_element_before, search.nodes)):
         before = _element_before(node)
         assert before is not None
@@ -171,7 +182,7 @@ def _from_text(search: _Search, sieve: tuple[str, ...]) -> Iterator[Pick]:
         is_caption = bool(caption) and before.text == caption
         captions = list(contains(before, caption)) if is_caption else []
         for selector in search.selectors(way, _element_before, captions):
-            yield Pick(selector, "text after", cost=0.2 if is_caption else 1 + unsure)
+            yield Pick(selector, "text after", cost=STEP if is_caption else NAME + unsure)
 
 
 def _element_before(node: Node) -> Node | None:
@@ -182,8 +193,7 @@ def _element_before(node: Node) -> Node | None:
 def _by_caption(search: _Search, lens: Lens) -> Iterator[Pick]:
     """Where an element says "ISBN: 978-3", a pattern can go by the caption, though CSS cannot."""
     node = search.node
-    steps = (step for _, step in search.way[:3] if step)
-    if lens.attribute or not any(step.is_captioned and not _by_column(step) for step in steps):
+    if lens.attribute or not _is_captioned(search.way[:3]):
         return
     for height, (above, _) in enumerate(search.way[1:4], 1):
         lines = [line for line in above.named(LINE) if line.holds(node)]

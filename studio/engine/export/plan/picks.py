@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
+from studio.engine.export.helpers.thorough import merged
 from studio.engine.export.plan.selectors import Language, Selector
 
 Take = Literal[
@@ -28,13 +29,14 @@ Within = Literal["page", "row", "run", "above", "step"]
 `page`: to each. `row`: in each row. `run`: to the last row that starts at or before the value.
 `above`: a row takes the last value above it. `step`: the nth value to the nth record.
 """
+Key = str | int | tuple[str, str]
+"""A step in JSON: a key, a position, or a key with the value that an object must have there."""
 
 
 class Data(NamedTuple):
     """The way through the JSON that a selector's element holds."""
 
-    path: tuple[str | int | tuple[str, str], ...]
-    """Keys, positions, and pairs of a key and a value that an object must have."""
+    path: tuple[Key, ...]
     jmespath: str
     kind: str = ""
     """In JSON-LD: the type of the thing at which the path starts."""
@@ -108,10 +110,6 @@ class Plan:
     """A page of one record with fewer fields than this is another kind of page."""
 
     @property
-    def misses(self) -> int:
-        return sum(column.misses for column in self.columns)
-
-    @property
     def picks(self) -> list[Pick]:
         picks = [pick for column in self.columns for picks in column.choice for pick in picks]
         return [self.rows.pick, *picks] if self.rows else picks
@@ -132,12 +130,7 @@ class Reader(Protocol):
         """For each row. Within the page or in step, all values are one cell."""
 
 
-def combined(choice: Sequence[Sequence[list[str]]]) -> list[str]:
-    """The cell that a choice gives, from the values of its picks."""
-    for values in choice:
-        cell: list[str] = []
-        for some in values:
-            cell += [value for value in some if value not in cell]
-        if cell:
-            return cell
-    return []
+def combined(choice: Sequence[Sequence[list[list[str]]]]) -> list[list[str]]:
+    """The cells that a choice gives, from those of its picks."""
+    sums = [list(map(merged, *picks)) for picks in choice]
+    return [next(filter(None, cells), []) for cells in zip(*sums, strict=True)]

@@ -7,13 +7,17 @@ neighbouring levels are parent and child, and others ancestor and descendant.
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, NamedTuple, Self
 
-import soupsieve
-
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
-# What a part adds to a selector's cost beside its tests, and what a bare ancestor does.
-_PART, _BARE = 0.3, 1.6
+
+NAME, CLASS, CAPTION, BUILD, POSITION = 1.0, 1.2, 1.5, 3.5, 5.0
+"""What a test costs, by what it goes by: the likelier to fail on other pages, the more."""
+WEAK = 1.5
+"""Added for a weaker form: a negation, a class that is about looks, an ancestor with no name."""
+STEP = 0.25
+"""Added for each part of a selector, and for each level between an element and a test."""
 
 Language = Literal["css", "soup", "xpath"]
 """`soup` is Beautiful Soup's CSS, which in a script can also ask what text an element has."""
@@ -24,9 +28,11 @@ class Test(NamedTuple):
     """Empty, with no `sibling`, if only XPath can say it."""
     xpath: str
     cost: float
-    """How likely it is to fail on other pages, and how ugly. An id costs 1, a position 5."""
     sibling: str = ""
     """CSS that goes before the tag, such as `dt + `."""
+
+    def dearer(self, cost: float) -> Self:
+        return self._replace(cost=self.cost + cost)
 
     @property
     def reads_text(self) -> bool:
@@ -75,14 +81,10 @@ class Selector:
 
     def adding(self, part: Part) -> Self | None:
         """None if the two cannot be written as one."""
-        own = next(
-            (each for each in self.parts if each.level == part.level), part._replace(tests=())
-        )
+        own = next((each for each in self.parts if each.level == part.level), part)
         tests = tuple(dict.fromkeys(own.tests + part.tests))
-        if own.tag != part.tag or any(
-            sum(map(bool, kind)) > 1
-            for kind in ([t.sibling for t in tests], [t.is_position for t in tests])
-        ):
+        twice = max(sum(bool(t.sibling) for t in tests), sum(t.is_position for t in tests)) > 1
+        if own.tag != part.tag or twice:
             return None
         parts = {each.level: each for each in (*self.parts, own._replace(tests=tests))}
         return replace(self, parts=tuple(sorted(parts.values(), reverse=True)))
@@ -93,38 +95,30 @@ class Selector:
 
     @property
     def cost(self) -> float:
-        own = sum(_PART if part.tests or not part.level else _BARE for part in self.parts)
-        return own + self.is_rooted + self.dropped + sum(test.cost for test in self.tests)
+        own = sum(STEP if part.tests or not part.level else WEAK for part in self.parts)
+        return own + NAME * self.is_rooted + self.dropped + sum(test.cost for test in self.tests)
 
     @property
     def reads_text(self) -> bool:
         return any(test.reads_text for test in self.tests)
 
-    def _are_children(self) -> list[bool]:
-        pairs = zip(self.parts, self.parts[1:], strict=False)
-        return [self.is_rooted, *(a.level == b.level + 1 for a, b in pairs)]
+    def _joined(self, language: str, to_child: str, to_descendant: str) -> str:
+        are_children = [self.is_rooted, *(a.level == b.level + 1 for a, b in pairwise(self.parts))]
+        steps = zip(are_children, self.parts, strict=False)
+        return "".join((to_child if c else to_descendant) + getattr(p, language) for c, p in steps)
 
     @cached_property
     def css(self) -> str:
-        steps = zip(self._are_children(), self.parts, strict=False)
-        chain = "".join((" > " if is_child else " ") + part.css for is_child, part in steps)
-        return (":scope" * self.is_rooted + chain).strip()
+        return (":scope" * self.is_rooted + self._joined("css", " > ", " ")).strip()
 
     @cached_property
     def xpath(self) -> str:
-        steps = zip(self._are_children(), self.parts, strict=False)
-        return "." * self.in_row + "".join(
-            ("/" if is_child else "//") + part.xpath for is_child, part in steps
-        )
+        return "." * self.in_row + self._joined("xpath", "/", "//")
 
 
 def is_plain(name: str) -> bool:
     """Whether a tag or an attribute can be written as it is, unlike `fb:like`."""
     return _PLAIN_NAME.fullmatch(name) is not None
-
-
-def css_name(name: str) -> str:
-    return soupsieve.escape(name)
 
 
 def css_string(text: str) -> str:
@@ -139,7 +133,7 @@ def xpath_string(text: str) -> str:
     return "concat('" + "', \"'\", '".join(text.split("'")) + "')"
 
 
-def attribute_test(name: str, operator: str = "", value: str = "", cost: float = 1) -> Test:
+def attribute_test(name: str, operator: str = "", value: str = "", cost: float = NAME) -> Test:
     """`operator` is "=", "^=" or "*=", or empty for any value."""
     if not operator:
         return Test(f"[{name}]", f"@{name}", cost)
@@ -149,6 +143,6 @@ def attribute_test(name: str, operator: str = "", value: str = "", cost: float =
     return Test(f"[{name}{operator}{value if is_plain(value) else css_string(value)}]", xpath, cost)
 
 
-def negated(test: Test, cost: float) -> Test:
+def negated(test: Test) -> Test:
     css = test.sibling + (test.css or "*" * bool(test.sibling))
-    return Test(css and f":not({css})", f"not({test.xpath})", test.cost + cost)
+    return Test(css and f":not({css})", f"not({test.xpath})", test.cost + WEAK)

@@ -2,18 +2,16 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from studio.engine.errors import StudioError
 from studio.engine.evidence import learn
 from studio.engine.export.plan.narrowing import levels
-from studio.engine.export.plan.picks import Rows
 from studio.engine.export.writing import Example
 from studio.engine.extract import Extractor
 from studio.engine.page import Node, NodePlace, Page
 from studio.engine.records import Annotation, Record, Status
-from studio.engine.rules import NestedTemplate, Repetition, Route, Step
+from studio.engine.rules import NestedTemplate, Path, Route
 
 # The papers' templates have no paths. Paths for their values are learnt from this many pages.
 _PAGES_RELEARNT = 10
@@ -27,6 +25,8 @@ class Sighting(NamedTuple):
     node: Node
     attribute: str
     """The one that it was read from. Lazy images differ in it."""
+    unit: Node | None
+    """The node that repeats above it, if it stands in a list's record."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Sample:
     records: list[Record]
     """Before the fields' clean-up."""
     units: list[list[Node]]
-    """For each record of a list, the elements that it consists of."""
+    """For each record of a list, the nodes that it consists of."""
 
     def texts(self, groups: Collection[str]) -> list[str]:
         return [value.text for value in self.sightings if value.group in groups]
@@ -51,86 +51,62 @@ class Design:
         assert isinstance(extractor.template, NestedTemplate)
         self.extractor, self._template = extractor, extractor.template
         repetitions = extractor.template.repetitions(extractor.fields_of)
-        self.repetition: Repetition | None = next(
-            (each for each in repetitions if each.name == extractor.effective_row), None
-        )
+        rows = (each.heights for each in repetitions if each.name == extractor.effective_row)
+        self.heights = next(rows, {})
+        """For each group whose values stand in the rows: how many steps below the unit."""
         self.samples = [self._sample(number, page) for number, page in pages.items()]
-
-    @cached_property
-    def inlaid_fields(self) -> set[str]:
+        self.sightings = [value for each in self.samples for value in each.sightings]
+        self._inside: dict[Node | None, list[Sighting]] = {}
+        for value in self.sightings:
+            self._inside.setdefault(value.unit, []).append(value)
+        inlaid = {value.group for value in self.sightings if _inlays_around(value.node)}
+        self.inlaid_fields = {name for each in inlaid for name in extractor.fields_of.get(each, ())}
         """Those with values in a comment, a frame's `srcdoc` or a shadow root."""
-        values = (value for each in self.samples for value in each.sightings)
-        groups = {value.group for value in values if _is_inlaid(value.node)}
-        return {name for group in groups for name in self.extractor.fields_of.get(group, ())}
 
     def route(self, group: str) -> Route:
         owner, _, second = group.partition(".")
         route = self._template.route(owner)
         return route.seconds[int(second) - 1][0] if second else route
 
-    def is_inner(self, group: str) -> bool:
-        """Whether its values stand in the rows."""
-        return self.repetition is not None and group in self.repetition.heights
-
     def _sample(self, number: int, page: Page) -> Sample:
         match = self.extractor.matcher(page)
-        sightings = {
-            value: Sighting(value.group, value.text, value.place.node, _attribute(value.place))
+        seen = {
+            value: self._sighting(value.group, value.text, value.place)
             for value in sorted(match.captured, key=lambda value: value.trail)
             if isinstance(value.place, NodePlace)
         }
         rows, _ = self.extractor.cells(match)
         records = [{name: [v.text for v in cell] for name, cell in row.items()} for row in rows]
         units = []
-        for row in rows if self.repetition else ():
+        for row in rows:
             values = sorted((v for cell in row.values() for v in cell), key=lambda v: v.trail)
-            own = (self.unit(sightings[v]) for v in values if self.is_inner(v.group))
-            units.append(list({unit[0]: None for unit in own if unit}))
-        return Sample(number, page, list(sightings.values()), records, units)
+            units.append(list({unit: None for v in values if v in seen and (unit := seen[v].unit)}))
+        return Sample(number, page, list(seen.values()), records, list(filter(None, units)))
 
-    def unit(self, value: Sighting) -> tuple[Node, tuple[Step, ...]] | None:
-        """The node that repeats above a value, and the path to it."""
-        assert self.repetition is not None
-        path = self.route(value.group).path
-        path, step = path, path[len(path) - self.repetition.heights[value.group] - 1]
-        way = levels(value.node, path)
-        on_path = (node for node, own in way if own is step)
-        moved = (
-            n for n, _ in way if n.tag == step.tag and (not step.mark or n.has_mark(step.mark))
-        )
-        node = next(on_path, None) or next(moved, None)
-        return (node, path[: len(path) - self.repetition.heights[value.group]]) if node else None
+    def _sighting(self, group: str, text: str, place: NodePlace) -> Sighting:
+        node, unit = place.node, None
+        if group in self.heights:
+            path = self.route(group).path
+            way, step = levels(node, path), path[-1 - self.heights[group]]
+            on_path = (each for each, own in way if own is step)
+            tagged = (each for each, _ in way if each.tag == step.tag)
+            moved = (each for each in tagged if not step.mark or each.has_mark(step.mark))
+            unit = next(on_path, None) or next(moved, None)
+        attribute = place.lens.portion(node).attribute if place.lens.attribute else ""
+        return Sighting(group, text, node, attribute, unit)
 
-    def path_to(self, unit: Node) -> tuple[Step, ...]:
-        found = self.unit(self.inner_sightings[unit][0])
-        return found[1] if found else ()
+    def path_to(self, unit: Node, depth: int = 0) -> Path:
+        """To a unit, and this many steps further towards its first value."""
+        path = self.route(group := self._inside[unit][0].group).path
+        return path[: len(path) - self.heights[group] + depth]
 
-    @cached_property
-    def inner_sightings(self) -> dict[Node, list[Sighting]]:
-        """By unit."""
-        found: dict[Node, list[Sighting]] = {}
-        for sample in self.samples:
-            for value in sample.sightings:
-                if self.is_inner(value.group) and (unit := self.unit(value)):
-                    found.setdefault(unit[0], []).append(value)
-        return found
-
-    def descend(self, unit: Node, depth: int) -> Node | None:
+    def descend(self, unit: Node | None, depth: int) -> Node | None:
         """The element this far inside a unit that holds all of its values, if there is one."""
+        if not (unit and depth):
+            return unit
         start = len(unit.lineage()) + depth - 1
-        lineages = [value.node.lineage() for value in self.inner_sightings[unit]]
-        if depth and any(len(each) <= start + 1 for each in lineages):
-            return None
-        nodes = {each[start] for each in lineages} if depth else {unit}
+        nodes = {(*value.node.lineage()[start:-1], None)[0] for value in self._inside[unit]}
         return nodes.pop() if len(nodes) == 1 else None
-
-    def row_of(self, value: Sighting, rows: Rows | None) -> Node | None:
-        unit = self.unit(value) if self.is_inner(value.group) else None
-        return self.descend(unit[0], rows.depth) if unit and rows else None
-
-    def row_nodes(self, sample: Sample, rows: Rows | None) -> list[Node]:
-        found = (self.descend(units[0], rows.depth) for units in sample.units if units and rows)
-        return [node for node in found if node]
 
 
 def designs(extractor: Extractor, examples: Sequence[Example]) -> Iterator[Design]:
@@ -157,28 +133,16 @@ def _with_paths(extractor: Extractor, examples: Sequence[Example]) -> Extractor:
     names = tuple(name for name in extractor.columns if extractor.labels.get(name))
     annotations = []
     for page, extraction in examples[:_PAGES_RELEARNT]:
-        records = [
-            {
-                name: [value.raw or value.text for value in row[name]]
-                for name in names
-                if name in row
-            }
-            for row in extraction.rows
-        ]
+        rows = ({name: row[name] for name in names if name in row} for row in extraction.rows)
+        records = [{n: [v.raw or v.text for v in cell] for n, cell in r.items()} for r in rows]
         annotations.append((page, Annotation(page.name, records, names)))
     return learn([page for page, _ in examples], annotations=annotations)
 
 
-def _attribute(place: NodePlace) -> str:
-    return place.lens.portion(place.node).attribute if place.lens.attribute else ""
-
-
-def _is_inlaid(node: Node) -> bool:
-    return any(each.inlay or each.tag == "#shadow" for each in node.lineage())
+def _inlays_around(node: Node) -> list[Node]:
+    return [each for each in node.lineage() if each.inlay or each.tag == "#shadow"]
 
 
 def top_of(node: Node) -> Node:
     """The page's root, or the inlaid markup, that a node stands in."""
-    lineage = node.lineage()
-    tops = [each for each in lineage if each.inlay or each.tag == "#shadow"]
-    return tops[-1] if tops else lineage[0].parent or node
+    return [node.lineage()[0].parent or node, *_inlays_around(node)][-1]

@@ -8,7 +8,7 @@ from itertools import groupby
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from studio.engine.export.script import plain, thorough
+from studio.engine.export.helpers import plain, thorough
 
 
 class _Helper(NamedTuple):

@@ -5,8 +5,9 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
+from studio.engine.export.helpers import thorough
 from studio.engine.export.plan import Design, Language, Pick, Plan, Rows, Within
-from studio.engine.export.script import code, thorough
+from studio.engine.export.script import code
 
 SCOPES: dict[Within, str] = {
     "page": "page",

@@ -13,8 +13,8 @@ import jmespath
 import parsel
 import regex
 
+from studio.engine.export.helpers.thorough import clean, dig, distinct, load, part, split, tidy
 from studio.engine.export.plan import Language, combined, xpath_string
-from studio.engine.export.script.thorough import clean, dig, distinct, load, part, split, tidy
 from studio.engine.export.table.lines import ROWS, TEXT_AFTER, Line
 from studio.engine.page import Element, Page, Text
 from studio.engine.records import Record
@@ -127,11 +127,8 @@ class Tree(ABC):
             for line in rest:
                 choice += [[]] * (line.combine == "else")
                 choice[-1].append(self.cells(rows or (), line))
-            cells = (
-                combined([[c[n] for c in own] for own in choice]) for n in range(len(choice[0][0]))
-            )
             columns.setdefault(first.within, {})[name] = [
-                clean(first.clean_up, cell) if first.clean_up else cell for cell in cells
+                clean(first.clean_up, cell) if first.clean_up else cell for cell in combined(choice)
             ]
         return _assembled(columns, None if rows is None else len(rows))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
+from itertools import zip_longest
 from typing import Any
 
 from studio.engine.export.plan import (
@@ -15,14 +16,7 @@ from studio.engine.export.plan import (
     designs,
     plan,
 )
-from studio.engine.export.table.lines import (
-    ROWS,
-    Line,
-    can_state,
-    line_for,
-    read_csv,
-    write_csv,
-)
+from studio.engine.export.table.lines import ROWS, Line, can_state, line_for, read_csv, write_csv
 from studio.engine.export.table.running import BrowserTree, ParselTree, Tree
 from studio.engine.export.writing import Example, Written, constants, unplanned
 from studio.engine.extract import Extractor
@@ -63,8 +57,8 @@ def write_table(extractor: Extractor, examples: Sequence[Example]) -> Written:
     given = {line.field for line in lines}
     gaps = {name: _INLAID for each in studied for name in each.inlaid_fields if name not in given}
     notes = unplanned(extractor, given | gaps.keys(), len(studied))
-    only_xpath = {n.field: None for n in lines if n.xpath and n.field != ROWS}
-    only_xpath = {f: None for f in only_xpath if not any(n.css and n.field == f for n in lines)}
+    in_css = {line.field for line in lines if line.css} | {ROWS}
+    only_xpath = {line.field: None for line in lines if line.xpath and line.field not in in_css}
     if only_xpath:
         notes.append(
             f"There is only XPath for {', '.join(only_xpath)}: no CSS selector was right both in"
@@ -72,18 +66,12 @@ def write_table(extractor: Extractor, examples: Sequence[Example]) -> Written:
         )
 
     def run(tree: Callable[[Page, Language], Tree], language: Language, page: Page) -> list[Record]:
+        records = tree(page, language).records(lines)
         if language == "xpath" or not only_xpath:
-            return tree(page, language).records(lines)
-        records, whole = (tree(page, each).records(lines) for each in ("css", "xpath"))
-        if not any(line.css for line in lines):
-            return whole
-        rest = [{name: each[name] for name in only_xpath if name in each} for each in whole]
-        return [
-            a | b
-            for a, b in zip(
-                records or [{}] * len(rest), [*rest, *[{}] * len(records)], strict=False
-            )
-        ]
+            return records
+        whole = tree(page, "xpath").records(lines)
+        rest = ({name: each[name] for name in each if name not in in_css} for each in whole)
+        return [own | other for own, other in zip_longest(records, rest, fillvalue=Record())]
 
     elsewhere = {
         "With CSS in parsel": partial(run, ParselTree, "css"),
