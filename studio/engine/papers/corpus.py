@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from studio.engine.errors import LearningError
 from studio.engine.features import Fingerprint, Likeness
 from studio.engine.limits import Deadline
-from studio.engine.page import Page, collapse
+from studio.engine.page import Page
 from studio.engine.papers.nodes import MAX_NESTING, Node
 from studio.engine.papers.template import TokenTemplate
-from studio.engine.papers.tokens import Lexeme, Tokenisation, TokenStream
+from studio.engine.papers.tokens import Lexeme, Tokenisation, TokenStream, value_of
 from studio.engine.rules import Group, generated_names
 
 
@@ -88,7 +88,8 @@ class Corpus:
                 if separators.texts:
                     node = node.but(closure="*" if separators.has_nil else "+")
             elif source.has_variability:
-                likeness = Likeness.of([self._value(text) for text in source.texts if text])
+                seen = ([self._meaning[symbol][1] for symbol in text] for text in source.texts)
+                likeness = Likeness.of([value_of(lexemes) for lexemes in seen if lexemes])
                 groups.append(Group(next(names), bool(likeness.shapes), likeness))
                 tags = max(sum(map(self.is_tag, text)) for text in source.texts)
                 node = Node(group=groups[-1].name, tags=tags, optional=source.is_optional)
@@ -107,8 +108,3 @@ class Corpus:
 
     def _tokens(self, text: str) -> tuple[str, ...]:
         return tuple(self._meaning[symbol][0] for symbol in text)
-
-    def _value(self, text: str) -> str:
-        lexemes = [self._meaning[symbol][1] for symbol in text]
-        seen = [each for each in lexemes if each.kind != "attribute" or len(lexemes) == 1]
-        return collapse("".join(each.reading for each in seen))

@@ -6,6 +6,7 @@ tail still say where the neighbours end. Where nothing of it is left, the neighb
 open, and a group there takes only the one text that touches its sure side.
 """
 
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -118,19 +119,14 @@ class _Walk:
         self, pattern: str, stretch: Stretch, *, from_start: bool
     ) -> tuple[int, int] | None:
         """Where the longest head, or tail, of a broken pattern stands, if it stands just once."""
-        found, missing = 0, len(pattern)
-        while found + 1 < missing:
-            size = (found + missing) // 2
-            piece = pattern[:size] if from_start else pattern[-size:]
-            if self._text.find(piece, stretch.start, stretch.end) >= 0:
-                found = size
-            else:
-                missing = size
-        piece = pattern[:found] if from_start else pattern[-found:]
-        if found < SHORTEST_REMNANT or self._text.count(piece, stretch.start, stretch.end) > 1:
+
+        def piece(size: int) -> tuple[str, int, int]:
+            return pattern[:size] if from_start else pattern[-size:], stretch.start, stretch.end
+
+        size = bisect(range(1, len(pattern)), False, key=lambda n: self._text.find(*piece(n)) < 0)
+        if size < SHORTEST_REMNANT or self._text.count(*piece(size)) > 1:
             return None
-        start = self._text.find(piece, stretch.start, stretch.end)
-        return start, start + found
+        return (start := self._text.find(*piece(size))), start + size
 
     def _capture(self, node: Node, group: str, stretch: Stretch) -> None:
         start, end, open_start, open_end, certainty = stretch

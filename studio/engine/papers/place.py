@@ -1,9 +1,10 @@
 """Where a stretch of tokens stands in the page's source."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
-from studio.engine.page import Height, Page, Span, source_offset
+from studio.engine.page import Height, Page, Run, Span, TokenType, decoded_runs, to_source
 from studio.engine.papers.tokens import Lexeme, TokenStream
 
 _ATTRIBUTE = re.compile(r"""([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""", re.ASCII)
@@ -19,42 +20,40 @@ class TokenPlace(NamedTuple):
     def page(self) -> Page:
         return self.stream.page
 
+    @property
+    def _texts(self) -> list[Lexeme]:
+        return [each for each in self.stream.lexemes[self.start : self.end] if each.kind == "text"]
+
     def span(self) -> Span:
-        lexemes = self.stream.lexemes
-        texts = [index for index in range(self.start, self.end) if lexemes[index].kind == "text"]
-        if not texts:
-            return self._attribute(lexemes[self.start])
-        return Span(self._text(texts[0]).start, self._text(texts[-1]).end)
+        if texts := self._texts:
+            return Span(self._text(texts[0]).start, self._text(texts[-1]).end)
+        lexeme = self.stream.lexemes[self.start]
+        tag = self.stream.source_span(lexeme.origins[0])
+        found = _ATTRIBUTE.finditer(self.page.source, *tag)
+        own = (each for each in found if each[1].lower() == lexeme.attribute)
+        return next((Span(*each.span(each.lastindex or 0)) for each in own), tag)
+
+    def _text(self, lexeme: Lexeme) -> Span:
+        runs: list[Run] = []
+        text = ""
+        for index in lexeme.origins:
+            start, end = self.stream.source_span(index)
+            runs += decoded_runs(self.page.source, start, end, offset=len(text))
+            text += self.stream.raw[index].data or ""
+        words = list(_WORD.finditer(text))
+        words = words if lexeme.word is None else [words[lexeme.word]]
+        return to_source(runs, words[0].start(), words[-1].end())
 
     def parts(self) -> list[tuple[str, Height]]:
-        lexemes = self.stream.lexemes[self.start : self.end]
-        return self.stream.parts(
-            dict.fromkeys(each.first for each in lexemes if each.kind == "text")
-        )
-
-    def _attribute(self, lexeme: Lexeme) -> Span:
-        tag = self.stream.source_span(lexeme.first)
-        for found in _ATTRIBUTE.finditer(self.stream.page.source, *tag):
-            if found[1].lower() == lexeme.attribute:
-                return Span(*found.span(found.lastindex or 0))
-        return tag
-
-    def _text(self, index: int) -> Span:
-        stream, lexemes = self.stream, self.stream.lexemes
-        pieces = stream.text_pieces(lexemes[index])
-        words = [word.span() for word in _WORD.finditer("".join(data for _, data in pieces))]
-        if stream.tokenisation.text == "word":
-            run_start = index
-            while run_start and lexemes[run_start - 1].first == lexemes[index].first:
-                run_start -= 1
-            words = [words[index - run_start]]
-        return Span(self._offset(pieces, words[0][0], 1), self._offset(pieces, words[-1][1], 0))
-
-    def _offset(self, pieces: list[tuple[Span, str]], offset: int, reach: int) -> int:
-        """From an offset in the joined pieces. A start, with `reach` 1, prefers the later piece."""
-        for span, data in pieces:
-            if offset + reach <= len(data):
-                raw = self.stream.page.source[span.start : span.end]
-                return span.start + source_offset(raw, offset)
-            offset -= len(data)
-        return pieces[-1][0].end
+        """Its texts, each raised or not by the tags that open just before it."""
+        raw = self.stream.raw
+        parts: list[tuple[str, Height]] = []
+        for index in dict.fromkeys(n for each in self._texts for n in each.origins):
+            near, data = reversed(raw[max(index - 3, 0) : index]), raw[index].data or ""
+            tags = {t.tag for t in takewhile(lambda t: t.type == TokenType.START_TAG, near)}
+            if parts and raw[index - 1].type == TokenType.COMMENT:
+                parts[-1] = (parts[-1][0] + data, parts[-1][1])
+            else:
+                height: Height = "footnote" if "a" in tags else "raised"
+                parts.append((data, height if "sup" in tags else "level"))
+        return parts

@@ -4,17 +4,14 @@
 styles give no token. The tokens, one a line, are the text that a template's pattern runs over.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from studio.engine.page import (
     FORMATTING,
     UNSEEN,
     VOID,
-    Height,
     Page,
     Span,
     Token,
@@ -40,58 +37,62 @@ class Lexeme(NamedTuple):
     kind: Literal["tag", "text", "attribute"]
     reading: str
     """What the token adds to a value, with the white space before it."""
-    first: int
-    """The first of the tokeniser's tokens that it was made from."""
+    origins: tuple[int, ...]
+    """The tokeniser's tokens that it was made from: a tag, or a whole run of text."""
     attribute: str = ""
     is_break: bool = False
     """Whether it is a tag that parts the texts on its two sides, as `<br>` and `<p>` do."""
+    word: int | None = None
+    """Which of the run's words it is, unless it is all of them."""
 
 
-@dataclass
+def value_of(lexemes: list[Lexeme]) -> str:
+    """What a reader sees in these tokens, or the attribute's value if they are just that."""
+    if len(lexemes) == 1:
+        return lexemes[0].reading.strip()
+    return collapse("".join([each.reading for each in lexemes if each.kind != "attribute"]))
+
+
 class TokenStream:
-    page: Page
-    tokenisation: Tokenisation
-    tokens: list[str] = field(default_factory=list, init=False)
-    lexemes: list[Lexeme] = field(default_factory=list, init=False)
-
-    def __post_init__(self) -> None:
-        self._raw = list(tokenize(self.page.source))
-        self._run: list[tuple[int, str]] = []
-        self._runs: dict[int, list[tuple[int, str]]] = {}
+    def __init__(self, page: Page, tokenisation: Tokenisation) -> None:
+        self.page, self.tokenisation = page, tokenisation
+        self.raw = list(tokenize(page.source))
+        self.tokens: list[str] = []
+        self.lexemes: list[Lexeme] = []
+        run: list[int] = []
         hidden_by = None
-        for index, token in enumerate(self._raw):
+        for index, token in enumerate(self.raw):
             kind, tag = token.type, token.tag
             if hidden_by:
                 hidden_by = None if kind == TokenType.END_TAG and tag == hidden_by else hidden_by
             elif kind == TokenType.TEXT:
-                self._run.append((index, token.data or ""))
+                run.append(index)
             elif kind == TokenType.START_TAG and (tag in UNSEEN or tag == "noscript"):
                 hidden_by = tag
-            elif tag and not (self.tokenisation.formatting_as_text and tag in FORMATTING):
-                self._add_tag(index, token, tag, gap=self._end_run())
-        self._end_run()
+            elif tag and not (tokenisation.formatting_as_text and tag in FORMATTING):
+                self._add_tag(index, token, tag, gap=self._add_text(tuple(run)) if run else "")
+                run = []
+        self._add_text(tuple(run))
 
     def _add(self, token: str, lexeme: Lexeme) -> None:
         self.tokens.append(token)
         self.lexemes.append(lexeme)
 
-    def _end_run(self) -> str:
-        """Add the pending text, and return the white space that ends it."""
-        run, self._run = self._run, []
-        raw = "".join([data for _, data in run]).replace("\0", "")  # As a browser drops it.
-        if words := raw.split():
-            self._runs[run[0][0]] = run
-            gap = " " if raw[0].isspace() else ""
-            by_word = self.tokenisation.text == "word"
-            for text in words if by_word else [" ".join(words)]:
-                lexeme = Lexeme("text", gap + text, run[0][0])
-                self._add(escape(text) + " " * by_word, lexeme)
-                gap = " "
-        return " " if raw[-1:].isspace() else ""
+    def _add_text(self, run: tuple[int, ...]) -> str:
+        """Returns the white space that ends it."""
+        raw = "".join([self.raw[n].data or "" for n in run]).replace("\0", "")  # As in a browser.
+        gap, words = " " * raw[:1].isspace(), raw.split()
+        if self.tokenisation.text == "word":
+            for number, word in enumerate(words):
+                reading = (" " if number else gap) + word
+                self._add(escape(word) + " ", Lexeme("text", reading, run, word=number))
+        elif text := " ".join(words):
+            self._add(escape(text), Lexeme("text", gap + text, run))
+        return " " * raw[-1:].isspace()
 
     def _add_tag(self, index: int, token: Token, tag: str, gap: str) -> None:
         is_break = not is_inline(tag)
-        lexeme = Lexeme("tag", " " if is_break else gap, index, is_break=is_break)
+        lexeme = Lexeme("tag", " " if is_break else gap, (index,), is_break=is_break)
         if token.type == TokenType.END_TAG:
             self._add("<br/>" if tag == "br" else f"</{escape(tag)}>", lexeme)
             return
@@ -102,46 +103,22 @@ class TokenStream:
             for name, value in token.attrs or ():
                 if holds_value(name) and (text := collapse(value or "")):
                     self._add(f'{opening} {escape(name)}="', lexeme)
-                    self._add(
-                        escape(text).replace('"', "&quot;"),
-                        Lexeme("attribute", text, index, name),
-                    )
+                    spelt = escape(text).replace('"', "&quot;")
+                    self._add(spelt, Lexeme("attribute", text, (index,), name))
                     opening = '"'
         self._add(opening + ("/>" if tag in VOID else ">"), lexeme)
 
     def value(self, start: int, end: int) -> str:
-        """What a reader sees in these tokens, or the attribute's value if they are just that."""
-        lexemes = self.lexemes[start:end]
-        if len(lexemes) == 1:
-            return lexemes[0].reading.strip()
-        return collapse("".join([each.reading for each in lexemes if each.kind != "attribute"]))
+        return value_of(self.lexemes[start:end])
 
     def source_span(self, raw_index: int) -> Span:
         """Where one of the tokeniser's tokens stands in the source."""
-        start, end = (self._start(index) for index in (raw_index, raw_index + 1))
-        return Span(start, end)
-
-    def text_pieces(self, lexeme: Lexeme) -> list[tuple[Span, str]]:
-        """The stretches of source that a run of text was joined from, with their decoded text."""
-        return [(self.source_span(index), data) for index, data in self._runs[lexeme.first]]
-
-    def parts(self, runs: Iterable[int]) -> list[tuple[str, Height]]:
-        """The texts of these runs, each raised or not by the tags that open just before it."""
-        parts: list[tuple[str, Height]] = []
-        for index, data in (piece for first in runs for piece in self._runs[first]):
-            near = reversed(self._raw[max(index - 3, 0) : index])
-            tags = {t.tag for t in takewhile(lambda t: t.type == TokenType.START_TAG, near)}
-            if parts and self._raw[index - 1].type == TokenType.COMMENT:
-                parts[-1] = (parts[-1][0] + data, parts[-1][1])
-            else:
-                height: Height = "footnote" if "a" in tags else "raised"
-                parts.append((data, height if "sup" in tags else "level"))
-        return parts
+        return Span(self._start(raw_index), self._start(raw_index + 1))
 
     def _start(self, raw_index: int) -> int:
-        if raw_index == len(self._raw):
+        if raw_index == len(self.raw):
             return len(self.page.source)
-        token = self._raw[raw_index]
+        token = self.raw[raw_index]
         return self._line_starts[token.line - 1] + token.col
 
     @cached_property

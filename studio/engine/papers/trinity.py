@@ -6,8 +6,8 @@ go on in each of the three. `<b>Ann</b>` and `<b>Bo</b>` give `<b>{A}</b>`.
 Each token is one character here, so a Text is a `str` and `str.find` does the searching.
 """
 
+from bisect import bisect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 
 from studio.engine.limits import Deadline
 from studio.engine.page import Page
@@ -50,38 +50,26 @@ def find_pattern(texts: list[str], min_size: int, max_size: int, check: Callable
     A window slides over the shortest text. It grows while it is shared and moves on when it is
     not, for a window that fails at one size fails at every larger one.
     """
-    distinct = sorted(dict.fromkeys(filter(None, texts)), key=len)
-    if not distinct:
-        return ""
-    base, others = distinct[0], _Others(distinct[1:])
+    base, *others = sorted(dict.fromkeys(filter(None, texts)), key=len) or [""]
+
+    def is_lacking(size: int) -> bool:
+        window = base[start : start + size]
+        for index, text in enumerate(others):
+            if window not in text:
+                # The text that lacks this window will most likely lack the next one too.
+                others[0], others[index] = text, others[0]
+                return True
+        return False
+
     pattern, start, size = "", 0, min_size
     while size <= max_size and start + size <= len(base):
         check()
-        if others.share(base[start : start + size]):
-            too_long = min(max_size, len(base) - start) + 1
-            while size + 1 < too_long:
-                middle = (size + too_long) // 2
-                if others.share(base[start : start + middle]):
-                    size = middle
-                else:
-                    too_long = middle
-            pattern = base[start : start + size]
-            size += 1
+        if not is_lacking(size):
+            larger = range(size + 1, min(max_size, len(base) - start) + 1)
+            pattern = base[start : start + size + bisect(larger, False, key=is_lacking)]
+            size = len(pattern) + 1
         start += 1
     return pattern
-
-
-@dataclass
-class _Others:
-    texts: list[str] = field(default_factory=list)
-
-    def share(self, pattern: str) -> bool:
-        for index, text in enumerate(self.texts):
-            if pattern not in text:
-                # The text that lacks this window will most likely lack the next one too.
-                self.texts[0], self.texts[index] = text, self.texts[0]
-                return False
-        return True
 
 
 def create_children(node: TrinaryNode, pattern: str) -> tuple[TrinaryNode, ...]:
