@@ -58,13 +58,15 @@ class Jury:
         self._is_address = bool(traits and traits.varies and traits.shape in ("url", "image"))
         self._is_wary = bool(habit.prices or habit.inside)
         self._groups = {group for each in self.witnesses for group in each.groups}
+        own = [each for each in self.witnesses if "." not in each.name]
+        self._has_rivals = len(own) > 1 or not all(each.standing.exact for each in own)
 
     def settle(
         self, rows: list[Cells], seconds: Cells, match: Match, *, is_list: bool
     ) -> list[Concern]:
         """Leave in each row what the vote gives. `seconds` are the further witnesses' values."""
         concerns = [Concern(w) for group, w in match.worries if group in self._groups]
-        has_choice = len(self.witnesses) > 1 or any(e.name in seconds for e in self.witnesses)
+        has_choice = self._has_rivals or not self._groups.isdisjoint(seconds)
         shares = self._shares(rows, seconds, concerns, is_list) if has_choice else [{}] * len(rows)
         if self.habit.in_step and is_list:
             concerns += self._deal(rows)

@@ -29,10 +29,13 @@ def build_rows(
     inside = [value for value in captured if value.group in within]
     outside = [value for value in captured if value.group not in within]
 
-    def unit(value: Captured) -> tuple[int, ...]:
-        return value.trail[: len(value.trail) - heights.get(value.group, 0)]
-
-    units = [list(values) for _, values in groupby(inside, unit)]
+    units: list[list[Captured]] = []
+    last = None
+    for value in inside:
+        if (unit := value.trail[: -heights.get(value.group, 0) or None]) != last:
+            units.append([])
+        units[-1].append(value)
+        last = unit
     are_whole = not repetition.is_run and within <= heights.keys()
     records = units if are_whole else _runs(units, fields_of, repetition)
     rows = [_cells(record, fields_of) for record in records]
@@ -63,7 +66,7 @@ def _cells(values: Iterable[Captured], fields_of: FieldsOf) -> Cells:
 
 def _once(values: list[Captured]) -> list[Captured]:
     """Drop what a second group captured again. What one group repeats is a real repeat."""
-    if len(values) == 1:
+    if len(values) == 1 or len({value.group for value in values}) == 1:
         return values
     kept: list[Captured] = []
     by_group: Counter[tuple[str, str]] = Counter()

@@ -98,23 +98,24 @@ def _last_text(node: Node) -> Node | None:
     return next(filter(None, map(_last_text, reversed(node.children))), None)
 
 
-def _company(place: NodePlace) -> dict[str, tuple[Element, bool]]:
-    """By kind, the elements beside the value or the nearest thing around it that has any.
-
-    Each is with whether it comes before the value.
-    """
-    for node in reversed(place.node.lineage()):
-        found = {
-            kind_of(each.element): (each.element, each.position < node.position)
+def _company(place: NodePlace) -> tuple[Node, list[tuple[Node, Element]]]:
+    """The value's node or the nearest above it that has elements beside it, and those elements."""
+    node = place.node
+    while node.parent is not None:
+        others = [
+            (each, each.element)
             for each in node.siblings
-            if each is not node
-            and each.element is not None
-            and each.tag != "br"
-            and not is_struck(each.element)
-        }
-        if found:
-            return found
-    return {}
+            if each.element is not None and each is not node and each.tag != "br"
+        ]
+        for _, element in others:
+            if not is_struck(element):
+                return node, others
+        node = node.parent
+    return node, []
+
+
+def _kinds_beside(place: NodePlace) -> set[str]:
+    return {kind_of(element) for _, element in _company(place)[1] if not is_struck(element)}
 
 
 def _blocks(place: NodePlace, *, widgets: bool = True) -> dict[str, Element]:
@@ -190,7 +191,7 @@ def usual(
     openings = shared(
         [_beginnings(_words(_text_before(*p[:2]))) for p in pages if is_list and p[1:]]
     )
-    company = [set(_company(places[0])) for places in pages if not is_list]
+    company = [_kinds_beside(places[0]) for places in pages if not is_list]
     known = [place for places in checked or others for place in places]
     inside = {kind for place in known for kind in _blocks(place)}
     prices: list[int] = []
@@ -248,17 +249,22 @@ def about_opening(habit: Habit, first: NodePlace, second: NodePlace) -> Worry | 
 
 
 def _about_company(habit: Habit, place: NodePlace) -> Worry | None:
-    company = _company(place)
-    is_replaced = len(habit.company) > 1 or bool(company)
-    if is_replaced and len(company.keys() & habit.company) * 2 < len(habit.company):
+    node, others = _company(place)
+    gone, allowed = set(habit.company), len(habit.company) // 2
+    for _, element in others:
+        if len(gone) <= allowed:
+            break
+        if (kind := kind_of(element)) in gone and not is_struck(element):
+            gone.remove(kind)
+    if len(gone) > allowed and (others or len(habit.company) > 1):
         return Worry("company", "may be something else: most of what stood beside it is gone")
-    for kind, (element, is_before) in company.items():
-        if kind not in habit.beside and (element.tag == "form" or (is_before and habit.prices)):
-            words = visible_text([element])[:_QUOTED]
-            if words or element.tag == "form":
-                return Worry(
-                    "company", f"may be something else: “{words or 'a form'}” is new beside it"
-                )
+    for each, element in others:
+        is_form = each.tag == "form"
+        may_matter = is_form or (habit.prices and each.order < node.order)
+        if may_matter and kind_of(element) not in habit.beside and not is_struck(element):
+            words = visible_text([element])[:_QUOTED] or "a form" * is_form
+            if words:
+                return Worry("company", f"may be something else: “{words}” is new beside it")
     return None
 
 

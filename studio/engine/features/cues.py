@@ -7,7 +7,6 @@ In `<li><b>ISBN:</b> 978-3</li>` the `li` has the cue `lead` = "isbn:", and the 
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import lru_cache
 
 from studio.engine.features.grid import header_of
 from studio.engine.features.likeness import shape
@@ -25,14 +24,18 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "
 _TITLING = NAMING_TAGS | HEADINGS
 _LONGEST_CAPTION = 48
 _COLON = re.compile(r"：|:(?![\d/])|(?<!\d):(?!/)")
+_CAPTION_REACH = 4
+_LAST_CLAUSE = re.compile(r"[|·•,;] ")
+_LETTERS = re.compile(rf"([A-Za-z]{{2}}[A-Za-z ]{{0,{_LONGEST_CAPTION - 2}}}+)(:?)")
 _NOISE = re.compile(r"\(s\)|[^\w\s]|s\b")
 _NUMBER = re.compile(r"(?<![\w-])\d[\d.,]*")
 _LINK_PREFIX = re.compile(r"(?:\w+:)?(?://[^/]*)?[./]*([^\d/?#=]*[/?=]?)([^\d/?#=]*[/?=])?")
 
 
-@lru_cache(8192)
 def as_caption(text: str) -> str:
     """A short text as a caption, whatever its case, number or plural. A colon stays."""
+    if plain := _LETTERS.fullmatch(text):  # Most captions, at a third of the cost.
+        return " ".join(f"{plain[1].lower()} ".replace("s ", " ").split()) + plain[2]
     head, *rest = _COLON.split(text[: _LONGEST_CAPTION + 2], maxsplit=1)
     if len(head) > _LONGEST_CAPTION:
         return ""
@@ -71,11 +74,19 @@ def short_text(node: Node) -> str:
 
 def text_before(node: Node) -> Node | None:
     """The nearest earlier sibling that says something."""
-    siblings = node.siblings
-    for position in range(node.position - 1, max(node.position - 5, -1), -1) if siblings else ():
-        if short_text(siblings[position]).strip(":："):
-            return siblings[position]
+    position = node.position
+    for sibling in reversed(node.siblings[max(position - _CAPTION_REACH, 0) : position]):
+        if sibling.tag != "br" and short_text(sibling).strip(":："):
+            return sibling
     return None
+
+
+def _own_caption(node: Node) -> Values:
+    """Its text as a caption, which both the next sibling and the section below it ask for."""
+    found: Values | None = (memo := node.memo).get("caption")
+    if found is None:
+        found = memo["caption"] = _caption_of(short_text(node), node.tag in NAMING_TAGS)
+    return found
 
 
 def _after(node: Node) -> Values:
@@ -83,9 +94,9 @@ def _after(node: Node) -> Values:
         return ()
     text = short_text(before)
     if before.tag == TEXT and text.endswith((":", "：")):
-        text = re.split(r"[|·•,;] ", text)[-1]
-    found = _caption_of(text, before.tag in NAMING_TAGS)
-    return () if _COLON.search(text.rstrip(":： ")) else found
+        text = _LAST_CLAUSE.split(text)[-1]
+        return () if _COLON.search(text.rstrip(":： ")) else _caption_of(text, False)
+    return () if _COLON.search(text.rstrip(":： ")) else _own_caption(before)
 
 
 def _before(node: Node) -> Values:
@@ -104,11 +115,15 @@ def _heading(node: Node) -> tuple[int, str] | None:
     while not (inner.tag in _TITLING or inner.is_one_text) and len(inner.children) == 1:
         inner = inner.children[0]
     # The inner text first: that of a wrapper around half of the page is slow to read.
-    is_titling = inner.tag in _TITLING or short_text(inner).endswith((":", "："))
-    if not (is_titling and node.content and (text := short_text(node))):
+    text = short_text(inner)
+    if not (inner.tag in _TITLING or text.endswith((":", "："))):
+        return None
+    if not (text := text if inner is node else short_text(node)):
         return None
     rank = int(inner.tag[1]) if inner.tag in HEADINGS and inner.tag[0] == "h" else _LOWEST_RANK
-    return rank, "".join(_caption_of(text, inner.tag in NAMING_TAGS))
+    return rank, "".join(
+        _own_caption(node) if inner is node else _caption_of(text, inner.tag in NAMING_TAGS)
+    )
 
 
 def _under(node: Node) -> Values:
@@ -116,10 +131,15 @@ def _under(node: Node) -> Values:
     if node.tag == LINE:
         return cues(node.children[0], "under")
     above: dict[int, str] = {}
+    names: Values = ()
     for sibling in node.siblings:
-        if own := _heading(sibling):
-            above = {rank: name for rank, name in above.items() if rank < own[0]} | dict([own])
-        sibling.memo["under"] = () if own else tuple(filter(None, reversed(above.values())))
+        if own := sibling.content and _heading(sibling):
+            rank, name = own
+            while above and max(above) >= rank:
+                above.popitem()
+            above[rank] = name
+            names = tuple(filter(None, reversed(above.values())))
+        sibling.memo["under"] = () if own else names
     found: Values = node.memo.get("under", ())
     return found
 
@@ -200,7 +220,7 @@ CUES: dict[str, Callable[[Node], Values]] = {
 
 
 def cues(node: Node, kind: str) -> Values:
-    found: Values | None = node.memo.get(kind)
+    found: Values | None = (memo := node.memo).get(kind)
     if found is None:
-        found = node.memo[kind] = CUES[kind](node)
+        found = memo[kind] = CUES[kind](node)
     return found

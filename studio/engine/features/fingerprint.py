@@ -118,10 +118,16 @@ class Fingerprint(Stored, frozen=True):
                 absent += not landmark.is_in(page)
             return absent <= allowed
 
+        def cost(each: Landmark) -> tuple[bool, int, int]:
+            """A check ends when it has found enough, so the quick and sure ones go first."""
+            is_slow = each.key in _READERS
+            count = counts[each.tag, each.key, each.value]
+            return is_slow, -count, len(probes[0].document.find_all(each.tag))
+
         # Half of each kind, so that neither new class names nor new wording alone reject a page.
         chosen = elect([each for each in pool if each[1] in STRUCTURAL], _SIZE // 2)
         chosen += elect([t for t in pool if t[1] not in STRUCTURAL], _SIZE - len(chosen))
-        return cls(tuple(sorted(chosen, key=lambda each: each.key in _READERS)))
+        return cls(tuple(sorted(chosen, key=cost)))
 
     def objection(self, page: Page) -> str | None:
         """Why the page is not of this template, if it is not."""

@@ -19,7 +19,7 @@ from studio.engine.page.document import (
 )
 from studio.engine.page.inlays import COMMENT, Inlay
 from studio.engine.page.lenses import STRUCK, VISIBLE, Lens, is_cancelled, lenses_on
-from studio.engine.page.marks import aside_word, kind_of, marks_of, stem
+from studio.engine.page.marks import aside_word, has_mark, kind_of, marks_of, stem
 from studio.engine.page.nodes import (
     LINE,
     MAX_DEPTH,
@@ -105,6 +105,7 @@ __all__ = [
     "decoded_runs",
     "escape",
     "extras_of",
+    "has_mark",
     "has_word",
     "holds_value",
     "in_tree",

@@ -79,10 +79,13 @@ def _parse(raw: bytes, encoding: str | None, *, detect: bool = False) -> Documen
     return _parse(raw, encoding, detect=True) if has_letters else document
 
 
-def _has_swallowed(element: Element) -> bool:
-    """Whether its text is the markup that was meant to follow it."""
-    text = element.text
-    return _TAG_FIRST.match(text) is not None or "</body>" in text
+def _has_swallowed(document: Document) -> bool:
+    """Whether the text of a script or the like is the markup that was meant to follow it."""
+    for tag in _RAW_TEXT:  # The parser has an index for one tag, but not for several.
+        for element in document.select(tag):
+            if (text := element.text) and (_TAG_FIRST.match(text) or "</body>" in text):
+                return True
+    return False
 
 
 def parse_text(text: str, *, located: bool = False) -> Document:
@@ -125,7 +128,7 @@ class Page:
         """XHTML's `<script/>` would swallow the page. As `<link  />` it is empty, and as long."""
         html, document = self.raw, _parse(self.raw, self.given_encoding)
         is_xhtml = self.name.lower().endswith(".xhtml") or _XHTML.search(html, 0, 2048)
-        if is_xhtml and any(map(_has_swallowed, document.iter_elements(_RAW_TEXT))):
+        if is_xhtml and _has_swallowed(document):
             html = _SELF_CLOSED.sub(lambda m: b"<link".ljust(len(m[0])) if m[1] else m[0], html)
         return html, document if html == self.raw else _parse(html, self.given_encoding)
 

@@ -5,7 +5,6 @@
 """
 
 import re
-from functools import lru_cache
 
 from studio.engine.page.document import Element
 
@@ -16,21 +15,29 @@ _HASH = re.compile(
     r"(?=.{5})(?![A-Za-z]+\d{1,2}$)(?=.*\d)(?=.*[A-Za-z]).*"  # 3xK9a, but not column2
     r"|(?=.{5,8}$)(?!.*[a-z]{4})(?![A-Z]+$)(?![A-Z]?[a-z]+[A-Z][a-z]+$).+[A-Z].*"  # bdVaJa
 )
-_GENERATED = re.compile(r"(?:css|sc|jsx|svelte|astro|emotion)-\w{5,}$")
+_TOOLS = "(?:css|sc|jsx|svelte|astro|emotion)-"
+_GENERATED = re.compile(_TOOLS + r"\w{5,}$")
+# Most names, such as `col-md-6`, plainly have nothing to lose. This tells so in one short match.
+_PLAIN = re.compile(rf"(?!{_TOOLS})[A-Z]?[a-z]++(?:[-_]++(?:[a-z]++\d?\d?|\d\d?))*+")
 _PIECES = re.compile(r"([-_]+)")
 _SERIAL = re.compile(r"\d{3,}")
 _DIGITS = re.compile(r"\d+")
 _LONGEST = 120
-_ASIDE = re.compile(
-    r"(?<![a-z])(?:ads?|advert(?:isement)?|sponsored|promoted|heading|header|(?:sub)?totals?)(?![a-z])",
-    re.IGNORECASE,
+_ASIDE_WORDS = (
+    *("ad", "ads", "advert", "advertisement", "sponsored", "promoted"),
+    *("heading", "header", "total", "totals", "subtotal", "subtotals"),
 )
+# With the test for a word's start after the word, a search skips to the letters that can begin one.
+_ASIDE = re.compile("|".join(f"{word}(?<![a-z]{word})(?![a-z])" for word in _ASIDE_WORDS))
 
 
-@lru_cache(8192)
 def stem(name: str) -> str:
     """A name without its hashes and serial numbers. Empty if nothing else is left."""
-    if len(name) > _LONGEST or _GENERATED.match(name):
+    if len(name) > _LONGEST:
+        return ""
+    if _PLAIN.fullmatch(name):
+        return name
+    if _GENERATED.match(name):
         return ""
     pieces = ["" if _HASH.fullmatch(piece) else piece for piece in _PIECES.split(name)]
     kept = _SERIAL.sub("", "".join(pieces)).strip("-_")
@@ -52,30 +59,40 @@ def marks_of(element: Element) -> tuple[str, ...]:
 
 
 def has_mark(element: Element, mark: str) -> bool:
-    if mark[0] == ".":
-        return (classes := element.attr("class")) is not None and mark in _class_marks(classes)
+    """As `mark in marks_of(element)`. A stem is a name with something taken out, so most names are
+    told by their length."""
+    name = mark[1:]
     if mark[0] == "#":
-        return (name := element.attr("id")) is not None and mark in _id_marks(name)
-    return mark in marks_of(element)
+        own = element.attr("id") or ""
+        return own == name or (len(own) > len(name) and _id_marks(own) == (mark,))
+    if mark[0] != ".":
+        key, _, name = mark.partition("=")
+        own = element.attr(key) or ""
+        return own == name or (len(own) > len(name) and stem(own) == name)
+    classes = element.attr("class") or ""
+    if name in (names := classes.split()):
+        return True
+    return not _PLAIN.fullmatch(classes) and any(
+        stem(own) == name for own in names if len(own) > len(name)
+    )
 
 
-@lru_cache(8192)
 def _id_marks(name: str) -> tuple[str, ...]:
     return (f"#{kept}",) if (kept := stem(_DIGITS.sub("", name))) else ()
 
 
-@lru_cache(8192)
 def _class_marks(classes: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(f".{kept}" for name in classes.split() if (kept := stem(name))))
+    return tuple({f".{kept}": None for name in classes.split() if (kept := stem(name))})
 
 
-@lru_cache(1024)
 def aside_word(classes: str | None) -> str:
     """The word by which these classes call an element an advert, a heading or a total, if any."""
-    return found[0] if classes and (found := _ASIDE.search(classes)) else ""
+    return found[0] if classes and (found := _ASIDE.search(classes.lower())) else ""
 
 
 def kind_of(element: Element) -> str:
     """Its tag with its first class, as in `aside.advert`."""
-    marks = _class_marks(element.attr("class") or "")
-    return element.tag + marks[0] if marks else element.tag
+    for name in (element.attr("class") or "").split():
+        if kept := stem(name):
+            return f"{element.tag}.{kept}"
+    return element.tag

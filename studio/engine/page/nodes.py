@@ -7,7 +7,6 @@ And it offers its *extras*: shadow roots, inlaid markup and data, which are tree
 """
 
 import re
-import weakref
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
@@ -15,7 +14,7 @@ from typing import Any
 from msgspec import Struct
 
 from studio.engine.page.data import ANY, LINKED, STATE, Datum, attribute_data, linked_data, states
-from studio.engine.page.document import Axis, Document, Element, Page, RawNode, Text
+from studio.engine.page.document import Document, Element, Page, RawNode, Text
 from studio.engine.page.inlays import COMMENT, FRAME, Inlay, markup_of
 from studio.engine.page.marks import has_mark, marks_of
 from studio.engine.page.text import NOT_TEXT, collapse, is_inline, is_plain, shadow_of, visible_text
@@ -43,8 +42,9 @@ class Node(Struct, eq=False):
     content: Sequence[RawNode] = ()
     """The parser's nodes inside this one."""
     parent: "Node | None" = None
-    position: int = 0
-    """Its index among its parent's children. A line has that of its first node."""
+    order: int = 0
+    """Siblings sort by this. Unlike `position`, it is known without making them."""
+    _position: int | None = 0
     page: int = 0
     """Tells the nodes of one page from those of another."""
     datum: Datum | None = None
@@ -52,6 +52,8 @@ class Node(Struct, eq=False):
     _children: "list[Node] | None" = None
     _offered: "dict[str, list[Node]] | None" = None
     _by_source: "dict[RawNode, Node] | None" = None
+    _early: "dict[RawNode, Node] | None" = None
+    """Shared by the root and the nodes that `leap_to` made: all those nodes, and their children."""
     _memo: dict[Hashable, Any] | None = None
     _marks: tuple[str, ...] | None = None
     _text: str | None = None
@@ -66,6 +68,13 @@ class Node(Struct, eq=False):
             if self._children is None:
                 self._children = made
         return self._children
+
+    @property
+    def position(self) -> int:
+        """Its index among its parent's children. A line has that of its first node."""
+        if self._position is None:
+            self._position = self.siblings.index(self)
+        return self._position
 
     @property
     def memo(self) -> dict[Hashable, Any]:
@@ -109,7 +118,8 @@ class Node(Struct, eq=False):
         content = [first.element if first.element is not None else first.content[0]]
         while content[-1] != end and (following := content[-1].next_sibling) is not None:
             content.append(following)
-        return Node(LINE, None, content, self, first.position, self.page, _children=members)
+        where = self, first.order, first.position, self.page
+        return Node(LINE, None, content, *where, _children=members)
 
     @property
     def is_inline(self) -> bool:
@@ -205,6 +215,33 @@ class Node(Struct, eq=False):
             }
         return self._by_source.get(raw)
 
+    def leap_to(self, target: Element) -> "Node | None":
+        """Of a root: as `find`, but it makes no siblings of the nodes on the way.
+
+        None if an end tag is missing on that way, or it leads through what is no text.
+        """
+        early, chain = self._early or {}, []
+        raw: RawNode | None = target
+        while type(raw) is Element and not ((known := early.get(raw)) and known._early):
+            chain.append(raw)
+            raw = raw.parent
+        node: Node | None = early[raw] if type(raw) is Element else self
+        for raw in reversed(chain):
+            tag, content = raw.tag, raw.children
+            if (
+                not node
+                or tag in NOT_TEXT
+                or (tag in _MAY_STAY_OPEN and _missing_end(raw, content))
+            ):
+                return None
+            if node._early is None:
+                node = node._child_for(raw)
+            else:
+                child = Node(tag, raw, content, node, node.content.index(raw), None, self.page)
+                child._early = node._early
+                node = node._early.setdefault(raw, child)
+        return node
+
     def twin(self, node: "Node") -> "Node":
         """Of a root: its node that is `node` in another parse of the same page."""
         if node.page == self.page:
@@ -215,32 +252,33 @@ class Node(Struct, eq=False):
             found = next(same, None) or found.line(found.children[each.position :])
         return found
 
-    def _release(self) -> None:
+
+def page_order(node: Node) -> list[int]:
+    return [each.order for each in node.lineage()]
+
+
+class _Tree:
+    """A page's hold on its nodes."""
+
+    def __init__(self, document: Document) -> None:
+        self.root = Node("#document", None, document.children, _early={})
+        self.root.page = id(self.root)
+
+    def __del__(self) -> None:
         """Undo the cycles between parents and children, so that the page is freed at once."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
+        stack = [self.root, *(self.root._early or {}).values()]
+        for node in stack:
             if node._children or node._offered:
                 stack += node._children or ()
                 for offered in node._offered.values() if node._offered else ():
                     stack += offered
                 node._children = node._offered = node._by_source = node._memo = None
-
-
-def page_order(node: Node) -> list[int]:
-    return [each.position for each in node.lineage()]
+            node._early = None
 
 
 def root_of(page: Page) -> Node:
     """The page's tree. It is kept on the page, and is whole for as long as the page is held."""
-
-    def make() -> Node:
-        root = Node("#document", None, page.document.children)
-        root.page = id(root)
-        weakref.finalize(page, root._release).atexit = False
-        return root
-
-    return page.view(Node, make)
+    return page.view(_Tree, lambda: _Tree(page.document)).root
 
 
 def inner_markup(page: Page) -> list[Node]:
@@ -295,29 +333,31 @@ def _children(parent: Node) -> list[Node]:
         return []
     children: list[Node] = []
     texts: list[RawNode] = []
-    is_blank = True
-    for raw in (pending := list(content)):
+    is_blank, early = True, parent._early
+    for order, raw in enumerate(pending := list(content)):
         if type(raw) is Text:
             texts.append(raw)
             if is_blank:
                 is_blank = raw.data.isspace()
         elif type(raw) is Element and (tag := raw.tag) not in NOT_TEXT:
             if not is_blank:
-                children.append(Node(TEXT, None, texts, parent, len(children), page))
+                children.append(Node(TEXT, None, texts, parent, order - 1, len(children), page))
             texts, is_blank = [], True
             content = raw.children
             if tag in _MAY_STAY_OPEN and len(content) > 1 and (end := _missing_end(raw, content)):
-                following = pending.index(raw) + 1
-                pending[following:following], content = content[end:], content[:end]
-            children.append(Node(tag, raw, content, parent, len(children), page))
+                pending[order + 1 : order + 1], content = content[end:], content[:end]
+            child = Node(tag, raw, content, parent, order, len(children), page)
+            if early is not None and (child := early.setdefault(raw, child)):
+                child.order, child._position = order, len(children)
+            children.append(child)
     if not is_blank:
-        children.append(Node(TEXT, None, texts, parent, len(children), page))
+        children.append(Node(TEXT, None, texts, parent, len(pending) - 1, len(children), page))
     return children
 
 
 def _data_nodes(parent: Node, data: Iterable[Datum], start: int) -> list[Node]:
     return [
-        Node(datum.tag, None, (), parent, position, parent.page, datum)
+        Node(datum.tag, None, (), parent, position, position, parent.page, datum)
         for position, datum in enumerate(data, start)
     ]
 
@@ -333,11 +373,12 @@ def _extras(parent: Node, tag: str) -> list[Node]:
         return _data_nodes(parent, attribute_data(parent.element), start)
     nodes = []
     for position, raw in enumerate(parent.content, start):
+        where = parent, position, position, parent.page
         if tag == SHADOW:
             if type(raw) is Element and (content := shadow_of(raw)) is not None:
-                nodes.append(Node(tag, raw, content, parent, position, parent.page))
+                nodes.append(Node(tag, raw, content, *where))
         elif (inlay := Inlay.of(raw)) and inlay.tag == tag:
-            nodes.append(Node(tag, None, inlay.content, parent, position, parent.page, None, inlay))
+            nodes.append(Node(tag, None, inlay.content, *where, inlay=inlay))
     return nodes
 
 
@@ -354,18 +395,17 @@ def _missing_end(element: Element, content: Sequence[RawNode]) -> int:
 
 
 def _is_copy(element: Element, classes: str | None, before: list[Element]) -> bool:
+    """It needs the same first class and first element or, with no class, the same two elements."""
     own = element.attr("class")
     if own != classes and not (own and classes and own.split()[:1] == classes.split()[:1]):
         return False
-    size = 1 if classes else 2
-    inside = element.find_all(axis=Axis.CHILDREN, limit=size) if len(before) >= size else []
-    return (
-        len(inside) == size
-        and inside[0].tag == before[0].tag
-        and _kinds(inside) == _kinds(before[:size])
-        and _kinds(before[:1]) != [(element.tag, classes)]
-    )
-
-
-def _kinds(elements: list[Element]) -> list[tuple[str, str | None]]:
-    return [(element.tag, element.attr("class")) for element in elements]
+    if not (models := before[:1] if classes else before[:2] * (len(before) > 1)):
+        return False
+    for raw in element:
+        if type(raw) is Element:
+            model = models.pop(0)
+            if raw.tag != model.tag or raw.attr("class") != model.attr("class"):
+                return False
+            if not models:
+                return (before[0].tag, before[0].attr("class")) != (element.tag, classes)
+    return False

@@ -62,7 +62,7 @@ class NodePlace(NamedTuple):
         """Whether it is an attribute, or words with at most links and plain formatting."""
         if self.lens.attribute or not isinstance(node := self.holder, Node):
             return True
-        return node.element is None or is_bare(node.element)
+        return node.element is None or node.is_one_text or is_bare(node.element)
 
     @property
     def text(self) -> str:

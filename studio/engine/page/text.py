@@ -6,7 +6,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from studio.engine.page.document import Element, RawNode, Text
@@ -43,7 +42,7 @@ _NOT_PLAIN = (
 )
 _NOT_BARE = f"{_NOT_PLAIN}, [class]:not(a, :empty)"
 _STRUCK = _tags("del s strike")
-_STRIKING = re.compile(r"line-?through|strike|compare-?at|(?<![a-z])(?:old|was)(?![a-z])", re.I)
+_STRIKING = re.compile(r"line-?through|strike|compare-?at|(?:old|was)(?<![a-z]...)(?![a-z])")
 _ASIDES = _tags("rt rp noscript")
 _SHADOW_MODES = ("shadowrootmode", "shadowmode", "shadowroot")
 _VALUE_ATTRIBUTES = _tags("href src alt title content datetime value aria-label")
@@ -86,12 +85,10 @@ def is_hidden(element: Element) -> bool:
 def is_struck(element: Element) -> bool:
     """Whether it is struck out, or has a class that sites give to a former price."""
     classes, style = element.attr("class"), element.attr("style")
-    return element.tag in _STRUCK or bool((classes or style) and _is_striking(classes, style))
-
-
-@lru_cache(maxsize=1024)
-def _is_striking(*attributes: str | None) -> bool:
-    return any(map(_STRIKING.search, filter(None, attributes)))
+    return element.tag in _STRUCK or bool(
+        (classes and _STRIKING.search(classes.lower()))
+        or (style and "line-through" in style.lower())
+    )
 
 
 def shadow_of(element: Element) -> Sequence[RawNode] | None:

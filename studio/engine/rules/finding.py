@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 from studio.engine.features import as_caption
-from studio.engine.page import Element, Node, RawNode, Text, marks_of, page_order
+from studio.engine.page import Element, Node, RawNode, Text, has_mark, page_order
 
 # A value is a sibling of its caption, or of an element this close around the caption.
 _CAPTION_REACH = 4
@@ -13,8 +12,8 @@ _CAPTION_REACH = 4
 _PROBE = 4
 
 
-def with_mark(scope: Node, tag: str, mark: str) -> list[Node]:
-    return _search(scope, _marked, tag, mark)
+def with_mark(scope: Node, tag: str, mark: str, selector: str) -> list[Node]:
+    return _search(scope, _marked, tag, mark, selector)
 
 
 def _search(scope: Node, look: Callable[..., Sequence[RawNode]], *terms: str) -> list[Node]:
@@ -25,17 +24,16 @@ def _search(scope: Node, look: Callable[..., Sequence[RawNode]], *terms: str) ->
     return found
 
 
-def _marked(scope: Node, tag: str, mark: str) -> list[Element]:
-    selector, elements = _selector(tag, mark), []
-    for top in scope.content:
-        if type(top) is Element:
-            elements += [top, *top.select(selector)]
-    return [element for element in elements if element.tag == tag and mark in marks_of(element)]
+def _marked(scope: Node, tag: str, mark: str, selector: str) -> list[Element]:
+    tops = [top for top in scope.content if type(top) is Element]
+    if scope.parent is None and tops and (document := tops[0].parent):
+        elements = document.select(selector)  # The parser has an index for this.
+    else:
+        elements = [element for top in tops for element in (top, *top.select(selector))]
+    return [element for element in elements if element.tag == tag and has_mark(element, mark)]
 
 
-@lru_cache(1024)
-def _selector(tag: str, mark: str) -> str:
-    """One that every element with this tag and mark matches, and few others."""
+def sieve(tag: str, mark: str) -> str:
     if mark[0] in ".#":
         name, value = "class" if mark[0] == "." else "id", mark[1:]
     else:

@@ -22,6 +22,7 @@ from studio.engine.page import (
     aside_word,
     is_cancelled,
     is_inline,
+    page_order,
     root_of,
     whole,
 )
@@ -32,6 +33,7 @@ from studio.engine.rules.completeness import (
     why_empty,
     why_short,
 )
+from studio.engine.rules.passages import Passage, passages
 from studio.engine.rules.routes import Branch, Target
 from studio.engine.rules.steps import Step
 from studio.engine.rules.template import Captured, Group, Match, Worry
@@ -61,11 +63,13 @@ class Trust(NamedTuple):
 
 
 _FULL = Trust()
+_make = tuple.__new__  # A named tuple's own constructor takes twice as long.
 
 
 class NestedMatcher:
     def __init__(self, trunk: Branch, seconds: Branch, known_lists: Collection[int]) -> None:
         self._trunk, self._seconds = trunk, seconds
+        self._passages = passages(trunk) | passages(seconds)
         self._known_lists = frozenset(known_lists)
         targets = [target for branch in trunk.walk() for target in branch.targets]
         listed = {t.group.name for t in targets if any(step.repeats for step in t.route.path)}
@@ -73,7 +77,7 @@ class NestedMatcher:
 
     def __call__(self, page: Page) -> Match:
         root = root_of(page)
-        walker = _Walker(page, root, _new_deadline())
+        walker = _Walker(page, root, _new_deadline(), self._passages)
         walker.enter_scope(self._trunk, root, (), _FULL)
         match = walker.match
         match.page = page
@@ -100,12 +104,20 @@ def _new_deadline() -> Deadline:
 
 
 class _Walker:
-    def __init__(self, page: Page, scope: Node, deadline: Deadline) -> None:
+    def __init__(
+        self,
+        page: Page,
+        scope: Node,
+        deadline: Deadline,
+        passages: dict[Branch, list[Passage]] | None = None,
+    ) -> None:
+        self._passages = passages or {}
         self.match = Match()
         self.lists: dict[Branch, list[Node]] = {}
         """The items that were taken, of each list that is in no record."""
         self.fruitful: set[Node] = set()
         """The items that gave a value, or are known to be headers."""
+        self._has_leapt = False
         self._page = page
         self._scope = scope
         self._reached: set[Branch] = set()
@@ -138,7 +150,6 @@ class _Walker:
         if (top := record.element) is None:
             return False
         found, page, certainty = [], self._page, trust.certainty
-        make = tuple.__new__  # A named tuple's own constructor takes twice as long.
         for selector, below, targets in branch.shortcuts:
             if len(elements := top.select(selector)) != 1:
                 return False
@@ -148,8 +159,8 @@ class _Walker:
                 if (seen := (lens := reading.lens).glance(element)) is None:
                     return False
                 for text, start in reading.parts_of(seen):
-                    place = make(NodePlace, (page, holder, lens, start, start + len(text)))
-                    found.append(make(Captured, (own, group.name, text, certainty, place, None)))
+                    place = _make(NodePlace, (page, holder, lens, start, start + len(text)))
+                    found.append(_make(Captured, (own, group.name, text, certainty, place, None)))
         self.match.captured += found
         return True
 
@@ -160,7 +171,7 @@ class _Walker:
             moved = [node for node in moved if not is_cancelled(node)]
             moved = moved if len(moved) == 1 else []
         for node in moved:
-            own = tuple(each.position for each in node.lineage())
+            own = tuple(page_order(node))
             if trail:  # Rows count on a value's depth in its record.
                 below = own[len(self._scope.lineage()) :]
                 own = trail + (below + (0,) * anchor.depth)[: anchor.depth - scope.depth]
@@ -174,6 +185,8 @@ class _Walker:
         for target in branch.targets:
             self._read(target, node, trail, trust)
         for step, below in branch.branches.items():
+            if below in self._passages and self._leap(self._passages[below], node):
+                continue
             if nodes := step.select(node):
                 own = trust
                 if trust.worry and _confirms(step, trust.worry):
@@ -186,13 +199,30 @@ class _Walker:
                 if step.anchor:
                     self._reached.add(below)
                 if len(nodes) == 1 and not step.repeats:
-                    self._enter(below, nodes[0], (*trail, nodes[0].position), own)
+                    self._enter(below, nodes[0], (*trail, nodes[0].order), own)
                 else:
                     self._take(below, nodes, trail, own)
             elif step.mark and not step.optional and (step.tag == LINKED or not step.is_data):
                 self._guess(below, node, trail, trust)
             elif step.may_be_respelt:
                 self._take(below, step.respelt(node), trail, trust.times(_GUESSED))
+
+    def _leap(self, passages: list[Passage], root: Node) -> bool:
+        """Go straight to where the walk has work to do, if the ways there are as they were.
+
+        If the first witnesses were found so, a further one may be absent, as it sometimes was.
+        """
+        found = []
+        for passage in passages:
+            ends = passage.ends(root, self._page.document)
+            if ends is None or not (ends[0] or (self._has_leapt and passage.is_optional)):
+                return False
+            found.append((passage.branches, *ends))
+        for branches, nodes, trail in found:
+            self._reached.update(branches)
+            self._take(branches[-1], nodes, trail, _FULL)
+        self._has_leapt = True
+        return True
 
     def _take(self, branch: Branch, nodes: list[Node], trail: Trail, trust: Trust) -> None:
         step, captured = branch.step, self.match.captured
@@ -205,7 +235,7 @@ class _Walker:
                 start = len(captured)
                 original = headers.get(squeezed(node.element)) if headers else None
                 if original is None or original == node.element:
-                    position = number if step.recurs else node.position
+                    position = number if step.recurs else node.order
                     self.enter_scope(branch, node, (*trail, position), _trust_in(node, trust))
                 if original is not None or len(captured) > start:
                     self.fruitful.add(node)
@@ -214,7 +244,7 @@ class _Walker:
             return
         start, yields, position = len(captured), {}, -1
         for node in nodes:
-            position = max(position + 1, node.position)  # Each may be the first in a wrapper.
+            position = max(position + 1, node.order)  # Each may be the first in a wrapper.
             self._enter(branch, node, (*trail, position), trust)
             if len(captured) > start:
                 yields[node] = captured[start:]
@@ -229,9 +259,9 @@ class _Walker:
         Sections of a list all count, though some lack a field that only a few records have.
         """
         groups = {node: {value.group for value in values} for node, values in yields.items()}
-        holders = Counter(group for own in groups.values() for group in own)
-        if holders.total() == len(holders):
+        if len(set().union(*groups.values())) == sum(map(len, groups.values())):
             return [value for values in yields.values() for value in values]
+        holders = Counter(group for own in groups.values() for group in own)
         step = branch.step
         is_list = step.tag in (TEXT, LINE) or is_inline(step.tag) or bool(branch.targets)
         enough = max(map(len, groups.values()))
@@ -303,8 +333,9 @@ class _Walker:
                 if worry.kind == GUESS and (ambiguous or not fits):
                     continue
                 worry = None if worry is _SHIFTED and fits else worry
-            place = NodePlace(self._page, node, reading.lens, start, start + len(text))
-            self.match.captured.append(Captured(trail, group.name, text, certainty, place, worry))
+            place = _make(NodePlace, (self._page, node, reading.lens, start, start + len(text)))
+            found = _make(Captured, (trail, group.name, text, certainty, place, worry))
+            self.match.captured.append(found)
 
 
 def _confirms(step: Step, worry: Worry) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal
 from studio.engine.errors import ExtractorError
 from studio.engine.features import CAPTIONS, CUES, POSITIONS, cues, evenly, spanning_into
 from studio.engine.page import LINKED, STATE, TEXT, Node
-from studio.engine.rules.finding import near_caption, with_mark
+from studio.engine.rules.finding import near_caption, sieve, with_mark
 from studio.engine.stored import Stored
 
 Repeats = Literal["", "adjacent", "spaced"]
@@ -109,7 +109,7 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
     def search(self, scope: Node) -> list[Node]:
         """The nodes at any depth of `scope` that have the mark and meet the conditions."""
         if self.mark:
-            found = with_mark(scope, self.tag, self.mark)
+            found = with_mark(scope, self.tag, self.mark, self.sieve)
         else:
             found = near_caption(scope, self.tag, self._caption)
         return self.passing(found)
@@ -168,16 +168,20 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
         )
 
     @cached_property
+    def is_plain(self) -> bool:
+        """Whether it takes one child element, by tag and mark alone."""
+        return self.tag[0].isalpha() and not (self.conditions or self.repeats or self.is_positional)
+
+    @cached_property
+    def sieve(self) -> str:
+        """A selector that all elements with its tag and mark match, and few others."""
+        return sieve(self.tag, self.mark) if self.mark else self.tag
+
+    @cached_property
     def selector(self) -> str:
-        """The step in CSS, if it takes one child by tag and class alone."""
-        is_plain = (
-            not (self.conditions or self.repeats or self.is_positional) and self.mark[:1] in "."
-        )
-        return (
-            self.tag + self.mark
-            if is_plain and _PLAIN_SELECTOR.fullmatch(self.tag + self.mark)
-            else ""
-        )
+        """The step in CSS, if it is plain and any mark is a class."""
+        selector = self.tag + self.mark
+        return selector if self.is_plain and _PLAIN_SELECTOR.fullmatch(selector) else ""
 
     @cached_property
     def is_data(self) -> bool:
