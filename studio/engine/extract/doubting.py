@@ -95,7 +95,7 @@ class Jury:
             elif confirmers and not is_list:  # Two witnesses outweigh a list's seeming to go on.
                 concerns = [each for each in concerns if each.record is not None]
             # The head repeats whatever the page says, even a consent form's title.
-            is_new = is_first and all(source == "head" for source in confirmers)
+            is_new = is_first and confirmers.count("head") == len(confirmers)
             if is_new and is_placed:
                 concerns += self._placed(cell[0], index, is_list)
             if self._is_wary or not (confirmers or all(map(_is_bare, cell))):

@@ -23,12 +23,12 @@ _LOWEST_RANK = 7
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary"})
 _TITLING = NAMING_TAGS | HEADINGS
 _LONGEST_CAPTION = 48
-_COLON = re.compile(r"：|:(?![\d/])|(?<!\d):(?!/)")
+_COLON = re.compile(r"：|:(?![\d/])|:(?<!\d:)(?!/)")
 _CAPTION_REACH = 4
 _LAST_CLAUSE = re.compile(r"[|·•,;] ")
 _LETTERS = re.compile(rf"([A-Za-z]{{2}}[A-Za-z ]{{0,{_LONGEST_CAPTION - 2}}}+)(:?)")
 _NOISE = re.compile(r"\(s\)|[^\w\s]|s\b")
-_NUMBER = re.compile(r"(?<![\w-])\d[\d.,]*")
+_NUMBER = re.compile(r"\d(?<![\w-]\d)[\d.,]*")
 _LINK_PREFIX = re.compile(r"(?:\w+:)?(?://[^/]*)?[./]*([^\d/?#=]*[/?=]?)([^\d/?#=]*[/?=])?")
 
 
@@ -92,11 +92,12 @@ def _own_caption(node: Node) -> Values:
 def _after(node: Node) -> Values:
     if (before := text_before(node)) is None:
         return ()
-    text = short_text(before)
+    text = whole = short_text(before)
     if before.tag == TEXT and text.endswith((":", "：")):
         text = _LAST_CLAUSE.split(text)[-1]
-        return () if _COLON.search(text.rstrip(":： ")) else _caption_of(text, False)
-    return () if _COLON.search(text.rstrip(":： ")) else _own_caption(before)
+    if _COLON.search(text.rstrip(":： ")):
+        return ()
+    return _own_caption(before) if text == whole else _caption_of(text, False)
 
 
 def _before(node: Node) -> Values:

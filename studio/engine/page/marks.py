@@ -19,6 +19,7 @@ _TOOLS = "(?:css|sc|jsx|svelte|astro|emotion)-"
 _GENERATED = re.compile(_TOOLS + r"\w{5,}$")
 # Most names, such as `col-md-6`, plainly have nothing to lose. This tells so in one short match.
 _PLAIN = re.compile(rf"(?!{_TOOLS})[A-Z]?[a-z]++(?:[-_]++(?:[a-z]++\d?\d?|\d\d?))*+")
+_VARYING = re.compile(r"[\dA-Z]")  # No hash or serial number is without one of these.
 _PIECES = re.compile(r"([-_]+)")
 _SERIAL = re.compile(r"\d{3,}")
 _DIGITS = re.compile(r"\d+")
@@ -59,22 +60,16 @@ def marks_of(element: Element) -> tuple[str, ...]:
 
 
 def has_mark(element: Element, mark: str) -> bool:
-    """As `mark in marks_of(element)`. A stem is a name with something taken out, so most names are
-    told by their length."""
-    name = mark[1:]
-    if mark[0] == "#":
-        own = element.attr("id") or ""
-        return own == name or (len(own) > len(name) and _id_marks(own) == (mark,))
-    if mark[0] != ".":
-        key, _, name = mark.partition("=")
-        own = element.attr(key) or ""
-        return own == name or (len(own) > len(name) and stem(own) == name)
-    classes = element.attr("class") or ""
-    if name in (names := classes.split()):
-        return True
-    return not _PLAIN.fullmatch(classes) and any(
-        stem(own) == name for own in names if len(own) > len(name)
-    )
+    """As `mark in marks_of(element)`, but most elements are told without taking any stem."""
+    if mark[0] == ".":
+        name, classes = mark[1:], element.attr("class") or ""
+        if name not in classes and not _VARYING.search(classes):
+            return False
+        names = classes.split()
+        return name in names or name in [stem(own) for own in names if len(own) > len(name)]
+    key, _, name = ("id", "", mark[1:]) if mark[0] == "#" else mark.partition("=")
+    own = element.attr(key) or ""
+    return own == name or (len(own) > len(name) and mark in marks_of(element))
 
 
 def _id_marks(name: str) -> tuple[str, ...]:

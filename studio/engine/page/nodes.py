@@ -18,6 +18,7 @@ from studio.engine.page.document import Document, Element, Page, RawNode, Text
 from studio.engine.page.inlays import COMMENT, FRAME, Inlay, markup_of
 from studio.engine.page.marks import has_mark, marks_of
 from studio.engine.page.text import NOT_TEXT, collapse, is_inline, is_plain, shadow_of, visible_text
+from studio.engine.page.unclosed import MAY_STAY_OPEN, missing_end
 
 TEXT, LINE, SHADOW = "#text", "#line", "#shadow"
 EXTRAS = (SHADOW, FRAME, COMMENT, LINKED, STATE)
@@ -25,8 +26,6 @@ _OFFERED = frozenset({LINE, ANY, *EXTRAS})
 MAX_DEPTH = 100
 """Learning looks no deeper. What lies below is still part of its ancestors' text."""
 
-# Blocks whose end tag the parser does not supply.
-_MAY_STAY_OPEN = frozenset({"div", "article", "section", "blockquote", "center", "figure"})
 # Elements deeper than 512 become siblings. A record this near to that may have lost its parts.
 _PARSER_DEPTH = 500
 _MARKUP_HOSTS = "//comment()[contains(., '</')]/parent::* | //iframe[@srcdoc]/.. | //template/.."
@@ -228,11 +227,7 @@ class Node(Struct, eq=False):
         node: Node | None = early[raw] if type(raw) is Element else self
         for raw in reversed(chain):
             tag, content = raw.tag, raw.children
-            if (
-                not node
-                or tag in NOT_TEXT
-                or (tag in _MAY_STAY_OPEN and _missing_end(raw, content))
-            ):
+            if not node or tag in NOT_TEXT or (tag in MAY_STAY_OPEN and missing_end(raw, content)):
                 return None
             if node._early is None:
                 node = node._child_for(raw)
@@ -344,7 +339,7 @@ def _children(parent: Node) -> list[Node]:
                 children.append(Node(TEXT, None, texts, parent, order - 1, len(children), page))
             texts, is_blank = [], True
             content = raw.children
-            if tag in _MAY_STAY_OPEN and len(content) > 1 and (end := _missing_end(raw, content)):
+            if tag in MAY_STAY_OPEN and len(content) > 1 and (end := missing_end(raw, content)):
                 pending[order + 1 : order + 1], content = content[end:], content[:end]
             child = Node(tag, raw, content, parent, order, len(children), page)
             if early is not None and (child := early.setdefault(raw, child)):
@@ -380,32 +375,3 @@ def _extras(parent: Node, tag: str) -> list[Node]:
         elif (inlay := Inlay.of(raw)) and inlay.tag == tag:
             nodes.append(Node(tag, None, inlay.content, *where, inlay=inlay))
     return nodes
-
-
-def _missing_end(element: Element, content: Sequence[RawNode]) -> int:
-    """Where a copy of `element` starts inside it, after content like the copy's own. Else 0."""
-    tag, classes = element.tag, element.attr("class")
-    before: list[Element] = []
-    for raw in content:
-        if type(raw) is Element:
-            if before and raw.tag == tag and _is_copy(raw, classes, before):
-                return content.index(raw)
-            before.append(raw)
-    return 0
-
-
-def _is_copy(element: Element, classes: str | None, before: list[Element]) -> bool:
-    """It needs the same first class and first element or, with no class, the same two elements."""
-    own = element.attr("class")
-    if own != classes and not (own and classes and own.split()[:1] == classes.split()[:1]):
-        return False
-    if not (models := before[:1] if classes else before[:2] * (len(before) > 1)):
-        return False
-    for raw in element:
-        if type(raw) is Element:
-            model = models.pop(0)
-            if raw.tag != model.tag or raw.attr("class") != model.attr("class"):
-                return False
-            if not models:
-                return (before[0].tag, before[0].attr("class")) != (element.tag, classes)
-    return False
