@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from soupsieve import escape
 
 from studio.engine.export.plan.clues import contains, spellings
-from studio.engine.export.plan.narrowing import Case, Level, levels, selectors_for
+from studio.engine.export.plan.narrowing import NEAR, Case, Level, levels, selectors_for
 from studio.engine.export.plan.patterns import SHAPES, cutting, quoted
 from studio.engine.export.plan.picks import Pick, Take
 from studio.engine.export.plan.selectors import (
@@ -21,11 +22,11 @@ from studio.engine.export.plan.selectors import (
     Test,
 )
 from studio.engine.features import evenly, header_of, shape
-from studio.engine.page import LINE, STRUCK, TEXT, Lens, Node, RawNode
+from studio.engine.page import STRUCK, TEXT, Lens, Node, RawNode
 from studio.engine.rules import Route, Step
 
+# Selectors are searched on this many rows at most. They are then tried on all.
 _MOST_CASES = 300
-_LONGEST_CAPTIONED = 300
 # The patterns by which a table, which has no helpers, may get an image's address from an attribute.
 _FIRST, _LAST = (r"^(\S+)",), (r"(\S+) [\d.]+[wx]$",)
 _BY_ATTRIBUTE: dict[str, list[tuple[str, ...]]] = {
@@ -76,20 +77,25 @@ class _Search:
         self.way = levels(self.node, route.path, self.row)
         self.used = {c.cue for c in route.path[-1].conditions if not c.negated}
 
+    def above(self, height: int, captions: Sequence[Test] = ()) -> list[Selector]:
+        """For the elements that stand this far above the values' nodes."""
+        return self.selectors(self.way[height:], lambda node: _ancestor(node, height), captions)
+
     def selectors(
-        self,
-        way: Sequence[Level],
-        holder: Callable[[Node], Node | None],
-        captions: Sequence[Test] = (),
+        self, way: Sequence[Level], holder: Callable[[Node], Node | None], captions: Sequence[Test]
     ) -> list[Selector]:
         """For the elements that `holder` gives for the values' nodes."""
 
         def elements(nodes: Sequence[Node]) -> frozenset[RawNode]:
-            holders = (each for node in nodes if (each := holder(node)))
+            holders = filter(None, map(holder, nodes))
             return frozenset(each.element for each in holders if each.element is not None)
 
         cases = [Case(s.top, elements(s.nodes), elements(s.others)) for s in self.scopes]
         return selectors_for(way, cases, self.language, in_row=bool(self.row), held=captions)
+
+
+def _ancestor(node: Node | None, height: int) -> Node | None:
+    return _ancestor(node.parent, height - 1) if node and height else node
 
 
 def _from_element(search: _Search, lens: Lens) -> Iterator[Pick]:
@@ -107,16 +113,14 @@ def _from_element(search: _Search, lens: Lens) -> Iterator[Pick]:
         yield from _beside_caption(search)
     for height, (cell, step) in enumerate(search.way if search.row else ()):
         if step and _by_column(step) and (header := header_of(cell)):
-            tags = [
-                Part(level, each.tag) for level, (each, _) in enumerate(search.way[: height + 1])
-            ]
-            inside = Selector(tuple(reversed(tags[: max(height, 1)])), in_row=True)
+            tags = [Part(n, search.way[n].node.tag) for n in range(max(height, 1))]
+            inside = Selector(tuple(reversed(tags)), in_row=True)
             yield Pick(inside, takes[0], lens.attribute, header.text, without, cost=CAPTION)
-    for selector in search.selectors(search.way, lambda node: node):
+    for selector in search.above(0):
         unsure = POSITION * (_is_captioned(search.way) and not selector.reads_text)
         for take in takes:
             yield Pick(selector, take, lens.attribute, "", without, cost=unsure)
-        if not lens.attribute:
+        if not lens.attribute:  # For a table, which cannot leave out hidden parts.
             yield Pick(selector, "own text", cost=POSITION + unsure)
         for patterns in _BY_ATTRIBUTE.get(lens.take, ()):
             name = lens.portion(search.node).attribute
@@ -137,7 +141,7 @@ def _beside_caption(search: _Search) -> Iterator[Pick]:
     for side, offset in (("after", -1), ("before", 1)):
         beside = node.siblings[max(node.position + offset, 0) :][:1]
         if side in search.used and beside and beside[0].tag == TEXT:
-            for selector in search.selectors(search.way[1:], lambda each: each.parent):
+            for selector in search.above(1):
                 for pattern in _caption_patterns(beside[0].text):
                     yield Pick(selector, "children", beside=(side, pattern), cost=CAPTION + NAME)
 
@@ -158,11 +162,10 @@ def _from_text(search: _Search, sieve: tuple[str, ...]) -> Iterator[Pick]:
     caption = caption or (earlier[-1].text if earlier and search.used & {"after", "under"} else "")
     # The parent holds the caption, but only the caption's own place tells which text is meant.
     unsure = POSITION if caption else 0
-    captions = list(contains(parent, caption))
     takes: list[Take] = ["own text", "lines"] if node.tag == TEXT else ["lines", "own text"]
-    for selector in search.selectors(search.way[1:], lambda each: each.parent, captions):
+    for selector in search.above(1, list(contains(parent, caption))):
         if node.text == parent.text:
-            yield Pick(selector, cost=unsure + STEP / 2)
+            yield Pick(selector, cost=unsure)
         elif search.cut:
             cost = 2 * STEP if search.cut.is_keyed or search.cut.form else POSITION
             yield from (Pick(selector, take, cost=cost) for take in ("text", "spaced text"))
@@ -175,9 +178,8 @@ def _from_text(search: _Search, sieve: tuple[str, ...]) -> Iterator[Pick]:
                     yield Pick(selector, take, beside=("after", words), cost=cost + NAME)
         for back in (0, len(pieces)) if node in pieces else ():
             yield Pick(selector, takes[0], index=pieces.index(node) - back, cost=POSITION + unsure)
-    if node.tag == TEXT and all(map(_element_before, search.nodes)):
-        before = _element_before(node)
-        assert before is not None
+    before = _element_before(node)
+    if before and node.tag == TEXT and all(map(_element_before, search.nodes)):
         way = [Level(before, None), *search.way[1:]]
         is_caption = bool(caption) and before.text == caption
         captions = list(contains(before, caption)) if is_caption else []
@@ -192,24 +194,15 @@ def _element_before(node: Node) -> Node | None:
 
 def _by_caption(search: _Search, lens: Lens) -> Iterator[Pick]:
     """Where an element says "ISBN: 978-3", a pattern can go by the caption, though CSS cannot."""
-    node = search.node
-    if lens.attribute or not _is_captioned(search.way[:3]):
+    near = search.way[: NEAR + 1]
+    if lens.attribute or not _is_captioned(near[:-1]):
         return
-    for height, (above, _) in enumerate(search.way[1:4], 1):
-        lines = [line for line in above.named(LINE) if line.holds(node)]
-        for take, text in (("text", above.text), *(("lines", line.text) for line in lines)):
-            caption, found, rest = text.rpartition(node.text)
-            words = spellings(caption)
-            if not (found and words) or rest or len(text) > _LONGEST_CAPTIONED:
-                continue
-            pattern = f"^{quoted(caption.strip())} ?(.+)"
-
-            def holder(each: Node, height: int = height) -> Node | None:
-                return next(iter(each.lineage()[-height - 1 : -height]), None)
-
+    for height, (above, _) in enumerate(near[1:], 1):
+        caption, found, rest = above.text.rpartition(search.node.text)
+        if found and spellings(caption) and not rest:
             way = [Level(each, step and step.but(conditions=())) for each, step in search.way]
-            for selector in search.selectors(way[height:], holder):
-                takes: list[Take] = ["text", "spaced text"] if take == "text" else ["lines"]
-                for each in takes:
-                    yield Pick(selector, each, patterns=(pattern,), cost=POSITION)
+            patterns = (f"^{quoted(caption.strip())} ?(.+)",)
+            for selector in search.selectors(way[height:], partial(_ancestor, height=height), ()):
+                yield Pick(selector, "text", patterns=patterns, cost=POSITION)
+                yield Pick(selector, "spaced text", patterns=patterns, cost=POSITION)
             return

@@ -32,9 +32,10 @@ from studio.engine.rules import Path, Step
 _FEW = 4
 # Matching all that the first guess wrongly matched weighs as much as this cost.
 _ALL_WRONG = 9
-# An ancestor this near is joined to the element by each tag between them. None gives a clue that
-# is further up than the second number.
-_NEAR, _HIGHEST = 3, 14
+NEAR = 3
+"""An ancestor this near is joined to the element by each tag between them."""
+# No ancestor further up gives a clue.
+_HIGHEST = 14
 # An id needs no ancestor at all, nor does a class that names its block, as `.card__price` does.
 _IS_TELLING = re.compile(r"#|\..*\w__\w")
 # Only browsers supply a missing `tbody`.
@@ -111,7 +112,7 @@ class _Search:
         for height, (node, step) in enumerate(way[:_HIGHEST]):
             own = [Clue(test, is_learnt=True) for test in held if not height]
             for test, is_learnt in (*own, *clues_to(node, step)):
-                is_far = height > _NEAR and test.css.startswith(":has(") and not is_learnt
+                is_far = height > NEAR and test.css.startswith(":has(") and not is_learnt
                 if test.is_in(language) and node.tag not in _UNRELIABLE and not is_far:
                     self._parts[Part(height, node.tag, (test.dearer(STEP * height),))] = is_learnt
         tags = (Part(height, node.tag) for height, (node, _) in enumerate(way))
@@ -143,8 +144,8 @@ class _Search:
                 return selector
             names = [part for part in names if part.tests[0].cost <= NAME + WEAK]
         selector = next(fitting(p for p in names if p.level), selector)
-        reach = min((part.level for part in selector.parts if part.tests), default=_NEAR)
-        for level in range(1, min(reach, _NEAR)):
+        reach = min((part.level for part in selector.parts if part.tests), default=NEAR)
+        for level in range(1, min(reach, NEAR)):
             selector = next(fitting(p for p in parts if p.level == level and not p.tests), selector)
         return selector
 
@@ -180,7 +181,7 @@ class _Search:
         """With each tag from the row, or from its first part, down to the element."""
         top = len(self._way) if selector.in_row else selector.parts[0].level
         tags = [node.tag for node, _ in self._way[:top]]
-        if top > _NEAR + 2 or any(tag in _UNRELIABLE for tag in tags):
+        if top > NEAR + 2 or any(tag in _UNRELIABLE for tag in tags):
             return
         for level, tag in enumerate(tags):
             selector = selector.adding(Part(level, tag)) or selector
@@ -189,7 +190,7 @@ class _Search:
     def _exclusions(self, element: RawNode, case: Case) -> Iterator[Part]:
         """Tests against what sets a wrong match apart from the wanted ones."""
         lineage = reversed(node.lineage() if (node := case.scope.find(element)) else ())
-        for height, (other, own) in enumerate(zip(lineage, self._way[: _NEAR + 1], strict=False)):
+        for height, (other, own) in enumerate(zip(lineage, self._way[: NEAR + 1], strict=False)):
             if other.tag != own.node.tag:
                 if height and is_plain(tag := other.tag):  # As a former price stands in a `del`.
                     inside = Test(f"{tag} *", f"ancestor::{tag}", CLASS)
