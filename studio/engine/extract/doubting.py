@@ -8,7 +8,7 @@ from typing import NamedTuple
 from studio.engine.extract import surroundings
 from studio.engine.extract.rows import Cells, kinship
 from studio.engine.extract.vote import Voice, vote
-from studio.engine.features import gist, shape
+from studio.engine.features import gist, is_unfilled, shape
 from studio.engine.fields import Field, FieldType
 from studio.engine.page import NodePlace, in_tree
 from studio.engine.rules import Captured, FieldsOf, Group, Match, Source, Template, Witness, Worry
@@ -27,6 +27,7 @@ _UNSOUND = Worry("unsound", "may be wrong: its rule fails even on the pages that
 _UNSURE = Worry("unsure", "may be wrong: it was placed by likeness alone, and needs a check")
 _NO_RECORD = Worry("stray", "may belong to no record: most fields beside it are missing")
 _OTHER_FORM = Worry("form", "is only in the page's data, in another form")
+_CUT_OFF = Worry("cut", "may be incomplete: the page is cut off before its end")
 _ZERO = Worry("zero", "is 0, which may stand for no price")
 _MISSING = Worry("missing", "is missing, and no page that taught it lacked it")
 
@@ -66,6 +67,8 @@ class Jury:
     ) -> list[Concern]:
         """Leave in each row what the vote gives. `seconds` are the further witnesses' values."""
         concerns = [Concern(w) for group, w in match.worries if group in self._groups]
+        if match.page and match.page.is_cut_off:
+            concerns.append(Concern(_CUT_OFF))
         has_choice = self._has_rivals or not self._groups.isdisjoint(seconds)
         shares = self._shares(rows, seconds, concerns, is_list) if has_choice else [{}] * len(rows)
         if self.habit.in_step and is_list:
@@ -103,6 +106,8 @@ class Jury:
             if is_new and is_list and self.single and self.habit.opening:
                 concerns += self._opening(cell[0], rows[index + 1 :])
             is_first = False
+        if not self._shape:
+            concerns += self._unfilled(rows)
         if is_list and self._is_address:
             concerns += self._repeated([row[self.name][0].text for row in rows if self.name in row])
         if is_list and self.habit.heading:
@@ -148,6 +153,7 @@ class Jury:
         voices = [
             v for v in voices if v.witness is self.witnesses[0] or not self._is_zero(v.values)
         ]
+        voices = [voice for voice in voices if not is_unfilled(voice.values[0].text)] or voices
         return [
             self._one(voice) if self.single and len(voice.values) > 1 else voice for voice in voices
         ]
@@ -217,6 +223,13 @@ class Jury:
             and (found := surroundings.about_opening(self.habit, first.place, second))
         ):
             yield Concern(found)
+
+    def _unfilled(self, rows: list[Cells]) -> Iterator[Concern]:
+        for index, row in enumerate(rows):
+            for value in row.get(self.name, ()):
+                if is_unfilled(value.text):
+                    reason = f"“{_cut(value.text)}” is a blank that the site did not fill in"
+                    yield Concern(Worry("unfilled", reason), index)
 
     def _repeated(self, addresses: list[str]) -> Iterator[Concern]:
         """One address in most records, where each had its own, is a placeholder or the page's."""

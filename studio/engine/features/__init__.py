@@ -13,7 +13,7 @@ from studio.engine.features.cues import (
 )
 from studio.engine.features.fingerprint import PARENT, Fingerprint, landmarks
 from studio.engine.features.grid import header_of, spanning_into
-from studio.engine.features.likeness import Likeness, gist, is_amount, shape
+from studio.engine.features.likeness import Likeness, gist, is_amount, is_unfilled, shape
 from studio.engine.features.lists import are_alike, evenly, list_signatures
 from studio.engine.features.names import Name, Vocabulary, names_of, plain, wording_of
 from studio.engine.features.sampling import choose_pages
@@ -64,6 +64,7 @@ __all__ = [
     "is_amount",
     "is_image",
     "is_in_title",
+    "is_unfilled",
     "joins_texts",
     "landmarks",
     "list_signatures",

@@ -19,6 +19,11 @@ _SHAPES = re.compile(
 _AMOUNT = re.compile(r"([^\d-]{0,4})(\d+(?:[., ]\d{3})*)(?:[.,](\d\d?))?(\D{0,4})")
 _IMAGE_SIZE = re.compile(r"(?:-\d+x\d+|-scaled)*\.(?:jpe?g|png|webp|avif|gif)(?:\?.*)?$")
 _FORM = re.compile(r"^https?:|[^\w+#]+|_")
+is_unfilled = re.compile(
+    r"[$£€]?\{\{.*\}\}|[$#]\{.*\}|<%.*%>|%[A-Z_]{3,}%|\$[a-z][\w.]{3,}"
+    r"|undefined|null|NaN|\[object Object\]|Loading ?(?:…|\.\.\.)"
+).fullmatch
+"""Whether a text is what a site's own template or script leaves where it has no value yet."""
 # No value with a shape is longer, and the test for one stays cheap on a long text.
 _LONGEST_SHAPED = 300
 

@@ -50,6 +50,9 @@ _ASCII = bytes(range(128))
 _WESTERN_SIGNS = "€£¥©®™°·•«»¼½¾×…‘’“”–—\xa0".encode("cp1252")
 _UNDECLARED = ("windows-1252", "tentative")
 _XHTML = re.compile(rb"<\?xml|/1999/xhtml|//DTD XHTML")
+_LAST_TAGS = re.compile("</(?:body|html)", re.IGNORECASE)
+_TAIL = 200  # Bytes that mostly hold the last tags, and save decoding the page.
+_END, _MAY_END_OPEN = "end", ("html", "head", "body", "p")
 _RAW_TEXT = ("script", "style", "title", "textarea", "iframe", "noframes")
 _TAG_FIRST = re.compile(r"[^<;{(]*+(?:<!--[^\n]*?-->\s*)*</?[a-z]")
 # An empty element that HTML would leave open, or else a whole script, which is passed over.
@@ -135,6 +138,22 @@ class Page:
     @cached_property
     def document(self) -> Document:
         return self._parsed[1]
+
+    @cached_property
+    def is_cut_off(self) -> bool:
+        """Whether it stops inside an element, as a download that broke off does.
+
+        A page may leave out `</body></html>`. A comment that is added to it lands in what is open.
+        """
+        if b"</html" in self.raw[-_TAIL:].lower() or _LAST_TAGS.search(self.source):
+            return False
+        last: RawNode = parse_text(f"{self.source}<!--{_END}-->")
+        while isinstance(last, Document | Element) and len(last):
+            last = last[len(last) - 1]
+        is_whole = type(last) is Comment and last.data == _END
+        return not is_whole or any(
+            type(each) is Element and each.tag not in _MAY_END_OPEN for each in last.ancestors
+        )
 
     def view(self, key: Hashable, make: Callable[[], T]) -> T:
         """Something worked out about the page. It is made once, and goes with the page."""

@@ -50,6 +50,7 @@ class TokenMatcher:
         walk = _Walk(self, stream, text)
         walk.visit(0, Stretch(0, len(text)))
         walk.check_lists()
+        walk.match.page = page
         return walk.match
 
 

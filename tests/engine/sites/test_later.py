@@ -275,3 +275,45 @@ def test_a_field_that_one_record_taught_stays_with_the_records_that_have_it():
     extractor = learn([first], annotations=[(first, Annotation("Oak", truth, ("name", "was")))])
     later, truth = page(("Yew", "$2.00"), ("Fir", ""), ("Box", "$3.00"))
     assert extractor.extract(later).records == truth
+
+
+@pytest.mark.parametrize("learner", ["nested", "trinity"])
+@pytest.mark.parametrize("before", [b'<li class="hit"><h3><a href="/x">Ash', b"5.00", b'it"><h3>'])
+def test_a_page_that_is_cut_off_is_not_matched(learner, before):
+    extractor = Site.of("", "", hits, Data("hits"), 4).learn(learner)
+    page = results(item("Oak", "$4.00"), item("Elm", "$15.00"), item("Ash", "$6.00"))
+    result = extractor.extract(page[: page.rindex(before)])
+    assert result.status is not Status.MATCHED
+    assert "cut off" in result.reason
+
+
+@pytest.mark.parametrize("end", [b"", b"<p>Goodbye", b"</BODY></HTML>" + b"<!-- cached -->" * 50])
+def test_a_page_may_leave_out_its_last_tags(end):
+    page = results(item("Oak", "$4.00"), item("Elm", "$5.00")).partition(b"</body>")[0] + end
+    assert learnt(hits).extract(page).status is Status.MATCHED
+
+
+@pytest.mark.parametrize(
+    ("tail", "is_cut"),
+    [("<table><tr><td>1", True), ("<script>f(", True), ("<a href='", True), ("<br>", False)],
+)
+def test_a_page_is_cut_off_wherever_something_is_open(tail, is_cut):
+    assert Page(f"<h1>Oak</h1>{tail}".encode("utf-16")).is_cut_off is is_cut
+
+
+@pytest.mark.parametrize("blank", ["{{ hit.name }}", "${name}", "$name", "undefined", "Loading…"])
+def test_a_blank_that_the_site_did_not_fill_in_is_doubted(blank):
+    page = results(item("Oak", "$4.00"), item(blank, "$5.00"), item("Null Island", "$6.00"))
+    assert where(learnt(hits).extract(page)) == {("name", 1)}
+
+
+def test_a_blank_gives_way_to_another_witness():
+    def page(shown, stated):
+        data = json.dumps({"@type": "Product", "name": stated})
+        return f'<h1>{shown}</h1><script type="application/ld+json">{data}</script>'
+
+    def named(d):
+        return detail(page(name := d.title(), name), record(name=name))
+
+    result = learnt(named).extract(framed(page("{{ name }}", "Oak Table")).encode())
+    assert (result.status, result.records) == (Status.MATCHED, [{"name": ["Oak Table"]}])
