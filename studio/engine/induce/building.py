@@ -5,14 +5,14 @@ its nodes share, a value's caption is made a condition, and steps that can be ar
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from studio.engine.features import are_alike, as_caption, cues, evenly
 from studio.engine.induce.family import Family
 from studio.engine.page import Node, Reading
-from studio.engine.rules import Condition, Path, Step, anchored, observed, repeats_of
+from studio.engine.rules import Condition, Path, Step
 
 # A caption further than this many levels above a value is a heading of much else too.
 _CAPTION_REACH = 3
@@ -53,11 +53,6 @@ def plan(
             mark = ""  # Its key says what a node of data is, and a class that is read is no mark.
         else:
             mark = _shared_mark(known, list(dict.fromkeys(each[level] for each in open_lineages)))
-        if mark and not required:  # A test that the mark makes needless can only fail later.
-            marked = family.test(level, "mark", mark).members
-            conditions = [
-                c for c in conditions if c.is_caption or marked & ~family.passing(level, c)
-            ]
         open_lineages = [each for each in open_lineages if not mark or mark in each[level].marks]
         steps.append(Step(family.tags[level], mark, tuple(conditions)))
     if not any(step.is_named or step.is_data for step in steps[-_CAPTION_REACH:]):
@@ -145,32 +140,3 @@ def repeating(nodes: list[Node]) -> set[Node]:
         parents = dict.fromkeys(node.parent for node in nodes)
         nodes = [node for node in parents if node is not None and node.parent is not None]
     return found
-
-
-class Builder:
-    """Compares steps with the pages. Routes that start alike get equal steps, and so share them."""
-
-    def __init__(self, roots: list[Node]) -> None:
-        self._roots = roots
-        self._known: dict[tuple[Path, Step, bool], tuple[Step, list[Node]]] = {}
-
-    def path(self, planned: Plan, units: Collection[Node], *, anchors: bool = True) -> Path:
-        """`units` are the nodes that are known to be one of several records or values."""
-        lineages = [node.lineage() for node in evenly(planned.nodes, 200)]
-        path: Path = ()
-        parents = scopes = self._roots
-        for level, step in enumerate(planned.steps):
-            # Below a step that recurs, at whatever depth, levels count from the value.
-            at = level - len(planned.steps) * any(each.recurs for each in path)
-            is_unit = any(lineage[at] in units for lineage in lineages)
-            key = (path, step.but(repeats="adjacent" if is_unit else ""), anchors)
-            if key not in self._known:
-                step, nodes = observed(step, parents)
-                step = step.but(
-                    repeats="adjacent" if step.recurs else repeats_of(nodes) if is_unit else "",
-                )
-                self._known[key] = anchored(step, nodes, scopes) if anchors else (step, nodes)
-            step, parents = self._known[key]
-            path += (step,)
-            scopes = parents if step.repeats else scopes
-        return path

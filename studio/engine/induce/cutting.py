@@ -13,6 +13,12 @@ from studio.engine.page import FORMS, LAST, Cut, Form, comparable, has_word
 _MOST_PASSED = 8
 _LONGEST_SEPARATOR = 6
 _MODELS, _TRIALS, _KEPT = 4, 40, 6
+# Costs, in the units of a test: of any cut, of counting delimiters, and of doing without one.
+_CUT, _COUNTING, _LENIENT = 3.0, 0.4, 2.0
+# A cut is safer if a word of the template names the part, or if it takes only a number or a price.
+_KEYED, _FORM = 0.8, 0.3
+# What decides between cuts that are otherwise as good.
+_LEAN = 0.1
 
 
 class Example(NamedTuple):
@@ -29,17 +35,10 @@ def propose_cuts(
     trials = evenly(examples, _TRIALS)
     separators = tuple(dict.fromkeys(gap for example in trials for gap in _stretch(example)[2]))[:4]
     costs: dict[Cut, float] = {}
-    unexplained = list(trials)
-    for _ in range(_MODELS):
-        if not unexplained:
-            break
-        model = unexplained.pop(len(unexplained) // 2)
+    for model in evenly(trials, _MODELS):
         for cut, cost in _cuts(model, separators, is_template):
             if cut not in costs and _gives(cut, model):
                 costs[cut] = cost
-        if costs:
-            best = max(costs, key=lambda cut: sum(_gives(cut, each) for each in unexplained))
-            unexplained = [each for each in unexplained if not _gives(best, each)]
     hits = {cut: len({each.value for each in trials if _gives(cut, each)}) for cut in costs}
     ranked = sorted(costs, key=lambda cut: (-hits[cut], costs[cut]))
     kinds = {(bool(cut.form), cut.is_keyed, cut.lenient): cut for cut in reversed(ranked)}
@@ -79,7 +78,7 @@ def _cuts(
         start, end, _ = _stretch(example)
         for cut, cost in cuts_around(text, start, end, is_template):
             if not cut.form:
-                yield cut.but(separators=separators), cost + 0.5
+                yield cut.but(separators=separators), cost + _COUNTING
 
 
 def cuts_around(
@@ -94,7 +93,7 @@ def cuts_around(
         passed = len(re.findall(re.escape(before) + FORMS[form] + re.escape(after), head))
         for skip in (passed, LAST) if passed <= _MOST_PASSED else (LAST,):
             cut = Cut(before, after, skip, form=form)
-            yield cut, _cost(cut) - 0.3 + 0.2 * bool(before and after)
+            yield cut, _cost(cut) - _FORM + 2 * _LEAN * bool(before and after)
     for before, after in product(
         befores if head.strip() else [""], afters if tail.strip() else [""]
     ):
@@ -104,15 +103,13 @@ def cuts_around(
             if max(skip, reach) <= _MOST_PASSED:
                 cut = Cut(before, after, skip, reach)
                 # A delimiter is likeliest to turn up again on the side where the longer text is.
-                lean = (skip == LAST) * (
-                    0.1 if len(head) < len(value) or has_word(before) else -0.2
-                )
-                lean += (reach == LAST) * (0.1 if len(value) < len(tail) or before else -0.2)
-                yield cut, _cost(cut) + lean
-                yield cut.but(lenient=True), _cost(cut) + lean + 2.0
+                lean = (skip == LAST) * (1 if len(head) < len(value) or has_word(before) else -1)
+                lean += (reach == LAST) * (1 if len(value) < len(tail) or before else -1)
+                yield cut, (cost := _cost(cut) + _LEAN * lean)
+                yield cut.but(lenient=True), cost + _LENIENT
         if before and after:
             cut = Cut(before, after, nearest=True)
-            yield cut, _cost(cut) + 0.1 - 0.2 * has_word(after)
+            yield cut, _cost(cut) + _LEAN * (1 - 2 * has_word(after))
 
 
 def _delimiters(
@@ -133,7 +130,7 @@ def _delimiters(
 
 
 def _cost(cut: Cut) -> float:
-    delimiters = cut.before + cut.after
-    counted = 0.4 * (cut.skip > 0) + 0.4 * (cut.reach > 0) + 0.15 * (cut.skip == LAST)
-    is_bare = any(each and not each.strip() for each in (cut.before, cut.after))
-    return 3.0 + counted - 0.8 * cut.is_keyed + 0.3 * is_bare - 0.01 * min(len(delimiters), 10)
+    """A space alone is no better a delimiter than one that is counted. Longer ones are safer."""
+    cost = _CUT + _COUNTING * ((cut.skip > 0) + (cut.reach > 0)) - _KEYED * cut.is_keyed
+    is_bare = any(each.isspace() for each in (cut.before, cut.after))
+    return cost + _COUNTING * is_bare - _LEAN * min(len(cut.before + cut.after) / 10, 1)

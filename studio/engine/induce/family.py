@@ -90,17 +90,15 @@ class Family:
         """The tests of these kinds that one of these members passes, and some other does not."""
         lineages = [self.nodes[index].lineage() for index in indexes]
         for level, nodes in enumerate(zip(*lineages, strict=True)):
-            is_telling = len(self._ranges[level]) > len(self._ranges[max(level - 1, 0)])
+            everyone = self._ranges[level]
+            is_telling = len(everyone) > len(self._ranges[max(level - 1, 0)])
             is_telling = is_telling or level >= len(self.tags) - _NEAR
             distinct = dict.fromkeys(nodes)
             for cue in kinds if is_telling else ("mark",):
                 for value in {value: None for node in distinct for value in cues(node, cue)}:
-                    is_data = cue in CAPTIONS and value in self._data
-                    if (
-                        not is_data
-                        and (test := self.test(level, cue, value)).members != self.everyone
-                    ):
-                        yield test
+                    is_shared = len(self._holding(level, cue).get(value, ())) >= len(everyone)
+                    if not is_shared and not (cue in CAPTIONS and value in self._data):
+                        yield self.test(level, cue, value)
 
     def test(self, level: int, cue: str, value: str) -> Test:
         if (level, cue, value) not in self._tests:
@@ -121,10 +119,6 @@ class Family:
             condition = Condition(cue, value)
             self._tests[level, cue, value] = Test(level, condition, cost, members, is_caption)
         return self._tests[level, cue, value]
-
-    def passing(self, level: int, condition: Condition) -> int:
-        test = self.test(level, condition.cue, condition.value)
-        return (self.negated(test) if condition.negated else test).members
 
     def negated(self, test: Test) -> Test:
         condition = Condition(test.condition.cue, test.condition.value, negated=True)

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from studio.engine.features import CAPTIONS, are_alike, evenly, shape
+from studio.engine.induce.building import Plan
 from studio.engine.induce.cutting import Example, propose_cuts
 from studio.engine.induce.occurrences import Occurrence
 from studio.engine.induce.roles import divide
@@ -24,7 +25,7 @@ from studio.engine.page import (
     Reading,
     comparable,
 )
-from studio.engine.rules import Path, Route, Step, anchored, observed, repeats_of
+from studio.engine.rules import Path, Route, Step, repeats_of
 
 _PATHS, _COMPARED, _RECORD_SIZE = 24, 200, 8
 # What speaks for a route, beside the share of pages on which it has a value.
@@ -42,24 +43,16 @@ def generalise(sample: Sample, spot: NodePlace, others: Sequence[NodePlace]) -> 
     holders = sample.holders(spot)
     holders = [each for each in holders if each.is_whole] or holders
     known: dict[Node | None, list[Role]] = {None: [Role((), sample.roots)]}
-    scored = [
-        (_merit(sample, role, reading, spot, others) - _CUT_COST * cost, Route(role.path, reading))
+    plans = [
+        (Plan(role.path, reading, role.nodes), _CUT_COST * cost)
         for holder in holders
         for role in _roles(holder.node, sample.tags_of(holder.node), known)
         for reading, cost in _readings(holder, role, spot, others)
     ]
-    if not scored:
+    if not plans:
         return None
-    path, reading, *_ = max(scored, key=lambda each: each[0])[1]
-    return Route(tuple(_anchored(path, sample.roots)), reading)
-
-
-def _anchored(path: Path, roots: list[Node]) -> Iterator[Step]:
-    nodes = scopes = roots
-    for step in path:
-        step, nodes = anchored(*observed(step, nodes), scopes)
-        scopes = nodes if step.repeats else scopes
-        yield step
+    best, _ = max(plans, key=lambda each: _merit(sample, each[0], spot, others) - each[1])
+    return sample.route(best)
 
 
 def _roles(node: Node, tags: tuple[str, ...], known: dict[Node | None, list[Role]]) -> list[Role]:
@@ -75,7 +68,7 @@ def _roles(node: Node, tags: tuple[str, ...], known: dict[Node | None, list[Role
 def _below(outer: Role, node: Node, tag: str) -> Iterator[Role]:
     steps = _data_steps(node, tag) if node.datum else _steps(outer, node)
     for step in dict.fromkeys(steps):
-        step, found = observed(step, outer.nodes)
+        found = [child for parent in outer.nodes for child in step.select(parent)]
         yield Role((*outer.path, step.but(repeats=repeats_of(found))), found)
 
 
@@ -149,9 +142,8 @@ def _is_lining(role: Role) -> bool:
     return is_bare and all(len(node.siblings) == 1 for node in nodes)
 
 
-def _merit(
-    sample: Sample, role: Role, reading: Reading, spot: NodePlace, others: Sequence[NodePlace]
-) -> float:
+def _merit(sample: Sample, planned: Plan, spot: NodePlace, others: Sequence[NodePlace]) -> float:
+    role, reading = Role(planned.steps, planned.nodes), planned.reading
     nodes = evenly(role.nodes, _COMPARED)
     parts = {node: [text for text, _ in reading.parts(node)] for node in nodes}
     texts = [text for some in parts.values() for text in some]

@@ -12,7 +12,7 @@ from functools import cache, cached_property, reduce
 from itertools import product
 
 from studio.engine.features import are_alike, cues, evenly
-from studio.engine.induce.building import Builder, Plan, plan, recurring, repeating
+from studio.engine.induce.building import Plan, plan, recurring
 from studio.engine.induce.cutting import Example, propose_cuts
 from studio.engine.induce.family import Family, Test
 from studio.engine.induce.occurrences import Occurrence
@@ -31,7 +31,6 @@ from studio.engine.page import (
     collapse,
     comparable,
 )
-from studio.engine.rules import Route
 
 _LOOKED_UP, _FAMILIES, _ROUTES = 30, 6, 6
 # Of many annotated pages this many are tried first, as ID3 does with its window.
@@ -70,7 +69,6 @@ class Inducer:
         """With `named_only`, rules test only marks and captions, which is much quicker."""
         self._named_only = named_only
         self._sample, self._deadline, self._look = sample, deadline, look
-        self._builder = Builder(sample.roots)
 
     def cover(self, annotated: Texts) -> list[Candidate]:
         """Routes that together give a field's values. Pages not in `annotated` have no say."""
@@ -78,9 +76,9 @@ class Inducer:
             return [_trimmed(confirmed, annotated)]
         chosen: list[Candidate] = []
         given: dict[int, Counter[str]] = {root.page: Counter() for root in self._sample.roots}
-        while len(chosen) < _ROUTES and (ranked := self.ranked(annotated, given)):
-            chosen.append(_trimmed(ranked[0], annotated))
-            given = _joined(given, ranked[0].values)
+        while len(chosen) < _ROUTES and (best := next(self.ranked(annotated, given), None)):
+            chosen.append(_trimmed(best, annotated))
+            given = _joined(given, best.values)
         return chosen
 
     def _from_window(self, annotated: Texts) -> Candidate | None:
@@ -88,21 +86,12 @@ class Inducer:
         shown = _window(annotated)
         others = [root.page for root in self._sample.roots if root.page not in annotated]
         few = Inducer(self._sample.only({*shown, *others}), self._deadline, self._look)
-        nothing: Values = {root.page: Counter() for root in few._sample.roots}
-        wanted, tried = Wanted(shown, nothing, others, self._sample.is_one_record), []
-        for candidate in few._candidates(shown, wanted, nothing):
-            is_unbeatable = candidate.cost < _UNBEATABLE and not others
-            if is_unbeatable and (confirmed := self._confirmed(candidate, annotated)):
-                return confirmed
-            tried.append(candidate)
-        ranked = _ranked(tried, wanted, nothing)
-        return next(filter(None, (self._confirmed(each, annotated) for each in ranked)), None)
+        tried = few.ranked(shown, is_hasty=not others)
+        return next(filter(None, (self._confirmed(each, annotated) for each in tried)), None)
 
     def _confirmed(self, candidate: Candidate, annotated: Texts) -> Candidate | None:
-        planned, nodes = candidate.plan, self._sample.roots
-        for step in planned.steps:
-            nodes = [child for node in nodes for child in step.select(node)]
-        nodes = [node for node in nodes if planned.reading.parts(node)]
+        planned = candidate.plan
+        nodes = [node for node in self._sample.follow(planned.steps) if planned.reading.parts(node)]
         texts: dict[int, list[str]] = {root.page: [] for root in self._sample.roots}
         for node in nodes:
             texts[node.page] += [text for text, _ in planned.reading.parts(node)]
@@ -111,13 +100,22 @@ class Inducer:
             return None
         return replace(candidate, plan=planned._replace(nodes=nodes), texts=texts)
 
-    def ranked(self, annotated: Texts, given: Values | None = None) -> list[Candidate]:
-        """The routes that add to the values already `given`, the best first."""
+    def ranked(
+        self, annotated: Texts, given: Values | None = None, *, is_hasty: bool = False
+    ) -> Iterator[Candidate]:
+        """The routes that add to the values already `given`, the best first.
+
+        With `is_hasty`, one that is all but unbeatable comes before the others are looked for.
+        """
         given = given or {root.page: Counter() for root in self._sample.roots}
         is_first = not any(given.values())
         open_pages = [page for page in given if page not in annotated and is_first]
-        wanted = Wanted(annotated, given, open_pages, self._sample.is_one_record)
-        return _ranked(list(self._candidates(annotated, wanted, given)), wanted, given)
+        wanted, others = Wanted(annotated, given, open_pages, self._sample.is_one_record), []
+        for candidate in self._candidates(annotated, wanted, given):
+            if is_hasty and candidate.cost < _UNBEATABLE:
+                yield candidate
+            others.append(candidate)
+        yield from _ranked(others, wanted, given)
 
     def _candidates(self, annotated: Texts, wanted: Wanted, given: Values) -> Iterator[Candidate]:
         """Whole texts are tried before parts."""
@@ -224,7 +222,7 @@ class Inducer:
         )
         kept = set(planned.nodes)
         members = family.set_of(i for i, node in enumerate(family.nodes) if node in kept)
-        cost += goal.misfit(members, choice.tests)
+        cost += goal.misfit(members)
         empty = [page for page in wanted.open_pages if not members & family.by_page.get(page, 0)]
         options = []
         for variant, anchors in (
@@ -232,11 +230,8 @@ class Inducer:
             (planned, False),
             (planned, True),
         ):
-            path = self._builder.path(variant, repeating(variant.nodes), anchors=anchors)
-            texts = self._sample.texts(Route(path, reading))
-            rescued = wanted.misfit(
-                sum(bool(texts[page]) for page in empty), 0, 0, goal.emptiness(choice.tests)
-            )
+            texts = self._sample.texts(self._sample.route(variant, anchors=anchors))
+            rescued = wanted.misfit(sum(bool(texts[page]) for page in empty), 0, 0)
             options.append(
                 Candidate(variant, anchors, texts, cost - rescued + wanted.disorder(texts))
             )
@@ -306,9 +301,9 @@ def _tally(found: Values, truth: Values) -> tuple[int, int, int]:
     return sum(map(len, hits)), total, sum(found[page].total() for page in truth) - total
 
 
-def _fit(found: Values, truth: Values, weight: float = 0.5) -> float:
+def _fit(found: Values, truth: Values) -> float:
     sizes = sum(map(len, truth.values())), sum(values.total() for values in truth.values())
-    return fit(*_tally(found, truth), sizes, weight)
+    return fit(*_tally(found, truth), sizes)
 
 
 def is_complete(found: Values, truth: Values) -> bool:
@@ -319,8 +314,8 @@ def is_complete(found: Values, truth: Values) -> bool:
 def _ranked(candidates: list[Candidate], wanted: Wanted, given: Values) -> list[Candidate]:
     """Those that add most first. Of equals, those that vary and that others agree with."""
     values = [candidate.values for candidate in candidates]
-    fits = [_fit(_joined(given, each), wanted.truth, 0.6) for each in values]
-    floor = _fit(given, wanted.truth, 0.6)
+    fits = [_fit(_joined(given, each), wanted.truth) for each in values]
+    floor = _fit(given, wanted.truth)
     leaders = [each for each, own in zip(values, fits, strict=True) if own == max(fits)]
 
     def merit(index: int) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from studio.engine.features import is_amount
-from studio.engine.induce.building import Builder, repeating
+from studio.engine.induce.building import repeating
 from studio.engine.induce.correcting import Corrector
 from studio.engine.induce.evidence import Evidence
 from studio.engine.induce.grafting import Labels, graft
@@ -46,7 +46,6 @@ class Router:
         lists = [each.plan.nodes for some in induced.values() for each in some]
         lists += [[place.node for place in self.sample.places([route])] for route in neighbours]
         self._units = {node for nodes in lists for node in repeating(nodes)}
-        self._builder = Builder(self.sample.roots)
         wanted = {
             name: self._witnessed(name, self._routes(name, induced[name])) for name in induced
         }
@@ -58,8 +57,8 @@ class Router:
         if not routes:
             return []
         said = self._evidence[name]
-        checked = {each.number for each in said if each.is_checked}
-        found = tuple(seconds(self.sample, routes, checked, self._builder, self._deadline))
+        checked = [each.number for each in said if each.is_checked]
+        found = tuple(seconds(self.sample, routes, checked, self._deadline))
         routes = [route._replace(seconds=() if n else found) for n, route in enumerate(routes)]
         texts, others = self.sample.texts(routes[0]), [self.sample.texts(each) for each, _ in found]
         confirmed = [page for page in texts if any(each[page] == texts[page] for each in others)]
@@ -133,8 +132,8 @@ class Router:
         planned = own.plan._replace(steps=lead.steps[:depth] + own.plan.steps[depth:])
         if planned == own.plan or any(step.recurs for step in lead.steps + own.plan.steps):
             return [own]
-        path = Builder(self.sample.roots).path(planned, records, anchors=False)
-        texts, whole = self.sample.texts(Route(path, planned.reading)), self._whole(name)
+        texts = self.sample.texts(self.sample.route(planned, records, anchors=False))
+        whole = self._whole(name)
         is_right = whole and counted({page: texts[page] for page in whole}) == counted(whole)
         return [Candidate(planned, False, texts, own.cost)] if is_right else [own]
 
@@ -156,8 +155,7 @@ class Router:
 
     def _built(self, candidate: Candidate, annotated: Texts) -> Route:
         """With anchors, unless they add values that the annotations deny."""
-        planned, units = candidate.plan, self._units | repeating(candidate.plan.nodes)
-        route = Route(self._builder.path(planned, units), planned.reading)
+        route = self.sample.route(candidate.plan, self._units)
         is_reached = all(candidate.texts[page] for page in annotated)
         if candidate.anchors or (is_reached and not any(step.repeats for step in route.path)):
             return route
@@ -166,7 +164,7 @@ class Router:
             counted(texts), counted({page: candidate.texts[page] for page in annotated})
         ):
             return route
-        return Route(self._builder.path(planned, units, anchors=False), planned.reading)
+        return self.sample.route(candidate.plan, self._units, anchors=False)
 
     def _unstruck(self, route: Route) -> Route:
         """A price that was never struck out is not the one that a later sale strikes out."""

@@ -2,13 +2,25 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
+from functools import cache
 from typing import Self
 
-from studio.engine.features import as_caption
+from studio.engine.features import as_caption, evenly
+from studio.engine.induce.building import Plan, repeating
 from studio.engine.induce.family import Family
 from studio.engine.induce.occurrences import Finder, Occurrence
 from studio.engine.page import ANY, Node, NodePlace, Page, root_of
-from studio.engine.rules import Captured, Route, lone_trunk, walk
+from studio.engine.rules import (
+    Captured,
+    Path,
+    Route,
+    Step,
+    anchored,
+    lone_trunk,
+    observed,
+    repeats_of,
+    walk,
+)
 
 
 class Sample:
@@ -21,21 +33,48 @@ class Sample:
         self.pages = {root.page: page for root, page in zip(self.roots, pages, strict=True)}
         self.finders = {number: Finder(page) for number, page in self.pages.items()}
         self._data = {name for name in map(as_caption, set(values)) if not name.endswith(":")}
-        self._families: dict[tuple[str, ...], Family] = {}
+        # Fields share most of their way from the root, so each step is tried on its nodes once.
+        self._observed, self._anchored = cache(observed), cache(_anchored)
+        self._families: dict[tuple[tuple[str, ...], tuple[Node, ...]], Family] = {}
         self._read: dict[tuple[Route, int], list[Captured]] = {}
 
     def only(self, pages: Collection[int]) -> Self:
-        if len(pages) == len(self.roots):
-            return self
         fewer = copy(self)
         fewer.roots = [root for root in self.roots if root.page in pages]
-        fewer._families = {}
         return fewer
 
     def family(self, tags: tuple[str, ...]) -> Family:
-        if tags not in self._families:
-            self._families[tags] = Family(tags, self.roots, self._data)
-        return self._families[tags]
+        if (key := (tags, tuple(self.roots))) not in self._families:
+            self._families[key] = Family(tags, self.roots, self._data)
+        return self._families[key]
+
+    def follow(self, steps: Path) -> list[Node]:
+        """The nodes that the steps lead to."""
+        nodes = self.roots
+        for step in steps:
+            _, nodes = self._observed(step, tuple(nodes))
+        return nodes
+
+    def route(self, planned: Plan, units: Iterable[Node] = (), *, anchors: bool = True) -> Route:
+        """The plan with what the pages show about each step.
+
+        `units` are nodes that other fields have shown to be one of several records or values.
+        """
+        lineages = [node.lineage() for node in evenly(planned.nodes, 200)]
+        units = repeating(planned.nodes).union(units)
+        path: Path = ()
+        nodes = scopes = self.roots
+        for level, step in enumerate(planned.steps):
+            # Below a step that recurs, at whatever depth, levels count from the value.
+            at = level - len(planned.steps) * any(each.recurs for each in path)
+            step, nodes = self._observed(step, tuple(nodes))
+            if step.recurs or any(lineage[at] in units for lineage in lineages):
+                step = step.but(repeats="adjacent" if step.recurs else repeats_of(nodes))
+            if anchors:
+                step, nodes = self._anchored(step, tuple(nodes), tuple(scopes))
+            path += (step,)
+            scopes = nodes if step.repeats else scopes
+        return Route(path, planned.reading)
 
     def tags_of(self, node: Node) -> tuple[str, ...]:
         """The path of a node's family. A key of data that no other page has is a wildcard."""
@@ -75,3 +114,7 @@ class Sample:
             value for route in routes for found in self.read(route).values() for value in found
         )
         return [value.place for value in values if isinstance(value.place, NodePlace)]
+
+
+def _anchored(step: Step, nodes: Sequence[Node], scopes: Sequence[Node]) -> tuple[Step, list[Node]]:
+    return anchored(step, list(nodes), scopes)

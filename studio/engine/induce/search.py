@@ -23,10 +23,12 @@ _PRECISION_WEIGHT = 0.75
 # Repeats count less than distinct values: one heading is rightly repeated in every record.
 _REPEAT_WEIGHT = 0.3
 # What it costs, in the units of a test, to be amiss on all pages that have no annotation.
-_EMPTY, _EMPTY_IF_CAPTIONED, _TOO_MANY, _ODD = 5.0, 1.5, 8.0, 8.0
+_EMPTY, _TOO_MANY, _ODD = 5.0, 8.0, 8.0
 _DISORDER = 20.0
 # A sound test that leaves out the repeats costs less than this, and a contrived one more.
 _DROPPING_REPEATS = 3.3
+# The kinds of test that are tried in turn, each unless a right choice costs less than this already.
+_ROUNDS = ((("mark",), 1.0), (("mark", *CAPTIONS), 1.1), (tuple(COSTS), 2.5))
 _BEAM, _BEAM_WHOLE, _MOST_TESTS, _EXAMPLES, _AMBIGUOUS_KEPT = 3, 2, 5, 10, 100
 
 
@@ -73,19 +75,18 @@ class Wanted:
     def is_odd(self, text: str) -> bool:
         return shape(text) not in self._shapes or len(text) > 5 * self._longest + 60
 
-    def misfit(self, empty: int, crowded: int, odd: float, emptiness: float) -> float:
+    def misfit(self, empty: int, crowded: int, odd: float) -> float:
         """From how many open pages give nothing or several values, and the share of odd values."""
-        per_page = emptiness * empty * self.is_everywhere
-        per_page += _TOO_MANY * crowded * self.is_single
+        per_page = _EMPTY * empty * self.is_everywhere + _TOO_MANY * crowded * self.is_single
         return per_page / (len(self.open_pages) or 1) + _ODD * odd
 
 
-def fit(distinct: int, hits: int, extra: int, sizes: tuple[int, int], weight: float) -> float:
+def fit(distinct: int, hits: int, extra: int, sizes: tuple[int, int]) -> float:
     """A harmonic mean of precision and recall. `sizes` are the distinct and all wanted values."""
     if not hits:
         return 0.0
     recall = (1 - _REPEAT_WEIGHT) * distinct / sizes[0] + _REPEAT_WEIGHT * hits / sizes[1]
-    return 1 / (weight * (hits + extra) / hits + (1 - weight) / recall)
+    return 1 / (_PRECISION_WEIGHT * (hits + extra) / hits + (1 - _PRECISION_WEIGHT) / recall)
 
 
 class Choice(NamedTuple):
@@ -153,33 +154,24 @@ class Goal:
                 extra += count - needed if count > needed else 0
         return distinct, hits, extra
 
-    def misfit(self, members: int, tests: Sequence[Test]) -> float:
+    def misfit(self, members: int) -> float:
         chosen = [members & page for page in self._open]
         total = sum(page.bit_count() for page in chosen)
         return self._wanted.misfit(
             chosen.count(0),
             sum(page.bit_count() > 1 for page in chosen),
             sum((page & self._odd).bit_count() for page in chosen) / (total or 1),
-            self.emptiness(tests),
         )
-
-    def emptiness(self, tests: Sequence[Test]) -> float:
-        """The cost of finding nothing. A value that its page names may well be optional."""
-        if any(test.is_caption for test in tests) or (
-            self.reading.cut and self.reading.cut.is_keyed
-        ):
-            return _EMPTY_IF_CAPTIONED
-        return _EMPTY
 
     def choice(self, tests: tuple[Test, ...]) -> Choice:
         members = self.live
         for test in tests:
             members &= test.members
-        cost = sum(test.cost for test in tests) + self.misfit(members, tests)
+        cost = sum(test.cost for test in tests) + self.misfit(members)
         distinct, hits, extra = self.tally(members)
         if self._wanted.is_set and extra > (wrong := (members & self.wrong).bit_count()):
             extra, cost = wrong, cost + _DROPPING_REPEATS
-        quality = fit(distinct, hits, extra, self._sizes, _PRECISION_WEIGHT)
+        quality = fit(distinct, hits, extra, self._sizes)
         return Choice(quality - self._wanted.unit * cost, members, tests)
 
     def in_order(self, choice: Choice) -> Choice:
@@ -199,11 +191,10 @@ def search(goal: Goal, *, named_only: bool) -> Choice:
     """Marks and captions are tried alone first: they are cheap to find, and nothing beats them."""
     best = goal.in_order(goal.choice(()))
     ceiling = goal.tally(goal.right)[:2]
-    is_data = goal.family.tags[-1][0] == "."  # There, only a position tells an array's items apart.
-    for kinds in (("mark", *CAPTIONS), tuple(COSTS))[: 1 + (is_data or not named_only)]:
-        cost = sum(test.cost for test in best.tests) + goal.misfit(best.members, best.tests)
+    for kinds, enough in _ROUNDS[: 2 if named_only else None]:
+        cost = sum(test.cost for test in best.tests) + goal.misfit(best.members)
         is_right = goal.tally(best.members) == (*ceiling, 0) and best == goal.choice(best.tests)
-        if is_right and cost < (2.5 if best.tests else 1):
+        if is_right and cost < enough:
             break
         best = max(best, _beam(goal, _candidates(goal, kinds)), key=_score)
     return best

@@ -9,8 +9,7 @@ from functools import partial
 from typing import get_args
 
 from studio.engine.features import gist, is_amount
-from studio.engine.induce.building import Builder, repeating
-from studio.engine.induce.induction import Candidate, Inducer, is_complete
+from studio.engine.induce.induction import Inducer, is_complete
 from studio.engine.induce.occurrences import Occurrence
 from studio.engine.induce.sample import Sample
 from studio.engine.induce.search import Texts, counted
@@ -27,20 +26,14 @@ _BY_CHANCE = 2
 
 
 def seconds(
-    sample: Sample,
-    routes: Sequence[Route],
-    checked: Collection[int],
-    builder: Builder,
-    deadline: Deadline,
+    sample: Sample, routes: Sequence[Route], checked: Collection[int], deadline: Deadline
 ) -> Iterator[tuple[Route, Standing]]:
     """The `routes` are right on the `checked` pages."""
     places = sorted(sample.places(routes), key=lambda place: page_order(place.node))
     given: dict[int, list[str]] = {root.page: [] for root in sample.roots}
     for place in places:
         given[place.node.page].append(place.text)
-    known: Texts = {
-        page: texts for page, texts in given.items() if texts and (page in checked or not checked)
-    }
+    known = {page: given[page] for page in checked or given if given[page]}
     if not known:
         return
     # One page is enough to find a place. The others then try it.
@@ -63,9 +56,8 @@ def seconds(
         def look(page: int, text: str) -> list[Occurrence]:
             return list(filter(keep, sample.finders[page].find(text)))
 
-        ranked = Inducer(few, deadline, look, named_only=True).ranked(texts)
-        ranked = [each for each in ranked if is_complete(each.values, counted(texts))]
-        found = (_route(builder, candidate) for candidate in ranked)
+        ranked = Inducer(few, deadline, look, named_only=True).ranked(texts, is_hasty=True)
+        found = (sample.route(c.plan) for c in ranked if is_complete(c.values, counted(texts)))
         return next(
             (r for r in found if r.is_named and _agrees(sample.texts(r), given, checked, source)),
             None,
@@ -83,11 +75,6 @@ def seconds(
                 if route := best(source, {p: [forms[index]] for p, forms in respelt.items()}):
                     yield route, Standing(weight(route, sample.places([route])), exact=False)
                     break
-
-
-def _route(builder: Builder, candidate: Candidate) -> Route:
-    planned = candidate.plan
-    return Route(builder.path(planned, repeating(planned.nodes)), planned.reading)
 
 
 def _agrees(texts: Texts, given: Texts, checked: Collection[int], source: Source) -> bool:
