@@ -25,14 +25,14 @@ class Value(Struct):
     certainty: float
     """How sure the way to it was."""
     place: Place
+    rate: Callable[[str], float] | None = None
+    """How like its group's values a text is. Few callers ask."""
     raw: str = ""
     """The text before the field's clean-up pattern, where that changed it."""
     typed: object = None
     """The value under its field's type, ready for JSON. None for text, or if it failed."""
     problem: str = ""
     """Why the value fails its field's type or clean-up pattern."""
-    rate: Callable[[str], float] | None = None
-    """How like its group's values a text is. Few callers ask."""
 
     @property
     def confidence(self) -> float:

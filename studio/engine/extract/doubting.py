@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from studio.engine.extract import surroundings
 from studio.engine.extract.rows import Cells, kinship
+from studio.engine.extract.seams import about_seams
 from studio.engine.extract.vote import Voice, vote
 from studio.engine.features import gist, is_unfilled, shape
 from studio.engine.fields import Field, FieldType
@@ -57,7 +58,9 @@ class Jury:
         )
         traits = first.traits
         self._is_address = bool(traits and traits.varies and traits.shape in ("url", "image"))
+        self._is_price = field.type is FieldType.PRICE
         self._is_wary = bool(habit.prices or habit.inside)
+        self._standing = [Concern(_UNSOUND)] * habit.unsound + [Concern(_UNSURE)] * habit.unsure
         self._groups = {group for each in self.witnesses for group in each.groups}
         own = [each for each in self.witnesses if "." not in each.name]
         self._has_rivals = len(own) > 1 or not all(each.standing.exact for each in own)
@@ -74,6 +77,7 @@ class Jury:
         if self.habit.in_step and is_list:
             concerns += self._deal(rows)
         is_busy = has_choice or self._is_wary or bool(self._shape)
+        confirmed = set()
         is_first, is_placed = True, bool(self.habit.heading or self.habit.company)
         for index, row in enumerate(rows):
             cell = row.get(self.name, [])
@@ -84,6 +88,8 @@ class Jury:
             if is_contested and (voices := self._voices(cell, shares[index])):
                 winner, confirmers, dissent = vote(voices, self._field)
                 cell = row[self.name] = winner.values
+                if confirmers:
+                    confirmed.add(index)
                 if dissent:
                     others = [voice.values for voice in dissent]
                     concerns.append(Concern(_differs(winner, dissent[0]), index, others))
@@ -92,10 +98,11 @@ class Jury:
             if not cell:
                 concerns += [Concern(_MISSING, index)] * self.always
                 continue
-            concerns += [Concern(_ZERO, index)] * self._is_zero(cell)
-            if not confirmers and (self._shape or cell[0].worry or len(cell) > 1):
+            if self._is_price and _is_zero(cell):
+                concerns.append(Concern(_ZERO, index))
+            if not confirmers:
                 concerns += self._alone(cell, index)
-            elif confirmers and not is_list:  # Two witnesses outweigh a list's seeming to go on.
+            elif not is_list:  # Two witnesses outweigh a list's seeming to go on.
                 concerns = [each for each in concerns if each.record is not None]
             # The head repeats whatever the page says, even a consent form's title.
             is_new = is_first and confirmers.count("head") == len(confirmers)
@@ -106,8 +113,8 @@ class Jury:
             if is_new and is_list and self.single and self.habit.opening:
                 concerns += self._opening(cell[0], rows[index + 1 :])
             is_first = False
-        if not self._shape:
-            concerns += self._unfilled(rows)
+        if self.habit.seams or not self._shape:
+            concerns += self._as_read(rows, confirmed)
         if is_list and self._is_address:
             concerns += self._repeated([row[self.name][0].text for row in rows if self.name in row])
         if is_list and self.habit.heading:
@@ -118,9 +125,10 @@ class Jury:
             and (found := surroundings.about_absence(self.habit, match.page))
         ):
             concerns.append(Concern(found))
-        concerns += [Concern(_UNSOUND)] * (self.habit.unsound and bool(rows))
-        concerns += [Concern(_UNSURE)] * (self.habit.unsure and bool(rows))
-        return [each for each in concerns if each.worry.kind not in self.habit.tolerated]
+        concerns += self._standing if rows else ()
+        return concerns and [
+            each for each in concerns if each.worry.kind not in self.habit.tolerated
+        ]
 
     def _shares(
         self, rows: list[Cells], seconds: Cells, concerns: list[Concern], is_list: bool
@@ -150,17 +158,12 @@ class Jury:
             for each in self.witnesses
         )
         voices = [Voice(witness, values) for witness, values in found if values]
-        voices = [
-            v for v in voices if v.witness is self.witnesses[0] or not self._is_zero(v.values)
-        ]
+        if self._is_price:
+            voices = [v for v in voices if v.witness is self.witnesses[0] or not _is_zero(v.values)]
         voices = [voice for voice in voices if not is_unfilled(voice.values[0].text)] or voices
         return [
             self._one(voice) if self.single and len(voice.values) > 1 else voice for voice in voices
         ]
-
-    def _is_zero(self, cell: list[Captured]) -> bool:
-        """A bare 0 is what data says where a shop names no price."""
-        return self._field.type is FieldType.PRICE and not cell[0].text.strip("0.,")
 
     def _one(self, voice: Voice) -> Voice:
         """Data lists an image in all its sizes. Any other surplus speaks against its witness."""
@@ -185,14 +188,17 @@ class Jury:
             row[self.name] = [value]
         return []
 
-    def _alone(self, cell: list[Captured], index: int) -> Iterator[Concern]:
+    def _alone(self, cell: list[Captured], index: int) -> list[Concern]:
         """The checks for a value that only one witness gives."""
-        if worry := next((each.worry for each in cell if each.worry), None):
-            yield Concern(worry, index, [[each] for each in cell if worry.kind == "several"])
+        found = []
+        for value in cell:
+            if worry := value.worry:
+                found.append(Concern(worry, index, [[v] for v in cell if worry.kind == "several"]))
+                break
         if self._shape and shape(text := cell[0].text) != self._shape:
-            yield Concern(
-                Worry("shape", f"“{_cut(text)}” is no {self._shape}, unlike before"), index
-            )
+            reason = f"“{_cut(text)}” is no {self._shape}, unlike before"
+            found.append(Concern(Worry("shape", reason), index))
+        return found
 
     def _placed(self, value: Captured, index: int, is_list: bool) -> Iterator[Concern]:
         """The checks of what stands around the first witness's first value."""
@@ -224,12 +230,22 @@ class Jury:
         ):
             yield Concern(found)
 
-    def _unfilled(self, rows: list[Cells]) -> Iterator[Concern]:
+    def _as_read(self, rows: list[Cells], confirmed: set[int]) -> Iterator[Concern]:
+        """The checks of every value: that it is filled in, and meets the text around it as ever."""
+        name, habit = self.name, self.habit
         for index, row in enumerate(rows):
-            for value in row.get(self.name, ()):
-                if is_unfilled(value.text):
+            for value in row.get(name, ()):
+                if not self._shape and is_unfilled(value.text):
                     reason = f"“{_cut(value.text)}” is a blank that the site did not fill in"
                     yield Concern(Worry("unfilled", reason), index)
+                elif (
+                    habit.seams
+                    and value.group == self._first
+                    and index not in confirmed
+                    and (place := in_tree(value.place))
+                    and (found := about_seams(habit, place, is_single=self.single))
+                ):
+                    yield Concern(found, index)
 
     def _repeated(self, addresses: list[str]) -> Iterator[Concern]:
         """One address in most records, where each had its own, is a placeholder or the page's."""
@@ -298,6 +314,11 @@ def mistaken(
                 for other, [own, *_] in rows[index].items():
                     if isinstance(own.place, NodePlace) and node.parent.holds(own.place.node):
                         yield other, Concern(Worry("mistaken", reason), index)
+
+
+def _is_zero(cell: list[Captured]) -> bool:
+    """A bare 0 is what data says where a shop names no price."""
+    return not cell[0].text.strip("0.,")
 
 
 def _is_bare(value: Captured) -> bool:

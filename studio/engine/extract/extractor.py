@@ -257,11 +257,13 @@ class Extractor:
             for _, jury in self._juries
             for concern in jury.settle(rows, seconds, match, is_list=bool(repetition))
         ]
-        concerns += [
-            *shifted(concerns, rows, self.template, self.labels),
-            *mistaken(concerns, rows),
-        ]
-        return rows if any(rows) else [], concerns + spread(concerns, rows) * bool(repetition)
+        if concerns:
+            concerns += [
+                *shifted(concerns, rows, self.template, self.labels),
+                *mistaken(concerns, rows),
+            ]
+            concerns += spread(concerns, rows) if repetition else ()
+        return rows if any(rows) else [], concerns
 
     def assemble(self, page: Page, match: Match) -> Extraction:
         """The records in what the matcher found."""
@@ -298,7 +300,7 @@ class Extractor:
         for _, witness, text, certainty, place, worry in cell:
             group, rater = self._raters[witness]
             values.append(
-                Value(text, group, certainty * _WORRIED if worry else certainty, place, rate=rater)
+                Value(text, group, certainty * _WORRIED if worry else certainty, place, rater)
             )
         return values
 

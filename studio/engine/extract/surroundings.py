@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from studio.engine.extract.seams import seams_of
 from studio.engine.features import is_amount, shape
 from studio.engine.page import (
     TEXT,
@@ -213,6 +214,7 @@ def usual(
         ),
         inside=None if known[0].lens.attribute else tuple(sorted(inside)),
         prices=tuple(prices),
+        seams=seams_of(known, is_list=is_list),
     )
 
 

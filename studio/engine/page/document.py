@@ -49,7 +49,7 @@ T = TypeVar("T")
 _ASCII = bytes(range(128))
 _WESTERN_SIGNS = "€£¥©®™°·•«»¼½¾×…‘’“”–—\xa0".encode("cp1252")
 _UNDECLARED = ("windows-1252", "tentative")
-_XHTML = re.compile(rb"<\?xml|/1999/xhtml|//DTD XHTML")
+_XHTML = (b"<?xml", b"/1999/xhtml", b"//DTD XHTML")
 _LAST_TAGS = re.compile("</(?:body|html)", re.IGNORECASE)
 _TAIL = 200  # Bytes that mostly hold the last tags, and save decoding the page.
 _END, _MAY_END_OPEN = "end", ("html", "head", "body", "p")
@@ -130,7 +130,8 @@ class Page:
     def _parsed(self) -> tuple[bytes, Document]:
         """XHTML's `<script/>` would swallow the page. As `<link  />` it is empty, and as long."""
         html, document = self.raw, _parse(self.raw, self.given_encoding)
-        is_xhtml = self.name.lower().endswith(".xhtml") or _XHTML.search(html, 0, 2048)
+        head = html[:2048]
+        is_xhtml = self.name.lower().endswith(".xhtml") or any(sign in head for sign in _XHTML)
         if is_xhtml and _has_swallowed(document):
             html = _SELF_CLOSED.sub(lambda m: b"<link".ljust(len(m[0])) if m[1] else m[0], html)
         return html, document if html == self.raw else _parse(html, self.given_encoding)

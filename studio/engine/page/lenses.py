@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from studio.engine.page.document import Element, RawNode
+from studio.engine.page.document import Element
 from studio.engine.page.marks import kind_of
 from studio.engine.page.nodes import Node
 from studio.engine.page.text import (
@@ -16,6 +16,7 @@ from studio.engine.page.text import (
     collapse,
     holds_value,
     is_bare,
+    is_crossed_out,
     is_hidden,
     is_struck,
     joined,
@@ -68,7 +69,7 @@ class Lens(Stored, frozen=True, cache_hash=True):
             return self.read(Node(element.tag, element))
         if self.attribute:
             return collapse(element.attr(self.attribute) or "")
-        if self.without and (len(element) > 1 or _is_cancelled(element)):
+        if self.without and (len(element) > 1 or is_crossed_out(element)):
             return None
         return collapse(element.text) if not self.take and is_bare(element) else None
 
@@ -120,19 +121,8 @@ def _image_attribute(image: Node) -> str:
 
 def is_cancelled(node: Node) -> bool:
     """Whether a node is struck out, or stands just inside something that is."""
-    return _is_cancelled(
-        node.element if node.element is not None or node.parent is None else node.parent.element
-    )
-
-
-def _is_cancelled(raw: RawNode | None) -> bool:
-    for _ in range(3):
-        if type(raw) is not Element:
-            break
-        if is_struck(raw):
-            return True
-        raw = raw.parent
-    return False
+    element = node.element if node.element is not None or not node.parent else node.parent.element
+    return element is not None and is_crossed_out(element)
 
 
 def _size(candidate: re.Match[str]) -> float:

@@ -6,6 +6,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from studio.engine.page.document import Element, RawNode, Text
@@ -41,6 +42,13 @@ _NOT_PLAIN = (
     " [class*=hidden], [class*=-only], [class*=-reader], [class*=-none]"
 )
 _NOT_BARE = f"{_NOT_PLAIN}, [class]:not(a, :empty)"
+# The parser's own search tells most elements at once from those that need a closer look.
+_AT_OR_JUST_IN = ":is({0}), :is({0}) > *, :is({0}) > * > *"
+_MAY_BE_OFF = _AT_OR_JUST_IN.format("[hidden], [style*=none], [style*=hid], .hidden, .d-none")
+_MAY_BE_STRUCK = _AT_OR_JUST_IN.format(
+    "del, s, strike, [style*=through i], [class*=through i], [class*=strike i],"
+    " [class*=compare i], [class*=old i], [class*=was i]"
+)
 _STRUCK = _tags("del s strike")
 _STRIKING = re.compile(r"line-?through|strike|compare-?at|(?:old|was)(?<![a-z]...)(?![a-z])")
 _ASIDES = _tags("rt rp noscript")
@@ -59,7 +67,10 @@ def is_inline(tag: str) -> bool:
 
 
 def collapse(text: str) -> str:
-    return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+    text = " ".join(text.split())
+    return (
+        text if text.isascii() or text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
+    )
 
 
 def comparable(text: str) -> str:
@@ -80,6 +91,20 @@ def is_hidden(element: Element) -> bool:
         or element.attr("hidden") is not None
         or element.tag in _ASIDES
     )
+
+
+def is_out_of_sight(element: Element) -> bool:
+    """Whether it is switched off, or stands just inside something that is."""
+    return element.matches(_MAY_BE_OFF) and any(map(is_hidden, _with_wrappers(element)))
+
+
+def is_crossed_out(element: Element) -> bool:
+    """Whether it is struck out, or stands just inside something that is."""
+    return element.matches(_MAY_BE_STRUCK) and any(map(is_struck, _with_wrappers(element)))
+
+
+def _with_wrappers(element: Element) -> list[Element]:
+    return [each for each in (element, *islice(element.ancestors, 2)) if type(each) is Element]
 
 
 def is_struck(element: Element) -> bool:

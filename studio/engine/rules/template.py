@@ -18,6 +18,7 @@ from studio.engine.records import Value
 from studio.engine.rules.expression import FieldsOf, Part
 from studio.engine.stored import Stored
 
+Seam = Literal["shown", "start", "end"]
 Source = Literal["page", "head", "json-ld", "script"]
 """The part of a page that a witness stands in."""
 
@@ -58,6 +59,8 @@ class Habit(Stored, frozen=True):
     """For a text: the kinds of block, badge and the like in it."""
     prices: tuple[int, ...] = ()
     """For a price: the most prices in its element, in that one's parent, and so on."""
+    seams: tuple[Seam, ...] = ()
+    """It was always `shown`, and no words ran on at its `start`, or at its `end`."""
     tolerated: tuple[str, ...] = ()
     """The kinds of worry that right values raised too."""
 
