@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from studio.engine.extract import surroundings
-from studio.engine.extract.rows import Cells, kinship
+from studio.engine.extract.rows import Cells
 from studio.engine.extract.seams import about_seams
 from studio.engine.extract.vote import Voice, vote
 from studio.engine.features import gist, is_unfilled, shape
@@ -117,8 +116,13 @@ class Jury:
             concerns += self._as_read(rows, confirmed)
         if is_list and self._is_address:
             concerns += self._repeated([row[self.name][0].text for row in rows if self.name in row])
-        if is_list and self.habit.heading:
-            concerns += self._sections([row[self.name][0] for row in rows if self.name in row])
+        for group, heading in match.headings:
+            if (
+                group in self._groups
+                and (is_list or not confirmed)
+                and (found := surroundings.about_section(self.habit, heading))
+            ):
+                concerns.append(Concern(found))
         if (
             not rows
             and match.page
@@ -253,23 +257,6 @@ class Jury:
         if (count := addresses.count(middle)) > max(2, len(addresses) / 2):
             reason = f"may be a placeholder: {count} records have “{_cut(middle)}”"
             yield Concern(Worry("repeated", reason))
-
-    def _sections(self, values: list[Captured]) -> Iterator[Concern]:
-        """Neighbours in one list share more of their trails than the last of one and the next."""
-        if (
-            len(values) < 3
-            or values[0].trail[: (depth := kinship(values[0].trail, values[1].trail))]
-            == values[-1].trail[:depth]
-        ):
-            return
-        for before, value in pairwise(values):
-            is_opening = before.trail[:depth] != value.trail[:depth]
-            if (
-                is_opening
-                and isinstance(value.place, NodePlace)
-                and (found := surroundings.about_section(self.habit, value.place))
-            ):
-                yield Concern(found)
 
 
 def spread(concerns: list[tuple[str, Concern]], rows: list[Cells]) -> list[tuple[str, Concern]]:

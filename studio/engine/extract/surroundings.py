@@ -9,18 +9,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any
 
 from studio.engine.extract.seams import seams_of
 from studio.engine.features import is_amount, shape
 from studio.engine.page import (
+    RANKED,
     TEXT,
-    Axis,
     Element,
     Node,
     NodePlace,
     Page,
-    RawNode,
+    heading_before,
     is_cancelled,
     is_hidden,
     is_inline,
@@ -32,7 +31,6 @@ from studio.engine.page import (
 )
 from studio.engine.rules import Habit, Worry
 
-_HEADINGS: Any = ["h1", "h2", "h3", "h4", "h5", "h6"]
 # A rival price is looked for this many elements up, but not where there are many: that is a list.
 _PRICE_LEVELS, _FEW_PRICES = 3, 3
 # Blocks that an editor puts into any text, unless the site gives them a class.
@@ -49,11 +47,7 @@ _RIVALS = 5
 
 def _heading(place: NodePlace) -> Element | None:
     start = place.raw
-    return None if start is None else _heading_before(start)
-
-
-def _heading_before(node: RawNode) -> Element | None:
-    return node.find(_HEADINGS, axis=Axis.PRECEDING)
+    return None if start is None else heading_before(start)
 
 
 def _words(text: str) -> list[str]:
@@ -223,7 +217,7 @@ def about_place(habit: Habit, place: NodePlace, *, is_list: bool, is_single: boo
     if habit.heading:
         heading = _heading(place)
         while heading is not None and heading.tag > habit.heading and not (is_list or is_single):
-            heading = _heading_before(heading)
+            heading = heading_before(heading)
         if heading is not None and not _begins(_spelt(heading), habit.heading):
             words = visible_text([heading])[:_QUOTED]
             return Worry(
@@ -235,7 +229,7 @@ def about_place(habit: Habit, place: NodePlace, *, is_list: bool, is_single: boo
 def about_absence(habit: Habit, page: Page) -> Worry | None:
     """For an empty list. "No results" still speaks of results, and a robot test does not."""
     words = habit.heading.split()[1:]
-    headings = page.document.find_all(_HEADINGS) if words else []
+    headings = page.document.find_all(RANKED) if words else []
     if not headings or any(words[0] in _words(each.text) for each in headings):
         return None
     text = visible_text([headings[0]])[:_QUOTED]
@@ -270,17 +264,13 @@ def _about_company(habit: Habit, place: NodePlace) -> Worry | None:
     return None
 
 
-def about_section(habit: Habit, place: NodePlace) -> Worry | None:
-    """For the first value of a further list, such as "Recently viewed" below the results."""
-    heading = _heading(place) if habit.heading else None
-    if (
-        heading is None
-        or heading.tag > habit.heading[:2].replace("h1", "h2")
-        or _begins(_spelt(heading), habit.heading)
-    ):
+def about_section(habit: Habit, heading: Element) -> Worry | None:
+    """For a heading among a field's values, such as "Recently viewed" below the results."""
+    is_lesser = heading.tag > habit.heading[:2].replace("h1", "h2")
+    if not habit.heading or is_lesser or _begins(_spelt(heading), habit.heading):
         return None
     words = visible_text([heading])[:_QUOTED]
-    return Worry("section", f"may hold too much: some records stand under “{words}”")
+    return Worry("section", f"may hold too much: some of its values stand under “{words}”")
 
 
 def _new_blocks(habit: Habit, place: NodePlace) -> dict[str, Element]:

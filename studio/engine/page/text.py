@@ -7,9 +7,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from studio.engine.page.document import Element, RawNode, Text
+from studio.engine.page.document import Axis, Element, RawNode, Text
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -25,6 +25,7 @@ UNSEEN = _tags("script style template noembed noframes iframe")
 NOT_TEXT = UNSEEN | {"svg"}
 VOID = _tags("area base br col embed hr img input link meta param source track wbr")
 
+RANKED: Any = ["h1", "h2", "h3", "h4", "h5", "h6"]
 SEPARATORS = " :|,"
 
 # Soft hyphens, zero-width spaces and direction marks. Joiners stay: they shape words and emoji.
@@ -105,6 +106,10 @@ def is_crossed_out(element: Element) -> bool:
 
 def _with_wrappers(element: Element) -> list[Element]:
     return [each for each in (element, *islice(element.ancestors, 2)) if type(each) is Element]
+
+
+def heading_before(node: RawNode) -> Element | None:
+    return node.find(RANKED, axis=Axis.PRECEDING)
 
 
 def is_struck(element: Element) -> bool:

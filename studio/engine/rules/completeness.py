@@ -1,7 +1,7 @@
 """Whether a list is all there: does anything that the walk passed by look like a record?"""
 
-from collections.abc import Callable, Set
-from itertools import takewhile
+from collections.abc import Callable, Iterator, Set
+from itertools import pairwise, takewhile
 
 from studio.engine.features import HEADINGS, list_signatures
 from studio.engine.page import (
@@ -11,8 +11,11 @@ from studio.engine.page import (
     Node,
     Page,
     aside_word,
+    has_word,
+    heading_before,
     inner_markup,
     is_hidden,
+    is_out_of_sight,
     is_too_deep,
     root_of,
 )
@@ -27,8 +30,12 @@ _HIDDEN = Worry("hidden", "may hold too much: some of the records are hidden in 
 _OTHER_LIST = Worry(
     "list", "may be missing: the page has a list that is built unlike the template's"
 )
+_ONE_MORE = Worry(
+    SKIPPED, "may be incomplete: the page's data has a record that is built otherwise"
+)
 _QUOTED = 60
 _HEADER_ROWS = 2
+_PROSE = (TEXT, "p", "div", "ol", "ul", "blockquote")
 
 IsRecord = Callable[[Branch, Node], bool]
 
@@ -57,33 +64,44 @@ def why_empty(trunk: Branch, page: Page, known_lists: Set[int], is_record: IsRec
 
 
 def why_short(
-    branch: Branch, root: Node, taken: list[Node], known: Set[Node], is_record: IsRecord
+    branch: Branch,
+    root: Node,
+    taken: list[Node],
+    known: Set[Node],
+    fruitful: Set[Node],
+    is_record: IsRecord,
 ) -> list[Worry]:
     """Signs that a list stops early. `known` are the items that any of the lists took."""
     step = branch.step
-    if step.is_data or step.tag in (TEXT, LINE):
+    if step.tag in (TEXT, LINE):
         return []
+    if step.is_data:
+        wrapped = (n for item in taken if item not in fruitful for n in item.children)
+        return [_ONE_MORE] * any(n.children and is_record(branch, n) for n in wrapped)
     headers = table_headers(taken)
     near = [
         node
         for parent in {node.parent: None for node in taken if node.parent}
-        if sum(type(raw) is Element for raw in parent.content) != len(taken)
+        if len(parent.children) != len(taken)
         for child in parent.children
         if child not in known
         for node in (child, *_unwrapped(child, step.tag).named(step.tag))
-        if node.tag == step.tag and squeezed(node.element) not in headers
+        if (node.tag == step.tag or _may_stand_in(node, branch, taken[0]))
+        and squeezed(node.element) not in headers
     ]
     far = step.lookalikes(root, len(taken)) if len(branch.titles) > 1 else []
     if far:  # What holds another list's items is that list's.
         holders = {each for node in known for each in node.lineage()}
         far = [node for node in far if node not in holders]
     worries = [_TOO_DEEP] * is_too_deep(taken[-1].element, below=False)
-    shown = [node.element is None or not is_hidden(node.element) for node in (taken[0], taken[-1])]
-    worries += [_HIDDEN] * (shown[0] != shown[1])
+    hidden = {node.element is not None and is_out_of_sight(node.element) for node in taken}
+    worries += [_HIDDEN] * (len(hidden) > 1)
     near += _continuation(taken) if len(branch.titles) == 1 else []
     parents = {node.parent for node in taken}
     refused = {
-        n: None for n in near if n.parent in parents and (not step.mark or n.has_mark(step.mark))
+        n: None
+        for n in near
+        if n.parent in parents and n.tag == step.tag and (not step.mark or n.has_mark(step.mark))
     }
     skipped = [node for node in near if node not in refused]
     for kind, nodes in ((SKIPPED, skipped), (REFUSED, list(refused)), (ASTRAY, far)):
@@ -92,6 +110,29 @@ def why_short(
             text = node.text[:_QUOTED]
             worries.append(Worry(kind, f"may be incomplete: “{text}” looks like one more record"))
     return worries
+
+
+def _may_stand_in(node: Node, branch: Branch, first: Node) -> bool:
+    """Whether a sibling with another tag could be an item.
+
+    That is an `article` among `div`s or, after paragraphs, more prose with no class of its own.
+    """
+    if not branch.targets:
+        return node.element is not None and len(branch.titles) > 1
+    is_prose = node.tag in _PROSE and not first.is_inline and node.marks in ((), first.marks)
+    return is_prose and node.order > first.order and has_word(node.text)
+
+
+def headings_among(items: list[Node]) -> Iterator[Element]:
+    """Of those that stand between two items of a list, the last."""
+    for before, item in pairwise(items):
+        if before.parent is item.parent and item.position == before.position + 1:
+            continue
+        if before.element is not None and item.element is not None:
+            heading = heading_before(item.element)
+            is_new = heading != heading_before(before.element)
+            if heading is not None and is_new and before.element not in heading.ancestors:
+                yield heading
 
 
 def why_barren(taken: list[Node], fruitful: set[Node]) -> list[Worry]:
@@ -144,6 +185,7 @@ def _continuation(items: list[Node]) -> list[Node]:
     last = items[-1]
     box = last.parent if last.tag == "li" and last.parent else last
     above = [node.tag for node in box.siblings[: box.position] if node.tag in HEADINGS]
+    above = [tag for tag in above if tag != "h1"] or above  # The page's title heads no section.
     rest = box.siblings[box.position + 1 :]
     section = takewhile(lambda n: n.tag not in HEADINGS or n.tag > min(above, default="h0"), rest)
     boxes = (node for node in section if not node.marks or node.marks == box.marks or above)

@@ -27,6 +27,7 @@ from studio.engine.page import (
     whole,
 )
 from studio.engine.rules.completeness import (
+    headings_among,
     squeezed,
     table_headers,
     why_barren,
@@ -86,9 +87,11 @@ class NestedMatcher:
             match.worries += [(group, worry) for worry in worries for group in self._listed]
         known = walker.fruitful.union(*walker.lists.values())
         for branch, taken in walker.lists.items():
-            worries = why_short(branch, root, taken, known, walker.is_record)
+            worries = why_short(branch, root, taken, known, walker.fruitful, walker.is_record)
             for worry in worries + why_barren(taken, walker.fruitful):
-                match.worries += [(t.group.name, worry) for b in branch.walk() for t in b.targets]
+                match.worries += [(group, worry) for group in branch.groups]
+            for heading in headings_among([item for item in taken if item in walker.fruitful]):
+                match.headings += [(group, heading) for group in branch.groups]
         walker.enter_scope(self._seconds, root, (), _FULL)
         return match
 

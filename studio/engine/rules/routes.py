@@ -58,6 +58,11 @@ class Branch:
     def depth(self) -> int:
         return 0 if self.step is _TOP else len(self.above) + 1
 
+    @property
+    def groups(self) -> list[str]:
+        """Those of all targets from here down."""
+        return [target.group.name for branch in self.walk() for target in branch.targets]
+
     @cached_property
     def shortcuts(self) -> list[tuple[str, tuple[int, ...], list[Target]]]:
         """For a record whose steps all go by tag and class alone: a selector for each value's node.

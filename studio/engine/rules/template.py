@@ -13,7 +13,7 @@ from msgspec import Meta, StructMeta
 
 from studio.engine.errors import ExtractorError
 from studio.engine.features import Fingerprint, Likeness, Traits
-from studio.engine.page import Page, Place
+from studio.engine.page import Element, Page, Place
 from studio.engine.records import Value
 from studio.engine.rules.expression import FieldsOf, Part
 from studio.engine.stored import Stored
@@ -117,6 +117,8 @@ class Match:
     worries: list[tuple[str, Worry]] = field(default_factory=list)
     """About a group's values as a whole, such as that some may have been missed."""
     page: Page | None = None
+    headings: list[tuple[str, Element]] = field(default_factory=list)
+    """Those that stand between a group's values."""
 
 
 Matcher = Callable[[Page], Match]
