@@ -1,4 +1,4 @@
-import { defineConfig } from "vitest/config";
+import { defineConfig } from "vite";
 
 // The bundle is committed, so its files keep their names from build to build.
 export default defineConfig({
@@ -13,5 +13,4 @@ export default defineConfig({
       output: { entryFileNames: "workspace.js", assetFileNames: "workspace[extname]" },
     },
   },
-  test: { environment: "jsdom" },
 });

@@ -2,11 +2,13 @@ import gc
 import os
 
 import pytest
+from django.conf import settings
 from rest_framework.test import APIClient
 
 from studio.projects.models import Membership, Role
 from studio.projects.services import create_project
 from studio.samples import sample_pages
+from tests import databases
 from tests.api_client import Api
 from tests.furnishing import furnish
 from tests.server_process import Server
@@ -41,6 +43,12 @@ def _without_skipping(report):
         report.outcome = "failed"
         report.longrepr = f"No test may skip under CI. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
+    with databases.migrated_for_django(settings.DATABASES["default"]):
+        yield
 
 
 @pytest.fixture(scope="session")

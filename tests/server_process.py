@@ -14,6 +14,13 @@ from tests.processes import PATIENCE_SECONDS, wait_for
 
 PORTS = range(8100, 8200)
 STUDIO = (sys.executable, "-m", "studio.cli")
+# The same, but it hashes a password in no time. The real hash takes a third of a second.
+QUICK_STUDIO = (
+    sys.executable,
+    "-c",
+    "from django.contrib.auth.hashers import PBKDF2PasswordHasher as Hasher;"
+    "Hasher.iterations = 1; import studio.cli.__main__",
+)
 
 
 def free_ports():
@@ -36,7 +43,14 @@ class Server:
     """
 
     def __init__(
-        self, folder, command="up", *, sqlite=False, migrated=True, program=STUDIO, **variables
+        self,
+        folder,
+        command="up",
+        *,
+        sqlite=False,
+        migrated=True,
+        program=QUICK_STUDIO,
+        **variables,
     ):
         folder.mkdir(exist_ok=True)
         self.folder, self.data, self.port = folder, folder / "data", None

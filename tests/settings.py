@@ -9,8 +9,6 @@ _scratch = TemporaryDirectory(prefix="studio-tests-")
 os.environ.update(STUDIO_DATA=_scratch.name, DATABASE_URL="", BROKER_URL="", STUDIO_URL="")
 # Tests fetch only from servers of their own, on loopback.
 os.environ.update(STUDIO_ALLOW_PRIVATE="127.0.0.1", STUDIO_FETCH_DELAY_SECONDS="0")
-# As the worker does. Celery would run all of Django's checks before each job that a test does.
-os.environ["CELERY_SKIP_CHECKS"] = "1"
 if POSTGRESQL in os.environ:
     _process = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
     os.environ["DATABASE_URL"] = f"{os.environ[POSTGRESQL]}/postgres"

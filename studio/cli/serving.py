@@ -1,6 +1,7 @@
 """What `up`, `web` and `worker` share."""
 
 import errno
+import gc
 import ipaddress
 import os
 import signal
@@ -11,6 +12,7 @@ from contextlib import contextmanager, suppress
 import click
 
 from studio.engine import StudioError
+from studio.server.collector import collector_paused
 from studio.server.setup import load_django
 
 port_option = click.option(
@@ -43,8 +45,11 @@ def serve(host: str, port: int, *, with_worker: bool) -> None:
         if not os.environ.get("STUDIO_ALLOWED_HOSTS") and not os.environ.get("STUDIO_URL"):
             os.environ["STUDIO_ALLOWED_HOSTS"] = "*" if is_everywhere else name
 
-        load_django()
-        from studio.server import web
+        with collector_paused():
+            load_django()
+            from studio.server import web
+
+            gc.freeze()  # No later pass need walk the modules.
 
         address = f"http://{'localhost' if is_everywhere else name}:{port}"
         web.serve(listener, address, with_worker=with_worker)

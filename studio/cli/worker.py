@@ -1,6 +1,9 @@
+import gc
+
 import click
 
 from studio.cli.serving import until_stopped
+from studio.server.collector import collector_paused
 from studio.server.setup import load_django
 
 
@@ -8,7 +11,9 @@ from studio.server.setup import load_django
 def worker() -> None:
     """Run the jobs of the studio at $DATABASE_URL and $BROKER_URL, $STUDIO_WORKERS at a time."""
     with until_stopped():
-        load_django()
-        from studio.server.worker import work
+        with collector_paused():
+            load_django()
+            from studio.server.worker import work
 
+            gc.freeze()  # No later pass need walk the modules.
         work()

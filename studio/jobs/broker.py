@@ -5,7 +5,7 @@ from typing import Any
 
 from kombu.exceptions import OperationalError
 
-from studio.celery import EmbeddedTransport, app
+from studio.celery import app
 from studio.jobs.models import Job
 
 logger = logging.getLogger(__name__)
@@ -25,7 +25,7 @@ def prune() -> None:
     It also creates the broker's tables and queue, over which a worker and a sender would race.
     """
     with app.connection_for_write() as connection:
-        if isinstance(connection.transport, EmbeddedTransport):
+        if connection.transport_cls == "embedded":
             channel: Any = connection.default_channel
             channel.queue_declare(app.conf.task_default_queue)
             with channel.session as session:

@@ -34,6 +34,7 @@ def serve(listener: socket.socket, address: str, *, with_worker: bool) -> None:
     """Serve until KeyboardInterrupt or SystemExit."""
     with collector_paused():
         get_resolver().check()  # Imports every view, which the first visitor would wait for.
+        gc.freeze()
     database.migrate()
     housekeeping.do(broker.prune)  # On a full disk too, people can read and download.
     housekeeping.do(forget_findings)

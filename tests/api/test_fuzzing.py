@@ -6,14 +6,16 @@ import pytest
 import schemathesis
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
-from django.db import close_old_connections, transaction
+from django.db import close_old_connections, connection, transaction
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from tests.furnishing import add_arrival, ids_in
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "2"))
+# The two runs of this test share the work: each database gets requests of its own.
+SEEDS = {"sqlite": 1, "postgresql": 2}
 
 pytestmark = pytest.mark.stack
 
@@ -39,7 +41,7 @@ def test_no_request_is_a_server_error(api, owner, furnished, request):
         if operation.body or operation.query:
             strategies.append(operation.as_strategy(generation_mode=GenerationMode.NEGATIVE))
 
-        @seed(1)
+        @seed(SEEDS[connection.vendor])
         @settings(
             max_examples=EXAMPLES * len(strategies) if len(strategies) > 1 else 1,
             deadline=None,

@@ -3,8 +3,9 @@ from django.conf import settings
 from django.db.models import TextChoices
 from django.utils import timezone
 
-from studio.celery import EmbeddedTransport, app
+from studio.celery import app
 from studio.jobs import broker, recovery, services
+from studio.jobs.embedded import EmbeddedTransport
 from studio.jobs.models import Job
 from studio.jobs.running import run
 
