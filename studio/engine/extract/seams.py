@@ -30,7 +30,7 @@ def seams_of(places: Sequence[NodePlace], *, is_list: bool) -> tuple[Seam, ...]:
     """What holds for all of a field's learning values, and is worth watching.
 
     In a list, what is switched off and on is a price or one of a few set phrases. Words beside an
-    element change the sense of an amount in it, as "From" does, but not of a name.
+    element change the sense of an amount in it, as "From" does, but a list's badges not of a name.
     """
     if places[0].lens.attribute or places[0].node.datum:
         return ()
@@ -39,7 +39,7 @@ def seams_of(places: Sequence[NodePlace], *, is_list: bool) -> tuple[Seam, ...]:
     found: list[Seam] = []
     if are_amounts or not is_list or len(set(texts)) * 2 <= len(texts):
         found += ["shown"] * (not any(map(_is_unseen, places)))
-    if all(p.node.tag == TEXT or (are_amounts and p.node.is_inline) for p in places):
+    if all(p.node.is_inline if are_amounts or not is_list else p.node.tag == TEXT for p in places):
         found += [side for side in _SIDES if not any(_run_on(place, side) for place in places)]
     return tuple(found)
 

@@ -25,7 +25,7 @@ _SERIAL = re.compile(r"\d{3,}")
 _DIGITS = re.compile(r"\d+")
 _LONGEST = 120
 _ASIDE_WORDS = (
-    *("ad", "ads", "advert", "advertisement", "sponsored", "promoted"),
+    *("ad", "ads", "advert", "advertisement", "sponsored", "promoted", "related", "newsletter"),
     *("heading", "header", "total", "totals", "subtotal", "subtotals"),
 )
 # With the test for a word's start after the word, a search skips to the letters that can begin one.

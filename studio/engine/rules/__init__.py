@@ -14,7 +14,7 @@ from studio.engine.rules.expression import (
 )
 from studio.engine.rules.groups import describe_values
 from studio.engine.rules.lines import Line, Operator, Sign, lay_out
-from studio.engine.rules.matcher import GUESS, MOVED, walk
+from studio.engine.rules.matcher import walk
 from studio.engine.rules.nested import NestedTemplate
 from studio.engine.rules.routes import Route, Target, grow, lone_trunk, source_of
 from studio.engine.rules.steps import Condition, Path, Step, anchored, observed, repeats_of
@@ -35,6 +35,7 @@ from studio.engine.rules.template import (
     generated_names,
     group_values,
 )
+from studio.engine.rules.walker import GUESS, MOVED
 
 __all__ = [
     "ASTRAY",

@@ -120,7 +120,7 @@ class NestedTemplate(Template, frozen=True):
     def may_take_the_place(self, group: str, of: str) -> bool:
         pairs = zip(self.route(group).path, self.route(of).path, strict=False)
         parting = next(((a, b) for a, b in pairs if a != b), None)
-        return bool(parting and parting[0].tag == parting[1].tag and parting[0].goes_by_order)
+        return bool(parting and parting[0].differs_by_order(parting[1]))
 
     def only(self, groups: Collection[str]) -> Self:
         return self.with_routes(dict(self._routes(groups)))

@@ -96,6 +96,16 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
         ]
         return self.passing(nodes)
 
+    def kin(self, parent: Node, *, by_name: bool) -> list[Node]:
+        """Children with its mark on another tag, and strangers. `by_name`, only those whose mark
+        goes on from its own, as `.pay-high` does from `.pay`."""
+        mark = self.mark
+        retagged = [n for n in parent.children if n.tag != self.tag and n.has_mark(mark)]
+        strangers = self.strangers(parent)
+        return self.passing(retagged) + [
+            n for n in strangers if not by_name or any(own.startswith(mark) for own in n.marks)
+        ]
+
     def respelt(self, parent: Node) -> list[Node]:
         """Editors put a `<p>` around one text and not the next, and number only some lists."""
         if self.tag in _LISTS:
@@ -152,10 +162,11 @@ class Step(Stored, frozen=True, dict=True, cache_hash=True):
             condition.cue in POSITIONS and not condition.negated for condition in self.conditions
         )
 
-    @property
-    def goes_by_order(self) -> bool:
+    def differs_by_order(self, other: "Step") -> bool:
+        """Whether nothing but their order tells its nodes from the other's."""
         has_neighbour = any(each.cue in ("previous", "next") for each in self.conditions)
-        return not self.is_named and (self.is_positional or has_neighbour)
+        is_alike = self.tag == other.tag and self.mark in ("", other.mark) and not self.is_captioned
+        return is_alike and (self.is_positional or has_neighbour)
 
     @cached_property
     def is_paragraph(self) -> bool:

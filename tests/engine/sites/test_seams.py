@@ -49,6 +49,14 @@ def test_a_sign_or_a_picture_beside_it_is_no_reason(old, new):
     assert doubted(learnt(books), book().replace(old, new)) == set()
 
 
+def test_a_linked_name_that_goes_on_in_bare_text_is_doubted():
+    def linked(d):
+        return detail(book(author=f'<a href="/by">{(name := d.title())}</a>'), record(author=name))
+
+    body = book(author='<a href="/by">Ann Lee</a> and Bob Ray')
+    assert doubted(learnt(linked), body) == {("author", 0)}
+
+
 def test_words_that_always_stood_beside_it_are_no_reason():
     def monthly(d):
         name, price = d.title(), d.price()

@@ -84,3 +84,30 @@ def test_what_turns_up_among_the_records_of_a_script(odd, fields):
 
     oak = {"name": "Oak", "price": "$4.00"}
     assert doubted(learnt(stated), script([oak, odd, oak])) == fields
+
+
+def job(title, firm="Acme", town="Oslo", pay=""):
+    tags = f'<div><span class="tag">{firm}</span><span class="tag">{town}</span></div>'
+    return f'<li class="job"><h3>{title}</h3>{tags}{pay and f"<em class=pay>{pay}</em>"}</li>'
+
+
+def jobs(d):
+    found = [
+        {"title": d.title(), "firm": d.title(), "town": d.title(), "pay": d.price() * (n % 2)}
+        for n in range(4)
+    ]
+    return listing(((job(**one), record(**one)) for one in found), "<ol>{}</ol>")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fields"),
+    [
+        ("<em class=pay>$5.00</em>", "<b class=pay>$5.00</b>", {"pay"}),
+        ("class=pay", "class=salary", {"pay"}),
+        ("<em class=pay>$5.00", "<em class=note>Apply today", set()),
+        ("<div>", '<div><span class="tag">New</span>', {"firm", "town"}),
+    ],
+)
+def test_what_changes_in_one_record(old, new, fields):
+    body = f"<ol>{job('Cook', pay='$4.00')}{job('Clerk', pay='$5.00').replace(old, new)}</ol>"
+    assert doubted(learnt(jobs), body) == fields
