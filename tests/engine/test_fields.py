@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from babel.numbers import format_decimal
 from hypothesis import given, settings
@@ -195,6 +197,12 @@ def test_the_foreign_multipliers_are_those_of_the_cldr():
     names = "de fr es it pt nl ru uk pl cs tr sv da fi hu ro el id vi th ja zh zh_Hant ko hi ar fa"
     words = {word for name in names.split() for word in Locale(name).multipliers}
     assert {word for word in words if " " not in word} <= set(FOREIGN_MULTIPLIERS)
+
+
+def test_a_field_that_has_read_values_can_be_pickled():
+    field, page = Field("price", FieldType.PRICE), Page(b"<p>$5.00</p>")
+    field.apply(Value("$5.00", "", 1, whole(page, root_of(page))), locale=None, page=page)
+    assert pickle.loads(pickle.dumps(field)) == field
 
 
 def test_an_unknown_locale_is_refused():

@@ -5,14 +5,7 @@ from studio.engine.evidence.kind import KINDS, MAX_KIND_SIZE, Kind
 from studio.engine.evidence.learning import DEFAULT_LEARNER, LEARNERS, NOTHING_FITS, learn
 from studio.engine.evidence.offers import Offer, Wanted
 from studio.engine.evidence.placing import Placer
-from studio.engine.evidence.proposing import (
-    Other,
-    Placing,
-    Proposed,
-    blank,
-    looks_like,
-    propose,
-)
+from studio.engine.evidence.proposing import Other, Placing, Proposed, looks_like, propose
 from studio.engine.evidence.site import Site
 from studio.engine.evidence.slots import Slot, distinct
 from studio.engine.evidence.sources import from_annotations, from_groups, from_labels, from_picks
@@ -32,7 +25,6 @@ __all__ = [
     "Site",
     "Slot",
     "Wanted",
-    "blank",
     "distinct",
     "from_annotations",
     "from_groups",

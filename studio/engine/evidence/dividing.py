@@ -10,16 +10,8 @@ from functools import partial
 from itertools import pairwise
 
 from studio.engine.evidence.slots import CAPTIONED, RUN, Slot, are_neighbours, distinct
-from studio.engine.features import (
-    caption_of,
-    cues,
-    first_class,
-    plain,
-    shape,
-)
-from studio.engine.page import (
-    NodePlace,
-)
+from studio.engine.features import caption_of, cues, first_class, plain, shape
+from studio.engine.page import NodePlace
 
 # Of like values in a page, only the first few are offered one by one.
 _POSITIONS = 3

@@ -9,11 +9,7 @@ from statistics import fmean
 
 from studio.engine.evidence.shapes import BARE, PARTS
 from studio.engine.evidence.slots import Slot
-from studio.engine.features import (
-    Traits,
-    Vocabulary,
-    is_image,
-)
+from studio.engine.features import Traits, Vocabulary, is_image
 from studio.engine.fields import Field
 from studio.engine.page import NodePlace
 
@@ -36,8 +32,7 @@ class Form:
         if not slot.is_shown:
             return slot.with_headings if self.traits.many else slot
         if pattern := PARTS.get(self.traits.shape):
-            is_line = all(child.is_inline for child in slot.places[0].node.children)
-            if not is_line or not any(pattern.search(text[:_SHORT]) for text in slot.texts):
+            if not any(pattern.search(text[:_SHORT]) for text in slot.texts):
                 return slot
             return slot.having(filter(None, (_part(place, pattern) for place in slot.places)))
         bare = slot.uncaptioned
@@ -80,7 +75,7 @@ class Form:
         size = min(len(text) / (shortest or 1), longest / len(text), 1)
         if shape == "prose":
             own = sum(len(c.text) for c in place.node.children if c.tag in ("p", "#text"))
-            return size * (own / (own + _PROSE) if slot.is_shown else 0.8)
+            return size * (own / (own + _PROSE) if slot.is_shown else 1)
         if shape in PARTS:
             if PARTS[shape].fullmatch(text):
                 return size

@@ -8,11 +8,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from studio.engine.errors import ExtractorError
-from studio.engine.evidence.polling import Choice
+from studio.engine.evidence.polling import Choice, typed_at
 from studio.engine.evidence.site import Site
 from studio.engine.fields import Field, FieldType, typed_text
 from studio.engine.page import NodePlace
-from studio.engine.records import Value
 
 # One for each decimal mark, and for each order of day and month.
 _USUAL = ("en-US", "de-DE")
@@ -72,8 +71,7 @@ def with_currency(field: Field, choice: Choice, site: Site) -> Field:
 
 def _typed(field: Field, place: NodePlace) -> str:
     """Empty if it cannot be read."""
-    value = Value(place.text, "", 1, place)
-    field.apply(value, locale=None, page=place.page)
+    value = typed_at(field, place)
     return "" if value.problem else typed_text(value)
 
 

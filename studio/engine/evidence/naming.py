@@ -20,8 +20,8 @@ _SAYS: dict[str, tuple[float, ...]] = {
 }
 # A list is named as a whole, by its heading or its box.
 _SAYS_OF_MANY = _SAYS | {"heading": (0.7, 0.7, 0.6, 0.5), "mark": (0.7, 0.7, 0.65, 0.6, 0.5)}
-# The first of a field's keys says it all, and the last this much.
-_LAST_KEY = 0.7
+# The first of a field's keys says it all, and each further one this much less, down to _LEAST_KEY.
+_NEXT_KEY, _LEAST_KEY = 0.05, 0.7
 # How much less than one of the field's words a word of its stem says, and a hint.
 _AKIN, _HINT = 0.8, 0.6
 # What an `h1` says, for a field that tends to be in one. Other tags say less.
@@ -85,13 +85,13 @@ class Naming:
             ranks = (n for n, key in enumerate(self._keys) if _is_key(own, key))
             if (rank := next(ranks, None)) is None:
                 return 0, ""
-            return 1 - (1 - _LAST_KEY) * rank / max(len(self._keys), 6), f"{KEYED} {text}"
+            return max(1 - _NEXT_KEY * rank, _LEAST_KEY), f"{KEYED} {text}"
         if sort == "tag":
             tags = self._traits.tags
             weight = _TAG * 0.75 ** (level + (text != "h1")) * (text in tags and level < 2)
             return weight, f"it is in an <{text}> element"
         bare = _bare(text) if sort == "mark" else text
-        match = max(self.words.match(bare), _HINT * self._hints.match(bare) ** 3)
+        match = max(self.words.match(bare), _HINT * self._hints.match(bare))
         if not match and sort in ("caption", "before") and self._traits.examples:
             match = _AKIN * self.words.kinship(text)
         if self._traits.shape == "price" and sort in ("caption", "before"):

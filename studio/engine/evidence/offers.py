@@ -10,14 +10,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
-from math import pow
+from math import pow, sqrt
 from statistics import fmean, median
 
 from studio.engine.evidence.forms import Form, is_wordy
 from studio.engine.evidence.naming import KEYED, Naming
 from studio.engine.evidence.shapes import MEASURE, PARTS
 from studio.engine.evidence.site import Site
-from studio.engine.evidence.slots import Slot, words_in
+from studio.engine.evidence.slots import RUN, Slot, words_in
 from studio.engine.features import (
     Shares,
     Traits,
@@ -29,34 +29,31 @@ from studio.engine.fields import Field
 from studio.engine.induce import starts
 from studio.engine.page import NodePlace, is_cancelled
 
-# A ground above this, such as the field's name as a caption, is plain.
-_PLAINLY = 0.75
-# What it says that the page's title repeats a value, or that it is a record's link in a list.
-_IN_TITLE, _LINKED = 0.55, 0.45
-# That the page's address has it, that the value map knows it, and that other sites have it too.
-_IN_ADDRESS, _MAPPED, _IN_COMMON, _MEASURED = 0.4, 0.55, 0.8, 0.55
+# How much a ground says. One above _PLAINLY, such as the field's name as a caption, is plain.
+_LITTLE, _SOME, _PLAINLY, _MUCH = 0.42, 0.55, 0.75, 0.8
+# What looks alone say at best, such as that values are just like the field's examples.
+_LOOKS = 0.5
+# What the shape alone says: a page has many texts, but few prices and few runs of paragraphs.
+_SHAPES = {
+    "price": (_LITTLE, "a price"),
+    "date": (_LITTLE, "a date"),
+    "prose": (_LOOKS, "a main text"),
+    "phone": (_LOOKS, "a phone number"),
+    "image": (_LITTLE / 2, "an image"),
+}
 # So many words may be in common by chance.
 _BY_CHANCE = 2
-# What the shape alone says: a page has many texts, but few prices and few runs of paragraphs.
-_SHAPE_SAYS = {"price": 0.42, "prose": 0.5, "date": 0.35, "phone": 0.5, "image": 0.2}
-# And what it says that values are just like the field's examples, and the most that comes of it.
-_LOOKS, _BY_LOOKS = 0.5, 0.4
-# What is left of a score, for a slot that is each of these.
-_AVOIDED, _ASIDE, _HIDDEN, _STRUCK, _CONSTANT, _UNSEEN_PRICE = 0.3, 0.4, 0.75, 0.1, 0.4, 0.65
-# The head and attributes reword what the page says, for search engines and scripts.
-_REWORDED = 0.6
+# What is left of a score after a sign against the slot, the gravest first. A plain name may excuse
+# a sign, which leaves the root of it.
+_LOOK_ALIKE, _UNLIKELY, _LESS_LIKELY, _HIDDEN = 0.3, 0.4, 0.6, 0.75
 # What the title mentions is about the page's own item.
 _ABOUT = 0.2
-# For a slot that the page's title does not repeat, when other sites' titles do.
-_NOT_IN_TITLE = 0.55
 # This many texts away from the main heading, a value has lost half of what distance can cost it.
 _FAR, _FARTHEST = 40, 0.3
 
 _SHORTLIST = 30
 # A field of short texts, such as an author, may now and then have several, side by side.
 _NAME, _SEVERAL = 100, 0.95
-# Values of one list stand together. With other texts between them, they are of other items.
-_STREWN = 0.6
 
 
 @dataclass(eq=False)
@@ -99,8 +96,8 @@ class Wanted:
         """The best few. With `is_list`, the pages have many records each."""
         made = [self._offer_of(slot, is_list=is_list) for slot in slots]
         # Looks are slow to compare, and alone they cannot beat a slot that is well named.
-        is_named = any(each and each.score >= _BY_LOOKS for each in made)
-        if self._looks and not (is_named or self.traits.shape in _SHAPE_SAYS):
+        is_named = any(each and each.score >= _LITTLE for each in made)
+        if self._looks and not (is_named or self.traits.shape in _SHAPES):
             rest = (
                 s for s, each in zip(slots, made, strict=True) if not each and self._is_plain(s)
             )
@@ -132,7 +129,7 @@ class Wanted:
         if not ((grounds or by_looks) and (fit := self._form.fit(slot))):
             return None
         likeness = self.site.likeness(self._looks, slot.looks) if self._looks else 0
-        if slot.is_shown and likeness and self.traits.shape not in _SHAPE_SAYS:
+        if slot.is_shown and likeness and self.traits.shape not in _SHAPES:
             grounds.append((_LOOKS * likeness, "its values look like the field's"))
         if not grounds:
             return None
@@ -140,23 +137,23 @@ class Wanted:
         said = grounds[0][0]
         for weight, _ in grounds[1:3]:
             said += (1 - said) * weight * 0.4  # Grounds overlap, so further ones add little.
+        is_plain = grounds[0][0] > _PLAINLY
+        is_told = is_plain and not self.traits.in_title
         if is_keyed:
-            fit, count = fit**0.3, count**0.3
+            fit, count = fit**0.25, count**0.25
         elif self.traits.examples and self.traits.shape not in PARTS:
             # Sites write one thing in many ways, so a plain name excuses unlike values.
-            is_plain = grounds[0][0] > _PLAINLY and not self.traits.in_title
-            fit = (fit * (1 + likeness) / 2) ** (0.5 if is_plain else 1)
+            fit = _excused(fit * (1 + likeness) / 2, is_told)
         if slot.source == "page" or not is_keyed:
-            count /= 1 + 0.2 * min(slot.among - 1, 5)
+            count /= 1 + min(slot.among - 1, RUN) / RUN
         setting = self._setting(slot, is_keyed=is_keyed, is_list=is_list)
         is_captioned = not self.traits.many and self._naming.is_caption_of(slot)
         if not (is_keyed or is_captioned) and self._naming.is_avoided(slot):
-            setting *= _AVOIDED
+            setting *= _LOOK_ALIKE
         if slot.is_constant and self.traits.varies:  # A sorted sample may be all of one brand.
-            is_told = is_keyed or (grounds[0][0] > _PLAINLY and not self.traits.in_title)
-            setting *= _CONSTANT ** (0.5 if is_told else 1)
+            setting *= _excused(_UNLIKELY, is_keyed or is_told)
         if slot.is_aside:  # The site's word for a box is weaker than a value's own caption.
-            setting *= _ASIDE ** (0.5 if grounds[0][0] > _PLAINLY and not is_keyed else 1)
+            setting *= _excused(_UNLIKELY, is_plain and not is_keyed)
         spread = (len(slot.by_page) / len(self.site.pages)) ** 0.25
         return Offer(slot, grounds, said * fit * count * setting * spread, is_keyed, is_captioned)
 
@@ -170,8 +167,9 @@ class Wanted:
             is_whole = slot.among == 1 and not (slot.is_sifted or slot.is_column)
             # A list of one is unlikely, but less so for a field that only some sites repeat.
             lone = 0.3 if self.traits.examples else 0.6
-            is_strewn = self.traits.examples and slot.is_shown and not slot.is_close
-            return is_whole * (1 - lone / pow(usual + 0.2, 1.5)) * (_STREWN if is_strewn else 1)
+            # Values of one list stand together. With texts between them, they are of other items.
+            is_strewn = bool(self.traits.examples) and slot.is_shown and not slot.is_close
+            return is_whole * (1 - lone / pow(usual + 0.2, 1.5)) * _LESS_LIKELY**is_strewn
         traits = self.traits
         is_name = traits.shape == "text" and not (traits.in_title or self.field.value_map)
         may_be_several = is_name and traits.length[1] <= _NAME and slot.source != "head"
@@ -182,34 +180,31 @@ class Wanted:
         traits, texts = self.traits, slot.texts
         is_picture = slot.places[0].node.tag == "img" and traits.shape == "image"
         if traits.shape == "code" and all(_is_in_address(place) for place in slot.some):
-            yield _IN_ADDRESS, "the page's address has it"
+            yield _LITTLE, "the page's address has it"
         if not (slot.is_shown or is_picture):
             return
         if traits.in_title and slot.in_title:
-            yield _IN_TITLE * slot.in_title, "the page's title repeats it"
+            yield _SOME * slot.in_title, "the page's title repeats it"
         if traits.in_title and is_list and "a" in slot.tags[-2:] and len(set(texts)) > 2:
-            yield (
-                _LINKED * min(fmean(map(len, texts)) / 12, 1),
-                "it is the text of each record's link",
-            )
+            yield _LITTLE, "it is the text of each record's link"
         if self.field.value_map and all(self.field.mapped(text) for text in texts):
-            yield _MAPPED, "its words are known values of the field"
+            yield _SOME, "its words are known values of the field"
         yield from self._in_common(slot) if traits.examples else ()
         if traits.shape == "measure" and (share := fmean(bool(MEASURE.match(t)) for t in texts)):
-            yield _MEASURED * share, "its values open with quantities"
+            yield _SOME * share, "its values open with quantities"
         pattern = PARTS.get(traits.shape)
-        if traits.shape in _SHAPE_SAYS and (not pattern or pattern.fullmatch(texts[0])):
+        if traits.shape in _SHAPES and (not pattern or pattern.fullmatch(texts[0])):
+            weight, name = _SHAPES[traits.shape]
             # A page has many images, but a record of a list has few.
-            weight = _SHAPE_SAYS[traits.shape] * (2.5 if is_picture and is_list else 1)
-            yield weight, f"it has the shape of {_SHAPES[traits.shape]}"
+            yield _SOME if is_picture and is_list else weight, f"it has the shape of {name}"
 
     def _in_common(self, slot: Slot) -> Iterator[tuple[float, str]]:
         if common := self._examples & slot.gists:
             share = len(common) / len(slot.gists)
-            yield _IN_COMMON * (1 + share) / 2, "it has values that the field has elsewhere"
+            yield _MUCH * (1 + share) / 2, "it has values that the field has elsewhere"
         elif len(slot.words.keys() & self._vocabulary) > _BY_CHANCE:
             share = sum(slot.words[word] for word in self._vocabulary) / slot.words.total()
-            yield _IN_COMMON * share, "it has words that the field has elsewhere"
+            yield _MUCH * share, "it has words that the field has elsewhere"
 
     def _setting(self, slot: Slot, *, is_keyed: bool, is_list: bool) -> float:
         """What is left of a score, for where the slot stands."""
@@ -219,10 +214,10 @@ class Wanted:
         left = 1.0
         is_unseen_text = slot.places[0].lens.attribute and traits.shape == "text"
         if not is_keyed and (slot.source == "head" or is_unseen_text):
-            left *= _REWORDED
+            left *= _LESS_LIKELY  # These reword the page, for search engines and scripts.
         # Even a heading that has the key may hold more than the title, such as a button's words.
         if traits.in_title and not is_list and (slot.joins if is_keyed else traits.examples):
-            left *= 1 - (1 - _NOT_IN_TITLE) * (1 - slot.in_title)
+            left *= _SOME + (1 - _SOME) * slot.in_title
         if (
             traits.usual
             and not is_keyed
@@ -230,14 +225,14 @@ class Wanted:
         ):
             # "Sold out" on every page is likelier to be a label that a style sheet hides.
             said = self.field.mapped(slot.texts[0])
-            left *= 1 if said == traits.usual else _AVOIDED if said else _CONSTANT
+            left *= 1 if said == traits.usual else _LOOK_ALIKE if said else _UNLIKELY
         if traits.examples and slot.is_shown and not traits.in_title:
             left *= 1 + _ABOUT * slot.in_title
         if traits.shape == "price" and not slot.is_shown:
-            left *= _UNSEEN_PRICE  # Data goes stale, and a reader pays what the page shows.
+            left *= _LESS_LIKELY  # Data goes stale, and a reader pays what the page shows.
         if slot.is_shown:
             if traits.shape == "price" and is_cancelled(node) != traits.struck:
-                left *= _STRUCK
+                left *= _LOOK_ALIKE**2
             left *= _HIDDEN if slot.is_hidden else 1
         if slot.source == "page" and not (
             is_list or traits.many or (is_keyed and not slot.is_shown)
@@ -248,13 +243,8 @@ class Wanted:
         return left
 
 
-_SHAPES = {
-    "price": "a price",
-    "prose": "a main text",
-    "date": "a date",
-    "phone": "a phone number",
-    "image": "an image",
-}
+def _excused(left: float, is_excused: bool) -> float:
+    return sqrt(left) if is_excused else left
 
 
 def _is_in_address(place: NodePlace) -> bool:

@@ -134,14 +134,14 @@ class Placer:
 
     def _within(self, name: str, offers: list[Offer], box: Node, size: int) -> list[Offer]:
         """Those that have about a value for each of the `size` records in `box`."""
-        found = []
+        found, many = [], self._wanted[name].traits.many
         for offer in offers:
             places = offer.slot.by_page.get(box.page, [])
             if places and box.holds(places[0].node) and box.holds(places[-1].node):
                 share = len(places) / size
-                if self._wanted[name].traits.many and len(places) <= size:
+                if many and len(places) <= size:
                     share /= 4  # A list of steps is one record's, and no record for each step.
-                surplus = 1 if self._wanted[name].traits.many else share**-2
+                surplus = 1 if many else share**-2
                 found.append(replace(offer, score=offer.score * min(share**0.3, surplus)))
         return found
 

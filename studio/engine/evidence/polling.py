@@ -7,7 +7,7 @@ related item's.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from operator import itemgetter
+from itertools import islice
 
 from studio.engine.evidence.offers import Offer, Wanted
 from studio.engine.evidence.shapes import MEASURE, pixels
@@ -22,12 +22,11 @@ SURE = 0.5
 # A rival with this share of the winner's support casts doubt on it.
 _CLOSE = 0.87
 # On a page that lacks the winner, an offer with this share of its score may stand in.
-_STAND_IN, _LEAST_STAND_IN = 0.6, 0.35
-# What a confirmer adds, as a share of its score. Texts are copied everywhere, and add nothing.
-_CONFIRMING = {"price": 0.5, "code": 0.3, "date": 0.3}
+_STAND_IN = 0.6
+# A confirmer adds half of its score, for these shapes. Texts are copied everywhere.
+_CONFIRMABLE = ("price", "code", "date")
 RIVALLED = "another place is nearly as likely"
 _NO_SLOT = Slot(())
-_first = itemgetter(0)
 
 
 @dataclass(frozen=True)
@@ -52,18 +51,19 @@ class Poll:
         self._is_polled = wanted.is_polled
         self._said = cache(self._meanings)
         offers = [each for each in offers if each.score >= wanted.least / 2]
-        share = _CONFIRMING.get(self._traits.shape, 0) * wanted.is_polled
+        is_confirmable = wanted.is_polled and self._traits.shape in _CONFIRMABLE
         for offer in offers:
-            best: dict[object, tuple[float, Offer]] = {}
-            for other in offers:
-                if _part(other) != _part(offer) and any(self._same(offer, other)):
-                    worth = other.score * sum(self._same(offer, other)) / pages
-                    best[_part(other)] = max(
-                        best.get(_part(other), (0, other)), (worth, other), key=_first
-                    )
-            ranked = sorted(best.values(), key=_first, reverse=True)
-            offer.confirmers = [other for _, other in ranked if self._agree(offer, other)]
-            offer.support = offer.score + share * sum(map(_first, ranked[:2]))
+            worth = {
+                other: other.score * sum(same) / pages
+                for other in offers
+                if _part(other) != _part(offer) and any(same := self._same(offer, other))
+            }
+            best: dict[object, Offer] = {}
+            for other in sorted(worth, key=worth.__getitem__, reverse=True):
+                best.setdefault(_part(other), other)
+            offer.confirmers = [other for other in best.values() if self._agree(offer, other)]
+            confirmed = sum(worth[other] for other in islice(best.values(), 2))
+            offer.support = offer.score + is_confirmable * confirmed / 2
         self.offers = sorted(offers, key=lambda each: -each.support)
 
     def _meanings(self, slot: Slot) -> dict[int, list[str]]:
@@ -82,23 +82,15 @@ class Poll:
     def choice(self, winner: Offer | None, free: list[Offer]) -> Choice:
         if winner is None:
             return Choice(others=free)
-        if not winner.slot.is_shown:
-            better = next(
-                (each for each in self.offers if self._betters(each.slot, winner.slot)), None
-            )
-            winner = (
-                replace(better, support=winner.support, is_keyed=True, confirmers=[winner])
-                if better
-                else winner
-            )
+        for better in () if winner.slot.is_shown else self.offers:
+            if self._betters(better.slot, winner.slot):
+                winner = replace(better, support=winner.support, is_keyed=True, confirmers=[winner])
+                break
         others = [each for each in free if self._agree(winner, each) is False]
         pages = dict(winner.slot.by_page)
         for each in free if self._is_polled else ():
-            is_near = (
-                each.score >= max(_STAND_IN * winner.score, _LEAST_STAND_IN)
-                and not each.slot.is_hidden
-            )
-            if is_near and each not in others:
+            is_near = each.score >= _STAND_IN * max(winner.score, SURE)
+            if is_near and not each.slot.is_hidden and each not in others:
                 pages = each.slot.by_page | pages
         slot = winner.slot.having(place for some in pages.values() for place in some)
         return Choice(winner, slot, others, self._doubt(winner, free), free)
@@ -167,13 +159,17 @@ def _begins(longer: Slot, shorter: Slot) -> bool:
     return all(longer.by_page[n][0].text.startswith(shorter.by_page[n][0].text) for n in pages)
 
 
+def typed_at(field: Field, place: NodePlace) -> Value:
+    value = Value(place.text, "", 1, place)
+    field.apply(value, locale=None, page=place.page)
+    return value
+
+
 def meaning(field: Field, place: NodePlace) -> str:
     """A value without its form: the same for "$12.50" and "12.5", or "En stock" and "InStock"."""
     if field.type is FieldType.PRICE or not field.is_typed:
         return gist(place.text.strip(), with_unit=False)
-    value = Value(place.text, "", 1, place)
-    field.apply(value, locale=None, page=place.page)
-    text = typed_text(value)
+    text = typed_text(typed_at(field, place))
     return text[: len("2000-01-01")] if field.type is FieldType.DATE else gist(text)
 
 

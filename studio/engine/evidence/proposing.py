@@ -13,8 +13,8 @@ from studio.engine.evidence.offers import Offer
 from studio.engine.evidence.placing import Placer
 from studio.engine.evidence.polling import Choice
 from studio.engine.extract import Extractor
-from studio.engine.features import Fingerprint, evenly
-from studio.engine.induce import frame, teach
+from studio.engine.features import evenly
+from studio.engine.induce import teach
 from studio.engine.limits import LEARNING_TIME, Deadline
 from studio.engine.page import NodePlace, Page
 from studio.engine.rules import NestedTemplate
@@ -56,11 +56,6 @@ class Placing:
 class Proposed:
     extractor: Extractor
     placings: dict[str, Placing]
-
-
-def blank(pages: Sequence[Page]) -> Extractor:
-    """An extractor that knows these pages' template from others, and has no groups yet."""
-    return Extractor(frame(pages).but(fingerprint=Fingerprint.of(pages)))
 
 
 def propose(

@@ -22,13 +22,7 @@ from studio.engine.features import (
     structure_of,
     wording_of,
 )
-from studio.engine.page import (
-    TEXT,
-    Node,
-    NodePlace,
-    is_hidden,
-    whole,
-)
+from studio.engine.page import TEXT, Node, NodePlace, is_hidden, whole
 from studio.engine.rules import Captured, Source, source_of
 
 _VALUES_READ, _PLACES_NAMED = 15, 3

@@ -29,18 +29,11 @@ def wording_in(field: Field, choice: Choice) -> Slot | None:
 
     def is_heard(slot: Slot) -> bool:
         """What gainsays the data on every page is a label that a style sheet hides."""
-        is_label = slot.is_constant and field.mapped(slot.texts[0]) not in {
-            *stated,
-            None,
-        }
+        said = field.mapped(slot.texts[0])
+        is_label = slot.is_constant and said not in {*stated, None}
         is_whole = slot.counts[-1] == 1 and len(slot.by_page) * 2 > len(choice.slot.by_page)
-        is_box = slot.joins and field.mapped(slot.texts[0])
-        return (
-            slot.is_shown
-            and is_whole
-            and not is_box
-            and not (slot.is_hidden or slot.is_aside or is_label)
-        )
+        is_amiss = slot.is_hidden or slot.is_aside or is_label or (slot.joins and said)
+        return slot.is_shown and is_whole and not is_amiss
 
     return min(
         (
