@@ -60,7 +60,6 @@ def test_no_module_or_class_keeps_state():
     found = [
         f"{path.relative_to(PACKAGE.parent)}:{line}"
         for path in sorted(PACKAGE.rglob("*.py"))
-        if "engine" not in path.relative_to(PACKAGE).parts
         for line in shared_state(path.read_text())
     ]
     assert found == [], "Give it an owner: see “What is kept, and by whom” in docs/architecture.md."
