@@ -81,13 +81,8 @@ class Corrector:
     ) -> list[Route]:
         # A value that overlaps the new one had the wrong ends.
         kept = [r for r in routes if not any(map(place.touches, self._sample.places([r])))]
-        if (added := generalise(self._sample, place, earlier)) is None:
-            return kept
-        better = set(self._sample.places([added]))
-        return [
-            *(route for route in kept if not better.issuperset(self._sample.places([route]))),
-            added,
-        ]
+        added = generalise(self._sample, place, earlier)
+        return [*kept, added] if added else kept
 
     def _menus(self, routes: list[Route]) -> list[NodePlace]:
         """The values that a first pick has spread to in the site's frame.

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from studio.engine.features import evenly
 from studio.engine.induce.occurrences import starts
-from studio.engine.induce.parts import DELIMITER_TOKENS, TOKEN
+from studio.engine.induce.parts import TOKEN
 from studio.engine.page import FORMS, LAST, Cut, Form, comparable, has_word
 
 _MOST_PASSED = 8
 _LONGEST_SEPARATOR = 6
+_DELIMITER_TOKENS = 3
 _MODELS, _TRIALS, _KEPT = 4, 40, 6
 # Costs, in the units of a test: of any cut, of counting delimiters, and of doing without one.
 _CUT, _COUNTING, _LENIENT = 3.0, 0.4, 2.0
@@ -118,7 +119,7 @@ def _delimiters(
     """The nearest token, the nearest two, and so on, up to the first that is data."""
     found: list[str] = []
     joined = ""
-    for token in tokens[:DELIMITER_TOKENS]:
+    for token in tokens[:_DELIMITER_TOKENS]:
         joined = token + joined if backwards else joined + token
         singular = joined[:-1] if not backwards and len(token) > 3 and token[-1] == "s" else joined
         if token[-1].isdigit() or (has_word(token) and not is_template(singular)):

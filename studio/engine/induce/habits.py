@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from statistics import median_high
 
 from studio.engine.extract import Cells, Extractor, usual
@@ -26,8 +27,9 @@ def with_row(extractor: Extractor, evidence: Sequence[Evidence], matches: Matche
     """
     known = [each for each in evidence if each.cells is not None and not each.groups]
 
+    @cache
     def fit(row: str) -> tuple[float, int, bool]:
-        candidate, hits, total, miscount = replace(extractor, row=row), 0, 1, 0
+        candidate, hits, total, miscount = replace(extractor, row=row), 0, 0, 0
         rows = {page: candidate.cells(matches[page])[0] for page in {each.page for each in known}}
         for each in known:
             cells = ([value.text for value in row.get(each.field, ())] for row in rows[each.page])
@@ -38,10 +40,11 @@ def with_row(extractor: Extractor, evidence: Sequence[Evidence], matches: Matche
             hits += (found & wanted).total()
             total += found.total() + wanted.total()
             miscount += abs(found.total() - wanted.total())
-        return hits / total, -miscount, row == extractor.effective_row
+        return 2 * hits / (total or 1), -miscount, row == extractor.effective_row
 
-    choices = [choice.name for choice in extractor.row_choices()]
-    best = max(choices, key=fit) if known and len(choices) > 1 else extractor.effective_row
+    choices, best = [choice.name for choice in extractor.row_choices()], extractor.effective_row
+    if known and len(choices) > 1 and (best not in choices or fit(best)[0] < 1):
+        best = max(choices, key=fit)
     return extractor if best == extractor.effective_row else replace(extractor, row=best)
 
 

@@ -92,13 +92,17 @@ class Inducer:
     def _confirmed(self, candidate: Candidate, annotated: Texts) -> Candidate | None:
         planned = candidate.plan
         nodes = [node for node in self._sample.follow(planned.steps) if planned.reading.parts(node)]
-        texts: dict[int, list[str]] = {root.page: [] for root in self._sample.roots}
-        for node in nodes:
-            texts[node.page] += [text for text, _ in planned.reading.parts(node)]
+        texts = self._texts(planned := planned._replace(nodes=nodes))
         is_right = counted({page: texts[page] for page in annotated}) == counted(annotated)
         if not is_right or any(step.recurs for step in planned.steps):
             return None
-        return replace(candidate, plan=planned._replace(nodes=nodes), texts=texts)
+        return replace(candidate, plan=planned, texts=texts)
+
+    def _texts(self, planned: Plan) -> Texts:
+        texts: dict[int, list[str]] = {root.page: [] for root in self._sample.roots}
+        for node in planned.nodes:
+            texts[node.page] += [text for text, _ in planned.reading.parts(node)]
+        return texts
 
     def ranked(
         self, annotated: Texts, given: Values | None = None, *, is_hasty: bool = False
@@ -224,12 +228,13 @@ class Inducer:
         members = family.set_of(i for i, node in enumerate(family.nodes) if node in kept)
         cost += goal.misfit(members)
         empty = [page for page in wanted.open_pages if not members & family.by_page.get(page, 0)]
+        texts, variants = self._texts(planned), recurring(planned)
+        is_plain = not (empty or variants or choice.members & goal.wrong)
+        if is_plain and counted({page: texts[page] for page in wanted.truth}) == wanted.truth:
+            return Candidate(planned, False, texts, cost + wanted.disorder(texts))
+        # The matcher may find more than the search: replies to replies, or a part that has moved.
         options = []
-        for variant, anchors in (
-            *product(recurring(planned), [False]),
-            (planned, False),
-            (planned, True),
-        ):
+        for variant, anchors in (*product(variants, [False]), (planned, False), (planned, True)):
             texts = self._sample.texts(self._sample.route(variant, anchors=anchors))
             rescued = wanted.misfit(sum(bool(texts[page]) for page in empty), 0, 0)
             options.append(

@@ -11,7 +11,6 @@ from studio.engine.features import evenly, shape
 from studio.engine.page import Cut
 
 TOKEN = re.compile(r"[$£€¥₹]?\d+(?:[.,:/]\d+)*|[^\W\d]+(?:['’-][^\W\d]+)*|.")
-DELIMITER_TOKENS = 3
 _SHARED = 0.8
 _LONGEST = 200
 _MOST_PARTS = 8
@@ -30,26 +29,10 @@ def shared_cuts(texts: Sequence[str]) -> list[Cut]:
     edges = [(0, 0), *_delimiters(model, sample), (len(model), len(model))]
     for (opening, start), (end, closing) in pairwise(edges):
         before, after = model[opening:start], model[end:closing]
-        is_near = not before or model.count(before, 0, opening) < _MOST_PARTS
-        if model[start:end].strip() and (before or after) and is_near:
-            cuts.append(_shortest(model, (opening, start), after, sample))
+        passed = model.count(before, 0, opening) if before else 0
+        if model[start:end].strip() and (before or after) and passed < _MOST_PARTS:
+            cuts.append(Cut(before, after, passed))
     return cuts if len(cuts) <= _MOST_PARTS else []
-
-
-def _shortest(model: str, before: tuple[int, int], after: str, sample: list[str]) -> Cut:
-    """Long delimiters hold words that were constant by chance: keep their near ends if they do."""
-
-    def cut(opening: int, after: str) -> Cut:
-        delimiter = model[opening : before[1]]
-        return Cut(delimiter, after, model.count(delimiter, 0, opening) if delimiter else 0)
-
-    near = "".join(TOKEN.findall(model[slice(*before)])[-DELIMITER_TOKENS:])
-    word = re.match(r"\W*\w+?(?=s?\b)|.*", after)
-    whole = cut(before[0], after)
-    if model.count(near, 0, before[1]) > _MOST_PARTS and near:
-        return whole
-    short = cut(before[1] - len(near), word[0] if word else after)
-    return short if all(whole.parts(text) in ([], short.parts(text)) for text in sample) else whole
 
 
 def _delimiters(model: str, sample: list[str]) -> list[tuple[int, int]]:

@@ -7,11 +7,10 @@ fixed set of parts would look the same, both readings are offered.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
 from statistics import mean
 
 from studio.engine.features import are_alike, as_caption, cues, evenly, short_text
-from studio.engine.page import LINE, TEXT, Node
+from studio.engine.page import TEXT, Node
 from studio.engine.rules import Condition, Step
 
 Siblings = list[list[Node]]
@@ -185,12 +184,12 @@ class _Divider:
         is_fixed = len(siblings) > 1 and max(sizes.values()) >= 0.8 * len(siblings)
         is_leaf = all(map(_is_leaf, evenly(nodes, 20)))
         is_cell = step.tag in ("td", "th")
-        alike = are_alike(nodes) and _period(siblings) is None
+        alike = are_alike(nodes)
         has_places = most <= (_MANY if is_cell else 2 * _FEW if is_leaf else _FEW) and (
             is_fixed or is_cell or (most <= 4 and step.tag != "a")
         )
         may_split = splits and not alike and not (has_places and (is_fixed or is_cell))
-        if may_split and (condition := _period(siblings) or _best_split(nodes)):
+        if may_split and (condition := _best_split(nodes)):
             for side in (condition, condition.but(negated=True)):
                 self.by_position(_with(step, side), _only(siblings, side.holds), splits - 1)
             if self._offer_both and splits == _SPLITS:
@@ -238,14 +237,12 @@ def _captions(siblings: Siblings, cue: str, is_small: bool) -> dict[str, int]:
         return {}
     if is_small and sum(census.nodes[value] for value in found) >= _CAPTIONED * len(_flat(sample)):
         found.update(v for v in _Census(siblings, cue).nodes if v.endswith(":"))
-    counts = Counter(
+    return Counter(
         value
         for node in _flat(siblings)
         for value in cues(node, cue)
         if value in found and (cue != "lead" or _says_more(node, value))
     )
-    is_layout = cue == "before" and any(node.has_more_than(1) for node in _flat(sample))
-    return {} if is_layout else dict(counts)
 
 
 def _says_more(node: Node, lead: str) -> bool:
@@ -255,24 +252,6 @@ def _says_more(node: Node, lead: str) -> bool:
         or bool(text.partition(":")[2])
         or as_caption(text).strip(":") != lead.strip(":")
     )
-
-
-def _period(siblings: Siblings) -> Condition | None:
-    """Something that every second or third sibling has: the sign of records that span several."""
-    lists = [some[:_MANY] for some in evenly([s for s in siblings if len(s) > 1], 10)]
-    longest = max(lists, key=len)
-    if len(longest) < 4 or sum(map(len, lists)) < 6 or longest[0].tag in (TEXT, LINE, "td"):
-        return None
-    for value in dict.fromkeys(v for node in longest[:4] for v in cues(node, "has") if v.isalnum()):
-        condition = Condition("has", value)
-        places = [[i for i, node in enumerate(some) if condition.holds(node)] for some in lists]
-        gaps = {b - a for indexes in places for a, b in pairwise(indexes)}
-        gap = gaps.pop() if len(gaps) == 1 else 0
-        if 1 < gap <= 4 and all(
-            len(p) >= len(s) // gap for p, s in zip(places, lists, strict=True)
-        ):
-            return condition
-    return None
 
 
 def _best_split(nodes: list[Node]) -> Condition | None:

@@ -81,12 +81,12 @@ class Wanted:
         return per_page / (len(self.open_pages) or 1) + _ODD * odd
 
 
-def fit(distinct: int, hits: int, extra: int, sizes: tuple[int, int]) -> float:
+def fit(distinct: int, hits: int, extra: int, sizes: tuple[int, int], weight: float = 0.5) -> float:
     """A harmonic mean of precision and recall. `sizes` are the distinct and all wanted values."""
     if not hits:
         return 0.0
     recall = (1 - _REPEAT_WEIGHT) * distinct / sizes[0] + _REPEAT_WEIGHT * hits / sizes[1]
-    return 1 / (_PRECISION_WEIGHT * (hits + extra) / hits + (1 - _PRECISION_WEIGHT) / recall)
+    return 1 / (weight * (hits + extra) / hits + (1 - weight) / recall)
 
 
 class Choice(NamedTuple):
@@ -171,7 +171,7 @@ class Goal:
         distinct, hits, extra = self.tally(members)
         if self._wanted.is_set and extra > (wrong := (members & self.wrong).bit_count()):
             extra, cost = wrong, cost + _DROPPING_REPEATS
-        quality = fit(distinct, hits, extra, self._sizes)
+        quality = fit(distinct, hits, extra, self._sizes, _PRECISION_WEIGHT)
         return Choice(quality - self._wanted.unit * cost, members, tests)
 
     def in_order(self, choice: Choice) -> Choice:
@@ -191,7 +191,8 @@ def search(goal: Goal, *, named_only: bool) -> Choice:
     """Marks and captions are tried alone first: they are cheap to find, and nothing beats them."""
     best = goal.in_order(goal.choice(()))
     ceiling = goal.tally(goal.right)[:2]
-    for kinds, enough in _ROUNDS[: 2 if named_only else None]:
+    is_data = goal.family.tags[-1][0] == "."  # There, only a position tells an array's items apart.
+    for kinds, enough in _ROUNDS[:-1] if named_only and not is_data else _ROUNDS:
         cost = sum(test.cost for test in best.tests) + goal.misfit(best.members)
         is_right = goal.tally(best.members) == (*ceiling, 0) and best == goal.choice(best.tests)
         if is_right and cost < enough:

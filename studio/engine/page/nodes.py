@@ -138,7 +138,9 @@ class Node(Struct, eq=False):
         return self._marks
 
     def has_mark(self, mark: str) -> bool:
-        return mark in self.marks if self.element is None else has_mark(self.element, mark)
+        if self.element is None or self._marks is not None:
+            return mark in self.marks
+        return has_mark(self.element, mark)
 
     @property
     def text(self) -> str:
