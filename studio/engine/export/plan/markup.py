@@ -16,6 +16,7 @@ from studio.engine.export.plan.selectors import (
     NAME,
     POSITION,
     STEP,
+    WEAK,
     Language,
     Part,
     Selector,
@@ -62,7 +63,7 @@ def picks_in_markup(route: Route, scopes: Sequence[Scope], language: Language) -
         if sieve and node.element is not None:
             yield replace(pick, patterns=sieve + pick.patterns, cost=pick.cost + CAPTION)
         if pick.index is None and all(len(scope.nodes) <= 1 for scope in scopes):
-            yield replace(pick, index=0, cost=pick.cost + POSITION - 2 * STEP)
+            yield replace(pick, index=0, cost=pick.cost + POSITION - WEAK / 2)
 
 
 class _Search:

@@ -35,6 +35,8 @@ Family = tuple[str, str, str]
 _PICKS_TRIED = 60
 # A witness needs no stand-in if this many pages show that it is always there.
 _PROVING_PAGES = 5
+# A witness of this weight was chosen by a person, or right on several pages.
+_SURE = 4
 
 
 def plan(design: Design, readers: Sequence[Reader]) -> Plan:
@@ -98,12 +100,12 @@ class _Planner:
     def _stand_in(self, first: Witness, *rest: Witness) -> Choice:
         """The next best witness, for pages that lack the first, unless that has proved itself.
 
-        One that is read from data makes a script much longer, so only very few pages justify it.
+        One that is read from data makes a script much longer, so a sure field does without.
         """
-        pages = len(self._design.samples)
-        sources = {"page", "head", "json-ld"} - {first.source} if pages <= 2 else {"page"}
+        is_sure = any(each.standing.weight >= _SURE for each in (first, *rest))
+        sources = {"page"} if is_sure else {"page", "head", "json-ld"} - {first.source}
         others = [each for each in rest if each.standing.exact and each.source in sources]
-        if pages >= _PROVING_PAGES or not others:
+        if len(self._design.samples) >= _PROVING_PAGES or not others:
             return ()
         picks = next(self._sums(max(others, key=lambda each: each.standing.weight), "page"), ())
         return (picks,) if picks and all(each.is_sturdy for each in picks) else ()
