@@ -28,7 +28,7 @@ _DECODER = json.JSONDecoder(**_AS_WRITTEN)
 # chompjs reads on past the end of a text that stops in a comment or a value, into whatever memory
 # follows. This ends a comment of either sort, and is then a syntax error.
 _STOP = "\n*/\n)"
-_STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'"""
+_STRING = r""""(?>[^"\\]++|\\.)*+"|'(?>[^'\\]++|\\.)*+'"""
 _LITERAL = re.compile(rf"({_STRING}|[\w$.+-]++)(\s*+:)?", re.DOTALL)
 _HANDED_OVER = re.compile(
     r"""(?:[=(]|(?<=["']),|(?<=return))\s*+(?:(?=[{\[])|JSON\.parse\(\s*+(?=["']))"""

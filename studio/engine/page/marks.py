@@ -18,7 +18,7 @@ _HASH = re.compile(
 _TOOLS = "(?:css|sc|jsx|svelte|astro|emotion)-"
 _GENERATED = re.compile(_TOOLS + r"\w{5,}$")
 # Most names, such as `col-md-6`, plainly have nothing to lose. This tells so in one short match.
-_PLAIN = re.compile(rf"(?!{_TOOLS})[A-Z]?[a-z]++(?:[-_]++(?:[a-z]++\d?\d?|\d\d?))*+")
+_PLAIN = re.compile(rf"(?!{_TOOLS})[A-Z]?[a-z]++(?>[-_]++(?:[a-z]++\d?\d?|\d\d?))*+")
 _VARYING = re.compile(r"[\dA-Z]")  # No hash or serial number is without one of these.
 _PIECES = re.compile(r"([-_]+)")
 _SERIAL = re.compile(r"\d{3,}")

@@ -82,7 +82,7 @@ class Cut(Stored, frozen=True, dict=True):
             value = capture(f"(?:(?!{before}){any_})*?")
             return f"(?:{lazy}{before})??{value}{after or f'(?!{any_})'}"
         head = _times(f"(?>{lazy}{before})", self.skip + 1) or f"(?>{greedy}{before})"
-        head = "" if not before else f"(?:{head})?+" if self.lenient else head
+        head = "" if not before else f"(?>{head}|)" if self.lenient else head
         if not after:
             return head + capture(greedy)
         body = greedy if self.reach == LAST else _times(f"(?>{lazy}{after})", self.reach) + lazy

@@ -20,11 +20,11 @@ _CDATA = "<![CDATA["
 
 ATTRIBUTE = (
     r"([^\t\n\f />][^\t\n\f />=]*+)"
-    r"""(?:[\t\n\f ]*+=[\t\n\f ]*+(?:"([^"]*+)"?|'([^']*+)'?|([^\t\n\f >]*+)))?+"""
+    r"""(?>[\t\n\f ]*+=[\t\n\f ]*+(?:"([^"]*+)"?|'([^']*+)'?|([^\t\n\f >]*+)))?+"""
 )
 """An attribute's name, then its value in one of three groups."""
 TAG_NAME = r"[A-Za-z][^\t\n\f />]*+"
-_TAG = rf"</?{TAG_NAME}(?:[\t\n\f /]++|{re.sub(r'[(](?![?])', '(?:', ATTRIBUTE)})*+>?"
+_TAG = rf"</?{TAG_NAME}(?>[\t\n\f /]++|{re.sub(r'[(](?![?])', '(?:', ATTRIBUTE)})*+>?"
 _COMMENT = r"<!--(?:-?>|.*?(?:--!?>|\Z))|<(?:[?]|!(?!\[CDATA\[)|/(?!\Z))[^>]*+>?"
 _NEWLINE = r"\n|&NewLine;|&#0*10(?![0-9]);?|&#[xX]0*[aA](?![0-9a-fA-F]);?"
 _SPACE = (
@@ -32,11 +32,11 @@ _SPACE = (
     r"|&#[xX]0*(?:[9aAcCdD]|20)(?![0-9a-fA-F]);?"
 )
 _STEP = re.compile(
-    rf"(?:{_TAG}|{_COMMENT}|\0)*+"
-    rf"(?P<space>(?:{_SPACE})*+)(?P<words>(?:[^<\0]++|<(?![A-Za-z!?]|/.))*+)",
+    rf"(?>{_TAG}|{_COMMENT}|\0)*+"
+    rf"(?P<space>(?>{_SPACE})*+)(?P<words>(?>[^<\0]++|<(?![A-Za-z!?]|/.))*+)",
     re.DOTALL,
 )
-_FIRST_NEWLINE = re.compile(f"(?:</>)*+(?:{_NEWLINE})")
+_FIRST_NEWLINE = re.compile(f"(?></>)*+(?:{_NEWLINE})")
 _NUMBER = re.compile(r"\[(\d+)\]|\f([ \t]+)\f|\ufffd")
 _TO_SPACE = str.maketrans("01", " \t")
 _FROM_SPACE = str.maketrans(" \t", "01")

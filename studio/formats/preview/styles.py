@@ -8,8 +8,8 @@ from studio.formats.preview.assets import STYLE_BUDGET, Assets, Base, Budget
 MAX_IMPORT_DEPTH = 5
 """Real sheets nest two or three deep."""
 
-_STRING = r""""(?:[^"\\\n\r\f]++|\\.)*+"?|'(?:[^'\\\n\r\f]++|\\.)*+'?"""
-_URL = rf"url\(\s*+(?:{_STRING}|(?:[^)\\]++|\\.)*+)\s*+\)?"
+_STRING = r""""(?>[^"\\\n\r\f]++|\\.)*+"?|'(?>[^'\\\n\r\f]++|\\.)*+'?"""
+_URL = rf"url\(\s*+(?:{_STRING}|(?>[^)\\]++|\\.)*+)\s*+\)?"
 _ESCAPE = r"\\(?:[0-9a-f]{1,6}\s?|.)"
 _TOKEN = re.compile(
     rf"""(?=[/"'@uisp\\:\[])(?:
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     | @import\s*+(?P<sheet>{_URL}|{_STRING})(?P<conditions>[^;@{{}}]*+);?
     | (?P<url>{_URL})
     | (?P<fetches>@import|image-set(?=\()|src(?=\()|@[\w-]*+\\)
-    | (?:{_ESCAPE}[\w-]*+)++(?P<disguised>\()?
+    | (?>{_ESCAPE}[\w-]*+)++(?P<disguised>\()?
     | (?P<pinned>position\s*+:\s*+fixed)
     | (?P<link>:(?:any-)?link(?![\w-])|\[href\])
     )""",
