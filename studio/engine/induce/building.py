@@ -53,6 +53,11 @@ def plan(
             mark = ""  # Its key says what a node of data is, and a class that is read is no mark.
         else:
             mark = _shared_mark(known, list(dict.fromkeys(each[level] for each in open_lineages)))
+        if mark and not required:  # A test that the mark makes needless can only fail later.
+            marked = family.test(level, "mark", mark).members
+            conditions = [
+                c for c in conditions if c.is_caption or marked & ~family.passing(level, c)
+            ]
         open_lineages = [each for each in open_lineages if not mark or mark in each[level].marks]
         steps.append(Step(family.tags[level], mark, tuple(conditions)))
     if not any(step.is_named or step.is_data for step in steps[-_CAPTION_REACH:]):

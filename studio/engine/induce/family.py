@@ -120,6 +120,10 @@ class Family:
             self._tests[level, cue, value] = Test(level, condition, cost, members, is_caption)
         return self._tests[level, cue, value]
 
+    def passing(self, level: int, condition: Condition) -> int:
+        test = self.test(level, condition.cue, condition.value)
+        return (self.negated(test) if condition.negated else test).members
+
     def negated(self, test: Test) -> Test:
         condition = Condition(test.condition.cue, test.condition.value, negated=True)
         return Test(
