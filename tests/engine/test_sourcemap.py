@@ -4,7 +4,7 @@ import pytest
 
 from studio.engine import Page, Span
 from studio.engine.page import Text, parse_text, unescape
-from studio.engine.page.source_text import source_offset
+from studio.engine.page.source_text import decoded_runs, to_source
 from studio.engine.page.sourcemap import AttributeRange, TextRange, source_map
 
 MARKUP = [
@@ -103,6 +103,10 @@ def test_a_reopened_link_has_the_attributes_of_its_tag():
 
 
 def test_source_offset_follows_the_rule_for_attributes():
+    def source_offset(raw, offset, in_attribute=False):
+        runs = decoded_runs(raw, 0, len(raw), in_attribute=in_attribute)
+        return to_source(runs, offset, offset).start
+
     assert source_offset("&copy=1", 1) == 5
     assert source_offset("&copy=1", 1, in_attribute=True) == 1
     assert source_offset("a&amp;", 2) == 6

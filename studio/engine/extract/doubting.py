@@ -70,7 +70,7 @@ class Jury:
         """Leave in each row what the vote gives. `seconds` are the further witnesses' values."""
         concerns = [Concern(w) for group, w in match.worries if group in self._groups]
         if match.page and match.page.is_cut_off:
-            concerns.append(Concern(_CUT_OFF))
+            concerns.append(Concern(_CUT_OFF._replace(case=match.page.sha256[:16])))
         has_choice = self._has_rivals or not self._groups.isdisjoint(seconds)
         shares = self._shares(rows, seconds, concerns, is_list) if has_choice else [{}] * len(rows)
         if self.habit.in_step and is_list:
@@ -130,9 +130,8 @@ class Jury:
         ):
             concerns.append(Concern(found))
         concerns += self._standing if rows else ()
-        return concerns and [
-            each for each in concerns if each.worry.kind not in self.habit.tolerated
-        ]
+        known = self.habit.tolerated
+        return [c for c in concerns if c.worry.kind not in known and c.worry.key not in known]
 
     def _shares(
         self, rows: list[Cells], seconds: Cells, concerns: list[Concern], is_list: bool
@@ -241,7 +240,7 @@ class Jury:
             for value in row.get(name, ()):
                 if not self._shape and is_unfilled(value.text):
                     reason = f"“{_cut(value.text)}” is a blank that the site did not fill in"
-                    yield Concern(Worry("unfilled", reason), index)
+                    yield Concern(Worry("unfilled", reason, _cut(value.text)), index)
                 elif (
                     habit.seams
                     and value.group == self._first

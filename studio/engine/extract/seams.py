@@ -23,7 +23,7 @@ from studio.engine.rules import Habit, Seam, Worry
 
 _QUOTED = 40
 _SIDES: tuple[Seam, ...] = ("start", "end")
-_HIDDEN = Worry("unseen", "may not hold: the page hides it, unlike before")
+_HIDDEN = Worry("unseen", "may no longer apply: the page hides it, unlike before")
 
 
 def seams_of(places: Sequence[NodePlace], *, is_list: bool) -> tuple[Seam, ...]:
@@ -47,12 +47,12 @@ def seams_of(places: Sequence[NodePlace], *, is_list: bool) -> tuple[Seam, ...]:
 def about_seams(habit: Habit, place: NodePlace, *, is_single: bool) -> Worry | None:
     for seam in habit.seams:
         if seam == "shown":
-            if (element := place.element) is not None and is_out_of_sight(element):
+            if _is_unseen(place):
                 return _HIDDEN
         elif is_single and (words := _run_on(place, seam)):
             where = "before" if seam == "start" else "after"
             reason = f"may be only a part: “{words[:_QUOTED]}” now stands right {where} it"
-            return Worry("run-on", reason)
+            return Worry("run-on", reason, words[:_QUOTED])
     return None
 
 

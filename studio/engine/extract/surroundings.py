@@ -187,6 +187,9 @@ def usual(
         [_beginnings(_words(_text_before(*p[:2]))) for p in pages if is_list and p[1:]]
     )
     company = [_kinds_beside(places[0]) for places in pages if not is_list]
+    neighbours = shared(company)
+    if len(neighbours) == 1 and not all(neighbours[0] in kinds for kinds in company):
+        neighbours = []  # One neighbour that some pages lack is an optional part, such as a badge.
     known = [place for places in checked or others for place in places]
     inside = {kind for place in known for kind in _blocks(place)}
     prices: list[int] = []
@@ -200,7 +203,7 @@ def usual(
     return Habit(
         heading=max(headings, key=len, default=""),
         opening=max(openings, key=len, default=""),
-        company=tuple(shared(company)),
+        company=tuple(neighbours),
         beside=tuple(
             sorted(
                 {*shared(company), *(k for kinds in company[: len(checked) or None] for k in kinds)}

@@ -10,7 +10,7 @@ from studio.engine.extract import Cells, Extractor, usual
 from studio.engine.features import Traits
 from studio.engine.induce.evidence import Evidence
 from studio.engine.page import NodePlace, Page, comparable, in_tree
-from studio.engine.rules import ASTRAY, REFUSED, SKIPPED, Group, Habit, Match
+from studio.engine.rules import ASTRAY, REFUSED, SKIPPED, Group, Habit, Match, Worry
 
 # A field that all checked records have is expected, if this share of the others has it too.
 _EXPECTED = 0.8
@@ -83,9 +83,9 @@ def with_habits(extractor: Extractor, evidence: Sequence[Evidence], matches: Mat
     wary = having(habits)
     concerns = {page: wary.cells(match)[1] for page, match in matches.items()}
     for name in filter(said.get, firsts):
-        kinds = {p: {c.worry.kind for n, c in some if n == name} for p, some in concerns.items()}
+        worries = {p: {c.worry for n, c in some if n == name} for p, some in concerns.items()}
         honoured = [each for each in said[name] if not _is_defied(each, rows)]
-        habits[name] = habits[name].but(tolerated=_tolerated(kinds, honoured))
+        habits[name] = habits[name].but(tolerated=_tolerated(worries, honoured))
     return _with_traits(having(habits), filter(said.get, firsts), matches, rows)
 
 
@@ -177,17 +177,17 @@ def _fails(evidence: Sequence[Evidence], rows: Rows) -> bool:
 
 
 def _tolerated(
-    kinds: Mapping[Page, Collection[str]], evidence: Sequence[Evidence]
+    worries: Mapping[Page, Collection[Worry]], evidence: Sequence[Evidence]
 ) -> tuple[str, ...]:
     """A worry is no sign of trouble if it arose on a checked page, or arises on most pages.
 
     That a list leaves out look-alikes beside its items is right only if someone has said so.
     """
-    counts = Counter(kind for some in kinds.values() for kind in some)
-    found = {kind for kind, count in counts.items() if count * 2 > len(kinds) or kind == ASTRAY}
+    counts = Counter(kind for some in worries.values() for kind in {each.kind for each in some})
+    found = {kind for kind, count in counts.items() if count * 2 > len(worries) or kind == ASTRAY}
     found -= _LEFT_OUT
     for each in evidence:
         if each.is_checked:
             is_said = each.cells is not None or bool(each.wrong)
-            found.update(kind for kind in kinds[each.page] if is_said or kind not in _LEFT_OUT)
+            found.update(w.key for w in worries[each.page] if is_said or w.kind not in _LEFT_OUT)
     return tuple(sorted(found - {"differs", "unsound", "missing"}))

@@ -37,7 +37,7 @@ from studio.engine.page.outline import DataLine, data_outline
 from studio.engine.page.place import NodePlace, in_tree, place_at, whole
 from studio.engine.page.readings import FORMS, LAST, Cut, Form, Reading, has_word
 from studio.engine.page.shells import ADVICE, is_shell
-from studio.engine.page.source_text import Run, decoded_runs, source_offset, to_source
+from studio.engine.page.source_text import Run, decoded_runs, to_source
 from studio.engine.page.sourcemap import source_map
 from studio.engine.page.spans import Height, Nowhere, Place, Span
 from studio.engine.page.text import (
@@ -133,7 +133,6 @@ __all__ = [
     "search",
     "shadow_of",
     "source_map",
-    "source_offset",
     "stem",
     "to_source",
     "tokenize",

@@ -50,7 +50,8 @@ _ASCII = bytes(range(128))
 _WESTERN_SIGNS = "€£¥©®™°·•«»¼½¾×…‘’“”–—\xa0".encode("cp1252")
 _UNDECLARED = ("windows-1252", "tentative")
 _XHTML = (b"<?xml", b"/1999/xhtml", b"//DTD XHTML")
-_LAST_TAGS = re.compile("</(?:body|html)", re.IGNORECASE)
+# In a script, the end of a string follows them.
+_LAST_TAGS = re.compile(r"</(?:body|html)\s*>(?!</html)\s*(?:<|\Z)", re.IGNORECASE)
 _TAIL = 200  # Bytes that mostly hold the last tags, and save decoding the page.
 _END, _MAY_END_OPEN = "end", ("html", "head", "body", "p")
 _RAW_TEXT = ("script", "style", "title", "textarea", "iframe", "noframes")

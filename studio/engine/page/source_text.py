@@ -90,9 +90,3 @@ def to_decoded(runs: Sequence[Run], span: Span) -> tuple[int, int] | None:
     skipped = max(span.start - first.start, 0) if first.is_copied else 0
     kept = min(span.end - last.start, last.length) if last.is_copied else last.length
     return first.offset + skipped, last.offset + kept
-
-
-def source_offset(raw: str, decoded_offset: int, in_attribute: bool = False) -> int:
-    """The offset in `raw`, a text or an attribute's value, of an offset in its decoded form."""
-    runs = decoded_runs(raw, 0, len(raw), in_attribute=in_attribute)
-    return to_source(runs, decoded_offset, decoded_offset).start

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from studio.engine.page.document import Comment, Element, Page, Text
 from studio.engine.page.skeleton import ATTRIBUTE, TAG_NAME, Skeleton
-from studio.engine.page.source_text import Run, decoded_runs, source_offset, to_decoded, to_source
+from studio.engine.page.source_text import Run, decoded_runs, to_decoded, to_source
 from studio.engine.page.spans import Span
 
-__all__ = ["AttributeRange", "SourceMap", "TextRange", "source_map", "source_offset"]
+__all__ = ["AttributeRange", "SourceMap", "TextRange", "source_map"]
 
 _OPENING = re.compile(f"<{TAG_NAME}")
 _NEXT_ATTRIBUTE = re.compile(rf"[\t\n\f /]*+(?:{ATTRIBUTE}|>|\Z)")

@@ -105,7 +105,9 @@ def is_crossed_out(element: Element) -> bool:
 
 
 def _with_wrappers(element: Element) -> list[Element]:
-    return [each for each in (element, *islice(element.ancestors, 2)) if type(each) is Element]
+    """A page that hides its `body` shows it when its scripts have run."""
+    near = (element, *islice(element.ancestors, 2))
+    return [each for each in near if type(each) is Element and each.tag not in ("body", "html")]
 
 
 def heading_before(node: RawNode) -> Element | None:

@@ -29,7 +29,8 @@ def _is_copy(element: Element, classes: str | None, before: list[Element]) -> bo
     own = element.attr("class")
     if own != classes and not (own and classes and own.split()[:1] == classes.split()[:1]):
         return False
-    if not (models := before[:1] if classes else before[:2] * (len(before) > 1)):
+    size = 1 if classes else 2
+    if len(models := before[:size]) < size:
         return False
     for raw in element:
         if type(raw) is Element:

@@ -1,11 +1,12 @@
 """Whether a list is all there: does anything that the walk passed by look like a record?"""
 
-from collections.abc import Callable, Iterator, Set
-from itertools import pairwise, takewhile
+from collections.abc import Callable, Set
+from itertools import takewhile
 
 from studio.engine.features import HEADINGS, list_signatures
 from studio.engine.page import (
     LINE,
+    RANKED,
     TEXT,
     Element,
     Node,
@@ -107,8 +108,8 @@ def why_short(
     for kind, nodes in ((SKIPPED, skipped), (REFUSED, list(refused)), (ASTRAY, far)):
         others = (n for n in nodes if n not in known and is_record(branch, n))
         if node := next(others, None):
-            text = node.text[:_QUOTED]
-            worries.append(Worry(kind, f"may be incomplete: “{text}” looks like one more record"))
+            text, unit = node.text[:_QUOTED], "record" if len(branch.titles) > 1 else "value"
+            worries.append(Worry(kind, f"may be incomplete: “{text}” looks like one more {unit}"))
     return worries
 
 
@@ -123,16 +124,23 @@ def _may_stand_in(node: Node, branch: Branch, first: Node) -> bool:
     return is_prose and node.order > first.order and has_word(node.text)
 
 
-def headings_among(items: list[Node]) -> Iterator[Element]:
-    """Of those that stand between two items of a list, the last."""
-    for before, item in pairwise(items):
-        if before.parent is item.parent and item.position == before.position + 1:
-            continue
-        if before.element is not None and item.element is not None:
-            heading = heading_before(item.element)
-            is_new = heading != heading_before(before.element)
-            if heading is not None and is_new and before.element not in heading.ancestors:
-                yield heading
+def headings_among(items: list[Node], page: Page) -> list[Element]:
+    """Those that stand between the items of a list, and in none of them."""
+    elements = [item.element for item in items if item.element is not None]
+    if len(elements) < 2 or not _has_gaps(items):
+        return []
+    first, last = heading_before(elements[0]), heading_before(elements[-1])
+    every = page.document.find_all(RANKED) if first != last else []
+    if last not in every:
+        return []
+    between = every[every.index(first) + 1 if first in every else 0 : every.index(last) + 1]
+    own = set(elements)
+    return [heading for heading in between if own.isdisjoint((heading, *heading.ancestors))]
+
+
+def _has_gaps(items: list[Node]) -> bool:
+    first, last = items[0], items[-1]
+    return first.parent is not last.parent or last.position - first.position >= len(items)
 
 
 def why_barren(taken: list[Node], fruitful: set[Node]) -> list[Worry]:

@@ -41,7 +41,8 @@ class NestedMatcher:
             worries = why_short(branch, root, taken, known, walker.fruitful, walker.is_record)
             for worry in worries + why_barren(taken, walker.fruitful):
                 match.worries += [(group, worry) for group in branch.groups]
-            for heading in headings_among([item for item in taken if item in walker.fruitful]):
+            items = [item for item in taken if item in walker.fruitful]
+            for heading in headings_among(items, page):
                 match.headings += [(group, heading) for group in branch.groups]
         walker.enter_scope(self._seconds, root, (), FULL)
         return match

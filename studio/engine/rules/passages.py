@@ -10,29 +10,34 @@ from studio.engine.page import Node, RawNode
 from studio.engine.rules.routes import Branch
 from studio.engine.rules.steps import Step
 
+# Each leap looks for its place among its siblings, so the walk is quicker with many.
+_MOST_ENDS = 8
+
 
 class Passage:
     def __init__(self, branches: tuple[Branch, ...]) -> None:
         self.branches = branches
         self.is_optional = any(branch.step.optional for branch in branches)
         self._selector = " > ".join([":root", *(branch.step.sieve for branch in branches[1:])])
-        self._marks = [branch.step.mark for branch in reversed(branches)]
+        self._marks = [(depth, b.step.mark) for depth, b in enumerate(branches) if b.step.mark]
 
     def ends(self, root: Node, document: RawNode) -> tuple[list[Node], tuple[int, ...]] | None:
         """The siblings that it leads to, and their parent's trail. None if only a walk can tell."""
+        elements = document.select(self._selector)
+        if len(elements) > _MOST_ENDS:
+            return None
         nodes: list[Node] = []
-        trail: list[int] = []
-        for element in document.select(self._selector):
-            node = root.leap_to(element)
-            if node is None or (nodes and node.parent is not nodes[0].parent):
+        trail: tuple[int, ...] = ()
+        for element in elements:
+            if (node := root.leap_to(element)) is None:
+                return None
+            way = node.lineage()
+            if not all(way[depth].has_mark(mark) for depth, mark in self._marks):
                 return None
             nodes.append(node)
-            for mark in self._marks[: 1 if trail else None]:
-                if mark and not node.has_mark(mark):
-                    return None
-                trail.append(node.order)
-                node = node.parent or node
-        return nodes, tuple(trail[len(self._marks) - 1 : 0 : -1])
+            trail = tuple([each.order for each in way[:-1]])
+        is_one_family = not nodes or nodes[0].parent is nodes[-1].parent
+        return (nodes, trail) if is_one_family else None
 
 
 def passages(trunk: Branch) -> dict[Branch, list[Passage]]:

@@ -62,7 +62,7 @@ class Habit(Stored, frozen=True):
     seams: tuple[Seam, ...] = ()
     """It was always `shown`, and no words ran on at its `start`, or at its `end`."""
     tolerated: tuple[str, ...] = ()
-    """The kinds of worry that right values raised too."""
+    """The kinds and the cases of worry that right values raised too."""
 
 
 class Group(Stored, frozen=True):
@@ -97,6 +97,12 @@ class Worry(NamedTuple):
     kind: str
     reason: str
     """To follow the field's name: "is a guess: …"."""
+    case: str = ""
+    """If set, a person who accepts the worry accepts only this case of it, such as this text."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind} {self.case}".strip()
 
 
 class Captured(NamedTuple):

@@ -298,7 +298,12 @@ def test_a_page_may_leave_out_its_last_tags(end):
     [("<table><tr><td>1", True), ("<script>f(", True), ("<a href='", True), ("<br>", False)],
 )
 def test_a_page_is_cut_off_wherever_something_is_open(tail, is_cut):
-    assert Page(f"<h1>Oak</h1>{tail}".encode("utf-16")).is_cut_off is is_cut
+    assert (
+        Page(
+            f"<script>write('</body></html>')</script><h1>Oak</h1>{tail}".encode("utf-16")
+        ).is_cut_off
+        is is_cut
+    )
 
 
 @pytest.mark.parametrize("blank", ["{{ hit.name }}", "${name}", "$name", "undefined", "Loading…"])
@@ -317,3 +322,21 @@ def test_a_blank_gives_way_to_another_witness():
 
     result = learnt(named).extract(framed(page("{{ name }}", "Oak Table")).encode())
     assert (result.status, result.records) == (Status.MATCHED, [{"name": ["Oak Table"]}])
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda name: results(item("Oak", "$4.00"), item(name, "$5.00")).partition(b"Terms")[0],
+        lambda name: results(item("Oak", "$4.00"), item(f"{{{{ {name} }}}}", "$5.00")),
+    ],
+    ids=["cut", "blank"],
+)
+def test_to_accept_one_case_accepts_no_other(spoil):
+    samples = Site.of("", "", hits, Data("hits"), 4).learning
+    kept, other = Page(spoil("Elm"), "kept"), Page(spoil("Ash"))
+    pages = {Page(each.raw, str(n)): each.records for n, each in enumerate(samples)}
+    pages[kept] = learnt(hits).extract(kept).records
+    said = [(page, Annotation(page.name, rows, ("name", "price"))) for page, rows in pages.items()]
+    extractor = learn(list(pages), annotations=said)
+    assert [extractor.extract(p).status for p in (kept, other)] == [Status.MATCHED, Status.PARTIAL]

@@ -77,3 +77,8 @@ def test_a_phrase_that_one_record_hides_is_doubted_there():
 
     body = f"<ol>{item('Oak')}{item('Elm', sold_out=True)}{item('Ash')}</ol>"
     assert doubted(learnt(shelf), body) == {("stock", 1)}
+
+
+def test_a_page_that_hides_its_body_until_it_has_loaded_is_no_reason():
+    page = framed(book()).replace('<div id="content">', "").replace("<body>", "<body hidden>")
+    assert not [d for d in learnt(books).extract(page.encode()).doubted if d.kind == "unseen"]
