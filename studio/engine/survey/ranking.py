@@ -5,8 +5,8 @@ near the page's subject or is stated in its JSON-LD. Each of these multiplies a 
 Groups are then taken best first. One that only repeats what a better one gives is folded, and one
 that holds a better one, or is a part of it, goes down the list.
 
-The expression opens on the likely groups. For a list, they are a record's. Otherwise they are the
-best of those that the page shows or names.
+The expression opens on the likely groups. For a list, they are a record's. Otherwise they are those
+that the page names, and the few best of the others.
 """
 
 import re
@@ -38,7 +38,7 @@ _ELLIPSIS = re.compile(r"(?<=\S) ?(?:\.\.\.|…)$")
 _FOR, _AGAINST = 1.6, 0.55
 # The share of a group's values that a better group must have for it to be a copy.
 _COPY = 0.9
-# This many times a group's values are more than the same field's: a list that it is in, say.
+# One with this many times its values is no original, but a list that it is in.
 _MANY = 1.5
 # The share of a text's values, and of a key's, that are the same if the key names the text.
 _STATED = 0.6
@@ -49,6 +49,9 @@ _LIST = 0.25
 _BYLINE, _REACH = 8, 60
 # About a screen and a half of likely groups. Beside a list, only a few that say what it is of.
 _LIKELY, _BESIDE_A_LIST = 20, 8
+# Of a page about one thing, a group is likely only if it ranks this high: one that the page names,
+# and any other.
+_NAMED, _UNNAMED = 26, 16
 
 
 class Ranking(NamedTuple):
@@ -118,12 +121,12 @@ def _likely(best_first: list[Surveyed], records: Collection[str]) -> list[Survey
 
 
 def _facts(best_first: list[Surveyed]) -> list[Surveyed]:
-    """Of a page about one thing: each fact once."""
+    """Of a page about one thing: each fact once, and at best where the page shows and names it."""
+    best_first = [g for g in best_first if g.stated_as or not g.is_section][:_NAMED]
+    named = [group for group in best_first if _is_named(group)]
+    others = [g for g in best_first[:_UNNAMED] if g.is_shown and "button" not in g.tags]
     facts: list[Surveyed] = []
-    for group in best_first[:_LIKELY]:
-        is_text = group.is_shown and "button" not in group.tags
-        if not (is_text or group.is_property or _is_vouched_for(group)):
-            continue
+    for group in dict.fromkeys((*named, *others)):
         names = () if group.is_shown else (suggest(fact)[:1] for fact in facts)
         is_said = any(
             len(group.cores & fact.cores) >= _STATED * len(group.cores)
@@ -131,7 +134,12 @@ def _facts(best_first: list[Surveyed]) -> list[Surveyed]:
             for fact in facts
         )
         facts += [] if is_said or suggest(group)[:1] in names else [group]
-    return facts
+    return [group for group in best_first if group in facts]
+
+
+def _is_named(group: Surveyed) -> bool:
+    is_told = group.is_shown and (bool(group.caption) or "h1" in group.tags or group.is_in_title)
+    return is_told or group.is_property or _is_vouched_for(group)
 
 
 def _is_key_fact(group: Surveyed) -> bool:
@@ -214,6 +222,7 @@ def _without_noise(groups: Sequence[Surveyed]) -> list[Surveyed]:
             or sum(map(is_caption, group.texts)) * 2 > len(group.texts)
             or len(list(tracking)) * 2 > len(group.texts)
             or bool(navigation & group.region and not (group.caption and group.is_property))
+            or (group.is_fragment and not group.stated_as)
             or (group.is_data and len(group.cores & visible) >= _COPY * len(group.cores))
         )
 
@@ -222,7 +231,12 @@ def _without_noise(groups: Sequence[Surveyed]) -> list[Surveyed]:
 
 def _worth(group: Surveyed, pages: int) -> float:
     """How much a group looks like a field, wherever it stands."""
-    signs_for = (bool(group.caption), group.is_property, "h1" in group.tags, group.is_in_title)
+    signs_for = (
+        bool(group.caption),
+        group.is_property,
+        "h1" in group.tags,
+        group.is_in_title,
+    )
     signs_against = (
         1.5 * (not group.is_shown),
         group.is_part,
@@ -230,7 +244,7 @@ def _worth(group: Surveyed, pages: int) -> float:
         # Values that carry words of the template are less tidy than the same values without.
         min(len(" ".join(group.frame).split()) / 2, 2),
     )
-    variety = min(1, 2 * len(group.texts) / len(group.values)) ** 0.25
+    variety = min(1, 2 * len(group.texts) / len(group.values)) ** (0.15 if group.caption else 0.4)
     signs = _FOR ** sum(signs_for) * _AGAINST ** sum(signs_against)
     return float(len(group.trails) / pages * variety * signs)
 
@@ -256,7 +270,7 @@ def _main_list(groups: Sequence[Surveyed], lists: Sequence[Collection[str]]) -> 
             if len(texts[name].values) > len(texts[name].trails):
                 by_count[len(texts[name].values)].append(texts[name])
         # Groups that give much the same texts are one field.
-        several = (s for s in by_count.values() if size(s) > _MANY * max(len(g.texts) for g in s))
+        several = (s for s in by_count.values() if size(s) > 1.5 * max(len(g.texts) for g in s))
         return max(several, key=size, default=[])
 
     largest = max(lists, key=lambda names: size(regular(names)), default=())

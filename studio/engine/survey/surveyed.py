@@ -150,6 +150,21 @@ class Surveyed:
     def is_in_title(self) -> bool:
         return all(is_in_title(place.text, place.page) for place in self.places)
 
+    @cached_property
+    def is_section(self) -> bool:
+        """Whether it is a part of the page with several things in it. Paragraphs are one thing."""
+        nodes = (n for p in self.places[:1] if not self.attribute for n in p.node.walk())
+        blocks = [n for n in nodes if not n.is_inline and n.tag != "p" and n.datum is None]
+        own = [n for n in blocks if any(each.is_inline and each.text for each in n.children)]
+        return "head" in self.tags[:1] or len(own) > 1 or any(n.tag == "button" for n in blocks)
+
+    @cached_property
+    def is_fragment(self) -> bool:
+        """Whether it is what stands between the links and the emphasis of a paragraph."""
+        runs = (place.node for place in self.places if place.node.tag == TEXT)
+        beside = (each for run in runs for each in run.siblings if each is not run)
+        return self.is_prose and not self.caption and any(n.is_inline and n.text for n in beside)
+
     @property
     def is_bare_heading(self) -> bool:
         """Whether it is a heading's text, with no mark on the heading or within it."""
